@@ -1,0 +1,100 @@
+import { isDevice } from "../contexts.js";
+import { defaultDevice } from "../devices.js";
+import { invalid } from "../errors.js";
+import { Region } from "./region.js";
+
+/** @import { ClassOf, HostArray, Interleaved } from "./dtypes.js" */
+
+/** @type {(value: object) => Region | undefined} */
+let privateRegion;
+
+/**
+ * What vectors and matrices on the GPU have in common.
+ * @template {HostArray} T
+ */
+export class GpuArray {
+  #region;
+
+  static {
+    privateRegion = (value) => (#region in value ? value.#region : undefined);
+  }
+
+  /** @param {unknown} region Internal: make arrays with `from`, `zeros` or `wrap`. */
+  constructor(region) {
+    if (!(region instanceof Region)) throw invalid("make GPU arrays with from(), zeros() or wrap(), not with new");
+    this.#region = region;
+  }
+
+  /** The class of the host arrays that it takes and gives. */
+  get dtype() {
+    return /** @type {ClassOf<T>} */ (this.#region.dtype.Host);
+  }
+
+  /** @returns {GPUDevice} */
+  get device() {
+    return this.#region.device;
+  }
+
+  /**
+   * The memory, for a renderer or another library. Await our calls, or `flush(device)`, before using it.
+   * @returns {GPUBuffer}
+   */
+  get buffer() {
+    return this.#region.storage.share();
+  }
+
+  /** Where the first element is in `buffer`. */
+  get byteOffset() {
+    return this.#region.origin * this.#region.dtype.bytes;
+  }
+
+  /** @deprecated wgblas's name for `buffer`. */
+  get _buf() {
+    return this.buffer;
+  }
+
+  /** @deprecated wgblas kept half of each double in a second buffer. There is none here. */
+  get _loBuf() {
+    return null;
+  }
+
+  /**
+   * Replaces the elements, after every call made so far. Gaps between them are left alone.
+   * @param {T | Interleaved<T>} data What `read` would return.
+   */
+  write(data) {
+    this.#region.write(data);
+  }
+
+  /**
+   * The elements as they are after every call made so far, in the array's own layout and without gaps.
+   * @template {T | Interleaved<T>} [Into=T]
+   * @param {Into} [into] An array of the right length, to fill instead of a new one.
+   * @returns {Promise<Into>}
+   */
+  read(into) {
+    return this.#region.read(into);
+  }
+
+  /** Frees the memory, which also ends its views. A view or a wrapped buffer only ends itself. */
+  destroy() {
+    this.#region.destroy();
+  }
+
+  [Symbol.dispose]() {
+    this.destroy();
+  }
+}
+
+/** @param {object} value */
+export const regionOf = (value) => privateRegion(value);
+
+/** @param {GpuArray<any>} array */
+export const ownRegion = (array) => /** @type {Region} */ (privateRegion(array));
+
+/**
+ * Splits off a leading device, or supplies the default one.
+ * @param {any[]} args
+ * @returns {[GPUDevice, ...any[]]}
+ */
+export const withDevice = (args) => (isDevice(args[0]) ? [args[0], ...args.slice(1)] : [defaultDevice(), ...args]);

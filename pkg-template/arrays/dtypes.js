@@ -1,0 +1,132 @@
+// The element types, and the way between their host arrays and bytes.
+
+import { BFloat16Array } from "../classes/BFloat16Array.js";
+import { Complex32, Complex32Array } from "../classes/Complex32.js";
+import { Complex64, Complex64Array } from "../classes/Complex64.js";
+import { invalid, summary } from "../errors.js";
+
+/**
+ * @typedef {Float32Array | Float64Array | Complex32Array | Complex64Array | BFloat16Array | Uint32Array} HostArray
+ * @typedef {Float32Array | Float64Array | BFloat16Array | Uint32Array} FlatArray
+ */
+
+/**
+ * The class of an array: what `dtype` holds.
+ * @template {HostArray} T
+ * @typedef {T extends Float32Array ? Float32ArrayConstructor
+ *   : T extends Float64Array ? Float64ArrayConstructor
+ *   : T extends Uint32Array ? Uint32ArrayConstructor
+ *   : T extends BFloat16Array ? typeof BFloat16Array
+ *   : T extends Complex32Array ? typeof Complex32Array
+ *   : typeof Complex64Array} ClassOf
+ */
+
+/**
+ * The arrays of a class, over any kind of buffer.
+ * @template {ClassOf<HostArray>} C
+ * @typedef {C extends Float32ArrayConstructor ? Float32Array
+ *   : C extends Float64ArrayConstructor ? Float64Array
+ *   : C extends Uint32ArrayConstructor ? Uint32Array
+ *   : C extends typeof BFloat16Array ? BFloat16Array
+ *   : C extends typeof Complex32Array ? Complex32Array
+ *   : Complex64Array} ArrayOf
+ */
+
+/**
+ * Interleaved parts, which `write` and `read` take in place of a complex array.
+ * @template {HostArray} T
+ * @typedef {T extends Complex32Array ? Float32Array : T extends Complex64Array ? Float64Array : never} Interleaved
+ */
+
+/**
+ * @typedef {object} Dtype
+ * @property {number} code Its place in `Dtype::ALL` of src/array/dtype.rs.
+ * @property {string} name
+ * @property {number} bytes
+ * @property {ClassOf<HostArray>} Host
+ * @property {{ new (length: number): FlatArray, BYTES_PER_ELEMENT: number }} Flat Holds the same bytes.
+ * @property {typeof Complex32 | typeof Complex64} [Complex]
+ */
+
+/** @type {Dtype[]} */
+export const DTYPES = [
+  { code: 0, name: "Float32Array", bytes: 4, Host: Float32Array, Flat: Float32Array },
+  { code: 1, name: "Float64Array", bytes: 8, Host: Float64Array, Flat: Float64Array },
+  { code: 2, name: "Complex32Array", bytes: 8, Host: Complex32Array, Flat: Float32Array, Complex: Complex32 },
+  { code: 3, name: "Complex64Array", bytes: 16, Host: Complex64Array, Flat: Float64Array, Complex: Complex64 },
+  { code: 4, name: "BFloat16Array", bytes: 2, Host: BFloat16Array, Flat: BFloat16Array },
+  { code: 5, name: "Uint32Array", bytes: 4, Host: Uint32Array, Flat: Uint32Array },
+];
+
+export const DTYPE_NAMES = DTYPES.map(({ name }) => name).join(", ");
+
+/** @param {unknown} value */
+export const dtypeOfArray = (value) => DTYPES.find(({ Host }) => value instanceof Host);
+
+/** @param {unknown} Host */
+export function dtypeOfClass(Host) {
+  const dtype = DTYPES.find((known) => known.Host === Host);
+  if (!dtype) throw invalid(`dtype must be one of the classes ${DTYPE_NAMES}; received ${summary(Host)}`);
+  return dtype;
+}
+
+/** @param {FlatArray} flat */
+const bytesOf = (flat) => new Uint8Array(flat.buffer, flat.byteOffset, flat.byteLength);
+
+/**
+ * The first `count` elements as bytes, without a copy where that is possible.
+ * @param {Dtype} dtype
+ * @param {HostArray} array
+ * @param {number} count
+ */
+export function toBytes(dtype, array, count) {
+  if (count === 0) return new Uint8Array(0);
+  if (!Array.isArray(array)) return bytesOf(array).subarray(0, count * dtype.bytes);
+  const flat = new dtype.Flat(2 * count);
+  for (let i = 0; i < count; i++) {
+    const element = array[i];
+    if (typeof element?.re !== "number" || typeof element.im !== "number") {
+      throw invalid(`element ${i} of the ${dtype.name} is not a complex number; it is ${summary(element)}`);
+    }
+    flat[2 * i] = element.re;
+    flat[2 * i + 1] = element.im;
+  }
+  return bytesOf(flat);
+}
+
+/**
+ * Copies bytes over the first elements of an array.
+ * @template {HostArray} T
+ * @param {Dtype} dtype
+ * @param {Uint8Array} bytes
+ * @param {T} array
+ * @returns {T}
+ */
+export function fromBytes(dtype, bytes, array) {
+  if (!Array.isArray(array)) {
+    if (array.byteLength < bytes.length) throw invalid("the array to read into was detached or shrunk meanwhile");
+    if (bytes.length > 0) bytesOf(array).set(bytes);
+    return array;
+  }
+  const flat = fromBytes(dtype, bytes, new dtype.Flat(bytes.length / dtype.Flat.BYTES_PER_ELEMENT));
+  const Complex = dtype.Complex ?? Complex64;
+  for (let i = 0; 2 * i < flat.length; i++) array[i] = new Complex(flat[2 * i], flat[2 * i + 1]);
+  return array;
+}
+
+/**
+ * An array for `fromBytes` to fill.
+ * @param {Dtype} dtype
+ * @param {number} count
+ * @returns {HostArray}
+ */
+export const blank = (dtype, count) => (dtype.Complex ? new dtype.Host(0) : new dtype.Flat(count));
+
+/**
+ * The function that reads a returned number of this type.
+ * @param {number} code
+ */
+export const readerOf = (code) => (/** @type {Uint8Array} */ bytes) => {
+  const dtype = DTYPES[code];
+  return fromBytes(dtype, bytes.subarray(0, dtype.bytes), blank(dtype, 1))[0];
+};

@@ -1,0 +1,130 @@
+import { contextOf } from "../contexts.js";
+import { failure, invalid, summary } from "../errors.js";
+import { Kind } from "../kinds.js";
+import { blank, fromBytes, toBytes } from "./dtypes.js";
+
+/**
+ * @import { Dtype, HostArray } from "./dtypes.js"
+ * @import { Storage } from "./storage.js"
+ */
+
+/**
+ * Where an array's elements are, counted in elements. A vector is one column.
+ * @typedef {object} Geometry
+ * @property {number} kind
+ * @property {number} origin
+ * @property {number} rows
+ * @property {number} cols
+ * @property {number} step A vector's stride or a matrix's leading dimension.
+ * @property {boolean} columnMajor
+ */
+
+/** The private state of a GPU vector or matrix, and the description of it that wasm reads. */
+export class Region {
+  destroyed = false;
+
+  /**
+   * @param {Storage} storage
+   * @param {Dtype} dtype
+   * @param {Geometry} geometry
+   * @param {{ owns?: boolean, root?: Region }} origin
+   *   Whether destroying this frees the memory, or else the array that this is a view of.
+   */
+  constructor(storage, dtype, geometry, { owns = false, root }) {
+    this.storage = storage;
+    this.dtype = dtype;
+    this.owns = owns;
+    /** @type {Region} */
+    this.root = root ?? this;
+    this.device = storage.device;
+    this.code = dtype.code;
+    this.kind = geometry.kind;
+    this.rows = geometry.rows;
+    this.cols = geometry.cols;
+    this.origin = geometry.origin;
+    this.step = geometry.step;
+    this.columnMajor = geometry.columnMajor;
+  }
+
+  get bufferId() {
+    return this.destroyed || this.root.destroyed ? 0 : this.storage.id;
+  }
+
+  get count() {
+    return this.rows * this.cols;
+  }
+
+  get label() {
+    const { name } = this.dtype;
+    if (this.kind === Kind.vector) return `a GpuVector of ${this.rows} (${name})`;
+    return `a ${this.rows} × ${this.cols} GpuMatrix (${name})`;
+  }
+
+  /** @param {Geometry} geometry */
+  view(geometry) {
+    if (this.bufferId === 0) throw failure("DESTROYED", "the array has been destroyed");
+    return new Region(this.storage, this.dtype, geometry, { root: this.root });
+  }
+
+  /**
+   * @param {string} call
+   * @param {unknown} data
+   * @returns {asserts data is HostArray}
+   */
+  #checkHostArray(call, data) {
+    const { Host, Flat, Complex, name } = this.dtype;
+    const interleaved = Complex !== undefined && data instanceof Flat;
+    if (!(data instanceof Host) && !interleaved) throw invalid(`${call}: expected a ${name}; received ${summary(data)}`);
+    const [length, wanted] = [/** @type {HostArray} */ (data).length, interleaved ? 2 * this.count : this.count];
+    if (length !== wanted) throw invalid(`${call}: expected an array of length ${wanted}; received one of ${length}`);
+  }
+
+  /** @param {unknown} data */
+  write(data) {
+    this.#checkHostArray("write", data);
+    this.upload(data);
+  }
+
+  /** @param {HostArray} data At least as long as this. */
+  upload(data) {
+    let bytes = toBytes(this.dtype, data, this.count);
+    if (bytes.length % 4 !== 0) {
+      const padded = new Uint8Array(bytes.length + 2);
+      padded.set(bytes);
+      bytes = padded;
+    }
+    contextOf(this.device).write(this, bytes);
+  }
+
+  /** @param {unknown} [into] */
+  async read(into) {
+    if (into !== undefined) this.#checkHostArray("read", into);
+    const sink = (/** @type {Uint8Array} */ bytes) => fromBytes(this.dtype, bytes, into ?? blank(this.dtype, this.count));
+    return contextOf(this.device).read(this, sink);
+  }
+
+  destroy() {
+    if (this.owns && !this.destroyed) this.storage.destroy();
+    this.destroyed = true;
+  }
+}
+
+/**
+ * @param {number} origin
+ * @param {number} length
+ * @param {number} stride
+ * @returns {Geometry}
+ */
+export const vectorAt = (origin, length, stride) => ({ kind: Kind.vector, origin, rows: length, cols: 1, step: stride, columnMajor: false });
+
+/**
+ * @param {number} origin
+ * @param {number} rows
+ * @param {number} cols
+ * @param {boolean} columnMajor
+ * @param {number} [lda]
+ * @returns {Geometry}
+ */
+export function matrixAt(origin, rows, cols, columnMajor, lda = Math.max(1, columnMajor ? rows : cols)) {
+  return { kind: Kind.matrix, origin, rows, cols, step: lda, columnMajor };
+}

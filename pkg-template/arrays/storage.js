@@ -1,0 +1,75 @@
+import { contextOf, liveContextOf } from "../contexts.js";
+import { failure, invalid, summary } from "../errors.js";
+
+/** The most elements in one array: kernels count in signed 32 bits. */
+const MAX_ELEMENTS = 2 ** 31 - 2 ** 20;
+const STORAGE_USAGE = 0x80;
+
+/** Arrays that nobody destroyed: wasm lets go, and the garbage collector takes the `GPUBuffer`. */
+const forgotten = new FinalizationRegistry((/** @type {{ device: GPUDevice, id: number }} */ { device, id }) =>
+  liveContextOf(device)?.release(id, false),
+);
+
+/**
+ * One record per buffer however often it is wrapped, or overlap could not be seen.
+ * @type {WeakMap<GPUBuffer, WeakRef<Storage>>}
+ */
+const known = new WeakMap();
+
+/** A `GPUBuffer` and its id in wasm, shared by all its views. */
+export class Storage {
+  /**
+   * @param {GPUDevice} device
+   * @param {number} id
+   */
+  constructor(device, id) {
+    this.device = device;
+    this.id = id;
+    this.buffer = /** @type {GPUBuffer} */ (contextOf(device).gpuBuffer(id));
+    forgotten.register(this, { device, id }, this);
+  }
+
+  /**
+   * @param {GPUDevice} device
+   * @param {number} count
+   * @param {number} elementBytes
+   */
+  static allocate(device, count, elementBytes) {
+    const context = contextOf(device);
+    if (count * elementBytes <= device.limits.maxBufferSize) checkElementCount(count);
+    return new Storage(device, context.allocate(count * elementBytes));
+  }
+
+  /**
+   * @param {GPUDevice} device
+   * @param {GPUBuffer} buffer
+   */
+  static borrow(device, buffer) {
+    const context = contextOf(device);
+    if (Object.prototype.toString.call(buffer) !== "[object GPUBuffer]") {
+      throw invalid(`buffer must be a GPUBuffer; received ${summary(buffer)}`);
+    }
+    if (!(buffer.usage & STORAGE_USAGE)) throw invalid("buffer must have been created with GPUBufferUsage.STORAGE");
+    const storage = known.get(buffer)?.deref() ?? new Storage(device, context.borrow(buffer));
+    if (storage.device !== device) throw invalid("buffer belongs to a different GPUDevice");
+    storage.share();
+    return storage;
+  }
+
+  /** Hands out the buffer, which may then come back through `wrap`. */
+  share() {
+    if (!known.get(this.buffer)?.deref()) known.set(this.buffer, new WeakRef(this));
+    return this.buffer;
+  }
+
+  destroy() {
+    forgotten.unregister(this);
+    liveContextOf(this.device)?.release(this.id, true);
+  }
+}
+
+/** @param {number} count */
+export function checkElementCount(count) {
+  if (count <= MAX_ELEMENTS) return;
+  throw failure("TOO_LARGE", `${count} elements is too large for this device: an array holds at most ${MAX_ELEMENTS}`);
+}

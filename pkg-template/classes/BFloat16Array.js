@@ -1,0 +1,36 @@
+const single = new Float32Array(1);
+const singleBits = new Uint32Array(single.buffer);
+
+/** @param {number} value */
+function toBits(value) {
+  single[0] = value;
+  const bits = singleBits[0];
+  if (Number.isNaN(single[0])) return (bits >>> 16) | 0x40;
+  // Rounding to f32 can land on a tie that the value itself is not on.
+  const excess = Math.abs(value) - Math.abs(single[0]);
+  const upOnTie = excess === 0 || Number.isNaN(excess) ? (bits >>> 16) & 1 : Number(excess > 0);
+  return (bits + 0x7fff + upOnTie) >>> 16;
+}
+
+/**
+ * bfloat16 values as raw bits: the upper half of each f32.
+ * @extends {Uint16Array<ArrayBuffer>}
+ */
+export class BFloat16Array extends Uint16Array {
+  /**
+   * Rounds each value to the nearest bfloat16, ties to even.
+   * @param {ArrayLike<number>} values
+   */
+  static fromFloats(values) {
+    const array = new BFloat16Array(values.length);
+    for (let i = 0; i < array.length; i++) array[i] = toBits(values[i]);
+    return array;
+  }
+
+  /** The same values, exactly, in single precision. */
+  toFloat32Array() {
+    const bits = new Uint32Array(this.length);
+    for (let i = 0; i < bits.length; i++) bits[i] = this[i] << 16;
+    return new Float32Array(bits.buffer);
+  }
+}

@@ -1,0 +1,34 @@
+import { checkCount, invalid } from "../errors.js";
+
+/**
+ * Fills a new complex array from what its constructor was given.
+ * @template Element
+ * @param {Element[]} array
+ * @param {new (re: number, im: number) => Element} Complex
+ * @param {string} name The name of `Complex`, which a minifier may have changed.
+ * @param {number | Iterable<number> | Iterable<Element>} source
+ */
+export function fillComplexArray(array, Complex, name, source) {
+  if (typeof source !== "object" || source === null || !(Symbol.iterator in source)) {
+    checkCount(`${name}Array: length`, source, 2 ** 32 - 1);
+    for (let i = 0; i < source; i++) array.push(new Complex(0, 0));
+    return;
+  }
+  /** @type {unknown[]} */
+  const items = [...source];
+  if (items[0] instanceof Complex) {
+    for (const item of items) {
+      if (!(item instanceof Complex)) throw invalid(`${name}Array expects every element to be a ${name}`);
+      array.push(item);
+    }
+    return;
+  }
+  if (items.length % 2 !== 0) throw invalid(`${name}Array expects an even number of values: re, im, re, im, …`);
+  for (let i = 0; i < items.length; i += 2) {
+    const [re, im] = [items[i], items[i + 1]];
+    if (typeof re !== "number" || typeof im !== "number") {
+      throw invalid(`${name}Array expects interleaved values to be numbers`);
+    }
+    array.push(new Complex(re, im));
+  }
+}

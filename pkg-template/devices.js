@@ -1,0 +1,110 @@
+// The devices that `init` made.
+
+import { closeContext, openContext } from "./contexts.js";
+import { failure, invalid, summary } from "./errors.js";
+import { findGpu } from "./platform.js";
+
+/**
+ * @typedef {object} InitOptions
+ * @property {GPUPowerPreference} [powerPreference] By default "high-performance".
+ * @property {boolean} [benchmark] Adds `gpuTimeMs` to each result, at the cost of a submit and a wait per call.
+ * @property {Iterable<GPUFeatureName>} [requiredFeatures] Features that your own code needs on the device.
+ * @property {boolean} [dumpShaders] Node only, and only on the first call: prints the translated shaders.
+ */
+
+/** @type {Map<string, Promise<GPUDevice>>} */
+const requests = new Map();
+
+/**
+ * Oldest first; the first is the default.
+ * @type {Map<GPUDevice, { key: string, info: GPUAdapterInfo }>}
+ */
+const devices = new Map();
+
+/** @param {GPUDevice} device */
+function forget(device) {
+  const known = devices.get(device);
+  if (known) requests.delete(known.key);
+  return devices.delete(device);
+}
+
+/**
+ * @param {string} key
+ * @param {Required<InitOptions>} options
+ */
+async function createDevice(key, { powerPreference, benchmark, requiredFeatures, dumpShaders }) {
+  const gpu = await findGpu(dumpShaders);
+  const adapter = (await gpu.requestAdapter({ powerPreference })) ?? (await gpu.requestAdapter());
+  if (!adapter) throw failure("UNSUPPORTED", "No WebGPU adapter found");
+
+  const features = new Set(requiredFeatures);
+  for (const feature of features) {
+    if (!adapter.features.has(feature)) throw failure("UNSUPPORTED", `the adapter lacks the feature ${summary(feature)}`);
+  }
+  const timed = benchmark && adapter.features.has("timestamp-query");
+  if (timed) features.add("timestamp-query");
+  else if (benchmark) console.warn("ferroblas: timestamp-query not supported, so calls are not timed");
+  if (adapter.features.has("subgroups")) features.add("subgroups");
+  /** @type {Record<string, number>} */
+  const requiredLimits = {};
+  for (const name in adapter.limits) requiredLimits[name] = Reflect.get(adapter.limits, name);
+
+  const device = await adapter.requestDevice({ requiredFeatures: [...features], requiredLimits });
+  openContext(device, { timed, loud: true });
+  devices.set(device, { key, info: adapter.info });
+  device.lost.then(() => forget(device));
+  return device;
+}
+
+/**
+ * Gets a device with the adapter's full limits. The same options give the same device.
+ * @param {InitOptions} [options]
+ * @returns {Promise<GPUDevice>}
+ */
+export async function init(options) {
+  const { powerPreference = "high-performance", benchmark = false, requiredFeatures = [], dumpShaders = false } = options ?? {};
+  if (powerPreference !== "high-performance" && powerPreference !== "low-power") {
+    throw invalid(`powerPreference must be 'high-performance' or 'low-power'; received ${summary(powerPreference)}`);
+  }
+  if (typeof requiredFeatures !== "object" || !requiredFeatures?.[Symbol.iterator]) {
+    throw invalid(`requiredFeatures must be a list of names; received ${summary(requiredFeatures)}`);
+  }
+  const features = [...new Set(requiredFeatures)].sort();
+  const key = [powerPreference, Boolean(benchmark), ...features].join();
+  let request = requests.get(key);
+  if (!request) {
+    request = createDevice(key, { powerPreference, benchmark: Boolean(benchmark), requiredFeatures: features, dumpShaders });
+    requests.set(key, request);
+    request.catch(() => requests.delete(key));
+  }
+  return request;
+}
+
+/**
+ * Destroys one device that `init` made, or all of them. Calls still in flight on it reject.
+ * @param {GPUDevice} [device]
+ */
+export function cleanup(device) {
+  for (const doomed of device === undefined ? [...devices.keys()] : [device]) {
+    if (!forget(doomed)) continue;
+    closeContext(doomed, "the device was destroyed by cleanup()");
+    doomed.destroy();
+  }
+}
+
+/**
+ * Names the GPU behind a device that `init` made; by default the first.
+ * @param {GPUDevice} [device]
+ * @returns {{ description: string, device: string }}
+ */
+export function gpuName(device = [...devices.keys()][0]) {
+  const info = devices.get(device)?.info;
+  if (!info) throw failure("NOT_INITIALIZED", "WebGPU adapter not initialized: call init() first");
+  return { description: info.description || "unknown", device: info.device || "unknown" };
+}
+
+export function defaultDevice() {
+  const [device] = devices.keys();
+  if (!device) throw failure("NOT_INITIALIZED", "WebGPU device not initialized: call init() first");
+  return device;
+}

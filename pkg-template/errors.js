@@ -1,0 +1,47 @@
+/**
+ * @typedef {"INVALID_ARGUMENT" | "TOO_LARGE" | "DESTROYED" | "DEVICE_LOST" | "OUT_OF_MEMORY" | "SHADER"
+ *   | "GPU_FAILURE" | "UNSUPPORTED" | "NOT_INITIALIZED"} ErrorCode
+ */
+
+/**
+ * @param {ErrorCode} code
+ * @param {string} message
+ * @param {unknown} [cause]
+ */
+export function failure(code, message, cause) {
+  return Object.assign(new Error(message, cause === undefined ? {} : { cause }), { code });
+}
+
+/** @param {string} message */
+export const invalid = (message) => failure("INVALID_ARGUMENT", message);
+
+/**
+ * What a value is, for "received …".
+ * @param {unknown} value
+ */
+export function summary(value) {
+  if (typeof value === "string") return `'${value.slice(0, 40)}'`;
+  if (typeof value === "number" || value === undefined || value === null) return String(value);
+  const name = typeof value === "object" ? value.constructor?.name || "object" : typeof value;
+  return `${/^[AEIOaeio]/.test(name) ? "an" : "a"} ${name}`;
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ * @param {number} [most]
+ * @returns {asserts value is number}
+ */
+export function checkCount(name, value, most = Number.POSITIVE_INFINITY) {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most) return;
+  const range = Number.isFinite(most) ? `an integer from 0 to ${most}` : "a non-negative integer";
+  throw invalid(`${name} must be ${range}; received ${summary(value)}`);
+}
+
+/** @typedef {"row-major" | "column-major"} Layout */
+
+/** @param {unknown} layout */
+export function checkLayout(layout) {
+  if (layout === "row-major" || layout === "column-major") return;
+  throw invalid(`layout must be 'row-major' or 'column-major'; received ${summary(layout)}`);
+}

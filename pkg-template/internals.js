@@ -1,0 +1,14 @@
+// For this project's tests and benchmarks. It has no subpath, and may change at any time.
+
+import { contextOf } from "./contexts.js";
+import { loadCore } from "./core.js";
+
+/**
+ * Overrides one of the choices that pick a kernel variant (see `choose` in src/kernels).
+ * @param {GPUDevice} device
+ * @param {string} choice
+ * @param {number} [value] Without one, the kernel chooses again.
+ */
+export const force = (device, choice, value) => contextOf(device).force(choice, value);
+
+export const wasmMemoryBytes = () => loadCore().buffer.byteLength;

@@ -1,0 +1,10 @@
+// The formatters, linters and type checker. The types come from a build, so build first.
+
+import { setUpPackages } from "./setup.js";
+import { run } from "./shell.js";
+
+setUpPackages();
+run("cargo", ["fmt", "--check"]);
+run("cargo", ["clippy", "--locked", "--all-targets", "--", "--deny", "warnings"]);
+run("npx", ["biome", "ci", "--error-on-warnings"]);
+run("npx", ["tsc"]);

@@ -1,0 +1,3 @@
+// Formulas that only move data.
+
+fn same(x: Scalar) -> Scalar { return x; }

@@ -1,0 +1,20 @@
+// Applies the formula to each element of the region, one pack to a thread.
+// A pack's elements are ADJACENT where that allows wide accesses. Otherwise they come one from
+// each part of the row, so that neighbouring threads still touch neighbouring memory.
+
+fn run(group: u32, thread: u32) {
+  let packs = div_ceil(params.cols, PACK);
+  // Neighbouring threads first go down STACK rows, then along them.
+  let id = group * THREADS + thread;
+  let i = id / STACK / packs * STACK + id % STACK;
+  let j = id / STACK % packs * select(1u, PACK, ADJACENT);
+  let gap = select(packs, 1u, ADJACENT);
+
+  if (spans_region(i, j, j + (PACK - 1u) * gap)) {
+    emit_pack(i, j, gap, Values());
+  } else if (PACK > 1u) {
+    for (var k = 0u; k < PACK; k++) {
+      if (in_region(i, j + k * gap)) { emit(i, j + k * gap, Value()); }
+    }
+  }
+}

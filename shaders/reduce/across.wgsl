@@ -1,0 +1,55 @@
+// Reduces the columns of a matrix whose rows run along memory. Each lane has a pack of columns,
+// and the threads below it share one piece of those columns.
+
+var<private> states: array<State, PACK>;
+
+fn take_pack(i: u32, j: u32) {
+  let a = load_pack_a(i, j, 1u);
+  let b = load_pack_b(i, j, 1u);
+  for (var k = 0u; k < PACK; k++) { // unroll
+    states[k] = take(states[k], a[k], b[k], i);
+  }
+}
+
+fn take_rows(j: u32, begin: u32, end: u32, step: u32) {
+  let last = j + PACK - 1u;
+  var i = begin;
+  while (i < end) {
+    let far = i + (UNROLL - 1u) * step;
+    if (far < end && spans_region(i, j, last) && spans_region(far, j, last)) {
+      for (var u = 0u; u < UNROLL; u++) { // unroll
+        take_pack(i + u * step, j);
+      }
+      i = far + step;
+    } else {
+      for (var k = 0u; k < PACK; k++) { // unroll
+        if (in_region(i, j + k)) { states[k] = take(states[k], load_a(i, j + k), load_b(i, j + k), i); }
+      }
+      i += step;
+    }
+  }
+}
+
+fn run(group: u32, thread: u32) {
+  let lanes = 1u << params.lane_bits;
+  let team = THREADS >> params.lane_bits;
+  let rank = thread >> params.lane_bits;
+  let first_column = group % params.blocks * lanes * PACK;
+  let j = first_column + (thread & (lanes - 1u)) * PACK;
+  let piece = group / params.blocks;
+  let rows = rows_of(first_column, first_column + lanes * PACK - 1u);
+
+  for (var k = 0u; k < PACK; k++) { // unroll
+    states[k] = start();
+  }
+  if (j < params.cols) {
+    take_rows(j, max(rows.x, piece * params.piece) + rank, min(rows.y, (piece + 1u) * params.piece), team);
+  }
+  for (var k = 0u; k < PACK; k++) { // unroll
+    totals[k][thread] = finish(states[k]);
+  }
+  merge_teams(thread, rank, team, lanes);
+  for (var k = 0u; k < PACK; k++) { // unroll
+    if (rank == 0u && j + k < params.cols) { emit(j + k, piece, totals[k][thread]); }
+  }
+}

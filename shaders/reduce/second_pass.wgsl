@@ -1,0 +1,7 @@
+// Joins a kernel to a reduction, for a pass over the partial totals of a first one.
+
+alias State = Total;
+
+fn start() -> State { return nothing(); }
+fn take(state: State, a: Total, b: Total, index: u32) -> State { return merge(state, a); }
+fn finish(state: State) -> Total { return state; }

@@ -1,0 +1,15 @@
+// Merges the threads' totals in a fixed order, so that a call always gives the same bits.
+
+var<workgroup> totals: array<array<Total, THREADS>, TOTALS>;
+
+// Merges teams of `size` threads that are `spacing` apart, into the totals of the member of rank 0.
+fn merge_teams(thread: u32, rank: u32, size: u32, spacing: u32) {
+  for (var half = size / 2u; half > 0u; half /= 2u) {
+    workgroupBarrier();
+    if (rank < half) {
+      for (var k = 0u; k < TOTALS; k++) { // unroll
+        totals[k][thread] = merge(totals[k][thread], totals[k][thread + half * spacing]);
+      }
+    }
+  }
+}

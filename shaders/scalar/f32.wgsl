@@ -1,0 +1,33 @@
+// Single precision. A precision defines Real, RealSum and Pair (a complex number) with their
+// operations; real.wgsl or complex.wgsl builds Scalar from them.
+// Special values are told by their bits, since WGSL lets comparisons assume there are none.
+
+alias Real = f32;
+alias RealSum = f32;
+alias Pair = vec2f;
+
+const REAL_ONE = 1.0f;
+const INFINITY_BITS = 0x7f800000u;
+
+fn magnitude_bits(a: f32) -> u32 { return bitcast<u32>(a) & 0x7fffffffu; }
+
+fn real_add(a: Real, b: Real) -> Real { return a + b; }
+fn real_mul(a: Real, b: Real) -> Real { return a * b; }
+fn real_neg(a: Real) -> Real { return -a; }
+fn real_is_zero(a: Real) -> bool { return magnitude_bits(a) == 0u; }
+fn real_is_one(a: Real) -> bool { return bitcast<u32>(a) == 0x3f800000u; }
+fn real_is_nan(a: Real) -> bool { return magnitude_bits(a) > INFINITY_BITS; }
+
+fn real_sum_add_product(sum: RealSum, a: Real, b: Real) -> RealSum { return fma(a, b, sum); }
+fn real_sum_value(sum: RealSum) -> Real { return sum; }
+
+fn pair(x: Real, y: Real) -> Pair { return Pair(x, y); }
+fn first(z: Pair) -> Real { return z.x; }
+fn second(z: Pair) -> Real { return z.y; }
+
+// Rounds to the nearest bf16, ties to even. A NaN stays one even if its payload is all cut off.
+fn bf16_bits(a: f32) -> u32 {
+  let bits = bitcast<u32>(a);
+  if (real_is_nan(a)) { return (bits >> 16u) | select(0u, 0x40u, (bits & 0xffffu) != 0u); }
+  return (bits + 0x7fffu + ((bits >> 16u) & 1u)) >> 16u;
+}

@@ -1,0 +1,137 @@
+// IEEE 754 binary64 in integer arithmetic, which WGSL guarantees on every GPU.
+// A Real is (low word, high word). Results are rounded to nearest, ties to even.
+
+alias Real = vec2u;
+alias Pair = vec4u;
+
+const SIGN = 0x80000000u;
+const REAL_ONE = Real(0u, 0x3ff00000u);
+const REAL_INFINITY = Real(0u, 0x7ff00000u);
+const REAL_NAN = Real(0u, 0x7ff80000u);
+
+fn pair(x: Real, y: Real) -> Pair { return Pair(x, y); }
+fn first(z: Pair) -> Real { return z.xy; }
+fn second(z: Pair) -> Real { return z.zw; }
+
+fn real_neg(a: Real) -> Real { return Real(a.x, a.y ^ SIGN); }
+fn real_is_zero(a: Real) -> bool { return ((a.y << 1u) | a.x) == 0u; }
+fn real_is_one(a: Real) -> bool { return all(a == REAL_ONE); }
+fn real_is_nan(a: Real) -> bool { return ((a.y & ~SIGN) | min(a.x, 1u)) > REAL_INFINITY.y; }
+
+fn exponent_field(a: Real) -> u32 { return (a.y >> 20u) & 0x7ffu; }
+
+// Whether neither exponent field marks a zero, a subnormal, an infinity or a NaN.
+fn both_normal(a: u32, b: u32) -> bool { return max(a - 1u, b - 1u) < 0x7feu; }
+
+// 64-bit integers. WGSL takes shift counts modulo 32, so `(x << 1) << ~n` is x << (32 - n) even for 0.
+
+fn shift_left(v: vec2u, n: u32) -> vec2u { // n < 64
+  let low = v.x << n;
+  return select(vec2u(low, (v.y << n) | ((v.x >> 1u) >> ~n)), vec2u(0u, low), n >= 32u);
+}
+
+// Bits that fall off leave a one in the lowest place, which is all that rounding needs of them.
+fn shift_right_sticky(v: vec2u, count: u32) -> vec2u {
+  let n = min(count, 63u);
+  let w = select(v, vec2u(v.y, 0u), n >= 32u);
+  let lost = select(0u, v.x, n >= 32u) | ((w.x << 1u) << ~n);
+  return vec2u((w.x >> n) | ((w.y << 1u) << ~n) | min(lost, 1u), w.y >> n);
+}
+
+fn leading_zeros(v: vec2u) -> u32 {
+  return countLeadingZeros(select(v.y, v.x, v.y == 0u)) + select(0u, 32u, v.y == 0u);
+}
+
+fn add_wide(a: vec2u, b: vec2u) -> vec2u {
+  let low = a.x + b.x;
+  return vec2u(low, a.y + b.y + u32(low < a.x));
+}
+
+fn negate_wide(v: vec2u) -> vec2u { return vec2u(0u - v.x, 0u - v.y - min(v.x, 1u)); }
+
+// A finite, non-zero magnitude: the significand has its leading one at bit 52.
+struct Parts { significand: vec2u, exponent: i32 }
+
+fn normal_parts(a: Real) -> Parts {
+  return Parts(vec2u(a.x, (a.y & 0xfffffu) | 0x100000u), i32(exponent_field(a)));
+}
+
+fn parts(a: Real) -> Parts {
+  if (exponent_field(a) != 0u) { return normal_parts(a); }
+  let fraction = vec2u(a.x, a.y & 0xfffffu);
+  let n = leading_zeros(fraction) - 11u;
+  return Parts(shift_left(fraction, n), 1 - i32(n));
+}
+
+// `significand` has its leading one at bit 62; the ten bits below the result decide the rounding.
+fn round_to_real(sign: u32, exponent: i32, significand: vec2u) -> Real {
+  var e = exponent;
+  var m = significand;
+  if (u32(e - 1) >= 0x7feu) {
+    if (e > 0) { return Real(0u, sign | REAL_INFINITY.y); }
+    m = shift_right_sticky(m, u32(1 - e));
+    e = 1;
+  }
+  m = add_wide(m, vec2u(0x1ffu + ((m.x >> 10u) & 1u), 0u));
+  return Real((m.x >> 10u) | (m.y << 22u), sign | ((u32(e - 1) << 20u) + (m.y >> 10u)));
+}
+
+// Limbs of 14 bits, so that a column of four products cannot overflow.
+fn limbs(m: vec2u) -> vec4u {
+  return vec4u(m.x & 0x3fffu, (m.x >> 14u) & 0x3fffu, ((m.x >> 28u) | (m.y << 4u)) & 0x3fffu, m.y >> 10u);
+}
+
+// The product of two significands, with its leading one at bit 61 or 62 and a sticky lowest bit.
+fn significand_product(a: vec2u, b: vec2u) -> vec2u {
+  let p = limbs(a);
+  let q = limbs(b);
+  let c0 = p.x * q.x;
+  let c1 = (c0 >> 14u) + p.x * q.y + p.y * q.x;
+  let c2 = (c1 >> 14u) + p.x * q.z + p.y * q.y + p.z * q.x;
+  let c3 = (c2 >> 14u) + p.x * q.w + p.y * q.z + p.z * q.y + p.w * q.x;
+  let c4 = (c3 >> 14u) + p.y * q.w + p.z * q.z + p.w * q.y;
+  let c5 = (c4 >> 14u) + p.z * q.w + p.w * q.z;
+  let c6 = (c5 >> 14u) + p.w * q.w;
+  let sticky = min(((c0 | c1 | c2) & 0x3fffu) | (c3 & 1u), 1u);
+  let low = (c5 << 27u) | ((c4 & 0x3fffu) << 13u) | ((c3 & 0x3fffu) >> 1u) | sticky;
+  return vec2u(low, (c6 << 9u) | ((c5 & 0x3fffu) >> 5u));
+}
+
+fn real_mul(a: Real, b: Real) -> Real {
+  let sign = (a.y ^ b.y) & SIGN;
+  var p = normal_parts(a);
+  var q = normal_parts(b);
+  if (!both_normal(exponent_field(a), exponent_field(b))) {
+    let zero = real_is_zero(a) || real_is_zero(b);
+    if (max(p.exponent, q.exponent) == 0x7ff) {
+      return select(Real(0u, sign | REAL_INFINITY.y), REAL_NAN, zero || real_is_nan(a) || real_is_nan(b));
+    }
+    if (zero) { return Real(0u, sign); }
+    p = parts(a);
+    q = parts(b);
+  }
+  let m = significand_product(p.significand, q.significand);
+  let short = m.y < 0x40000000u;
+  let doubled = vec2u(m.x << 1u, (m.y << 1u) | (m.x >> 31u));
+  return round_to_real(sign, p.exponent + q.exponent - 1022 - i32(short), select(m, doubled, short));
+}
+
+// The significand with a normal number's leading one at bit 61.
+fn widened(a: Real, exponent: u32) -> vec2u {
+  return vec2u(a.x << 9u, (((a.y & 0xfffffu) | (min(exponent, 1u) << 20u)) << 9u) | (a.x >> 23u));
+}
+
+fn real_add(p: Real, q: Real) -> Real {
+  let swap = (p.y << 1u) + u32(p.x >= q.x) <= (q.y << 1u);
+  let larger = select(p, q, swap);
+  let smaller = select(q, p, swap);
+  let high = exponent_field(larger);
+  let low = exponent_field(smaller);
+  let opposite = (p.y ^ q.y) >= SIGN;
+  if (high == 0x7ffu) { return select(larger, REAL_NAN, low == 0x7ffu && opposite); }
+  let aligned = shift_right_sticky(widened(smaller, low), max(high, 1u) - max(low, 1u));
+  let sum = add_wide(widened(larger, high), select(aligned, negate_wide(aligned), opposite));
+  if ((sum.x | sum.y) == 0u) { return Real(0u, p.y & q.y & SIGN); }
+  let n = leading_zeros(sum) - 1u;
+  return round_to_real(larger.y & SIGN, i32(max(high, 1u)) + 1 - i32(n), shift_left(sum, n));
+}

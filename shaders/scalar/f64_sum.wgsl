@@ -1,0 +1,92 @@
+// Sums of binary64 terms, rounded once at the end: about three times cheaper than rounding each
+// step, and more accurate. Every term keeps at least 60 bits of the largest so far.
+//
+// xyz is a 96-bit two's complement integer, low word first, in units of 2^(w - SUM_BIAS). Terms are
+// under 2^63, so 2^32 of them fit. From SUM_SPECIAL up, w says which infinities were met.
+
+alias RealSum = vec4u;
+
+const SUM_BIAS = 2235u;
+const SUM_SPECIAL = 0x10000u;
+const SUM_NAN = SUM_SPECIAL | 3u;
+
+fn sum_with_special(sum: RealSum, special: u32) -> RealSum {
+  return RealSum(sum.xyz, select(special, special | sum.w, sum.w >= SUM_SPECIAL));
+}
+
+fn infinity_mark(sign: u32) -> u32 { return SUM_SPECIAL | select(1u, 2u, sign >= SIGN); }
+
+// The same sum in a unit that is no smaller.
+fn sum_rescaled(sum: RealSum, scale: u32) -> RealSum {
+  let n = min(scale - sum.w, 95u);
+  let fill = u32(i32(sum.z) >> 31u);
+  var w = sum.xyz;
+  if (n >= 32u) { w = select(vec3u(w.yz, fill), vec3u(w.z, fill, fill), n >= 64u); }
+  return RealSum((w >> vec3u(n)) | ((vec3u(w.yz, fill) << vec3u(1u)) << vec3u(~n)), scale);
+}
+
+fn add_triple(a: vec3u, b: vec3u, carry: u32) -> vec3u {
+  let low = a.x + b.x + carry;
+  let low_carry = ((a.x & b.x) | ((a.x | b.x) & ~low)) >> 31u;
+  let middle = a.y + b.y + low_carry;
+  let middle_carry = ((a.y & b.y) | ((a.y | b.y) & ~middle)) >> 31u;
+  return vec3u(low, middle, a.z + b.z + middle_carry);
+}
+
+// Adds ±magnitude · 2^(scale - SUM_BIAS), the sign being the top bit of `sign`.
+fn sum_add_term(before: RealSum, sign: u32, magnitude: vec2u, scale: u32) -> RealSum {
+  var sum = before;
+  if (scale > sum.w) { sum = sum_rescaled(sum, scale); }
+  let n = min(sum.w - scale, 63u);
+  let high = magnitude.y >> n;
+  let term = select(vec2u((magnitude.x >> n) | ((magnitude.y << 1u) << ~n), high), vec2u(high, 0u), n >= 32u);
+  let flip = u32(i32(sign) >> 31u);
+  return RealSum(add_triple(sum.xyz, vec3u(term, 0u) ^ vec3u(flip), sign >> 31u), sum.w);
+}
+
+// The top 63 bits of a product of significands, without the columns that barely reach them.
+fn leading_product(a: vec2u, b: vec2u) -> vec2u {
+  let p = limbs(a);
+  let q = limbs(b);
+  let c2 = p.x * q.z + p.y * q.y + p.z * q.x;
+  let c3 = (c2 >> 14u) + p.x * q.w + p.y * q.z + p.z * q.y + p.w * q.x;
+  let c4 = (c3 >> 14u) + p.y * q.w + p.z * q.z + p.w * q.y;
+  let c5 = (c4 >> 14u) + p.z * q.w + p.w * q.z;
+  return vec2u((c5 << 27u) + ((c4 & 0x3fffu) << 13u) + ((c3 & 0x3fffu) >> 1u), p.w * q.w * 512u + (c5 >> 5u));
+}
+
+fn real_sum_add_product(sum: RealSum, a: Real, b: Real) -> RealSum {
+  var p = normal_parts(a);
+  var q = normal_parts(b);
+  if (!both_normal(exponent_field(a), exponent_field(b))) {
+    let zero = real_is_zero(a) || real_is_zero(b);
+    if (max(p.exponent, q.exponent) == 0x7ff) {
+      return sum_with_special(sum, select(infinity_mark(a.y ^ b.y), SUM_NAN, zero || real_is_nan(a) || real_is_nan(b)));
+    }
+    if (zero) { return sum; }
+    p = parts(a);
+    q = parts(b);
+  }
+  // A unit of the product is 2^(p.exponent + q.exponent - 2 · 1075 + 43).
+  let scale = u32(p.exponent + q.exponent + i32(SUM_BIAS) - 2107);
+  return sum_add_term(sum, a.y ^ b.y, leading_product(p.significand, q.significand), scale);
+}
+
+// The sum times 2^power, rounded.
+fn sum_scaled_value(sum: RealSum, power: i32) -> Real {
+  if (sum.w >= SUM_SPECIAL) {
+    return select(Real(0u, REAL_INFINITY.y | ((sum.w >> 1u) << 31u)), REAL_NAN, sum.w == SUM_NAN);
+  }
+  let flip = u32(i32(sum.z) >> 31u);
+  var m = add_triple(vec3u(), sum.xyz ^ vec3u(flip), sum.z >> 31u);
+  if ((m.x | m.y | m.z) == 0u) { return Real(); }
+  // Brings the leading one to bit 95.
+  var n = select(select(64u, 32u, m.y != 0u), 0u, m.z != 0u);
+  m = select(select(vec3u(0u, 0u, m.x), vec3u(0u, m.xy), n == 32u), m, n == 0u);
+  n += countLeadingZeros(m.z);
+  m = (m << vec3u(n)) | ((vec3u(0u, m.xy) >> vec3u(1u)) >> vec3u(~n));
+  let significand = vec2u((m.y >> 1u) | (m.z << 31u) | min(m.x | (m.y & 1u), 1u), m.z >> 1u);
+  return round_to_real(sum.z & SIGN, i32(sum.w - SUM_BIAS + 1118u - n) + power, significand);
+}
+
+fn real_sum_value(sum: RealSum) -> Real { return sum_scaled_value(sum, 0); }

@@ -1,0 +1,3 @@
+// Unsigned integers, which wrap.
+
+fn add(a: Scalar, b: Scalar) -> Scalar { return a + b; }

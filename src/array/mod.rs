@@ -1,0 +1,10 @@
+//! Element types, and strided views over a buffer.
+
+mod band;
+mod dtype;
+mod overlap;
+mod view;
+
+pub use self::band::Band;
+pub use self::dtype::Dtype;
+pub use self::view::View;

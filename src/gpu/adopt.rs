@@ -1,0 +1,46 @@
+//! Turns JavaScript's WebGPU objects into wgpu's, synchronously. stand-in.js explains how.
+
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use wasm_bindgen::prelude::*;
+
+use super::raw::RawBuffer;
+
+#[wasm_bindgen(module = "/src/gpu/stand-in.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = showStandIn)]
+    fn show_stand_in(device: &JsValue);
+    #[wasm_bindgen(js_name = hideStandIn)]
+    fn hide_stand_in();
+    #[wasm_bindgen(js_name = answerRequests)]
+    fn answer_requests();
+    #[wasm_bindgen(js_name = donorOf)]
+    fn donor_of(buffer: &RawBuffer) -> JsValue;
+}
+
+fn answered<T, E>(request: impl Future<Output = Result<T, E>>) -> T {
+    answer_requests();
+    match pin!(request).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(Ok(answer)) => answer,
+        _ => unreachable!("the stand-in answers every request"),
+    }
+}
+
+pub fn device(raw: &JsValue) -> (wgpu::Device, wgpu::Queue) {
+    show_stand_in(raw);
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    hide_stand_in();
+    let adapter = answered(instance.request_adapter(&Default::default()));
+    answered(adapter.request_device(&Default::default()))
+}
+
+pub fn buffer(raw: &RawBuffer) -> wgpu::Buffer {
+    let (donor, _) = device(&donor_of(raw));
+    donor.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: raw.size() as u64,
+        usage: wgpu::BufferUsages::STORAGE,
+        mapped_at_creation: false,
+    })
+}

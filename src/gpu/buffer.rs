@@ -1,0 +1,153 @@
+//! GPU buffers: making, borrowing, filling and freeing them.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use js_sys::Uint8Array;
+use wasm_bindgen::JsCast;
+use wgpu::BufferUsages;
+
+use super::ledger::Creation;
+use super::raw::{RawBuffer, message_of};
+use super::{Gpu, adopt};
+use crate::error::{Code, Error, Result};
+
+/// Allocations from this size up may plausibly fail.
+pub const LARGE: u64 = 16 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    /// One of our arrays. Only `destroy` frees it, since its `GPUBuffer` may have been handed out.
+    Array,
+    /// A pool, which frees it once no plan uses it.
+    Pool,
+    /// The caller, who may destroy or map it behind our back.
+    Caller,
+}
+
+pub struct Buffer {
+    pub id: u32,
+    pub size: u64,
+    /// The bytes that hold elements; the rest is padding.
+    pub used: u64,
+    pub(super) inner: wgpu::Buffer,
+    pub(super) creation: Creation,
+    /// Set while the contents derive from work that failed.
+    pub(super) spoiled: RefCell<Option<Error>>,
+    /// The last batch that used the buffer.
+    pub(super) batch: Cell<u32>,
+    owner: Owner,
+    destroyed: Cell<bool>,
+}
+
+impl Buffer {
+    pub fn raw(&self) -> &RawBuffer {
+        self.inner.as_webgpu().expect("WebGPU is the only backend").unchecked_ref()
+    }
+
+    /// Whether WebGPU's own copies, in and out, may be used.
+    pub fn allows_copies(&self) -> bool {
+        const COPY_SRC_AND_DST: u32 = 4 | 8;
+        self.owner != Owner::Caller || self.raw().usage() & COPY_SRC_AND_DST == COPY_SRC_AND_DST
+    }
+
+    /// Whether a submit that uses the buffer may fail through no fault of ours.
+    pub(super) fn is_risky(&self) -> bool {
+        self.owner == Owner::Caller || (self.size >= LARGE && self.creation.is_pending())
+    }
+
+    pub(super) fn check(&self) -> Result {
+        ensure!(!self.destroyed.get(), Destroyed, "an operand has been destroyed");
+        self.creation.check()
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        if self.owner == Owner::Pool {
+            self.inner.destroy();
+        }
+    }
+}
+
+impl Gpu {
+    fn track(&self, inner: wgpu::Buffer, used: u64, owner: Owner) -> Rc<Buffer> {
+        Rc::new(Buffer {
+            id: self.next_id(),
+            size: inner.size(),
+            used,
+            inner,
+            creation: Creation::default(),
+            spoiled: RefCell::default(),
+            batch: Cell::new(u32::MAX),
+            owner,
+            destroyed: Cell::default(),
+        })
+    }
+
+    pub(super) fn create_buffer(&self, bytes: u64, usage: BufferUsages, owner: Owner) -> Rc<Buffer> {
+        // Whole 16-byte cells, so that vec4 bindings reach the last element.
+        let size = bytes.max(1).next_multiple_of(16).min(self.limits.max_buffer_size);
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        let (inner, verdict) = self.ledger.watch(|| self.device.create_buffer(&descriptor));
+        let buffer = self.track(inner, bytes, owner);
+        let judged = buffer.clone();
+        let _ = self.ledger.enter(async move {
+            judged.creation.settle(verdict.failure().await.map(|error| {
+                let message = format!("could not allocate {size} bytes of GPU memory: {}", error.message);
+                Error::new(error.code, message)
+            }));
+        });
+        buffer
+    }
+
+    /// A zeroed buffer for an array.
+    pub fn allocate(&self, bytes: u64) -> Result<Rc<Buffer>> {
+        let limit = self.limits.max_buffer_size & !3;
+        ensure!(
+            bytes <= limit,
+            TooLarge,
+            "{bytes} bytes is too large for this device: maxBufferSize is {limit} (and \
+             maxStorageBufferBindingSize {})",
+            self.limits.max_storage_buffer_binding_size
+        );
+        Ok(self.create_buffer(bytes, super::storage_usage() | BufferUsages::VERTEX, Owner::Array))
+    }
+
+    pub fn borrow(&self, raw: &RawBuffer) -> Rc<Buffer> {
+        let buffer = self.track(adopt::buffer(raw), raw.size() as u64, Owner::Caller);
+        buffer.creation.settle(None);
+        buffer
+    }
+
+    /// Writes whole words, after every call made so far.
+    pub fn upload(&self, buffer: &Rc<Buffer>, offset: u64, bytes: &Uint8Array) -> Result {
+        buffer.check()?;
+        self.flush_users_of(buffer);
+        let (thrown, verdict) =
+            self.ledger.watch(|| self.raw_queue.write_buffer(buffer.raw(), offset as f64, bytes));
+        let whole = buffer.owner == Owner::Pool || (offset == 0 && u64::from(bytes.length()) >= buffer.used);
+        let thrown = thrown.err().map(|thrown| Error::new(Code::GpuFailure, message_of(&thrown)));
+        let (buffer, failure) = (buffer.clone(), thrown.clone());
+        let _ = self.ledger.enter(async move {
+            let failure = buffer.creation.check().err().or(failure).or(verdict.failure().await);
+            if failure.is_some() || whole {
+                buffer.spoiled.replace(failure);
+            }
+        });
+        thrown.map_or(Ok(()), Err)
+    }
+
+    /// Queue writes and `destroy` overtake work that is not yet submitted.
+    fn flush_users_of(&self, buffer: &Buffer) {
+        if buffer.owner == Owner::Caller || buffer.batch.get() == self.batch_id() {
+            self.flush();
+        }
+    }
+
+    pub fn destroy(&self, buffer: &Buffer) {
+        self.flush_users_of(buffer);
+        buffer.destroyed.set(true);
+        buffer.inner.destroy();
+    }
+}

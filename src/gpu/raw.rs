@@ -1,0 +1,51 @@
+//! The few WebGPU calls that are made past wgpu: transfers, which wgpu would copy through wasm
+//! memory, and errors, which it reports without their messages or meets with a panic.
+
+use js_sys::{ArrayBuffer, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = web_sys::EventTarget, typescript_type = "GPUDevice")]
+    #[derive(Clone)]
+    pub type RawDevice;
+    #[wasm_bindgen(method, getter)]
+    pub fn queue(this: &RawDevice) -> RawQueue;
+    #[wasm_bindgen(method, getter)]
+    pub fn limits(this: &RawDevice) -> JsValue;
+    #[wasm_bindgen(method, js_name = pushErrorScope)]
+    pub fn push_error_scope(this: &RawDevice, filter: &JsValue);
+    #[wasm_bindgen(method, js_name = popErrorScope)]
+    pub fn pop_error_scope(this: &RawDevice) -> Promise;
+
+    pub type RawQueue;
+    #[wasm_bindgen(method, catch, js_name = writeBuffer)]
+    pub fn write_buffer(
+        this: &RawQueue,
+        buffer: &RawBuffer,
+        offset: f64,
+        data: &Uint8Array,
+    ) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(typescript_type = "GPUBuffer")]
+    #[derive(Clone)]
+    pub type RawBuffer;
+    #[wasm_bindgen(method, getter)]
+    pub fn size(this: &RawBuffer) -> f64;
+    #[wasm_bindgen(method, getter)]
+    pub fn usage(this: &RawBuffer) -> u32;
+    #[wasm_bindgen(method, js_name = mapAsync)]
+    pub fn map_async(this: &RawBuffer, mode: u32, offset: f64, size: f64) -> Promise;
+    #[wasm_bindgen(method, catch, js_name = getMappedRange)]
+    pub fn mapped_range(this: &RawBuffer, offset: f64, size: f64) -> Result<ArrayBuffer, JsValue>;
+
+    /// A `GPUError`, or anything that was thrown.
+    type Failure;
+    #[wasm_bindgen(method, getter)]
+    fn message(this: &Failure) -> Option<String>;
+}
+
+pub fn message_of(failure: &JsValue) -> String {
+    let message = failure.is_object().then(|| failure.unchecked_ref::<Failure>().message());
+    message.flatten().unwrap_or_default().trim().to_owned()
+}

@@ -1,0 +1,74 @@
+//! Joins WGSL files into one module and remembers where each line came from.
+
+/// A WGSL file. Its address identifies it, so it must be a `static`.
+pub struct Source {
+    pub path: &'static str,
+    pub text: &'static str,
+}
+
+/// Declares statics for files under shaders/.
+macro_rules! sources {
+    ($($visibility:vis $name:ident = $path:literal;)+) => {$(
+        $visibility static $name: $crate::gpu::Source = $crate::gpu::Source {
+            path: concat!("shaders/", $path),
+            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path)),
+        };
+    )+};
+}
+pub(crate) use sources;
+
+#[derive(Clone, Default)]
+pub struct Shader {
+    pub(super) text: String,
+    origins: Vec<(&'static str, u32)>,
+}
+
+/// The values of the constants that bound or switch an unrolled loop.
+type Constants<'a> = &'a dyn Fn(&str) -> Option<u32>;
+
+/// Reads `for (var k = 0u; k < COUNT; k++) { // unroll [if FLAG]` as `k` and the count.
+fn unrolled<'a>(line: &'a str, constants: Constants) -> Option<(&'a str, u32)> {
+    let (header, condition) = line.split_once("// unroll")?;
+    if let Some(flag) = condition.trim().strip_prefix("if ") {
+        constants(flag).filter(|&set| set != 0)?;
+    }
+    let (name, rest) = header.trim().strip_prefix("for (var ")?.split_once(" = 0u; ")?;
+    let bound = rest.split_once(" < ")?.1.split_once(';')?.0;
+    Some((name, constants(bound).or_else(|| bound.strip_suffix('u')?.parse().ok())?))
+}
+
+impl Shader {
+    /// Appends a file. Drivers leave long loops rolled, which keeps arrays out of registers, so a
+    /// loop marked `// unroll` is written out; it is the same WGSL with or without that.
+    pub fn append(&mut self, path: &'static str, text: &str, constants: Constants) {
+        self.append_lines(path, &text.lines().zip(1..).collect::<Vec<_>>(), constants);
+    }
+
+    fn append_lines(&mut self, path: &'static str, mut lines: &[(&str, u32)], constants: Constants) {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        while let [(line, number), rest @ ..] = lines {
+            lines = rest;
+            let end = || rest.iter().position(|(later, _)| later.trim() == "}" && indent(later) == indent(line));
+            let Some(((name, count), end)) = unrolled(line, constants).and_then(|found| Some((found, end()?))) else {
+                self.push(line, (path, *number));
+                continue;
+            };
+            for index in 0..count {
+                self.push(&format!("{{ const {name} = {index}u;"), (path, *number));
+                self.append_lines(path, &rest[..=end], constants);
+            }
+            lines = &rest[end + 1..];
+        }
+    }
+
+    fn push(&mut self, line: &str, origin: (&'static str, u32)) {
+        self.text.push_str(line);
+        self.text.push('\n');
+        self.origins.push(origin);
+    }
+
+    /// The file and line behind a line of the module, counting from 1.
+    pub(super) fn origin(&self, line: u32) -> Option<(&'static str, u32)> {
+        self.origins.get(line.checked_sub(1)? as usize).copied()
+    }
+}

@@ -1,0 +1,133 @@
+//! A call is planned whole before any of it is queued, so a call that fails changes nothing.
+
+use std::rc::Rc;
+
+use super::batch::MAX_COST;
+use super::{Binding, Buffer, Gpu, Lease, Pipeline};
+use crate::error::{Error, Result};
+
+/// Workgroups in one dimension of a grid, on every device.
+const MAX_GRID: u32 = 65_535;
+
+pub(super) struct Dispatch {
+    pub pipeline: Rc<Pipeline>,
+    pub bind_group: wgpu::BindGroup,
+    pub params: Vec<u32>,
+    pub grid: (u32, u32),
+    pub cost: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Writes {
+    Nothing,
+    Part,
+    Whole,
+}
+
+/// What a plan does to one buffer.
+pub(super) struct Use {
+    pub buffer: Rc<Buffer>,
+    /// Whether the results depend on what the buffer held before the plan.
+    pub reads: bool,
+    pub writes: Writes,
+}
+
+/// Dispatches ready to be encoded, any number of times.
+#[derive(Default)]
+pub struct Plan {
+    pub(super) dispatches: Vec<Dispatch>,
+    pub(super) uses: Vec<Use>,
+}
+
+impl Plan {
+    pub fn is_empty(&self) -> bool {
+        self.dispatches.is_empty()
+    }
+
+    fn touch(&mut self, buffer: &Rc<Buffer>, reads: bool, writes: Writes) {
+        match self.uses.iter_mut().find(|known| known.buffer.id == buffer.id) {
+            Some(known) => {
+                known.reads |= reads && known.writes != Writes::Whole;
+                if writes > known.writes {
+                    known.writes = writes;
+                }
+            }
+            None => self.uses.push(Use { buffer: buffer.clone(), reads, writes }),
+        }
+    }
+
+    /// The buffer or pipeline that could not be created, if that is why the plan cannot run.
+    pub(super) fn failed_creation(&self) -> Option<Error> {
+        let buffers = self.uses.iter().map(|used| &used.buffer.creation);
+        let pipelines = self.dispatches.iter().map(|dispatch| &dispatch.pipeline.creation);
+        buffers.chain(pipelines).find_map(|creation| creation.check().err())
+    }
+}
+
+/// A plan in the making.
+pub struct Work<'a> {
+    pub gpu: &'a Rc<Gpu>,
+    pub plan: Plan,
+    /// Buffers that carry data from or to the host, held until the work is submitted.
+    pub(super) parcels: Vec<Lease>,
+    /// Ranges of bytes to bring back once the plan has run.
+    pub(super) readbacks: Vec<(Rc<Buffer>, u64, u64)>,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(gpu: &'a Rc<Gpu>) -> Self {
+        Self { gpu, plan: Plan::default(), parcels: Vec::new(), readbacks: Vec::new() }
+    }
+
+    /// Memory for intermediate results. Dispatches run in order, so the lease may end as soon as
+    /// the last one that uses it is planned.
+    pub fn scratch(&mut self, bytes: u64) -> Result<Lease> {
+        let lease = self.gpu.scratch.lease(self.gpu, bytes)?;
+        self.plan.touch(&lease.buffer, false, Writes::Whole);
+        Ok(lease)
+    }
+
+    /// A buffer to upload into or to read back from.
+    pub fn parcel(&mut self, bytes: u64) -> Result<Rc<Buffer>> {
+        let lease = self.gpu.parcels.lease(self.gpu, bytes)?;
+        let buffer = lease.buffer.clone();
+        self.parcels.push(lease);
+        Ok(buffer)
+    }
+
+    /// Declares how the next dispatch uses a buffer, reads before writes.
+    pub fn touch(&mut self, buffer: &Rc<Buffer>, reads: bool, writes: Writes) {
+        self.plan.touch(buffer, reads, writes);
+    }
+
+    /// Asks for the bytes of a buffer as the plan leaves them, from a multiple of 4.
+    pub fn read_back(&mut self, buffer: &Rc<Buffer>, offset: u64, bytes: u64) {
+        // Whatever a parcel held before is of no account unless the plan itself read it.
+        if !self.parcels.iter().any(|lease| lease.buffer.id == buffer.id) {
+            self.plan.touch(buffer, true, Writes::Nothing);
+        }
+        self.readbacks.push((buffer.clone(), offset, bytes));
+    }
+
+    /// Runs `groups` independent workgroups, each costing about `group_cost` f32 operations, in as
+    /// many dispatches as the watchdog needs. The first two words of `params` are filled with the
+    /// range of workgroups of each; see shaders/grid.wgsl.
+    pub fn dispatch(&mut self, pipeline: &Rc<Pipeline>, bindings: &[Binding], params: &[u32], groups: u32, group_cost: u64) {
+        let bind_group = self.gpu.bind_group(pipeline, bindings);
+        let slices = (u64::from(groups) * group_cost).div_ceil(MAX_COST).max(1);
+        let slice = u64::from(groups).div_ceil(slices).max(1) as u32;
+        for first in (0..groups).step_by(slice as usize) {
+            let count = slice.min(groups - first);
+            let height = count.div_ceil(MAX_GRID);
+            let mut params = params.to_vec();
+            params[..2].copy_from_slice(&[first, first + count]);
+            self.plan.dispatches.push(Dispatch {
+                pipeline: pipeline.clone(),
+                bind_group: bind_group.clone(),
+                params,
+                grid: (count.div_ceil(height), height),
+                cost: u64::from(count) * group_cost,
+            });
+        }
+    }
+}

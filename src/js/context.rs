@@ -1,0 +1,140 @@
+//! What JavaScript holds for each device.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use js_sys::{Array, Function, Uint8Array};
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+
+use super::argument::Described;
+use super::outcome::{self, Sink};
+use crate::array::View;
+use crate::error::{Error, Result};
+use crate::gpu::{Buffer, Gpu, RawBuffer, RawDevice, Work};
+use crate::kernels::transfer;
+
+#[derive(Deserialize)]
+struct Options {
+    timed: bool,
+    /// Send WebGPU's uncaptured errors to the console.
+    loud: bool,
+    /// From the code of an element type to a function from its bytes to a JavaScript number.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    reader: Function,
+}
+
+#[wasm_bindgen]
+pub struct Context {
+    pub(super) gpu: Rc<Gpu>,
+    pub(super) device: JsValue,
+    pub(super) reader: Function,
+    buffers: RefCell<HashMap<u32, Rc<Buffer>>>,
+}
+
+fn report_uncaptured_errors(device: &RawDevice) {
+    let report = Closure::<dyn Fn(web_sys::Event)>::new(|event: web_sys::Event| {
+        let error = js_sys::Reflect::get(&event, &"error".into()).unwrap_or_default();
+        web_sys::console::error_2(&"ferroblas: uncaptured GPU error:".into(), &crate::gpu::message_of(&error).into());
+    });
+    let _ = device.add_event_listener_with_callback("uncapturederror", report.into_js_value().unchecked_ref());
+}
+
+impl Context {
+    pub(super) fn buffer(&self, id: u32) -> Option<Rc<Buffer>> {
+        self.buffers.borrow().get(&id).cloned()
+    }
+
+    fn register(&self, buffer: Rc<Buffer>) -> u32 {
+        let id = buffer.id;
+        self.buffers.borrow_mut().insert(id, buffer);
+        id
+    }
+
+    /// An array with its elements in the order of its layout.
+    fn stored_order(&self, array: &Described) -> Result<View> {
+        let view = self.view("the array", array)?;
+        Ok(if array.column_major() { view.transposed() } else { view })
+    }
+}
+
+#[wasm_bindgen]
+impl Context {
+    #[wasm_bindgen(constructor)]
+    pub fn new(device: &RawDevice, options: JsValue) -> std::result::Result<Context, JsValue> {
+        let Options { timed, loud, reader } = serde_wasm_bindgen::from_value(options)?;
+        let gpu = Gpu::new(device, timed)?;
+        if loud {
+            report_uncaptured_errors(device);
+        }
+        Ok(Self { gpu, device: device.into(), reader, buffers: RefCell::default() })
+    }
+
+    /// Returns the id of a new, zeroed buffer.
+    pub fn allocate(&self, bytes: f64) -> Result<u32> {
+        Ok(self.register(self.gpu.allocate(bytes as u64)?))
+    }
+
+    /// Returns an id for the caller's buffer.
+    pub fn borrow(&self, buffer: &RawBuffer) -> u32 {
+        self.register(self.gpu.borrow(buffer))
+    }
+
+    #[wasm_bindgen(js_name = gpuBuffer)]
+    pub fn gpu_buffer(&self, id: u32) -> Option<RawBuffer> {
+        self.buffer(id).map(|buffer| buffer.raw().clone())
+    }
+
+    /// Lets go of a buffer, and frees it if `destroy` is set.
+    pub fn release(&self, id: u32, destroy: bool) {
+        let Some(buffer) = self.buffers.borrow_mut().remove(&id) else { return };
+        self.gpu.forget(&buffer);
+        if destroy {
+            self.gpu.destroy(&buffer);
+        }
+    }
+
+    pub fn write(&self, array: &Described, bytes: &Uint8Array) -> Result {
+        let write = || {
+            let mut work = Work::new(&self.gpu);
+            transfer::write(&mut work, &self.stored_order(array)?, bytes)?;
+            if !work.plan.is_empty() {
+                work.queue(false)?;
+            }
+            Ok(())
+        };
+        write().map_err(|error: Error| error.within("write"))
+    }
+
+    /// Resolves to what `sink` makes of the elements' bytes.
+    pub fn read(&self, array: &Described, sink: Function) -> Result<JsValue> {
+        let read = || {
+            let mut work = Work::new(&self.gpu);
+            transfer::read(&mut work, &self.stored_order(array)?)?;
+            Ok(outcome::of(&self.gpu, "read", work.queue(false)?, vec![Sink { key: None, convert: sink }]))
+        };
+        read().map_err(|error: Error| error.within("read"))
+    }
+
+    /// Calls the routine with this place in `signatures()`. Returns its result, or a promise of
+    /// it; `undefined` stands for an empty object.
+    pub fn call(&self, routine: usize, precision: usize, args: &Array) -> Result<JsValue> {
+        let Some(routine) = crate::blas::routines().nth(routine) else { fail!("no such routine") };
+        let (name, dtype) = routine.names[precision];
+        self.blas(routine, name, dtype, args).map_err(|error| error.within(name))
+    }
+
+    pub fn flush(&self) {
+        self.gpu.flush();
+    }
+
+    pub fn close(&self, reason: &str) {
+        self.gpu.close(reason);
+        self.buffers.take();
+    }
+
+    pub fn force(&self, choice: String, value: Option<u32>) {
+        self.gpu.force(choice, value);
+    }
+}

@@ -1,0 +1,13 @@
+//! The wasm-bindgen boundary: JavaScript values in, checked operands and errors out.
+
+mod argument;
+mod blas;
+mod context;
+mod outcome;
+mod signature;
+
+#[cfg(not(test))]
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}

@@ -1,0 +1,142 @@
+//! Groups a dispatch's operands into bindings. WebGPU refuses a buffer that is bound both
+//! read-only and writable, or writable twice over the same bytes.
+
+use std::fmt::Write;
+
+use crate::array::{Dtype, View};
+use crate::error::Result;
+use crate::gpu::{Binding, Limits};
+
+/// The element type of a binding, from the narrowest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cell {
+    /// For writing half a word while another thread writes the other half.
+    Atomic,
+    Word,
+    Pair,
+    Quad,
+}
+
+impl Cell {
+    pub fn words(self) -> u32 {
+        match self {
+            Self::Atomic | Self::Word => 1,
+            Self::Pair => 2,
+            Self::Quad => 4,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["atomic<u32>", "u32", "vec2u", "vec4u"][self as usize]
+    }
+}
+
+/// How the elements of a pack lie in memory.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Packing {
+    Strided,
+    /// All are one element.
+    Repeated,
+    /// Side by side and aligned: one wide access.
+    Wide,
+}
+
+/// An operand and its place in a dispatch.
+pub struct Slot<'a> {
+    pub name: &'static str,
+    pub view: &'a View,
+    pub reads: bool,
+    pub writes: bool,
+    pub packing: Packing,
+    /// The widest cell that suits it.
+    cell: Cell,
+    /// Its binding and that binding's cell. An empty view has none, for a binding cannot be empty.
+    pub place: Option<(usize, Cell)>,
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(name: &'static str, view: &'a View, reads: bool, writes: bool, adjacent_pack: Option<u32>) -> Self {
+        let wide = adjacent_pack.filter(|&pack| pack > 1 && view.is_packed(pack));
+        let packing = match wide {
+            Some(_) => Packing::Wide,
+            None if view.col_stride == 0 => Packing::Repeated,
+            None => Packing::Strided,
+        };
+        let cell = match view.dtype.bytes() * u64::from(wide.unwrap_or(1)) {
+            2 if writes && view.dtype == Dtype::Bf16 => Cell::Atomic,
+            ..=4 => Cell::Word,
+            8 => Cell::Pair,
+            _ => Cell::Quad,
+        };
+        Self { name, view, reads, writes, packing, cell, place: None }
+    }
+
+    pub fn key(&self) -> u32 {
+        let place = self.place.map_or(0, |(binding, cell)| (binding as u32 + 1) << 2 | cell as u32);
+        u32::from_le_bytes([self.view.dtype as u8, self.packing as u8, u8::from(self.reads) | u8::from(self.writes) << 1, place as u8])
+    }
+
+    /// The origin within the binding, and the strides. Negative numbers wrap, as they do in WGSL.
+    pub fn push_params(&self, bindings: &[Binding], params: &mut Vec<u32>) {
+        let view = self.view;
+        let skipped = self.place.map_or(0, |(binding, _)| bindings[binding].offset / view.dtype.bytes());
+        params.extend([view.origin - skipped as i64, view.row_stride, view.col_stride, 0].map(|value| value as u32));
+    }
+}
+
+/// Gives each slot its place, and returns the bindings with their cells.
+pub fn assign(slots: &mut [Slot], limits: &Limits) -> Result<(Vec<Binding>, Vec<Cell>)> {
+    let limit = limits.max_storage_buffer_binding_size;
+    // Binding a whole buffer lets all its views share a bind group.
+    let window = |view: &View| if view.buffer.size <= limit { 0..view.buffer.size & !3 } else { view.window() };
+    let mut bindings: Vec<Binding> = Vec::with_capacity(slots.len());
+    let mut cells: Vec<Cell> = Vec::with_capacity(slots.len());
+    let mut order: Vec<usize> = (0..slots.len()).filter(|&at| !slots[at].view.is_empty()).collect();
+    // In order of address, a window can only meet the latest binding of its buffer.
+    for next in 1..order.len() {
+        let start = |at: usize| window(slots[at].view).start;
+        let place = order[..next].partition_point(|&earlier| start(earlier) <= start(order[next]));
+        order[place..=next].rotate_right(1);
+    }
+    for &at in &order {
+        let Slot { view, cell, .. } = slots[at];
+        let range = window(view);
+        let writable = slots.iter().any(|other| other.writes && other.view.buffer.id == view.buffer.id);
+        let meets = |binding: &Binding| binding.buffer.id == view.buffer.id && range.start < binding.offset + binding.size;
+        let index = bindings.iter().rposition(|binding| writable && meets(binding)).unwrap_or_else(|| {
+            bindings.push(Binding { buffer: view.buffer.clone(), offset: range.start, size: 0, writable });
+            cells.push(cell);
+            bindings.len() - 1
+        });
+        let binding = &mut bindings[index];
+        binding.size = binding.size.max(range.end - binding.offset);
+        ensure!(
+            binding.size <= limit,
+            TooLarge,
+            "operands that span {} bytes of one buffer are too large for this device: maxStorageBufferBindingSize is {limit}",
+            binding.size
+        );
+        cells[index] = cells[index].min(cell);
+        slots[at].place = Some((index, cell));
+    }
+    for (index, cell) in slots.iter_mut().filter_map(|slot| slot.place.as_mut()) {
+        *cell = cells[*index];
+    }
+    let most = limits.max_storage_buffers_per_shader_stage;
+    ensure!(
+        bindings.len() <= most as usize,
+        TooLarge,
+        "{} operands is too large for this device: maxStorageBuffersPerShaderStage is {most}",
+        bindings.len()
+    );
+    Ok((bindings, cells))
+}
+
+pub fn declare(bindings: &[Binding], cells: &[Cell]) -> String {
+    let mut text = String::new();
+    for (index, (binding, cell)) in bindings.iter().zip(cells).enumerate() {
+        let access = if binding.writable { "read_write" } else { "read" };
+        _ = writeln!(text, "@group(0) @binding({}) var<storage, {access}> memory{index}: array<{}>;", index + 1, cell.name());
+    }
+    text
+}

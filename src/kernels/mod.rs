@@ -1,0 +1,11 @@
+//! One module per shader family. Each picks the variant, the parameters and the grid.
+
+mod binder;
+pub mod formula;
+pub mod gemm;
+pub mod map;
+pub mod reduce;
+pub mod transfer;
+
+pub use self::binder::Operand;
+pub use self::formula::{Factor, Formula};

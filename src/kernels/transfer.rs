@@ -1,0 +1,64 @@
+//! Moves a view's elements, row after row, from or to the host. WebGPU's own copies serve
+//! contiguous whole words; a kernel gathers or spreads the rest, so gaps never travel.
+
+use js_sys::Uint8Array;
+
+use super::map::copy;
+use crate::array::View;
+use crate::error::Result;
+use crate::gpu::Work;
+
+fn starts_plainly(view: &View) -> bool {
+    let contiguous = view.len() == 1 || view.flattened().is_some_and(|row| row.col_stride == 1);
+    contiguous && view.span().start.is_multiple_of(4) && view.buffer.allows_copies()
+}
+
+/// Copies in pieces that fit a binding, since a transfer has no limit but the buffer's.
+fn copy_in_pieces(work: &mut Work, from: &View, to: &View) -> Result {
+    let limit = work.gpu.limits.max_storage_buffer_binding_size;
+    if [from, to].iter().all(|view| view.window().end - view.window().start <= limit) {
+        return copy(work, from, to);
+    }
+    if from.rows == 1 {
+        return copy_in_pieces(work, &from.transposed(), &to.transposed());
+    }
+    for half in [0..from.rows / 2, from.rows / 2..from.rows] {
+        copy_in_pieces(work, &from.row_range(half.clone()), &to.row_range(half))?;
+    }
+    Ok(())
+}
+
+/// A row-major matrix that holds `bytes`, which are padded to whole words.
+pub fn parcel(work: &mut Work, like: &View, bytes: Option<&Uint8Array>) -> Result<View> {
+    let buffer = work.parcel(like.len() * like.dtype.bytes())?;
+    if let Some(bytes) = bytes {
+        work.gpu.upload(&buffer, 0, bytes)?;
+    }
+    Ok(View::new(buffer, like.dtype, like.rows, like.cols))
+}
+
+/// `bytes` holds the elements, padded to whole words.
+pub fn write(work: &mut Work, view: &View, bytes: &Uint8Array) -> Result {
+    if view.is_empty() {
+        return Ok(());
+    }
+    let span = view.span();
+    if starts_plainly(view) && (span.end.is_multiple_of(4) || span.end == view.buffer.used) {
+        return work.gpu.upload(&view.buffer, span.start, bytes);
+    }
+    let packed = parcel(work, view, Some(bytes))?;
+    copy_in_pieces(work, &packed, view)
+}
+
+/// Adds the elements to the work's readbacks.
+pub fn read(work: &mut Work, view: &View) -> Result {
+    let bytes = view.len() * view.dtype.bytes();
+    if view.is_empty() || starts_plainly(view) {
+        work.read_back(&view.buffer, view.span().start, bytes);
+        return Ok(());
+    }
+    let packed = parcel(work, view, None)?;
+    copy_in_pieces(work, view, &packed)?;
+    work.read_back(&packed.buffer, 0, bytes);
+    Ok(())
+}

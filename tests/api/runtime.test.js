@@ -1,0 +1,130 @@
+// Batching, ordering, reuse, and the limits of size.
+
+import assert from "node:assert";
+import { test } from "node:test";
+import { GpuMatrix, GpuVector, init, saxpy, sdot, sgemm, sgemv } from "ferroblas";
+import { wasmMemoryBytes } from "../../dist/internals.js";
+import { ownDevice, patched, spy } from "../support/devices.js";
+import { f32, holds, rejects, same, throws } from "../support/expect.js";
+
+const N = "no-transpose";
+const onGpu = (device, ...arrays) => arrays.map((data) => GpuVector.from(device, data));
+
+test("the calls of one tick share one submit and one upload", async () => {
+  const device = await init();
+  const [x, y] = onGpu(device, f32(1), f32(0));
+  const calls = await spy(device.queue, ["submit", "writeBuffer"], () =>
+    Promise.all(Array.from({ length: 200 }, (_, i) => saxpy(device, 1, i, x, 1, y, 1))),
+  );
+  assert.deepStrictEqual([calls.submit.length, calls.writeBuffer.length], [1, 1]);
+  await holds(y, [19_900]);
+});
+
+test("calls, writes, reads and destroy take effect in call order, awaited or not", async () => {
+  const device = await init();
+  const [x, y] = onGpu(device, f32(1), f32(0));
+  saxpy(device, 1, 1, x, 1, y, 1);
+  const first = y.read();
+  x.write(f32(10));
+  saxpy(device, 1, 1, x, 1, y, 1);
+  const dot = sdot(device, 1, y, 1, y, 1);
+  x.write(f32(100));
+  for (let i = 0; i < 1000; i++) saxpy(device, 1, 1, x, 1, y, 1);
+  x.destroy();
+  await holds(y, [100_011]);
+  same(await first, [1]);
+  assert.strictEqual((await dot).dot, 121);
+});
+
+test("host inputs are copied at the call, and calls in flight get their own answers", async () => {
+  const device = await init();
+  const [x, y] = [f32(0, 0), f32(0, 0)];
+  const calls = Array.from({ length: 300 }, (_, i) => {
+    x.fill(i);
+    y.fill(-i);
+    return i % 2 ? sdot(device, 2, x, 1, x, 1) : saxpy(device, 1, 3, x, 1, y, 1);
+  });
+  for (const [i, result] of (await Promise.all(calls)).entries()) {
+    assert.deepStrictEqual(result, i % 2 ? { dot: 2 * i * i } : { y: f32(2 * i, -i) });
+  }
+});
+
+test("a steady loop creates nothing but encoders", async () => {
+  const device = await init();
+  const [x, y] = onGpu(device, new Float32Array(100_000).fill(1), new Float32Array(100_000));
+  const step = async (i) => {
+    await saxpy(device, 1000 + i, i + 1, x.subarray(4 * i), 1, y, 1);
+    assert.strictEqual((await sdot(device, x.length - i, x, 1, x, 1)).dot, x.length - i);
+    same((await saxpy(device, 2, i + 1, f32(1, 2), 1, f32(0, 0), 1)).y, [i + 1, 2 * i + 2]);
+  };
+  for (let i = 0; i < 3; i++) await step(i);
+  const creators = ["createBuffer", "createBindGroup", "createShaderModule", "createComputePipeline"];
+  const calls = await spy(device, creators, async () => {
+    for (let i = 0; i < 20; i++) await step(i);
+  });
+  assert.deepStrictEqual(Object.values(calls).flat(), []);
+});
+
+test("a loop of awaited calls cannot outrun its verdicts", async () => {
+  const device = await init();
+  const [x, y] = onGpu(device, f32(1), f32(0));
+  let [open, most] = [0, 0];
+  const slowly = async (pop) => {
+    most = Math.max(most, ++open);
+    const [error] = await Promise.all([pop(), new Promise((resolve) => setTimeout(resolve, 1))]);
+    open--;
+    return error;
+  };
+  await patched(device, "popErrorScope", slowly, async () => {
+    for (let i = 0; i < 500; i++) await saxpy(device, 1, 1, x, 1, y, 1);
+  });
+  assert.ok(most <= 3 * 33, `${most} scopes were unsettled at once`);
+  await holds(y, [500]);
+});
+
+test("grids past 65,535 workgroups are covered, and nothing beyond", async () => {
+  const device = await init();
+  const n = 65_536 * 1024 + 1;
+  const [x, y] = [GpuVector.zeros(device, n + 3), GpuVector.zeros(device, n + 3)];
+  x.write(new Float32Array(n + 3).fill(1));
+  await saxpy(device, n, 2, x, 1, y, 1);
+  const result = await y.read();
+  assert.strictEqual(result.findIndex((value) => value !== 2), n);
+  same(result.subarray(n), [0, 0, 0]);
+
+  const rows = 131_073;
+  await sgemv(device, N, rows, 3, 1, x.subarray(0, 3 * rows).asMatrix(rows, 3), 3, x, 1, 1, y, 1);
+  assert.strictEqual((await y.subarray(0, rows + 1).read()).findIndex((value) => value !== 5), rows);
+  x.destroy();
+  y.destroy();
+  assert.ok(wasmMemoryBytes() < 16 << 20, "the data went through wasm memory");
+});
+
+test("long work is cut into several submits", async () => {
+  const device = await ownDevice();
+  const n = 4096;
+  const [a, c] = [GpuMatrix.zeros(device, n, n), GpuMatrix.zeros(device, n, n)];
+  let submits = 0;
+  // Counted but not run: a software adapter would take minutes.
+  await patched(device.queue, "submit", () => submits++, () => sgemm(device, N, N, n, n, n, 1, a, n, a, n, 0, c, n));
+  assert.strictEqual(submits, 2);
+  device.destroy();
+});
+
+test("an operand past the binding limit is refused by name, while its views and transfers work", async () => {
+  const device = await ownDevice();
+  const n = 2 ** 25 + 1024;
+  const x = GpuVector.zeros(device, n);
+  const limit = "x is too large for this device: it spans";
+  await rejects(sdot(device, 2 ** 25 + 1, x, 1, x, 1), limit, "TOO_LARGE");
+  await rejects(sdot(device, 2, new Float32Array(n), n - 1, f32(1, 1), 1), "maxStorageBufferBindingSize", "TOO_LARGE");
+  throws(() => GpuVector.zeros(device, 2 ** 26 + 1), "maxBufferSize", "TOO_LARGE");
+
+  const ends = x.asMatrix(32_769, 1024).column(1023);
+  x.subarray(0, 1).write(f32(1));
+  ends.write(new Float32Array(ends.length).fill(7));
+  await holds(ends, new Float32Array(ends.length).fill(7));
+  await saxpy(device, 3, 2, x.subarray(0, 3), 1, x.subarray(n - 3), -1);
+  await holds(x.subarray(n - 3), [0, 0, 9]);
+  device.destroy();
+});

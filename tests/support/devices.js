@@ -1,0 +1,49 @@
+import { init } from "ferroblas";
+import { findGpu } from "../../dist/platform.js";
+
+/** A device made as a caller would, with default limits and no features unless asked. */
+export async function ownDevice(descriptor) {
+  const adapter = await (await findGpu(false)).requestAdapter();
+  return adapter.requestDevice(descriptor);
+}
+
+let plain;
+
+/** The best that the adapter offers (subgroups too), and the least that WebGPU promises. */
+export const DEVICES = {
+  "init's device": () => init(),
+  "a default device": () => {
+    plain ??= ownDevice();
+    return plain;
+  },
+};
+
+/** Records the arguments of each call of an object's methods while `action` runs. */
+export async function spy(object, methods, action) {
+  const calls = Object.fromEntries(methods.map((method) => [method, []]));
+  for (const method of methods) {
+    const original = object[method];
+    const value = (...args) => {
+      calls[method].push(args);
+      return original.apply(object, args);
+    };
+    Object.defineProperty(object, method, { value, configurable: true });
+  }
+  try {
+    await action();
+  } finally {
+    for (const method of methods) delete object[method];
+  }
+  return calls;
+}
+
+/** Replaces a method while `action` runs. `replacement` gets the original first. */
+export async function patched(object, method, replacement, action) {
+  const original = object[method].bind(object);
+  Object.defineProperty(object, method, { value: (...args) => replacement(original, ...args), configurable: true });
+  try {
+    return await action();
+  } finally {
+    delete object[method];
+  }
+}
