@@ -39,7 +39,8 @@ async function createDevice(key, { powerPreference, benchmark, requiredFeatures,
 
   const features = new Set(requiredFeatures);
   for (const feature of features) {
-    if (!adapter.features.has(feature)) throw failure("UNSUPPORTED", `the adapter lacks the feature ${summary(feature)}`);
+    if (!adapter.features.has(feature))
+      throw failure("UNSUPPORTED", `the adapter lacks the feature ${summary(feature)}`);
   }
   const timed = benchmark && adapter.features.has("timestamp-query");
   if (timed) features.add("timestamp-query");
@@ -62,7 +63,12 @@ async function createDevice(key, { powerPreference, benchmark, requiredFeatures,
  * @returns {Promise<GPUDevice>}
  */
 export async function init(options) {
-  const { powerPreference = "high-performance", benchmark = false, requiredFeatures = [], dumpShaders = false } = options ?? {};
+  const {
+    powerPreference = "high-performance",
+    benchmark = false,
+    requiredFeatures = [],
+    dumpShaders = false,
+  } = options ?? {};
   if (powerPreference !== "high-performance" && powerPreference !== "low-power") {
     throw invalid(`powerPreference must be 'high-performance' or 'low-power'; received ${summary(powerPreference)}`);
   }
@@ -73,7 +79,12 @@ export async function init(options) {
   const key = [powerPreference, Boolean(benchmark), ...features].join();
   let request = requests.get(key);
   if (!request) {
-    request = createDevice(key, { powerPreference, benchmark: Boolean(benchmark), requiredFeatures: features, dumpShaders });
+    request = createDevice(key, {
+      powerPreference,
+      benchmark: Boolean(benchmark),
+      requiredFeatures: features,
+      dumpShaders,
+    });
     requests.set(key, request);
     request.catch(() => requests.delete(key));
   }

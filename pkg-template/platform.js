@@ -16,7 +16,11 @@ async function loadDawn(dumpShaders) {
     return create(dumpShaders ? ["enable-dawn-features=dump_shaders,disable_symbol_renaming"] : []);
   } catch (cause) {
     dawn = undefined;
-    throw failure("UNSUPPORTED", `WebGPU not supported: Node needs the package webgpu. Run \`npm install webgpu\`. (${cause})`, cause);
+    throw failure(
+      "UNSUPPORTED",
+      `WebGPU not supported: Node needs the package webgpu. Run \`npm install webgpu\`. (${cause})`,
+      cause,
+    );
   }
 }
 

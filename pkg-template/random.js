@@ -63,7 +63,16 @@ export function randomFloat64Array(n, low = -1, high = 1, seed) {
  * @param {number} [diagHigh]
  * @param {import("./errors.js").Layout} [layout]
  */
-export function randomTriangularFloat32Array(n, lda, uplo = "lower", low = -1, high = 1, diagLow = 5, diagHigh = 15, layout = "row-major") {
+export function randomTriangularFloat32Array(
+  n,
+  lda,
+  uplo = "lower",
+  low = -1,
+  high = 1,
+  diagLow = 5,
+  diagHigh = 15,
+  layout = "row-major",
+) {
   if (uplo !== "lower" && uplo !== "upper") throw invalid(`uplo must be 'lower' or 'upper'; received ${summary(uplo)}`);
   checkLayout(layout);
   checkCount("n", n);

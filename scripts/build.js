@@ -17,15 +17,28 @@ for (const folder of [GENERATED, DIST]) rmSync(folder, { recursive: true, force:
 
 // Panic messages would otherwise carry the paths of the machine that built the package.
 const home = process.env.CARGO_HOME ?? join(process.env.HOME ?? process.env.USERPROFILE ?? "", ".cargo");
-run("cargo", ["build", "--release", "--locked", "--target-dir", "target"], { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${home}=cargo` });
+run("cargo", ["build", "--release", "--locked", "--target-dir", "target"], {
+  CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${home}=cargo`,
+});
 const compiled = "target/wasm32-unknown-unknown/release/ferroblas.wasm";
-run(join(tools, "wasm-bindgen"), [compiled, "--target", "web", "--omit-default-module-path", "--out-name", "core", "--out-dir", GENERATED]);
+run(join(tools, "wasm-bindgen"), [
+  compiled,
+  "--target",
+  "web",
+  "--omit-default-module-path",
+  "--out-name",
+  "core",
+  "--out-dir",
+  GENERATED,
+]);
 const wasmPath = join(GENERATED, "core_bg.wasm");
 // The optimiser takes most of a build, and changes only size and speed.
-if (!process.argv.includes("--quick")) run("npx", ["wasm-opt", "-Os", "--strip-debug", "--strip-producers", wasmPath, "-o", wasmPath]);
+if (!process.argv.includes("--quick"))
+  run("npx", ["wasm-opt", "-Os", "--strip-debug", "--strip-producers", wasmPath, "-o", wasmPath]);
 
 const wasm = readFileSync(wasmPath);
-for (const name of ["core_bg.wasm", "core_bg.wasm.d.ts", "package.json"]) rmSync(join(GENERATED, name), { force: true });
+for (const name of ["core_bg.wasm", "core_bg.wasm.d.ts", "package.json"])
+  rmSync(join(GENERATED, name), { force: true });
 writeFileSync(join(GENERATED, "wasm.js"), `export default "${wasm.toString("base64")}";\n`);
 writeFileSync(join(GENERATED, "wasm.d.ts"), "declare const base64: string;\nexport default base64;\n");
 
@@ -37,6 +50,12 @@ cpSync(TEMPLATE, DIST, { recursive: true, filter: (path) => !path.endsWith("tsco
 run("npx", ["tsc", "--project", TEMPLATE]);
 
 const { buildSync } = await import("esbuild");
-buildSync({ entryPoints: [join(DIST, "browser.js")], outfile: join(DIST, "ferroblas.browser.js"), bundle: true, minify: true, format: "iife" });
+buildSync({
+  entryPoints: [join(DIST, "browser.js")],
+  outfile: join(DIST, "ferroblas.browser.js"),
+  bundle: true,
+  minify: true,
+  format: "iife",
+});
 // Pages written for wgblas load this path from a CDN.
 cpSync(join(DIST, "ferroblas.browser.js"), join(DIST, "wgblas.browser.js"));

@@ -50,7 +50,12 @@ function overloads({ name, doc, params }) {
   };
   const copies = written.map((param) => `${param.name}: ${param.values[0]}`);
   const all = [
-    overload(`Host arrays are left as they are${names && `; the result holds the new ${names}`}.`, false, [], [...copies, ...returned]),
+    overload(
+      `Host arrays are left as they are${names && `; the result holds the new ${names}`}.`,
+      false,
+      [],
+      [...copies, ...returned],
+    ),
     overload(names ? `Updates ${names} in place on the GPU.` : "Reads arrays on the GPU.", true, [], returned),
   ];
   if (answer) {
@@ -79,6 +84,7 @@ export function generate(signatures, folder) {
   write("blas.js", `import { call } from "../call.js";\n${signatures.map(implementation).join("")}`);
   write("blas.d.ts", TYPE_IMPORTS + signatures.map(overloads).join(""));
   for (const { name } of signatures) {
-    for (const extension of ["js", "d.ts"]) write(`routines/${name}.${extension}`, `export { ${name} } from "../blas.js";\n`);
+    for (const extension of ["js", "d.ts"])
+      write(`routines/${name}.${extension}`, `export { ${name} } from "../blas.js";\n`);
   }
 }

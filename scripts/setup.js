@@ -20,7 +20,8 @@ export function setUpRust() {
   if (targets === undefined) stop("Rust is missing. Install rustup and a stable toolchain from https://rustup.rs");
   if (!targets.includes(TARGET)) run("rustup", ["target", "add", TARGET]);
 
-  const [, version] = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(ROOT, "Cargo.lock"), "utf8")) ?? [];
+  const [, version] =
+    /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(ROOT, "Cargo.lock"), "utf8")) ?? [];
   // It takes minutes to compile, so every checkout shares one copy.
   const root = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ferroblas", `wasm-bindgen-${version}`);
   const folder = join(root, "bin");
@@ -54,15 +55,20 @@ export function setUpBrowser() {
     CHROMEDRIVER: process.env.CHROMEDRIVER ?? onPath(["chromedriver"]),
   });
   if (!Object.values(find()).every(Boolean)) {
-    const otherwise = "Install Chromium (or Chrome) and its chromedriver, and put them on PATH or in CHROMIUM and CHROMEDRIVER.";
+    const otherwise =
+      "Install Chromium (or Chrome) and its chromedriver, and put them on PATH or in CHROMIUM and CHROMEDRIVER.";
     installDebianPackages(["chromium", "chromium-driver"], otherwise);
   }
   return { ...find(), ...softwareAdapter() };
 }
 
-/** On Linux without a GPU, Node borrows the software adapter that Chromium ships. */
+/** On Linux without a GPU, Node borrows the software adapter that Chromium ships, and needs a loader for it. */
 export function softwareAdapter() {
-  const hasGpu = ["/dev/dri", "/dev/nvidiactl"].some(existsSync) || process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES;
+  const hasGpu =
+    ["/dev/dri", "/dev/nvidiactl"].some(existsSync) || process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES;
   if (hasGpu || !existsSync(SWIFTSHADER)) return {};
+  if (!output("/sbin/ldconfig", ["-p"])?.includes("libvulkan.so.1")) {
+    installDebianPackages(["libvulkan1"], "Install the Vulkan loader, libvulkan.so.1.");
+  }
   return { VK_ICD_FILENAMES: SWIFTSHADER, XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR ?? "/tmp" };
 }

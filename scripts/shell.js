@@ -12,7 +12,12 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export function run(program, args, env = {}) {
   // npm and npx are batch files on Windows.
   const shell = process.platform === "win32" && program.startsWith("np");
-  const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: "inherit", shell, env: { ...process.env, ...env } });
+  const { status, error } = spawnSync(program, args, {
+    cwd: ROOT,
+    stdio: "inherit",
+    shell,
+    env: { ...process.env, ...env },
+  });
   if (status !== 0) stop(`Failed: ${program} ${args.join(" ")}${error ? ` (${error.message})` : ""}`);
 }
 

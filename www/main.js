@@ -31,7 +31,14 @@ async function runDemos() {
     const value = lastElement(Object.values(outputs)[0]);
     const isRight = Math.abs(value - expected) <= (name.startsWith("d") ? 1e-12 : 1e-5) * Math.abs(expected);
     if (!isRight) wrong++;
-    const cells = [name, size, value.toPrecision(7), isRight ? "right" : `not ${expected}`, gpuTimeMs?.toFixed(3) ?? "–", elapsed.toFixed(1)];
+    const cells = [
+      name,
+      size,
+      value.toPrecision(7),
+      isRight ? "right" : `not ${expected}`,
+      gpuTimeMs?.toFixed(3) ?? "–",
+      elapsed.toFixed(1),
+    ];
     const row = table.insertRow();
     for (const text of cells) row.insertCell().textContent = text;
   }

@@ -74,7 +74,8 @@ export class Region {
   #checkHostArray(call, data) {
     const { Host, Flat, Complex, name } = this.dtype;
     const interleaved = Complex !== undefined && data instanceof Flat;
-    if (!(data instanceof Host) && !interleaved) throw invalid(`${call}: expected a ${name}; received ${summary(data)}`);
+    if (!(data instanceof Host) && !interleaved)
+      throw invalid(`${call}: expected a ${name}; received ${summary(data)}`);
     const [length, wanted] = [/** @type {HostArray} */ (data).length, interleaved ? 2 * this.count : this.count];
     if (length !== wanted) throw invalid(`${call}: expected an array of length ${wanted}; received one of ${length}`);
   }
@@ -99,7 +100,8 @@ export class Region {
   /** @param {unknown} [into] */
   async read(into) {
     if (into !== undefined) this.#checkHostArray("read", into);
-    const sink = (/** @type {Uint8Array} */ bytes) => fromBytes(this.dtype, bytes, into ?? blank(this.dtype, this.count));
+    const sink = (/** @type {Uint8Array} */ bytes) =>
+      fromBytes(this.dtype, bytes, into ?? blank(this.dtype, this.count));
     return contextOf(this.device).read(this, sink);
   }
 
@@ -115,7 +117,14 @@ export class Region {
  * @param {number} stride
  * @returns {Geometry}
  */
-export const vectorAt = (origin, length, stride) => ({ kind: Kind.vector, origin, rows: length, cols: 1, step: stride, columnMajor: false });
+export const vectorAt = (origin, length, stride) => ({
+  kind: Kind.vector,
+  origin,
+  rows: length,
+  cols: 1,
+  step: stride,
+  columnMajor: false,
+});
 
 /**
  * @param {number} origin

@@ -46,7 +46,8 @@ export class GpuMatrix extends GpuArray {
     const dtype = dtypeOfArray(data);
     if (!dtype) throw invalid(`GpuMatrix.from expects a ${DTYPE_NAMES}; received ${summary(data)}`);
     for (const [name, size] of Object.entries({ rows, cols })) {
-      if (!Number.isInteger(size) || size < 1) throw invalid(`${name} must be a positive integer; received ${summary(size)}`);
+      if (!Number.isInteger(size) || size < 1)
+        throw invalid(`${name} must be a positive integer; received ${summary(size)}`);
     }
     const columnMajor = layout === "column-major";
     const [outer, inner] = columnMajor ? [cols, rows] : [rows, cols];
@@ -55,8 +56,14 @@ export class GpuMatrix extends GpuArray {
       throw invalid(`lda must be an integer >= ${columnMajor ? "rows" : "cols"}; received ${summary(lda)}`);
     }
     const count = outer * lda;
-    if (data.length < count) throw invalid(`data does not have enough elements: it has ${data.length}, and needs ${count}`);
-    const region = new Region(Storage.allocate(device, count, dtype.bytes), dtype, matrixAt(0, rows, cols, columnMajor, lda), { owns: true });
+    if (data.length < count)
+      throw invalid(`data does not have enough elements: it has ${data.length}, and needs ${count}`);
+    const region = new Region(
+      Storage.allocate(device, count, dtype.bytes),
+      dtype,
+      matrixAt(0, rows, cols, columnMajor, lda),
+      { owns: true },
+    );
     region.view(vectorAt(0, count, 1)).upload(data);
     return new GpuMatrix(region);
   }
@@ -75,7 +82,9 @@ export class GpuMatrix extends GpuArray {
     checkCount("cols", cols, 2 ** 31 - 1);
     const dtype = dtypeOfClass(Host);
     const storage = Storage.allocate(device, rows * cols, dtype.bytes);
-    return new GpuMatrix(new Region(storage, dtype, matrixAt(0, rows, cols, layout === "column-major"), { owns: true }));
+    return new GpuMatrix(
+      new Region(storage, dtype, matrixAt(0, rows, cols, layout === "column-major"), { owns: true }),
+    );
   }
 
   get rows() {
@@ -152,7 +161,9 @@ export class GpuMatrix extends GpuArray {
    */
   transposed() {
     const region = ownRegion(this);
-    return new GpuMatrix(region.view(matrixAt(region.origin, region.cols, region.rows, !region.columnMajor, region.step)));
+    return new GpuMatrix(
+      region.view(matrixAt(region.origin, region.cols, region.rows, !region.columnMajor, region.step)),
+    );
   }
 
   /**

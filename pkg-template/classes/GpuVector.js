@@ -60,7 +60,8 @@ export class GpuVector extends GpuArray {
     const byteOffset = options?.byteOffset ?? 0;
     checkCount("length", length);
     checkCount("byteOffset", byteOffset);
-    if (byteOffset % dtype.bytes !== 0) throw invalid(`byteOffset must be a multiple of ${dtype.bytes}; received ${byteOffset}`);
+    if (byteOffset % dtype.bytes !== 0)
+      throw invalid(`byteOffset must be a multiple of ${dtype.bytes}; received ${byteOffset}`);
     const end = Math.ceil((byteOffset + length * dtype.bytes) / 4) * 4;
     if (end > buffer.size) throw invalid(`buffer is too small: it has ${buffer.size} bytes, and needs ${end}`);
     checkElementCount(end / dtype.bytes);
@@ -85,7 +86,9 @@ export class GpuVector extends GpuArray {
    */
   subarray(begin = 0, end = this.length) {
     const region = ownRegion(this);
-    const [first, last] = [begin, end].map((at) => (Number.isInteger(at) && at < 0 && at >= -region.rows ? at + region.rows : at));
+    const [first, last] = [begin, end].map((at) =>
+      Number.isInteger(at) && at < 0 && at >= -region.rows ? at + region.rows : at,
+    );
     checkCount("subarray: end", last, region.rows);
     checkCount("subarray: begin", first, last);
     return new GpuVector(region.view(vectorAt(region.origin + first * region.step, last - first, region.step)));
@@ -103,8 +106,10 @@ export class GpuVector extends GpuArray {
     checkLayout(layout);
     checkCount("asMatrix: rows", rows, 2 ** 31 - 1);
     checkCount("asMatrix: cols", cols, 2 ** 31 - 1);
-    if (rows * cols !== region.rows) throw invalid(`asMatrix: ${rows} × ${cols} is not the vector's length, ${region.rows}`);
-    if (region.step !== 1 && region.rows > 1) throw invalid(`asMatrix: the elements must be contiguous; the stride is ${region.step}`);
+    if (rows * cols !== region.rows)
+      throw invalid(`asMatrix: ${rows} × ${cols} is not the vector's length, ${region.rows}`);
+    if (region.step !== 1 && region.rows > 1)
+      throw invalid(`asMatrix: the elements must be contiguous; the stride is ${region.step}`);
     return new GpuMatrix(region.view(matrixAt(region.origin, rows, cols, layout === "column-major")));
   }
 }

@@ -44,7 +44,10 @@ impl Runs {
 
 impl View {
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.buffer.id == other.buffer.id && !self.is_empty() && !other.is_empty() && Runs::of(self).meets(Runs::of(other))
+        self.buffer.id == other.buffer.id
+            && !self.is_empty()
+            && !other.is_empty()
+            && Runs::of(self).meets(Runs::of(other))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::routine::*;
 use crate::array::Dtype::{C32, F32, F64};
-use crate::kernels::formula::{BLAS, Formula, scalar, read, update};
+use crate::kernels::formula::{BLAS, Formula, read, scalar, update};
 use crate::kernels::map::{copy, map};
 use crate::kernels::reduce::{Reduction, Terms, reduce};
 

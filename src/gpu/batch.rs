@@ -32,7 +32,8 @@ pub struct Run {
 impl Run {
     /// Carries a failure of the submit, or of any input, over to the outputs.
     fn judge(&self, submit_failure: &Option<Error>) {
-        let spoiled_input = || self.plan.uses.iter().filter(|used| used.reads).find_map(|used| used.buffer.spoiled.borrow().clone());
+        let spoiled_input =
+            || self.plan.uses.iter().filter(|used| used.reads).find_map(|used| used.buffer.spoiled.borrow().clone());
         let own = submit_failure.as_ref().map(|error| self.plan.failed_creation().unwrap_or(error.clone()));
         let failure = self.failure.take().or(own).or_else(spoiled_input);
         for used in &self.plan.uses {
@@ -83,7 +84,13 @@ impl Gpu {
         self.batch.borrow().id
     }
 
-    fn queue_run(self: &Rc<Self>, plan: Rc<Plan>, parcels: Vec<Lease>, mut readbacks: Vec<(Rc<Buffer>, u64, u64)>, timed: bool) -> Result<Queued> {
+    fn queue_run(
+        self: &Rc<Self>,
+        plan: Rc<Plan>,
+        parcels: Vec<Lease>,
+        mut readbacks: Vec<(Rc<Buffer>, u64, u64)>,
+        timed: bool,
+    ) -> Result<Queued> {
         plan.uses.iter().try_for_each(|used| used.buffer.check())?;
         let timer = self.timer.as_ref().filter(|_| timed && !plan.is_empty());
         readbacks.extend(timer.map(|timer| timer.readback()));
@@ -94,11 +101,16 @@ impl Gpu {
             "{incoming} bytes of results is too large for this device: maxBufferSize is {}",
             self.limits.max_buffer_size
         );
-        let risks: Vec<u32> = plan.uses.iter().filter(|used| used.buffer.is_risky()).map(|used| used.buffer.id).collect();
-        let doubtful = !risks.is_empty() || plan.dispatches.iter().any(|dispatch| dispatch.pipeline.creation.is_pending());
+        let risks: Vec<u32> =
+            plan.uses.iter().filter(|used| used.buffer.is_risky()).map(|used| used.buffer.id).collect();
+        let doubtful =
+            !risks.is_empty() || plan.dispatches.iter().any(|dispatch| dispatch.pipeline.creation.is_pending());
         let joins = {
             let batch = self.batch.borrow();
-            timer.is_none() && batch.risks == risks && batch.copied_bytes + incoming < LARGE && batch.parcels.len() < MAX_PARCELS
+            timer.is_none()
+                && batch.risks == risks
+                && batch.copied_bytes + incoming < LARGE
+                && batch.parcels.len() < MAX_PARCELS
         };
         if !joins {
             self.flush();
@@ -225,7 +237,8 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         if !batch.params.is_empty() {
             self.queue.write_buffer(&self.params, 0, &batch.params);
-            let timestamp_writes = self.timer.as_ref().and_then(|timer| timer.writes(batch.starts_timer, batch.stops_timer));
+            let timestamp_writes =
+                self.timer.as_ref().and_then(|timer| timer.writes(batch.starts_timer, batch.stops_timer));
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
             let (mut offset, mut current) = (0, None);
             for dispatch in batch.runs.iter().flat_map(|(run, range)| &run.plan.dispatches[range.clone()]) {

@@ -124,8 +124,7 @@ impl Gpu {
     pub fn upload(&self, buffer: &Rc<Buffer>, offset: u64, bytes: &Uint8Array) -> Result {
         buffer.check()?;
         self.flush_users_of(buffer);
-        let (thrown, verdict) =
-            self.ledger.watch(|| self.raw_queue.write_buffer(buffer.raw(), offset as f64, bytes));
+        let (thrown, verdict) = self.ledger.watch(|| self.raw_queue.write_buffer(buffer.raw(), offset as f64, bytes));
         let whole = buffer.owner == Owner::Pool || (offset == 0 && u64::from(bytes.length()) >= buffer.used);
         let thrown = thrown.err().map(|thrown| Error::new(Code::GpuFailure, message_of(&thrown)));
         let (buffer, failure) = (buffer.clone(), thrown.clone());

@@ -16,11 +16,8 @@ use crate::error::{Code, Error, Result};
 const MAX_UNJUDGED: usize = 32;
 
 /// The most telling first: a failed allocation causes validation errors too.
-const SCOPES: [(&str, Code); 3] = [
-    ("out-of-memory", Code::OutOfMemory),
-    ("internal", Code::GpuFailure),
-    ("validation", Code::GpuFailure),
-];
+const SCOPES: [(&str, Code); 3] =
+    [("out-of-memory", Code::OutOfMemory), ("internal", Code::GpuFailure), ("validation", Code::GpuFailure)];
 
 /// Whether the creation of a buffer or pipeline succeeded.
 #[derive(Default)]

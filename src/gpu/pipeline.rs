@@ -83,7 +83,9 @@ impl Gpu {
         let judged = pipeline.clone();
         let _ = self.ledger.enter(async move {
             judged.creation.settle(match verdict.failure().await {
-                Some(error) if error.code == Code::GpuFailure => Some(compile_error(module, shader, label, error).await),
+                Some(error) if error.code == Code::GpuFailure => {
+                    Some(compile_error(module, shader, label, error).await)
+                }
                 other => other,
             });
         });
@@ -117,10 +119,18 @@ impl Gpu {
                 .zip(0..)
                 .map(|((buffer, offset, size), binding)| wgpu::BindGroupEntry {
                     binding,
-                    resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(size) }),
+                    resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                        buffer,
+                        offset,
+                        size: NonZeroU64::new(size),
+                    }),
                 })
                 .collect();
-            self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &pipeline.layout, entries: &entries })
+            self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &pipeline.layout,
+                entries: &entries,
+            })
         };
         // A bad bind group fails the submit that uses it; the scopes keep that off the console.
         let risky = bindings.iter().any(|binding| binding.buffer.is_risky());

@@ -20,12 +20,7 @@ extern "C" {
 
     pub type RawQueue;
     #[wasm_bindgen(method, catch, js_name = writeBuffer)]
-    pub fn write_buffer(
-        this: &RawQueue,
-        buffer: &RawBuffer,
-        offset: f64,
-        data: &Uint8Array,
-    ) -> Result<(), JsValue>;
+    pub fn write_buffer(this: &RawQueue, buffer: &RawBuffer, offset: f64, data: &Uint8Array) -> Result<(), JsValue>;
 
     #[wasm_bindgen(typescript_type = "GPUBuffer")]
     #[derive(Clone)]

@@ -112,7 +112,14 @@ impl<'a> Work<'a> {
     /// Runs `groups` independent workgroups, each costing about `group_cost` f32 operations, in as
     /// many dispatches as the watchdog needs. The first two words of `params` are filled with the
     /// range of workgroups of each; see shaders/grid.wgsl.
-    pub fn dispatch(&mut self, pipeline: &Rc<Pipeline>, bindings: &[Binding], params: &[u32], groups: u32, group_cost: u64) {
+    pub fn dispatch(
+        &mut self,
+        pipeline: &Rc<Pipeline>,
+        bindings: &[Binding],
+        params: &[u32],
+        groups: u32,
+        group_cost: u64,
+    ) {
         let bind_group = self.gpu.bind_group(pipeline, bindings);
         let slices = (u64::from(groups) * group_cost).div_ceil(MAX_COST).max(1);
         let slice = u64::from(groups).div_ceil(slices).max(1) as u32;

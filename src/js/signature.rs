@@ -28,7 +28,8 @@ struct Parameter {
 }
 
 fn blas_params(routine: &Routine, dtype: Dtype) -> Vec<Parameter> {
-    let parameter = |name, kind, values: &[&'static str]| Parameter { name, kind, values: values.to_vec(), written: false };
+    let parameter =
+        |name, kind, values: &[&'static str]| Parameter { name, kind, values: values.to_vec(), written: false };
     let class = [dtype.class()];
     let mut params = Vec::new();
     for param in routine.params {

@@ -22,7 +22,14 @@ struct Tile {
     speed: u32,
 }
 
-const fn tile(name: &'static str, pack: u32, threads: (u32, u32), per_thread: (u32, u32), depth: u32, speed: u32) -> Tile {
+const fn tile(
+    name: &'static str,
+    pack: u32,
+    threads: (u32, u32),
+    per_thread: (u32, u32),
+    depth: u32,
+    speed: u32,
+) -> Tile {
     Tile { name, pack, threads, per_thread, depth, speed }
 }
 
@@ -108,7 +115,8 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
     let pack_bytes = tile.pack * scalar.bytes() as u32;
     let slab_bytes = |side: u32, padding: u32| side * pack_bytes + padding;
     let stages = work.gpu.choose("gemm.stages", 1);
-    let memory = |padding| stages * tile.depth * (slab_bytes(tile.shape().0, padding) + slab_bytes(tile.shape().1, padding));
+    let memory =
+        |padding| stages * tile.depth * (slab_bytes(tile.shape().0, padding) + slab_bytes(tile.shape().1, padding));
     let padding = (128 / tile.depth).max(16);
     let padding = if memory(padding) <= work.gpu.limits.max_compute_workgroup_storage_size { padding } else { 0 };
     let padding = work.gpu.choose("gemm.padding", padding);

@@ -1,8 +1,8 @@
 //! Applies a formula to every element of a matrix, or of a band of it.
 
+use super::Operand;
 use super::binder::{Launch, operation_cost};
 use super::formula::{Formula, MOVES, read, write};
-use super::Operand;
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::{Work, sources};

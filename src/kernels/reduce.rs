@@ -119,7 +119,11 @@ impl Layout {
         // a thread's running sum stays short, for accuracy.
         let round = depth * unroll;
         let rounds = length.div_ceil(round).max(1);
-        let pieces = if may_split && !narrow && rounds > 8 { (enough / blocks.max(1)).min(rounds / 2).max(rounds.div_ceil(64)) } else { 1 };
+        let pieces = if may_split && !narrow && rounds > 8 {
+            (enough / blocks.max(1)).min(rounds / 2).max(rounds.div_ceil(64))
+        } else {
+            1
+        };
         let pieces = if may_split { gpu.choose("reduce.pieces", pieces) } else { 1 };
         Self { along, pack, unroll, lanes, blocks, piece: rounds.div_ceil(pieces) * round }
     }
@@ -144,7 +148,14 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
     pass(work, reduction, &SECOND_PASS, &totals, &layout, formula)
 }
 
-fn pass(work: &mut Work, reduction: Reduction, stage: &'static Source, terms: &Terms, layout: &Layout, formula: &Formula) -> Result {
+fn pass(
+    work: &mut Work,
+    reduction: Reduction,
+    stage: &'static Source,
+    terms: &Terms,
+    layout: &Layout,
+    formula: &Formula,
+) -> Result {
     let length = terms.a.shape().1;
     let pieces = length.div_ceil(layout.piece).max(1);
     // In both kernels j runs along memory.
@@ -167,5 +178,9 @@ fn pass(work: &mut Work, reduction: Reduction, stage: &'static Source, terms: &T
         .input("a", &terms.a, true)
         .input("b", &terms.b, true)
         .formula(formula, reduction.total, false)
-        .run(work, u64::from(layout.blocks) * u64::from(pieces), terms_per_group * (32 + operation_cost(reduction.scalar)))
+        .run(
+            work,
+            u64::from(layout.blocks) * u64::from(pieces),
+            terms_per_group * (32 + operation_cost(reduction.scalar)),
+        )
 }

@@ -1,6 +1,19 @@
 import assert from "node:assert";
 import { test } from "node:test";
-import { BFloat16Array, Complex32, Complex32Array, Complex64, Complex64Array, flush, GpuMatrix, GpuVector, init, saxpy, sdot, sgemm } from "ferroblas";
+import {
+  BFloat16Array,
+  Complex32,
+  Complex32Array,
+  Complex64,
+  Complex64Array,
+  flush,
+  GpuMatrix,
+  GpuVector,
+  init,
+  saxpy,
+  sdot,
+  sgemm,
+} from "ferroblas";
 import { count, f32, holds, rejects, same, throws } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 
@@ -8,7 +21,7 @@ test("every element type goes up and comes back, at odd and zero lengths", async
   const device = await init();
   for (const length of [0, 1, 3, 1025]) {
     for (const Type of [Float32Array, Float64Array, Uint32Array, BFloat16Array, Complex32Array, Complex64Array]) {
-      const data = Type.prototype instanceof Array ? new Type(count(2 * length)) : count(length, Type);
+      const data = Type.name.startsWith("Complex") ? new Type(count(2 * length)) : count(length, Type);
       const vector = GpuVector.from(device, data);
       assert.deepStrictEqual([vector.length, vector.dtype, vector.stride, vector.byteOffset], [length, Type, 1, 0]);
       assert.strictEqual(vector.device, device);
@@ -28,9 +41,15 @@ test("from copies at once, and honours a subarray's offset", async () => {
 
 test("a matrix is read without its padding, and written around it", async () => {
   const device = await init();
-  for (const [layout, rows, cols] of [["row-major", 3, 2], ["column-major", 2, 3]]) {
+  for (const [layout, rows, cols] of [
+    ["row-major", 3, 2],
+    ["column-major", 2, 3],
+  ]) {
     const matrix = GpuMatrix.from(device, count(10), rows, cols, 3, layout);
-    assert.deepStrictEqual([matrix.rows, matrix.cols, matrix.lda, matrix.layout, matrix.length], [rows, cols, 3, layout, undefined]);
+    assert.deepStrictEqual(
+      [matrix.rows, matrix.cols, matrix.lda, matrix.layout, matrix.length],
+      [rows, cols, 3, layout, undefined],
+    );
     await holds(matrix, [0, 1, 3, 4, 6, 7]);
     matrix.write(f32(-1, -2, -3, -4, -5, -6));
     await holds(GpuVector.wrap(device, matrix.buffer, 9), [-1, -2, 2, -3, -4, 5, -5, -6, 8]);
@@ -38,7 +57,9 @@ test("a matrix is read without its padding, and written around it", async () => 
 });
 
 test("views show the right elements", async () => {
-  const matrix = GpuVector.from(await init(), count(14)).subarray(2).asMatrix(3, 4);
+  const matrix = GpuVector.from(await init(), count(14))
+    .subarray(2)
+    .asMatrix(3, 4);
   await holds(matrix.row(1), [6, 7, 8, 9]);
   await holds(matrix.column(2), [4, 8, 12]);
   await holds(matrix.column(2).subarray(-2), [8, 12]);
@@ -92,9 +113,18 @@ test("views with no element in common may be inputs and output of one call", asy
 
   const overlap = "must not reference the same GPU buffer";
   await rejects(saxpy(device, 4, 1, matrix.row(1), 1, matrix.column(1), 1), `x and y ${overlap}`);
-  await rejects(saxpy(device, 4, matrix.row(0).subarray(1, 2), matrix.column(0), 1, matrix.column(1), 1), `alpha and y ${overlap}`);
-  await rejects(sdot(device, 4, matrix.row(0), 1, matrix.row(0), 1, matrix.diagonal().subarray(0, 1)), `out and x ${overlap}`);
-  await rejects(saxpy(device, 2, 1, matrix.row(0), 1, GpuVector.wrap(device, matrix.buffer, 2, { byteOffset: 4 }), 1), overlap);
+  await rejects(
+    saxpy(device, 4, matrix.row(0).subarray(1, 2), matrix.column(0), 1, matrix.column(1), 1),
+    `alpha and y ${overlap}`,
+  );
+  await rejects(
+    sdot(device, 4, matrix.row(0), 1, matrix.row(0), 1, matrix.diagonal().subarray(0, 1)),
+    `out and x ${overlap}`,
+  );
+  await rejects(
+    saxpy(device, 2, 1, matrix.row(0), 1, GpuVector.wrap(device, matrix.buffer, 2, { byteOffset: 4 }), 1),
+    overlap,
+  );
 });
 
 test("wrap borrows a buffer, even one that allows no copies, and never destroys it", async () => {
@@ -143,7 +173,10 @@ test("destroy ends an array and its views; a view ends only itself", async () =>
 test("bad shapes and types are refused by name", async () => {
   await init();
   const matrix = GpuMatrix.zeros(3, 4);
-  throws(() => GpuVector.from([1]), "GpuVector.from expects a Float32Array, Float64Array, Complex32Array, Complex64Array");
+  throws(
+    () => GpuVector.from([1]),
+    "GpuVector.from expects a Float32Array, Float64Array, Complex32Array, Complex64Array",
+  );
   throws(() => GpuMatrix.from([1], 0, 0, 0, "rows"), "layout must be 'row-major' or 'column-major'");
   throws(() => GpuMatrix.from([1], 0, 0), "GpuMatrix.from expects a Float32Array");
   throws(() => GpuMatrix.from(count(6), 0, 0), "rows must be a positive integer");
@@ -178,7 +211,16 @@ test("the complex classes behave as wgblas's do", () => {
 });
 
 test("BFloat16Array rounds to nearest even, once", () => {
-  const values = [3.14, 1 + 2 ** -8, 1 + 3 * 2 ** -8, 1 + 2 ** -8 + 2 ** -40, 1 + 3 * 2 ** -8 - 2 ** -40, 3.4e38, -Infinity, -0];
+  const values = [
+    3.14,
+    1 + 2 ** -8,
+    1 + 3 * 2 ** -8,
+    1 + 2 ** -8 + 2 ** -40,
+    1 + 3 * 2 ** -8 - 2 ** -40,
+    3.4e38,
+    -Infinity,
+    -0,
+  ];
   same(BFloat16Array.fromFloats(values), [0x4049, 0x3f80, 0x3f82, 0x3f81, 0x3f81, 0x7f80, 0xff80, 0x8000]);
   const quiet = new Float32Array(Uint32Array.of(0x7f800001).buffer);
   same(BFloat16Array.fromFloats(quiet).toFloat32Array(), [NaN]);

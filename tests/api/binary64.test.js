@@ -6,7 +6,22 @@ import { daxpy, dcopy, ddot, GpuVector, init } from "ferroblas";
 import { f64, same } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 
-const SPECIAL = [0, 1, 0.1, 1 + 2 ** -52, 2 - 2 ** -52, 2 ** -1022, 2 ** -1023, 5e-324, 1.5e-323, 1e-160, 1e160, Number.MAX_VALUE, Infinity, NaN].flatMap((value) => [value, -value]);
+const SPECIAL = [
+  0,
+  1,
+  0.1,
+  1 + 2 ** -52,
+  2 - 2 ** -52,
+  2 ** -1022,
+  2 ** -1023,
+  5e-324,
+  1.5e-323,
+  1e-160,
+  1e160,
+  Number.MAX_VALUE,
+  Infinity,
+  NaN,
+].flatMap((value) => [value, -value]);
 
 /** Any bits at all, ordinary numbers and special ones, in equal parts. */
 function wild(n, random) {
@@ -21,7 +36,11 @@ test("daxpy equals a*x + y bit for bit", async () => {
     // Every fourth sum cancels all but the last bits.
     const y = wild(x.length, random).map((value, i) => (i % 4 ? value : -a * x[i] * (1 + (i % 3) * 2 ** -51)));
     const result = await daxpy(device, x.length, a, x, 1, y, 1);
-    same(result.y, y.map((value, i) => a * x[i] + value), `a = ${a}`);
+    same(
+      result.y,
+      y.map((value, i) => a * x[i] + value),
+      `a = ${a}`,
+    );
   }
 });
 
@@ -59,7 +78,11 @@ test("ddot keeps all 53 bits, the whole range and the special values", async () 
 test("ddot stays within its bound when magnitudes differ wildly", async () => {
   const [device, random] = [await init(), seeded("ddot")];
   for (const spread of [1, 30, 70, 500]) {
-    const draw = () => Float64Array.from({ length: 3000 }, () => random.between(-1, 1) * 2 ** Math.round(random.between(-spread, spread)));
+    const draw = () =>
+      Float64Array.from(
+        { length: 3000 },
+        () => random.between(-1, 1) * 2 ** Math.round(random.between(-spread, spread)),
+      );
     const [x, y] = [draw(), draw()];
     // Compensated, so that the oracle's own error is that of the products alone.
     let [sum, lost, size] = [0, 0, 0];

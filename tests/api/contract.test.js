@@ -16,13 +16,42 @@ function validCalls() {
     cscal: { n: 1, alpha: new Complex32(1, 2), x: new Complex32Array(2), incx: 1 },
     saxpy: { n: 2, alpha: 2, ...vectors },
     ddot: { n: 2, x: f64(1, 2), incx: 1, y: f64(1, 2), incy: 1, out: undefined },
-    sgemv: { trans: N, m: 2, n: 3, alpha: 2, A, lda: 3, x: count(6), incx: 1, beta: 2, y: count(6), incy: 1, layout: undefined },
+    sgemv: {
+      trans: N,
+      m: 2,
+      n: 3,
+      alpha: 2,
+      A,
+      lda: 3,
+      x: count(6),
+      incx: 1,
+      beta: 2,
+      y: count(6),
+      incy: 1,
+      layout: undefined,
+    },
     sger: { m: 2, n: 3, alpha: 2, ...vectors, A, lda: 3, layout: undefined },
-    sgemm: { transA: N, transB: N, m: 2, n: 3, k: 3, alpha: 2, A, lda: 3, B, ldb: 3, beta: 2, C, ldc: 3, layout: undefined },
+    sgemm: {
+      transA: N,
+      transB: N,
+      m: 2,
+      n: 3,
+      k: 3,
+      alpha: 2,
+      A,
+      lda: 3,
+      B,
+      ldb: 3,
+      beta: 2,
+      C,
+      ldc: 3,
+      layout: undefined,
+    },
   };
 }
 
-const call = async (name, changes) => ferroblas[name](await init(), ...Object.values({ ...validCalls()[name], ...changes }));
+const call = async (name, changes) =>
+  ferroblas[name](await init(), ...Object.values({ ...validCalls()[name], ...changes }));
 
 test("each refusal has its key phrase", async () => {
   await init();
@@ -50,7 +79,11 @@ test("each refusal has its key phrase", async () => {
     ["saxpy", { y: matrix() }, "y must be a Float32Array or GpuVector"],
     ["ddot", { x: f32(1, 2) }, "x must be a Float64Array or GpuVector"],
     ["cscal", { x: f32(1, 2) }, "x must be a Complex32Array or GpuVector"],
-    ["cscal", { x: Object.assign(new Complex32Array(1), [3]) }, "element 0 of the Complex32Array is not a complex number"],
+    [
+      "cscal",
+      { x: Object.assign(new Complex32Array(1), [3]) },
+      "element 0 of the Complex32Array is not a complex number",
+    ],
     ["sger", { A: vector() }, "A must be a Float32Array or GpuMatrix"],
     ["ddot", { x: vector() }, "x must be a Float64Array-backed GpuVector"],
     ["sgemm", { A: GpuMatrix.zeros(3, 3, Float64Array) }, "A must be a Float32Array-backed GpuMatrix"],

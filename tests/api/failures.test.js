@@ -52,7 +52,11 @@ test("a wrapped buffer that its owner destroyed fails its own call and no other"
   const buffer = device.createBuffer({ size: 8, usage: GPUBufferUsage.STORAGE });
   const wrapped = GpuVector.wrap(device, buffer, 2);
   buffer.destroy();
-  const calls = [saxpy(device, 2, 1, x, 1, y, 1), saxpy(device, 2, 1, wrapped, 1, z, 1), saxpy(device, 2, 1, x, 1, y, 1)];
+  const calls = [
+    saxpy(device, 2, 1, x, 1, y, 1),
+    saxpy(device, 2, 1, wrapped, 1, z, 1),
+    saxpy(device, 2, 1, x, 1, y, 1),
+  ];
   await rejects(calls[1], "destroyed", "GPU_FAILURE");
   await holds(y, [3, 3]);
   await rejects(z.read(), "destroyed", "GPU_FAILURE");
@@ -77,7 +81,8 @@ test("a failed allocation rejects what uses it, and takes no bystander down", as
 test("a shader that fails to compile names its file and line", async () => {
   const device = await ownDevice();
   const [x, y] = ones(device, 2);
-  const misspell = (create, descriptor) => create({ ...descriptor, code: descriptor.code.replace("params.first_group +", "typo +") });
+  const misspell = (create, descriptor) =>
+    create({ ...descriptor, code: descriptor.code.replace("params.first_group +", "typo +") });
   await patched(device, "createShaderModule", misspell, async () => {
     await rejects(saxpy(device, 2, 1, x, 1, y, 1), "failed to compile: shaders/grid.wgsl:11: ", "SHADER");
   });

@@ -1,6 +1,17 @@
 import assert from "node:assert";
 import { test } from "node:test";
-import { cleanup, GpuVector, gpuName, init, randomFloat32Array, randomFloat64Array, randomTriangularFloat32Array, saxpy, sdot, sgemm } from "ferroblas";
+import {
+  cleanup,
+  GpuVector,
+  gpuName,
+  init,
+  randomFloat32Array,
+  randomFloat64Array,
+  randomTriangularFloat32Array,
+  saxpy,
+  sdot,
+  sgemm,
+} from "ferroblas";
 import { ownDevice } from "../support/devices.js";
 import { f32, holds, rejects, same, throws } from "../support/expect.js";
 
@@ -48,10 +59,29 @@ test("a caller's device works from its first, synchronous use, and globals stay 
 test("a benchmark device times each call that does work", async () => {
   const device = await init({ benchmark: true });
   const ones = new Float32Array(128 * 128).fill(1);
-  const { C, gpuTimeMs } = await sgemm(device, "no-transpose", "no-transpose", 128, 128, 128, 1, ones, 128, ones, 128, 0, ones, 128);
+  const { C, gpuTimeMs } = await sgemm(
+    device,
+    "no-transpose",
+    "no-transpose",
+    128,
+    128,
+    128,
+    1,
+    ones,
+    128,
+    ones,
+    128,
+    0,
+    ones,
+    128,
+  );
   assert.ok(gpuTimeMs >= 0 && gpuTimeMs < 60_000 && C.every((value) => value === 128));
   const [x, y] = [f32(1), f32(2)].map((data) => GpuVector.from(device, data));
-  const results = await Promise.all([saxpy(device, 1, 1, x, 1, y, 1), sdot(device, 1, x, 1, y, 1), saxpy(device, 1, 0, x, 1, y, 1)]);
+  const results = await Promise.all([
+    saxpy(device, 1, 1, x, 1, y, 1),
+    sdot(device, 1, x, 1, y, 1),
+    saxpy(device, 1, 0, x, 1, y, 1),
+  ]);
   assert.deepStrictEqual(results.map(Object.keys), [["gpuTimeMs"], ["dot", "gpuTimeMs"], []]);
   assert.strictEqual(results[1].dot, 3);
   await holds(y, [3]);
@@ -62,7 +92,8 @@ test("the random helpers follow the contract", () => {
   same(randomFloat64Array(3, 0, 1, 1), [0.6270739405881613, 0.002735721180215478, 0.5274470399599522]);
   same(randomFloat32Array(5, -1, 1, 0), Float32Array.from(randomFloat64Array(5, -1, 1, 0)));
   assert.notDeepStrictEqual(randomFloat32Array(9), randomFloat32Array(9));
-  const pattern = (...args) => randomTriangularFloat32Array(...args).map((value) => (value >= 5 ? 2 : Math.ceil(value)));
+  const pattern = (...args) =>
+    randomTriangularFloat32Array(...args).map((value) => (value >= 5 ? 2 : Math.ceil(value)));
   same(pattern(2, 3, "lower", 0.1, 1), [2, 0, 0, 1, 2, 0]);
   same(pattern(2, 3, "upper", 0.1, 1), [2, 1, 0, 0, 2, 0]);
   same(pattern(2, 3, "lower", 0.1, 1, 5, 15, "column-major"), [2, 1, 0, 0, 2, 0]);

@@ -89,12 +89,18 @@ test("grids past 65,535 workgroups are covered, and nothing beyond", async () =>
   x.write(new Float32Array(n + 3).fill(1));
   await saxpy(device, n, 2, x, 1, y, 1);
   const result = await y.read();
-  assert.strictEqual(result.findIndex((value) => value !== 2), n);
+  assert.strictEqual(
+    result.findIndex((value) => value !== 2),
+    n,
+  );
   same(result.subarray(n), [0, 0, 0]);
 
   const rows = 131_073;
   await sgemv(device, N, rows, 3, 1, x.subarray(0, 3 * rows).asMatrix(rows, 3), 3, x, 1, 1, y, 1);
-  assert.strictEqual((await y.subarray(0, rows + 1).read()).findIndex((value) => value !== 5), rows);
+  assert.strictEqual(
+    (await y.subarray(0, rows + 1).read()).findIndex((value) => value !== 5),
+    rows,
+  );
   x.destroy();
   y.destroy();
   assert.ok(wasmMemoryBytes() < 16 << 20, "the data went through wasm memory");
@@ -106,7 +112,12 @@ test("long work is cut into several submits", async () => {
   const [a, c] = [GpuMatrix.zeros(device, n, n), GpuMatrix.zeros(device, n, n)];
   let submits = 0;
   // Counted but not run: a software adapter would take minutes.
-  await patched(device.queue, "submit", () => submits++, () => sgemm(device, N, N, n, n, n, 1, a, n, a, n, 0, c, n));
+  await patched(
+    device.queue,
+    "submit",
+    () => submits++,
+    () => sgemm(device, N, N, n, n, n, 1, a, n, a, n, 0, c, n),
+  );
   assert.strictEqual(submits, 2);
   device.destroy();
 });

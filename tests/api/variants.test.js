@@ -36,8 +36,18 @@ test("reduce: along and across, wide and narrow, with every team size, whole and
         force(device, "reduce.pieces", pieces);
         for (const aligned of [true, false]) {
           const setting = { ...GENERAL, aligned };
-          await checkRoutine(device, routine("sgemv"), random, { ...setting, trans: TRANS[0], m: 5, n: 53 * lanes + 2 });
-          await checkRoutine(device, routine("sgemv"), random, { ...setting, trans: TRANS[1], m: 6000 / lanes + 1 | 0, n: 14 });
+          await checkRoutine(device, routine("sgemv"), random, {
+            ...setting,
+            trans: TRANS[0],
+            m: 5,
+            n: 53 * lanes + 2,
+          });
+          await checkRoutine(device, routine("sgemv"), random, {
+            ...setting,
+            trans: TRANS[1],
+            m: (6000 / lanes + 1) | 0,
+            n: 14,
+          });
         }
       }
     }

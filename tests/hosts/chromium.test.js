@@ -25,7 +25,8 @@ for (const file of files) {
   test(`${file} in Chromium`, async (parent) => {
     const { page } = await visit(browser, `http://127.0.0.1:${port}/`);
     const names = await page.evaluate((file) => import(`./${file}`).then(() => [...globalThis.tests.keys()]), file);
-    for (const name of names) await parent.test(name, () => page.evaluate((name) => globalThis.tests.get(name)(), name));
+    for (const name of names)
+      await parent.test(name, () => page.evaluate((name) => globalThis.tests.get(name)(), name));
     await page.close();
   });
 }

@@ -55,7 +55,13 @@ function compare(placed, after, expected, precision, label) {
     for (let j = 0; j < expected.cols; j++) {
       const at = placed.layout.slot(i, j) * parts;
       if (Number.isNaN(at)) continue;
-      within(after.subarray(at, at + parts), expected.at(i, j), expected.terms, precision, () => `${label}(${i}, ${j})`);
+      within(
+        after.subarray(at, at + parts),
+        expected.at(i, j),
+        expected.terms,
+        precision,
+        () => `${label}(${i}, ${j})`,
+      );
       untouched.set(placed.before.subarray(at, at + parts), at);
     }
   }
@@ -81,8 +87,13 @@ export async function checkRoutine(device, routine, random, fixed) {
     const isOutput = name in expected;
     const ignored = isZero(isOutput ? setting.beta : setting.alpha);
     const dense = ignored ? values[name].map(() => [Number.NaN, Number.NaN]) : values[name];
-    const layout = isVector(name) ? vectorLayout(dense.rows, setting.places[name]) : matrixLayout(dense.rows, dense.cols, setting.places[name]);
-    placed[name] = { layout, ...place(dense, layout, isOutput ? CANARY : Number.NaN, precision, setting.onGpu && device) };
+    const layout = isVector(name)
+      ? vectorLayout(dense.rows, setting.places[name])
+      : matrixLayout(dense.rows, dense.cols, setting.places[name]);
+    placed[name] = {
+      layout,
+      ...place(dense, layout, isOutput ? CANARY : Number.NaN, precision, setting.onGpu && device),
+    };
   }
   const scalar = (value) => {
     if (!setting.gpuScalars) return Complex ? new Complex(...value) : value[0];
@@ -107,7 +118,8 @@ export async function checkRoutine(device, routine, random, fixed) {
   }
   for (const name of names) {
     const { before, after } = placed[name];
-    if (name in expected) compare(placed[name], await after(result[name]), expected[name], precision, `${label} ${name}`);
+    if (name in expected)
+      compare(placed[name], await after(result[name]), expected[name], precision, `${label} ${name}`);
     if (!(name in expected) || !setting.onGpu) same(await after(), before, `${label} input ${name}`);
   }
 }

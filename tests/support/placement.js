@@ -10,7 +10,8 @@ export const PRECISIONS = {
 };
 
 /** The parts of a host array, interleaved. */
-export const flatten = (host, { Flat, parts }) => (parts === 1 ? host : Flat.from(host.flatMap(({ re, im }) => [re, im])));
+export const flatten = (host, { Flat, parts }) =>
+  parts === 1 ? host : Flat.from(host.flatMap(({ re, im }) => [re, im]));
 
 /** `stride` is that of a GPU view, which the increment multiplies. */
 export function vectorLayout(length, { inc, offset, stride }) {
@@ -20,7 +21,11 @@ export function vectorLayout(length, { inc, offset, stride }) {
     offset,
     size: offset + span * stride + 5,
     slot: (i) => offset + (inc > 0 ? i : i - length + 1) * inc * stride,
-    view: (whole) => whole.subarray(offset, offset + span * stride).asMatrix(span, stride).column(0),
+    view: (whole) =>
+      whole
+        .subarray(offset, offset + span * stride)
+        .asMatrix(span, stride)
+        .column(0),
   };
 }
 
@@ -29,7 +34,10 @@ export function matrixLayout(rows, cols, { layout, padding, offset }) {
   // A padding of "align" keeps wide accesses while the edge is ragged.
   const ld = Math.max(1, padding === "align" ? Math.ceil(inner / 4) * 4 : inner + padding);
   const view = (whole) => {
-    const lines = whole.subarray(offset, offset + outer * ld).asMatrix(outer, ld).block(0, 0, outer, inner);
+    const lines = whole
+      .subarray(offset, offset + outer * ld)
+      .asMatrix(outer, ld)
+      .block(0, 0, outer, inner);
     return layout === "row-major" ? lines : lines.transposed();
   };
   const slot = (i, j) => offset + (layout === "row-major" ? i * ld + j : j * ld + i);

@@ -13,7 +13,9 @@ const product = {
 
 const matrixProduct = {
   shapes: ({ transA, transB, m, n, k }) => ({ A: stored(transA, m, k), B: stored(transB, k, n) }),
-  result: ({ transA, transB, alpha, A, B, beta, C }) => ({ C: A.op(transA).dot(B.op(transB)).times(alpha).plus(C.times(beta)) }),
+  result: ({ transA, transB, alpha, A, B, beta, C }) => ({
+    C: A.op(transA).dot(B.op(transB)).times(alpha).plus(C.times(beta)),
+  }),
 };
 
 export const ROUTINES = [

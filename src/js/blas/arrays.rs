@@ -28,14 +28,23 @@ impl Given {
             2 => "n".into(),
             _ => format!("{side} of {name} as stored"),
         };
-        ensure!(self.step >= inner.into(), "{ld} must be >= {}: it is {}, not {inner} or more", least(), number_text(self.step));
+        ensure!(
+            self.step >= inner.into(),
+            "{ld} must be >= {}: it is {}, not {inner} or more",
+            least(),
+            number_text(self.step)
+        );
         Ok(())
     }
 
     fn check_gpu_matrix(&self, problem: &Problem) -> Result {
         let Some(whole) = &self.gpu else { return Ok(()) };
         let (name, ld, (rows, cols)) = (self.declared.name, self.declared.step, self.shape(problem));
-        ensure!(self.step == self.value.step(), "{ld} must match {name}.lda, which is {}", number_text(self.value.step()));
+        ensure!(
+            self.step == self.value.step(),
+            "{ld} must match {name}.lda, which is {}",
+            number_text(self.value.step())
+        );
         ensure!(
             whole.rows >= rows && whole.cols >= cols,
             "{name} is too small for the given sizes: it is {} × {}, and {rows} × {cols} is needed",
@@ -125,12 +134,14 @@ impl Context {
 }
 
 fn check_overlap(routine: &Routine, parsed: &Parsed, views: &[View]) -> Result {
-    let names = routine.params.iter().filter_map(|param| if let Param::Scalar(name) = param { Some(*name) } else { None });
+    let names =
+        routine.params.iter().filter_map(|param| if let Param::Scalar(name) = param { Some(*name) } else { None });
     let scalars = names.zip(&parsed.call.scalars).filter_map(|(name, factor)| match factor {
         Factor::OnGpu(view) => Some((name, view, false)),
         Factor::Known(..) => None,
     });
-    let arrays = parsed.arrays.iter().zip(views).map(|(given, view)| (given.declared.name, view, given.declared.written));
+    let arrays =
+        parsed.arrays.iter().zip(views).map(|(given, view)| (given.declared.name, view, given.declared.written));
     let out = parsed.answer.iter().filter_map(|answer| Some(("out", answer.out.as_ref()?, true)));
     let operands: Vec<_> = scalars.chain(arrays).chain(out).collect();
     for (at, (name, view, written)) in operands.iter().enumerate() {

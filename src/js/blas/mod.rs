@@ -23,7 +23,13 @@ fn thrown(name: &str) -> impl Fn(JsValue) -> Error {
 }
 
 impl Context {
-    pub(super) fn blas(&self, routine: &'static Routine, name: &'static str, dtype: Dtype, args: &Array) -> Result<JsValue> {
+    pub(super) fn blas(
+        &self,
+        routine: &'static Routine,
+        name: &'static str,
+        dtype: Dtype,
+        args: &Array,
+    ) -> Result<JsValue> {
         let mut parsed = self.parse(routine, dtype, args)?;
         if arrays::is_empty(routine, &parsed)? {
             return self.quick_return(name, &parsed);

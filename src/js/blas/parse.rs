@@ -75,7 +75,11 @@ fn check_step(routine: &Routine, array: &Array, step: f64) -> Result {
             ensure!(step > 0.0, "{} must be positive", names());
         }
         Kind::Matrix => {
-            ensure!(step > 0.0 || routine.level() == 2 || !size_names(routine).contains(&"k"), "{} must be positive", names());
+            ensure!(
+                step > 0.0 || routine.level() == 2 || !size_names(routine).contains(&"k"),
+                "{} must be positive",
+                names()
+            );
         }
     }
     Ok(())
@@ -91,7 +95,9 @@ fn mixture(arrays: &[Given], dtype: Dtype) -> String {
     let (vectors, matrices) = (names(&Array::is_vector), names(&|array| !array.is_vector()));
     let inputs = names(&|array| !array.written);
     match (&vectors[..], &matrices[..]) {
-        ([x, y], _) if on_gpu(x) != on_gpu(y) => format!("x and y must be the same type: both {class} or both GpuVector"),
+        ([x, y], _) if on_gpu(x) != on_gpu(y) => {
+            format!("x and y must be the same type: both {class} or both GpuVector")
+        }
         ([_, _], [a]) if on_gpu(a) => format!("x and y must be GpuVectors when {a} is a GpuMatrix"),
         ([_, _], [a]) => format!("{a} must be a GpuMatrix when x and y are GpuVectors"),
         ([_], [a]) if on_gpu(a) => format!("x must be a GpuVector when {a} is a GpuMatrix"),
@@ -156,7 +162,8 @@ impl Context {
 
     fn given(&self, declared: &'static Array, value: Described, step: f64, dtype: Dtype) -> Result<Given> {
         let (name, host) = (declared.name, dtype.class());
-        let (class, gpu_class) = if declared.is_vector() { (Class::Vector, "GpuVector") } else { (Class::Matrix, "GpuMatrix") };
+        let (class, gpu_class) =
+            if declared.is_vector() { (Class::Vector, "GpuVector") } else { (Class::Matrix, "GpuMatrix") };
         let found = value.class();
         if found != class {
             ensure!(

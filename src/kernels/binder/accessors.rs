@@ -85,7 +85,11 @@ fn bodies(slot: &Slot, pack: u32) -> Bodies {
     let each = |item: &dyn Fn(usize) -> String| (0..pack as usize).map(item).collect::<Vec<_>>();
     let returning = |items: Vec<String>| format!("return {}({});", types::pack(dtype, pack), items.join(", "));
     let Some((binding, cell)) = slot.place else {
-        return Bodies { load: format!("return {}();", types::name(dtype)), load_pack: returning(Vec::new()), ..Bodies::default() };
+        return Bodies {
+            load: format!("return {}();", types::name(dtype)),
+            load_pack: returning(Vec::new()),
+            ..Bodies::default()
+        };
     };
     let (load, store) = element_bodies(name, dtype, binding, cell);
     let mut store_pack = each(&|k| format!("store_{name}(i, j + {k}u * gap, values[{k}]);")).join(" ");
@@ -126,5 +130,9 @@ pub fn of(slot: &Slot, pack: u32) -> String {
 /// A scalar in the parameters looks to a kernel like one in memory.
 pub fn known(name: &str, dtype: Dtype) -> String {
     let words: Vec<_> = (0..4).map(|word| format!("params.{name}[{word}]")).collect();
-    format!("fn load_{name}(i: u32, j: u32) -> {} {{ return {}; }}\n", types::name(dtype), types::decode(dtype, &words, 0))
+    format!(
+        "fn load_{name}(i: u32, j: u32) -> {} {{ return {}; }}\n",
+        types::name(dtype),
+        types::decode(dtype, &words, 0)
+    )
 }

@@ -73,7 +73,12 @@ impl<'a> Slot<'a> {
 
     pub fn key(&self) -> u32 {
         let place = self.place.map_or(0, |(binding, cell)| (binding as u32 + 1) << 2 | cell as u32);
-        u32::from_le_bytes([self.view.dtype as u8, self.packing as u8, u8::from(self.reads) | u8::from(self.writes) << 1, place as u8])
+        u32::from_le_bytes([
+            self.view.dtype as u8,
+            self.packing as u8,
+            u8::from(self.reads) | u8::from(self.writes) << 1,
+            place as u8,
+        ])
     }
 
     /// The origin within the binding, and the strides. Negative numbers wrap, as they do in WGSL.
@@ -102,7 +107,8 @@ pub fn assign(slots: &mut [Slot], limits: &Limits) -> Result<(Vec<Binding>, Vec<
         let Slot { view, cell, .. } = slots[at];
         let range = window(view);
         let writable = slots.iter().any(|other| other.writes && other.view.buffer.id == view.buffer.id);
-        let meets = |binding: &Binding| binding.buffer.id == view.buffer.id && range.start < binding.offset + binding.size;
+        let meets =
+            |binding: &Binding| binding.buffer.id == view.buffer.id && range.start < binding.offset + binding.size;
         let index = bindings.iter().rposition(|binding| writable && meets(binding)).unwrap_or_else(|| {
             bindings.push(Binding { buffer: view.buffer.clone(), offset: range.start, size: 0, writable });
             cells.push(cell);
@@ -136,7 +142,12 @@ pub fn declare(bindings: &[Binding], cells: &[Cell]) -> String {
     let mut text = String::new();
     for (index, (binding, cell)) in bindings.iter().zip(cells).enumerate() {
         let access = if binding.writable { "read_write" } else { "read" };
-        _ = writeln!(text, "@group(0) @binding({}) var<storage, {access}> memory{index}: array<{}>;", index + 1, cell.name());
+        _ = writeln!(
+            text,
+            "@group(0) @binding({}) var<storage, {access}> memory{index}: array<{}>;",
+            index + 1,
+            cell.name()
+        );
     }
     text
 }

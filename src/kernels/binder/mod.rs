@@ -102,7 +102,10 @@ impl<'a> Launch<'a> {
     /// The parameters of shaders/band.wgsl.
     pub fn region(&mut self, (rows, cols): (u32, u32), band: Band) -> &mut Self {
         let clamp = |diagonal: i64| diagonal.clamp(-i64::from(rows), cols.into()) as u32;
-        self.param("rows", rows).param("cols", cols).param("lowest", clamp(band.lowest)).param("highest", clamp(band.highest))
+        self.param("rows", rows)
+            .param("cols", cols)
+            .param("lowest", clamp(band.lowest))
+            .param("highest", clamp(band.highest))
     }
 
     /// Declares that the kernel writes only some elements of its outputs.
@@ -147,7 +150,8 @@ impl<'a> Launch<'a> {
             return Ok(());
         }
         let (bindings, cells) = bindings::assign(&mut self.slots, &work.gpu.limits)?;
-        let pipeline = work.gpu.pipeline(self.key(), &bindings, &|| self.describe(&bindings::declare(&bindings, &cells)))?;
+        let pipeline =
+            work.gpu.pipeline(self.key(), &bindings, &|| self.describe(&bindings::declare(&bindings, &cells)))?;
 
         let mut params = Vec::with_capacity(MAX_PARAMS as usize / 4);
         params.extend([0, 0]);
@@ -187,7 +191,11 @@ impl<'a> Launch<'a> {
     }
 
     fn describe(&self, bindings: &str) -> (String, Shader) {
-        let mut text = format!("alias Scalar = {};\nalias Pack = {};\n", types::name(self.scalar), types::pack(self.scalar, self.pack));
+        let mut text = format!(
+            "alias Scalar = {};\nalias Pack = {};\n",
+            types::name(self.scalar),
+            types::pack(self.scalar, self.pack)
+        );
         for (name, constant) in &self.constants {
             _ = match constant {
                 Constant::Count(count) => writeln!(text, "const {name} = {count}u;"),

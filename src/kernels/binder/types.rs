@@ -64,7 +64,10 @@ pub fn decode(dtype: Dtype, words: &[String], index: usize) -> String {
 /// The words that hold `values`.
 pub fn encode(dtype: Dtype, values: &[String]) -> Vec<String> {
     if dtype == Dtype::Bf16 {
-        return values.chunks(2).map(|pair| format!("bf16_bits({}) | (bf16_bits({}) << 16u)", pair[0], pair[1])).collect();
+        return values
+            .chunks(2)
+            .map(|pair| format!("bf16_bits({}) | (bf16_bits({}) << 16u)", pair[0], pair[1]))
+            .collect();
     }
     let words = |value: &String| match dtype.bytes() / 4 {
         1 => vec![format!("bitcast<u32>({value})")],
