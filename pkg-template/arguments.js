@@ -1,62 +1,112 @@
-// Describes the objects among a call's arguments for src/js/argument.rs.
+// A call's arguments as src/js/argument.rs reads them. They cross into wasm as one list of numbers,
+// which is several times quicker than wasm asking for each property.
 
 import { blank, DTYPES, dtypeOfArray, fromBytes, toBytes } from "./arrays/dtypes.js";
-import { regionOf } from "./arrays/GpuArray.js";
+import { Region } from "./arrays/region.js";
 import { summary } from "./errors.js";
+import { WORDS } from "./generated/words.js";
 import { Kind } from "./kinds.js";
 
 /** @import { Dtype, HostArray } from "./arrays/dtypes.js" */
 
-class HostOperand {
-  kind = Kind.host;
+const MAX_LIST = 64;
 
+export class Arguments {
   /**
-   * @param {HostArray} source
-   * @param {Dtype} dtype
+   * Eight for each value. wasm-bindgen copies a plain array just as it does a typed one.
+   * @type {any}
    */
-  constructor(source, dtype) {
-    this.source = source;
-    this.dtype = dtype;
-    this.code = dtype.code;
-    this.rows = Math.min(source.length, 2 ** 32 - 2);
+  numbers = [];
+
+  /**
+   * @param {GPUDevice} device
+   * @param {unknown[]} values The items of lists are added at the end.
+   */
+  constructor(device, values) {
+    this.values = values;
+    const given = values.length;
+    for (let at = 0; at < values.length; at++) this.#describe(device, values[at], at < given);
   }
 
-  get label() {
-    return `a ${this.dtype.name}`;
+  /** @type {(kind: number, code?: number, first?: number, second?: number) => void} */
+  #add(kind, code = 0, first = 0, second = 0) {
+    this.numbers.push(kind, code, first, second, 0, 0, 0, 0);
   }
 
-  /** @param {number} count */
-  bytes(count) {
-    return toBytes(this.dtype, this.source, count);
+  /** @type {(device: GPUDevice, value: unknown, mayBeList: boolean) => void} */
+  #describe(device, value, mayBeList) {
+    if (typeof value === "number") return this.#add(Kind.number, 0, value);
+    if (typeof value === "string") return this.#add(Kind.word, 0, WORDS.indexOf(value));
+    if (typeof value === "boolean") return this.#add(Kind.flag, 0, Number(value));
+    if (value === undefined) return this.#add(Kind.absent);
+    const region = Region.of(value);
+    if (region) {
+      const { kind, dtype, rows, cols, origin, step, columnMajor } = region;
+      const id = region.device === device ? region.bufferId : -1;
+      return void this.numbers.push(kind, dtype.code, rows, cols, origin, step, Number(columnMajor), id);
+    }
+    const dtype = dtypeOfArray(value);
+    if (dtype) return this.#add(Kind.host, dtype.code, Math.min(/** @type {HostArray} */ (value).length, 2 ** 32 - 2));
+    for (const { Complex, code } of DTYPES) {
+      if (!Complex || !(value instanceof Complex)) continue;
+      const [re, im] = [value.re, value.im].map((part) => (typeof part === "number" ? part : Number.NaN));
+      return this.#add(Kind.complex, code, re, im);
+    }
+    if (!mayBeList || !Array.isArray(value) || value.length > MAX_LIST) return this.#add(Kind.other);
+    const items = [...value];
+    this.#add(Kind.list, 0, items.length, this.values.length);
+    this.values.push(...items);
+  }
+
+  /** @param {number} at */
+  value(at) {
+    return this.values[at];
+  }
+
+  /** @param {number} at */
+  summary(at) {
+    return Region.of(this.values[at])?.label ?? summary(this.values[at]);
+  }
+
+  /** @param {number} at */
+  #host(at) {
+    const array = /** @type {HostArray} */ (this.values[at]);
+    return { array, dtype: /** @type {Dtype} */ (dtypeOfArray(array)) };
   }
 
   /**
-   * The result of a call that changes the first `count` elements. The rest are copied now, since
-   * the caller may change them before the result comes.
+   * The first `count` elements of a host array.
+   * @param {number} at
    * @param {number} count
    */
-  successor(count) {
-    const { dtype, rows } = this;
-    const result = count < rows ? fromBytes(dtype, this.bytes(rows), blank(dtype, rows)) : blank(dtype, rows);
+  bytes(at, count) {
+    const { array, dtype } = this.#host(at);
+    return toBytes(dtype, array, count);
+  }
+
+  /**
+   * A function from the new bytes of a host array's first `count` elements to the call's result.
+   * The rest are copied now, since the caller may change them before the result comes.
+   * @param {number} at
+   * @param {number} count
+   */
+  successor(at, count) {
+    const { array, dtype } = this.#host(at);
+    const result = blank(dtype, array.length);
+    if (count < array.length) fromBytes(dtype, this.bytes(at, array.length), result);
     return (/** @type {Uint8Array} */ bytes) => fromBytes(dtype, bytes, result);
   }
-}
 
-/**
- * @param {unknown} value
- * @returns {unknown}
- */
-export function describe(value) {
-  if (typeof value !== "object" || value === null) return value;
-  const region = regionOf(value);
-  if (region) return region;
-  const dtype = dtypeOfArray(value);
-  if (dtype) return new HostOperand(/** @type {HostArray} */ (value), dtype);
-  const label = summary(value);
-  for (const { Complex, code } of DTYPES) {
-    if (!Complex || !(value instanceof Complex)) continue;
-    const [re, im] = [value.re, value.im].map((part) => (typeof part === "number" ? part : Number.NaN));
-    return { kind: Kind.complex, code, re, im, label };
+  /**
+   * A function from the bytes of a returned number to its value.
+   * @param {number} code
+   */
+  reader(code) {
+    const dtype = DTYPES[code];
+    return (/** @type {Uint8Array} */ bytes) => {
+      const [value] = fromBytes(dtype, bytes.subarray(0, dtype.bytes), blank(dtype, 1));
+      // The only integer is an index, which is -1 if there is none.
+      return dtype.Host === Uint32Array ? Number(value) | 0 : value;
+    };
   }
-  return { kind: Kind.other, label };
 }

@@ -1,15 +1,48 @@
-import { describe } from "./arguments.js";
+// What every generated export does. Nothing waits before the work is queued, so calls take effect
+// in order whether or not they are awaited.
+
+import { Arguments } from "./arguments.js";
 import { contextOf } from "./contexts.js";
+import { invalid, summary } from "./errors.js";
+import { perform } from "./recording.js";
 
 /**
- * What every generated export does. All that precedes the `await` happens at the call, so calls
- * take effect in order whether or not they are awaited.
- * @param {number} routine
- * @param {number} precision
+ * @param {number} id
  * @param {GPUDevice} device
- * @param {unknown[]} args
- * @returns {Promise<any>}
+ * @param {unknown[]} values
  */
-export async function call(routine, precision, device, args) {
-  return (await contextOf(device).call(routine, precision, args.map(describe))) ?? {};
+export function callRoutine(id, device, values) {
+  return perform(device, () => {
+    const args = new Arguments(device, values);
+    return contextOf(device).routine(id, args, args.numbers);
+  });
+}
+
+/**
+ * @param {{ id: number, name: string, count: number, options?: string[] }} operation
+ *   `count` arguments come before the object that holds the options.
+ * @param {GPUDevice} device
+ * @param {unknown[]} values
+ */
+export function callOperation({ id, name, count, options = [] }, device, values) {
+  return perform(device, () => {
+    const context = contextOf(device);
+    // Options may take the place of an `out` that is left out.
+    const last = values.findLastIndex((value) => value !== undefined);
+    const hasOptions = last >= 0 && Object.getPrototypeOf(values[last] ?? 0) === Object.prototype;
+    const given = /** @type {Record<string, unknown>} */ (hasOptions ? values[last] : {});
+    if (last - Number(hasOptions) >= count) {
+      const wanted = options.length > 0 ? "only an object of options" : "nothing";
+      throw invalid(
+        `${name}: ${wanted} may follow its ${count} arguments after device; received ${summary(values[count])}`,
+      );
+    }
+    const unknown = Object.keys(given).find((key) => !options.includes(key));
+    if (unknown !== undefined) {
+      throw invalid(`${name}: there is no option ${summary(unknown)}; it has ${options.join(", ") || "none"}`);
+    }
+    const leading = Array.from({ length: count }, (_, at) => (hasOptions && at === last ? undefined : values[at]));
+    const args = new Arguments(device, [...leading, ...options.map((key) => given[key])]);
+    return context.operation(id, args, args.numbers);
+  });
 }

@@ -1,6 +1,5 @@
 // The state in wasm of each device that has been used, whoever made it.
 
-import { readerOf } from "./arrays/dtypes.js";
 import { loadCore } from "./core.js";
 import { failure, invalid, summary } from "./errors.js";
 import { Context } from "./generated/core.js";
@@ -24,7 +23,7 @@ export const isDevice = (value) => Object.prototype.toString.call(value) === "[o
  */
 export function openContext(device, options) {
   loadCore();
-  const context = new Context(device, { ...options, reader: readerOf });
+  const context = new Context(device, options.timed, options.loud);
   contexts.set(device, context);
   device.lost.then(({ message }) => closeContext(device, `the device was lost: ${message}`));
   return context;

@@ -1,18 +1,38 @@
 import { failure } from "./errors.js";
 import { initSync } from "./generated/core.js";
-import encoded from "./generated/wasm.js";
+import { CODES, TEXT } from "./generated/wasm.js";
 
 /** @type {WebAssembly.Memory | undefined} */
 let memory;
 
+/**
+ * Numbers the spellings of scripts/embed.js, in which } and ~ lead a second character.
+ * @param {string} text
+ */
+function spellingsOf(text) {
+  const spellings = new Uint16Array(text.length);
+  let count = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    spellings[count++] = code < 125 ? code : (code - 124) * 128 + text.charCodeAt(++at);
+  }
+  return spellings.subarray(0, count);
+}
+
+function embeddedWasm() {
+  const [meanings, spellings] = [new Uint8Array(384), spellingsOf(TEXT)];
+  for (const [byte, spelling] of spellingsOf(CODES).entries()) meanings[spelling] = byte;
+  const bytes = new Uint8Array(spellings.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = meanings[spellings[at]];
+  return bytes;
+}
+
 /** Starts the embedded wasm on first use. It must be synchronous, as `GpuVector.from` is. */
 export function loadCore() {
   if (memory) return memory;
-  const text = atob(encoded);
-  const module = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) module[i] = text.charCodeAt(i);
+
   try {
-    memory = initSync({ module }).memory;
+    memory = initSync({ module: embeddedWasm() }).memory;
     return memory;
   } catch (cause) {
     const advice = "a Content Security Policy must have 'wasm-unsafe-eval' in script-src";

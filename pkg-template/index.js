@@ -6,4 +6,7 @@ export { GpuVector } from "./classes/GpuVector.js";
 export { flush } from "./contexts.js";
 export { cleanup, gpuName, init } from "./devices.js";
 export * from "./generated/blas.js";
+export * as nn from "./generated/nn.js";
+export { Program, record } from "./program.js";
 export * from "./random.js";
+export * from "./rotations.js";

@@ -6,5 +6,6 @@ import { run } from "./shell.js";
 setUpPackages();
 run("cargo", ["fmt", "--check"]);
 run("cargo", ["clippy", "--locked", "--all-targets", "--", "--deny", "warnings"]);
+run("cargo", ["clippy", "--locked", "--all-features", "--", "--deny", "warnings"]);
 run("npx", ["biome", "ci", "--error-on-warnings"]);
 run("npx", ["tsc"]);

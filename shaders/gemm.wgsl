@@ -1,114 +1,118 @@
-// A tile of a matrix product. The workgroup walks along k, staging a strip of each operand in
-// workgroup memory while it multiplies the one before, and each thread keeps PACKS_M × PACKS_N
+// A square tile of a matrix product. The workgroup walks along k, staging a strip of each operand
+// in workgroup memory while it multiplies the one before, and each thread keeps PACKS × PACKS
 // blocks of PACK × PACK sums in registers.
 //
-// Strips are staged as they lie in memory, in blocks of PACK packs: an operand that runs ALONG_K
-// has packs along k, and the others have packs across it. Only constant indices differ by that.
+// Half the threads fetch from a and half from b, in blocks of PACK × PACK. A block of an operand
+// that runs ALONG_K is transposed in registers, so every transposition has the same inner loop.
 
-const TILE_M = THREADS_M * PACKS_M * PACK;
-const TILE_N = THREADS_N * PACKS_N * PACK;
+const TILE = SEATS * PACKS * PACK;
 const STRIP = DEPTH * PACK;
+const HALF = THREADS / 2u;
 
-// The thread's index comes last, so it is clamped once and the other indices are fixed offsets.
-struct SlabA { @size(SLAB_BYTES_A) packs: array<array<array<Pack, THREADS_M>, PACKS_M>, PACK> }
-struct SlabB { @size(SLAB_BYTES_B) packs: array<array<array<Pack, THREADS_N>, PACKS_N>, PACK> }
-var<workgroup> strip_a: array<array<SlabA, DEPTH>, STAGES>;
-var<workgroup> strip_b: array<array<SlabB, DEPTH>, STAGES>;
+alias Block = array<Pack, PACK>;
 
-var<private> next_a: array<Pack, LOADS_A>;
-var<private> next_b: array<Pack, LOADS_B>;
-var<private> sums: array<array<array<array<Sum, PACK>, PACKS_N>, PACK>, PACKS_M>;
+// The seat comes last, so it is clamped once and the other indices are fixed offsets.
+struct Slab { @size(SLAB_BYTES) packs: array<array<array<Pack, SEATS>, PACKS>, PACK> }
+var<workgroup> strips: array<array<array<Slab, DEPTH>, 2>, STAGES>;
 
-// One pack of a strip: its block along k and across k, and its line within that block.
-struct Spot { depth: u32, side: u32, line: u32 }
+var<private> next: array<Block, LOADS>;
+var<private> sums: array<array<array<array<Sum, PACK>, PACKS>, PACK>, PACKS>;
 
-// Numbers the packs of a strip so that neighbouring threads read neighbouring memory.
-fn spot(number: u32, sides: u32, along_k: bool) -> Spot {
-  if (along_k) { return Spot(number % DEPTH, number / DEPTH % sides, number / (DEPTH * sides)); }
-  return Spot(number / (sides * PACK), number % sides, number / sides % PACK);
+// Numbers the blocks of a strip so that neighbouring threads read neighbouring memory.
+// Returns the block's place along k, and across it.
+fn spot(number: u32, along_k: bool) -> vec2u {
+  if (along_k) { return vec2u(number % DEPTH, number / DEPTH); }
+  return vec2u(number / (TILE / PACK), number % (TILE / PACK));
 }
 
-// Where a pack starts in its operand, and how far the operand goes.
-fn position(at: Spot, side: u32, k: u32, sides: u32, along_k: bool) -> vec4u {
-  if (along_k) { return vec4u(side + at.side * PACK + at.line, k + at.depth * PACK, sides, params.depth); }
-  return vec4u(k + at.depth * PACK + at.line, side + at.side * PACK, params.depth, sides);
-}
-
-// Whatever lies outside an operand counts as zero.
-fn edge_of_a(at: vec4u) -> Pack {
-  var pack = Pack();
+// Past an operand's edge the last elements are read again, so there is no slow path. Beyond m or n
+// they only reach sums that are dropped, and beyond k they are replaced by zeros when staged.
+fn fetch_a(i: u32, j: u32, last: vec2u) -> Pack {
+  if (WIDE_a) { return load_pack_a(min(i, last.x), min(j, last.y) / PACK * PACK, 1u); }
+  var pack: Pack;
   for (var e = 0u; e < PACK; e++) { // unroll
-    if (at.x < at.z && at.y + e < at.w) { pack[e] = load_a(at.x, at.y + e); }
+    pack[e] = load_a(min(i, last.x), min(j + e, last.y));
   }
   return pack;
 }
 
-fn edge_of_b(at: vec4u) -> Pack {
-  var pack = Pack();
+fn fetch_b(i: u32, j: u32, last: vec2u) -> Pack {
+  if (WIDE_b) { return load_pack_b(min(i, last.x), min(j, last.y) / PACK * PACK, 1u); }
+  var pack: Pack;
   for (var e = 0u; e < PACK; e++) { // unroll
-    if (at.x < at.z && at.y + e < at.w) { pack[e] = load_b(at.x, at.y + e); }
+    pack[e] = load_b(min(i, last.x), min(j + e, last.y));
   }
   return pack;
 }
+
+// From (along k, across k) to an operand's (i, j).
+fn oriented(at: vec2u, along_k: bool) -> vec2u { return select(at, at.yx, along_k); }
 
 fn fetch(thread: u32, corner: vec2u, k: u32) {
-  let whole_strip = k + STRIP <= params.depth;
-  if (whole_strip && corner.x + TILE_M <= params.rows) {
-    for (var l = 0u; l < LOADS_A; l++) { // unroll
-      let at = position(spot(thread + l * THREADS, TILE_M / PACK, A_ALONG_K), corner.x, k, params.rows, A_ALONG_K);
-      next_a[l] = load_pack_a(at.x, at.y, 1u);
-    }
-  } else {
-    for (var l = 0u; l < LOADS_A; l++) { // unroll
-      next_a[l] = edge_of_a(position(spot(thread + l * THREADS, TILE_M / PACK, A_ALONG_K), corner.x, k, params.rows, A_ALONG_K));
-    }
-  }
-  if (whole_strip && corner.y + TILE_N <= params.cols) {
-    for (var l = 0u; l < LOADS_B; l++) { // unroll
-      let at = position(spot(thread + l * THREADS, TILE_N / PACK, B_ALONG_K), corner.y, k, params.cols, B_ALONG_K);
-      next_b[l] = load_pack_b(at.x, at.y, 1u);
-    }
-  } else {
-    for (var l = 0u; l < LOADS_B; l++) { // unroll
-      next_b[l] = edge_of_b(position(spot(thread + l * THREADS, TILE_N / PACK, B_ALONG_K), corner.y, k, params.cols, B_ALONG_K));
+  for (var l = 0u; l < LOADS; l++) { // unroll
+    let number = thread % HALF + l * HALF;
+    if (thread < HALF) {
+      let at = oriented(vec2u(k, corner.x) + spot(number, A_ALONG_K) * PACK, A_ALONG_K);
+      for (var line = 0u; line < PACK; line++) { // unroll
+        next[l][line] = fetch_a(at.x + line, at.y, oriented(vec2u(params.depth, params.rows) - 1u, A_ALONG_K));
+      }
+    } else {
+      let at = oriented(vec2u(k, corner.y) + spot(number, B_ALONG_K) * PACK, B_ALONG_K);
+      for (var line = 0u; line < PACK; line++) { // unroll
+        next[l][line] = fetch_b(at.x + line, at.y, oriented(vec2u(params.depth, params.cols) - 1u, B_ALONG_K));
+      }
     }
   }
 }
 
-fn stage_strips(thread: u32, stage: u32) {
-  for (var l = 0u; l < LOADS_A; l++) { // unroll
-    let at = spot(thread + l * THREADS, TILE_M / PACK, A_ALONG_K);
-    strip_a[stage][at.depth].packs[at.line][at.side / THREADS_M][at.side % THREADS_M] = next_a[l];
-  }
-  for (var l = 0u; l < LOADS_B; l++) { // unroll
-    let at = spot(thread + l * THREADS, TILE_N / PACK, B_ALONG_K);
-    strip_b[stage][at.depth].packs[at.line][at.side / THREADS_N][at.side % THREADS_N] = next_b[l];
+// `remaining` counts the values of k from this strip's first to the last.
+fn stage_blocks(thread: u32, stage: u32, along_k: bool, remaining: u32) {
+  for (var l = 0u; l < LOADS; l++) { // unroll
+    let at = spot(thread % HALF + l * HALF, along_k);
+    for (var line = 0u; line < PACK; line++) { // unroll
+      var pack: Pack;
+      for (var e = 0u; e < PACK; e++) { // unroll
+        pack[e] = select(next[l][line][e], next[l][e][line], along_k);
+      }
+      if (at.x * PACK + line >= remaining) { pack = Pack(); }
+      strips[stage][thread / HALF][at.x].packs[line][at.y / SEATS][at.y % SEATS] = pack;
+    }
   }
 }
 
-// Adds PACK terms to each of the thread's sums.
-fn multiply(stage: u32, depth: u32, seat: vec2u) {
-  var a: array<array<Pack, PACK>, PACKS_M>;
-  var b: array<array<Pack, PACK>, PACKS_N>;
-  for (var line = 0u; line < PACK; line++) { // unroll
-    for (var m = 0u; m < PACKS_M; m++) { // unroll
-      a[m][line] = strip_a[stage][depth].packs[line][m][seat.x];
-    }
-    for (var n = 0u; n < PACKS_N; n++) { // unroll
-      b[n][line] = strip_b[stage][depth].packs[line][n][seat.y];
-    }
+// Adds one term to each of the thread's sums. If `masked`, the thread's first row meets a's
+// `diagonal` here, and terms from outside a's triangle are skipped: a zero times infinity is NaN.
+fn multiply(stage: u32, depth: u32, line: u32, seat: vec2u, masked: bool, diagonal: i32) {
+  var a: array<Pack, PACKS>;
+  var b: array<Pack, PACKS>;
+  for (var p = 0u; p < PACKS; p++) { // unroll
+    a[p] = strips[stage][0][depth].packs[line][p][seat.x];
+    b[p] = strips[stage][1][depth].packs[line][p][seat.y];
   }
-  for (var d = 0u; d < PACK; d++) { // unroll
-    for (var m = 0u; m < PACKS_M; m++) { // unroll
-      for (var r = 0u; r < PACK; r++) { // unroll
-        let left = a[m][select(d, r, A_ALONG_K)][select(r, d, A_ALONG_K)];
-        for (var n = 0u; n < PACKS_N; n++) { // unroll
+  for (var m = 0u; m < PACKS; m++) { // unroll
+    for (var r = 0u; r < PACK; r++) { // unroll
+      let own = diagonal - i32(m * SEATS * PACK + r);
+      if (!masked || (own >= i32(params.a_lowest) && own <= i32(params.a_highest))) {
+        for (var n = 0u; n < PACKS; n++) { // unroll
           for (var c = 0u; c < PACK; c++) { // unroll
-            let right = b[n][select(d, c, B_ALONG_K)][select(c, d, B_ALONG_K)];
-            sums[m][r][n][c] = sum_add_product(sums[m][r][n][c], left, right);
+            sums[m][r][n][c] = sum_add_product(sums[m][r][n][c], a[m][r], b[n][c]);
           }
         }
       }
+    }
+  }
+}
+
+fn multiply_strip(stage: u32, seat: vec2u, top: u32, k: u32) {
+  if (TRIANGULAR && k < top + TILE && k + STRIP > top) {
+    for (var step = 0u; step < STRIP; step++) {
+      multiply(stage, step / PACK, step % PACK, seat, true, i32(k + step - top - seat.x * PACK));
+    }
+    return;
+  }
+  for (var depth = 0u; depth < DEPTH; depth++) { // unroll if UNROLLED
+    for (var line = 0u; line < PACK; line++) { // unroll if UNROLLED
+      multiply(stage, depth, line, seat, false, 0);
     }
   }
 }
@@ -120,47 +124,61 @@ fn emit_sums(i: u32, j: u32, row: array<Sum, PACK>) {
   }
   if (spans_region(i, j, j + PACK - 1u)) {
     emit_pack(i, j, 1u, values);
-  } else if (PACK > 1u) {
-    for (var c = 0u; c < PACK; c++) { // unroll
+  } else if (PACK > 1u && i < params.rows && j < params.cols) {
+    for (var c = 0u; c < PACK; c++) {
       if (in_region(i, j + c)) { emit(i, j + c, values[c]); }
     }
   }
 }
 
 // Tiles go down 8 rows at a time, so that those in flight share their operands in the cache.
-fn tile_corner(group: u32) -> vec2u {
-  let tiles = vec2u(div_ceil(params.rows, TILE_M), div_ceil(params.cols, TILE_N));
-  let top = group / (8u * tiles.y) * 8u;
+// Under a lower triangle they start from the bottom, so that the longest do not come last.
+fn tile_corner(tile: u32, tiles: vec2u) -> vec2u {
+  let top = tile / (8u * tiles.y) * 8u;
   let height = min(8u, tiles.x - top);
-  let within = group - top * tiles.y;
-  return vec2u((top + within % height) * TILE_M, within / height * TILE_N);
+  let within = tile - top * tiles.y;
+  let row = top + within % height;
+  return vec2u(select(row, tiles.x - 1u - row, TRIANGULAR && params.a_highest == 0u), within / height) * TILE;
 }
 
 fn run(group: u32, thread: u32) {
-  let corner = tile_corner(group);
-  let wanted = columns_of(corner.x, corner.x + TILE_M - 1u);
-  if (corner.y >= wanted.y || corner.y + TILE_N <= wanted.x) { return; }
+  let tiles = vec2u(div_ceil(params.rows, TILE), div_ceil(params.cols, TILE));
+  layer = group / (tiles.x * tiles.y);
+  let corner = tile_corner(group % (tiles.x * tiles.y), tiles);
+  let wanted = columns_of(corner.x, corner.x + TILE - 1u);
+  if (corner.y >= wanted.y || corner.y + TILE <= wanted.x) { return; }
   // Each 32 threads sit 4 by 8, which reads the fewest distinct packs.
-  const ACROSS = THREADS_N / 8u;
+  const ACROSS = SEATS / 8u;
   let seat = vec2u(thread / 32u / ACROSS * 4u + thread / 8u % 4u, thread / 32u % ACROSS * 8u + thread % 8u);
+  let seated = all(corner + seat * PACK < vec2u(params.rows, params.cols));
 
-  fetch(thread, corner, 0u);
-  let strips = div_ceil(params.depth, STRIP);
-  for (var strip = 0u; strip < strips; strip++) {
+  // Layers are either the products of a batch, or pieces of k.
+  var begin = group / (tiles.x * tiles.y) * params.piece_step;
+  var end = min(params.depth, begin + params.piece);
+  if (TRIANGULAR) {
+    begin = u32(max(i32(corner.x + params.a_lowest), 0)) / STRIP * STRIP;
+    end = min(end, corner.x + TILE + params.a_highest);
+  }
+  fetch(thread, corner, begin);
+  let count = div_ceil(end - begin, STRIP);
+  for (var strip = 0u; strip < count; strip++) {
+    let k = begin + strip * STRIP;
     let stage = strip % STAGES;
-    stage_strips(thread, stage);
-    workgroupBarrier();
-    fetch(thread, corner, (strip + 1u) * STRIP);
-    for (var depth = 0u; depth < DEPTH; depth++) { // unroll if NATIVE
-      multiply(stage, depth, seat);
+    if (A_ALONG_K == B_ALONG_K || thread < HALF) {
+      stage_blocks(thread, stage, A_ALONG_K, end - k);
+    } else {
+      stage_blocks(thread, stage, B_ALONG_K, end - k);
     }
+    workgroupBarrier();
+    fetch(thread, corner, k + STRIP);
+    if (seated) { multiply_strip(stage, seat, corner.x, k); }
     if (STAGES == 1u) { workgroupBarrier(); }
   }
 
-  for (var m = 0u; m < PACKS_M; m++) { // unroll
+  for (var m = 0u; m < PACKS; m++) { // unroll
     for (var r = 0u; r < PACK; r++) { // unroll
-      for (var n = 0u; n < PACKS_N; n++) { // unroll
-        emit_sums(corner.x + (m * THREADS_M + seat.x) * PACK + r, corner.y + (n * THREADS_N + seat.y) * PACK, sums[m][r][n]);
+      for (var n = 0u; n < PACKS; n++) { // unroll
+        emit_sums(corner.x + (m * SEATS + seat.x) * PACK + r, corner.y + (n * SEATS + seat.y) * PACK, sums[m][r][n]);
       }
     }
   }

@@ -14,6 +14,9 @@ fn main(
   }
 }
 
+// Which matrix of a batch the accessors reach.
+var<private> layer = 0u;
+
 fn div_ceil(count: u32, size: u32) -> u32 {
   return (count + size - 1u) / size;
 }

@@ -6,8 +6,16 @@ fn run(group: u32, thread: u32) {
   let packs = div_ceil(params.cols, PACK);
   // Neighbouring threads first go down STACK rows, then along them.
   let id = group * THREADS + thread;
-  let i = id / STACK / packs * STACK + id % STACK;
-  let j = id / STACK % packs * select(1u, PACK, ADJACENT);
+  var place = id / STACK;
+  var i = id % STACK;
+  // A vector is spared the division.
+  if (params.rows > 1u) {
+    i += place / packs * STACK;
+    place %= packs;
+  } else if (place >= packs) {
+    return;
+  }
+  let j = place * select(1u, PACK, ADJACENT);
   let gap = select(packs, 1u, ADJACENT);
 
   if (spans_region(i, j, j + (PACK - 1u) * gap)) {

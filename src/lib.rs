@@ -4,6 +4,13 @@
 #[macro_use]
 mod error;
 
+/// The description of an export. Only the build that writes the types has its text.
+macro_rules! doc {
+    ($text:literal) => {
+        if cfg!(feature = "signatures") { $text } else { "" }
+    };
+}
+
 mod gpu;
 
 mod array;
@@ -11,5 +18,6 @@ mod array;
 mod kernels;
 
 mod blas;
+mod nn;
 
 mod js;

@@ -1,12 +1,9 @@
 import { isDevice } from "../contexts.js";
 import { defaultDevice } from "../devices.js";
-import { invalid } from "../errors.js";
+
 import { Region } from "./region.js";
 
 /** @import { ClassOf, HostArray, Interleaved } from "./dtypes.js" */
-
-/** @type {(value: object) => Region | undefined} */
-let privateRegion;
 
 /**
  * What vectors and matrices on the GPU have in common.
@@ -15,14 +12,9 @@ let privateRegion;
 export class GpuArray {
   #region;
 
-  static {
-    privateRegion = (value) => (#region in value ? value.#region : undefined);
-  }
-
   /** @param {unknown} region Internal: make arrays with `from`, `zeros` or `wrap`. */
   constructor(region) {
-    if (!(region instanceof Region)) throw invalid("make GPU arrays with from(), zeros() or wrap(), not with new");
-    this.#region = region;
+    this.#region = Region.attach(this, region);
   }
 
   /** The class of the host arrays that it takes and gives. */
@@ -86,11 +78,8 @@ export class GpuArray {
   }
 }
 
-/** @param {object} value */
-export const regionOf = (value) => privateRegion(value);
-
 /** @param {GpuArray<any>} array */
-export const ownRegion = (array) => /** @type {Region} */ (privateRegion(array));
+export const ownRegion = (array) => /** @type {Region} */ (Region.of(array));
 
 /**
  * Splits off a leading device, or supplies the default one.

@@ -121,12 +121,3 @@ export function fromBytes(dtype, bytes, array) {
  * @returns {HostArray}
  */
 export const blank = (dtype, count) => (dtype.Complex ? new dtype.Host(0) : new dtype.Flat(count));
-
-/**
- * The function that reads a returned number of this type.
- * @param {number} code
- */
-export const readerOf = (code) => (/** @type {Uint8Array} */ bytes) => {
-  const dtype = DTYPES[code];
-  return fromBytes(dtype, bytes.subarray(0, dtype.bytes), blank(dtype, 1))[0];
-};

@@ -1,6 +1,8 @@
+import { Arguments } from "../arguments.js";
 import { contextOf } from "../contexts.js";
 import { failure, invalid, summary } from "../errors.js";
 import { Kind } from "../kinds.js";
+import { perform, refuseIfRecording } from "../recording.js";
 import { blank, fromBytes, toBytes } from "./dtypes.js";
 
 /**
@@ -19,8 +21,26 @@ import { blank, fromBytes, toBytes } from "./dtypes.js";
  * @property {boolean} columnMajor
  */
 
-/** The private state of a GPU vector or matrix, and the description of it that wasm reads. */
+/**
+ * A map, rather than a private field, since several classes have a region.
+ * @type {WeakMap<object, Region>}
+ */
+const regions = new WeakMap();
+
+/** The private state of a GPU array. */
 export class Region {
+  /** @param {any} value  */
+  static of(value) {
+    return regions.get(value);
+  }
+
+  /** @type {(array: object, region: unknown) => Region} */
+  static attach(array, region) {
+    if (!(region instanceof Region)) throw invalid("make GPU arrays with from(), zeros() or wrap(), not with new");
+    regions.set(array, region);
+    return region;
+  }
+
   destroyed = false;
 
   /**
@@ -37,7 +57,7 @@ export class Region {
     /** @type {Region} */
     this.root = root ?? this;
     this.device = storage.device;
-    this.code = dtype.code;
+
     this.kind = geometry.kind;
     this.rows = geometry.rows;
     this.cols = geometry.cols;
@@ -88,21 +108,33 @@ export class Region {
 
   /** @param {HostArray} data At least as long as this. */
   upload(data) {
+    refuseIfRecording("write");
     let bytes = toBytes(this.dtype, data, this.count);
     if (bytes.length % 4 !== 0) {
       const padded = new Uint8Array(bytes.length + 2);
       padded.set(bytes);
       bytes = padded;
     }
-    contextOf(this.device).write(this, bytes);
+    const args = this.#asArguments();
+    contextOf(this.device).write(args, args.numbers, bytes);
   }
 
   /** @param {unknown} [into] */
-  async read(into) {
-    if (into !== undefined) this.#checkHostArray("read", into);
-    const sink = (/** @type {Uint8Array} */ bytes) =>
-      fromBytes(this.dtype, bytes, into ?? blank(this.dtype, this.count));
-    return contextOf(this.device).read(this, sink);
+  read(into) {
+    return perform(this.device, () => {
+      refuseIfRecording("read");
+      if (into !== undefined) this.#checkHostArray("read", into);
+      const sink = (/** @type {Uint8Array} */ bytes) =>
+        fromBytes(this.dtype, bytes, into ?? blank(this.dtype, this.count));
+      const args = this.#asArguments();
+      return contextOf(this.device).read(args, args.numbers, sink);
+    });
+  }
+
+  #asArguments() {
+    const handle = {};
+    regions.set(handle, this);
+    return new Arguments(this.device, [handle]);
   }
 
   destroy() {

@@ -6,8 +6,9 @@ var<private> states: array<State, PACK>;
 fn take_pack(i: u32, j: u32) {
   let a = load_pack_a(i, j, 1u);
   let b = load_pack_b(i, j, 1u);
+  let c = load_pack_c(i, j, 1u);
   for (var k = 0u; k < PACK; k++) { // unroll
-    states[k] = take(states[k], a[k], b[k], i);
+    states[k] = take(states[k], Term(a[k], b[k], c[k], i));
   }
 }
 
@@ -23,7 +24,7 @@ fn take_rows(j: u32, begin: u32, end: u32, step: u32) {
       i = far + step;
     } else {
       for (var k = 0u; k < PACK; k++) { // unroll
-        if (in_region(i, j + k)) { states[k] = take(states[k], load_a(i, j + k), load_b(i, j + k), i); }
+        if (in_region(i, j + k)) { states[k] = take(states[k], term_at(i, j + k, i)); }
       }
       i += step;
     }

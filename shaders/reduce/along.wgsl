@@ -3,9 +3,10 @@
 fn take_pack(before: State, i: u32, j: u32) -> State {
   let a = load_pack_a(i, j, 1u);
   let b = load_pack_b(i, j, 1u);
+  let c = load_pack_c(i, j, 1u);
   var state = before;
   for (var k = 0u; k < PACK; k++) { // unroll
-    state = take(state, a[k], b[k], j + k);
+    state = take(state, Term(a[k], b[k], c[k], j + k));
   }
   return state;
 }
@@ -31,10 +32,26 @@ fn reduce_range(i: u32, begin: u32, end: u32, lane: u32, lanes: u32) -> Total {
     let head = packs_begin - begin;
     for (var edge = lane; edge < head + end - packs_end; edge += lanes) {
       let at = select(packs_end + edge - head, begin + edge, edge < head);
-      state = take(state, load_a(i, at), load_b(i, at), at);
+      state = take(state, term_at(i, at, at));
     }
   }
   return finish(state);
+}
+
+// Applies the formula along the row with its total, while the row is still in the cache.
+fn spread(i: u32, total: Total, lane: u32, lanes: u32) {
+  var values: Values;
+  for (var k = 0u; k < PACK; k++) { // unroll
+    values[k] = total;
+  }
+  let packs_end = params.cols / PACK * PACK;
+  for (var j = lane * PACK; j < packs_end; j += lanes * PACK) {
+    emit_pack(i, j, 1u, values);
+  }
+  // A pack, even a ragged one, has a single writer.
+  if (PACK > 1u && lane == 0u) {
+    for (var j = packs_end; j < params.cols; j++) { emit(i, j, total); }
+  }
 }
 
 fn run(group: u32, thread: u32) {
@@ -50,5 +67,10 @@ fn run(group: u32, thread: u32) {
   if (i < params.rows && begin < end) { total = reduce_range(i, begin, end, lane, lanes); }
   totals[0][thread] = total;
   merge_teams(thread, lane, lanes, 1u);
-  if (i < params.rows && lane == 0u) { emit(i, piece, totals[0][thread]); }
+  if (SPREAD) {
+    workgroupBarrier();
+    if (i < params.rows) { spread(i, totals[0][thread - lane], lane, lanes); }
+  } else if (i < params.rows && lane == 0u) {
+    emit(i, piece, totals[0][thread]);
+  }
 }

@@ -3,5 +3,5 @@
 alias State = Total;
 
 fn start() -> State { return nothing(); }
-fn take(state: State, a: Total, b: Total, index: u32) -> State { return merge(state, a); }
+fn take(state: State, term: Term) -> State { return merge(state, term.a); }
 fn finish(state: State) -> Total { return state; }

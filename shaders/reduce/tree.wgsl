@@ -1,4 +1,9 @@
-// Merges the threads' totals in a fixed order, so that a call always gives the same bits.
+// What both kernels share. Totals are merged in a fixed order, so a call always gives the same bits.
+
+// One place of the operands, and its position along the line. An absent operand gives zeros.
+struct Term { a: Element_a, b: Element_b, c: Element_c, index: u32 }
+
+fn term_at(i: u32, j: u32, index: u32) -> Term { return Term(load_a(i, j), load_b(i, j), load_c(i, j), index); }
 
 var<workgroup> totals: array<array<Total, THREADS>, TOTALS>;
 
@@ -13,3 +18,6 @@ fn merge_teams(thread: u32, rank: u32, size: u32, spacing: u32) {
     }
   }
 }
+
+// The formula that stores a total for a later pass.
+fn keep_total(total: Total) -> Total { return total; }

@@ -1,7 +1,1 @@
-// Σ a·b
-
-alias Term = Scalar;
-
-fn fold(running: Running, a: Term, b: Term, index: u32) -> Running {
-  return sum_add_product(running, a, b);
-}
+fn fold(running: Running, term: Term) -> Running { return sum_add_product(running, term.a, term.b); }

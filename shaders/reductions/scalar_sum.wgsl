@@ -1,4 +1,4 @@
-// A sum of scalars. Another file says what the terms are, by defining Term and fold.
+// A sum of scalars. Another file says what the terms are, by defining fold.
 
 alias Total = Scalar;
 alias Running = Sum;

@@ -1,20 +1,41 @@
 // The vocabulary of real.wgsl, for a complex Scalar.
 
+const COMPLEX = true;
+
 struct Sum { re: RealSum, im: RealSum }
 
 fn re(a: Scalar) -> Real { return first(a); }
 fn im(a: Scalar) -> Real { return second(a); }
+fn from_real(a: Real) -> Scalar { return pair(a, Real()); }
+fn conj(a: Scalar) -> Scalar { return pair(re(a), real_neg(im(a))); }
 
+fn neg(a: Scalar) -> Scalar { return pair(real_neg(re(a)), real_neg(im(a))); }
 fn add(a: Scalar, b: Scalar) -> Scalar { return pair(real_add(re(a), re(b)), real_add(im(a), im(b))); }
 fn mul(a: Scalar, b: Scalar) -> Scalar {
-  return pair(
-    real_add(real_mul(re(a), re(b)), real_neg(real_mul(im(a), im(b)))),
-    real_add(real_mul(re(a), im(b)), real_mul(im(a), re(b))),
-  );
+  return pair(real_combine(re(a), re(b), real_neg(im(a)), im(b)), real_combine(re(a), im(b), im(a), re(b)));
 }
+fn mul_real(a: Real, b: Scalar) -> Scalar { return pair(real_mul(a, re(b)), real_mul(a, im(b))); }
+
+// Smith's method, which squares nothing and so keeps the range.
+fn div(a: Scalar, b: Scalar) -> Scalar {
+  // Turning both by -i makes the real part of the divisor its larger one.
+  let turned = real_is_smaller(re(b), im(b));
+  let p = select(a, pair(im(a), real_neg(re(a))), turned);
+  let q = select(b, pair(im(b), real_neg(re(b))), turned);
+  let ratio = real_div(im(q), re(q));
+  let size = real_add(re(q), real_mul(im(q), ratio));
+  let scaled = add(p, mul_real(ratio, pair(im(p), real_neg(re(p)))));
+  return pair(real_div(re(scaled), size), real_div(im(scaled), size));
+}
+
 fn is_zero(a: Scalar) -> bool { return real_is_zero(re(a)) && real_is_zero(im(a)); }
 fn is_one(a: Scalar) -> bool { return real_is_one(re(a)) && real_is_zero(im(a)); }
 
+fn combine(a: Real, x: Scalar, b: Real, y: Scalar) -> Scalar {
+  return pair(real_combine(a, re(x), b, re(y)), real_combine(a, im(x), b, im(y)));
+}
+
+fn sum_add(sum: Sum, a: Scalar) -> Sum { return Sum(real_sum_add(sum.re, re(a)), real_sum_add(sum.im, im(a))); }
 fn sum_add_product(sum: Sum, a: Scalar, b: Scalar) -> Sum {
   return Sum(
     real_sum_add_product(real_sum_add_product(sum.re, re(a), re(b)), real_neg(im(a)), im(b)),

@@ -13,11 +13,31 @@ fn magnitude_bits(a: f32) -> u32 { return bitcast<u32>(a) & 0x7fffffffu; }
 
 fn real_add(a: Real, b: Real) -> Real { return a + b; }
 fn real_mul(a: Real, b: Real) -> Real { return a * b; }
+fn real_combine(a: Real, x: Real, b: Real, y: Real) -> Real { return a * x + b * y; }
+fn real_abs(a: Real) -> Real { return bitcast<f32>(magnitude_bits(a)); }
 fn real_neg(a: Real) -> Real { return -a; }
 fn real_is_zero(a: Real) -> bool { return magnitude_bits(a) == 0u; }
 fn real_is_one(a: Real) -> bool { return bitcast<u32>(a) == 0x3f800000u; }
 fn real_is_nan(a: Real) -> bool { return magnitude_bits(a) > INFINITY_BITS; }
+fn real_is_smaller(a: Real, b: Real) -> bool { return magnitude_bits(a) < magnitude_bits(b); }
 
+// Integers in the order of the numbers' magnitudes, as (low word, high word).
+fn magnitude_key(a: Real) -> vec2u { return vec2u(0u, magnitude_bits(a)); }
+
+// Integers in the order of the numbers, with both zeros alike and NaN lowest.
+fn rank_of(a: f32) -> u32 {
+  let magnitude = magnitude_bits(a);
+  return select(0x80000000u + select(magnitude, 0u - magnitude, bitcast<i32>(a) < 0), 0u, real_is_nan(a));
+}
+
+// WGSL refuses a constant that is not finite, so it passes through a variable.
+fn from_bits(constant: u32) -> f32 {
+  var bits = constant;
+  return bitcast<f32>(bits);
+}
+fn not_a_number() -> f32 { return from_bits(0x7fc00000u); }
+
+fn real_sum_add(sum: RealSum, a: Real) -> RealSum { return sum + a; }
 fn real_sum_add_product(sum: RealSum, a: Real, b: Real) -> RealSum { return fma(a, b, sum); }
 fn real_sum_value(sum: RealSum) -> Real { return sum; }
 

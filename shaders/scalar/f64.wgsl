@@ -14,9 +14,13 @@ fn first(z: Pair) -> Real { return z.xy; }
 fn second(z: Pair) -> Real { return z.zw; }
 
 fn real_neg(a: Real) -> Real { return Real(a.x, a.y ^ SIGN); }
+fn real_abs(a: Real) -> Real { return Real(a.x, a.y & ~SIGN); }
 fn real_is_zero(a: Real) -> bool { return ((a.y << 1u) | a.x) == 0u; }
 fn real_is_one(a: Real) -> bool { return all(a == REAL_ONE); }
 fn real_is_nan(a: Real) -> bool { return ((a.y & ~SIGN) | min(a.x, 1u)) > REAL_INFINITY.y; }
+fn real_is_smaller(a: Real, b: Real) -> bool { return is_below(real_abs(a), real_abs(b)); }
+
+fn magnitude_key(a: Real) -> vec2u { return real_abs(a); }
 
 fn exponent_field(a: Real) -> u32 { return (a.y >> 20u) & 0x7ffu; }
 

@@ -44,6 +44,18 @@ fn sum_add_term(before: RealSum, sign: u32, magnitude: vec2u, scale: u32) -> Rea
   return RealSum(add_triple(sum.xyz, vec3u(term, 0u) ^ vec3u(flip), sign >> 31u), sum.w);
 }
 
+fn real_sum_add(sum: RealSum, a: Real) -> RealSum {
+  let field = exponent_field(a);
+  if (field == 0x7ffu) { return sum_with_special(sum, select(infinity_mark(a.y), SUM_NAN, real_is_nan(a))); }
+  return sum_add_term(sum, a.y, widened(a, field), max(field, 1u) + SUM_BIAS - 1084u);
+}
+
+fn real_sum_merge(a: RealSum, b: RealSum) -> RealSum {
+  if (b.w >= SUM_SPECIAL) { return sum_with_special(a, b.w); }
+  let scale = max(a.w, b.w);
+  return RealSum(add_triple(sum_rescaled(a, scale).xyz, sum_rescaled(b, scale).xyz, 0u), scale);
+}
+
 // The top 63 bits of a product of significands, without the columns that barely reach them.
 fn leading_product(a: vec2u, b: vec2u) -> vec2u {
   let p = limbs(a);
@@ -90,3 +102,7 @@ fn sum_scaled_value(sum: RealSum, power: i32) -> Real {
 }
 
 fn real_sum_value(sum: RealSum) -> Real { return sum_scaled_value(sum, 0); }
+
+fn real_combine(a: Real, x: Real, b: Real, y: Real) -> Real {
+  return real_sum_value(real_sum_add_product(real_sum_add_product(RealSum(), a, x), b, y));
+}

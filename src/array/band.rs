@@ -1,7 +1,7 @@
 //! Triangles and bands, as a range of diagonals.
 
 /// The elements (i, j) with `lowest <= j - i <= highest`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Band {
     pub lowest: i64,
     pub highest: i64,
@@ -9,11 +9,42 @@ pub struct Band {
 
 const FAR: i64 = 1 << 40;
 
+impl Default for Band {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
 impl Band {
     pub const ALL: Self = Self { lowest: -FAR, highest: FAR };
+    pub const LOWER: Self = Self { lowest: -FAR, highest: 0 };
+    pub const UPPER: Self = Self { lowest: 0, highest: FAR };
+
+    /// The main diagonal with `below` and `above` others.
+    pub fn around(below: u32, above: u32) -> Self {
+        Self { lowest: -i64::from(below), highest: above.into() }
+    }
 
     pub fn transposed(self) -> Self {
         Self { lowest: -self.highest, highest: -self.lowest }
+    }
+
+    /// What this band and its transpose cover together.
+    pub fn mirrored(self) -> Self {
+        let reach = self.highest.max(-self.lowest);
+        Self { lowest: -reach, highest: reach }
+    }
+
+    /// The same elements, as a block at (`row`, `col`) sees them.
+    pub fn seen_from(self, row: u32, col: u32, (rows, cols): (u32, u32)) -> Self {
+        let shift = i64::from(row) - i64::from(col);
+        let band = Self { lowest: self.lowest + shift, highest: self.highest + shift };
+        if band.lowest <= 1 - i64::from(rows) && band.highest >= i64::from(cols) - 1 { Self::ALL } else { band }
+    }
+
+    /// For a band within one triangle: whether that is the lower one.
+    pub fn is_lower(self) -> bool {
+        self.highest <= 0
     }
 
     pub fn width(self) -> u64 {

@@ -8,16 +8,19 @@ pub enum Dtype {
     C64,
     Bf16,
     U32,
+    /// Quantised weights; see shaders/quantised.wgsl. Their views count in words, and have `bounds`.
+    Q8,
+    Q4,
 }
 
 impl Dtype {
     /// In the order of the codes in pkg-template/arrays/dtypes.js.
-    pub const ALL: [Self; 6] = [Self::F32, Self::F64, Self::C32, Self::C64, Self::Bf16, Self::U32];
+    pub const ALL: [Self; 8] = [Self::F32, Self::F64, Self::C32, Self::C64, Self::Bf16, Self::U32, Self::Q8, Self::Q4];
 
     pub fn bytes(self) -> u64 {
         match self {
             Self::Bf16 => 2,
-            Self::F32 | Self::U32 => 4,
+            Self::F32 | Self::U32 | Self::Q8 | Self::Q4 => 4,
             Self::F64 | Self::C32 => 8,
             Self::C64 => 16,
         }
@@ -32,6 +35,8 @@ impl Dtype {
             Self::C64 => "Complex64Array",
             Self::Bf16 => "BFloat16Array",
             Self::U32 => "Uint32Array",
+            Self::Q8 => "Q8_0",
+            Self::Q4 => "Q4_0",
         }
     }
 
@@ -53,6 +58,11 @@ impl Dtype {
         }
     }
 
+    /// The type that its elements have once loaded.
+    pub fn computed(self) -> Self {
+        if matches!(self, Self::Bf16 | Self::Q8 | Self::Q4) { Self::F32 } else { self }
+    }
+
     /// A type of the same size that shaders move as integers, which keeps every bit.
     pub fn raw(self) -> Self {
         match self {
@@ -67,8 +77,8 @@ impl Dtype {
         let [re_bits, im_bits] = [re, im].map(f64::to_bits);
         match self {
             Self::F64 | Self::C64 => [re_bits, re_bits >> 32, im_bits, im_bits >> 32].map(|word| word as u32),
-            Self::F32 | Self::C32 | Self::Bf16 => [(re as f32).to_bits(), (im as f32).to_bits(), 0, 0],
             Self::U32 => [re as u32, 0, 0, 0],
+            _ => [(re as f32).to_bits(), (im as f32).to_bits(), 0, 0],
         }
     }
 }

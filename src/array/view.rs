@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Dtype;
+use super::{Dtype, Structure};
 use crate::error::Result;
 use crate::gpu::{Buffer, Lease, Work};
 
@@ -18,6 +18,9 @@ pub struct View {
     pub origin: i64,
     pub row_stride: i64,
     pub col_stride: i64,
+    /// A batch of matrices has several layers, each this many elements after the one before.
+    pub layers: (u32, i64),
+    pub structure: Structure,
     /// Keeps scratch memory from being lent again.
     _lease: Option<Rc<Lease>>,
 }
@@ -25,7 +28,8 @@ pub struct View {
 impl View {
     /// A row-major matrix at the start of the buffer.
     pub fn new(buffer: Rc<Buffer>, dtype: Dtype, rows: u32, cols: u32) -> Self {
-        Self { buffer, dtype, rows, cols, origin: 0, row_stride: cols.into(), col_stride: 1, _lease: None }
+        let (row_stride, layers, structure) = (cols.into(), (1, 0), Structure::default());
+        Self { buffer, dtype, rows, cols, origin: 0, row_stride, col_stride: 1, layers, structure, _lease: None }
     }
 
     /// A row-major matrix of unspecified contents, for as long as a view of it exists.
@@ -53,12 +57,21 @@ impl View {
     }
 
     pub fn transposed(&self) -> Self {
-        self.arranged((self.cols, self.rows), (self.col_stride, self.row_stride))
+        let view = self.arranged((self.cols, self.rows), (self.col_stride, self.row_stride));
+        Self { structure: self.structure.transposed(), ..view }
     }
 
+    /// A block lies on the diagonal or clear of it, if that is special.
     pub fn block(&self, row: u32, col: u32, rows: u32, cols: u32) -> Self {
-        let origin = self.origin + i64::from(row) * self.row_stride + i64::from(col) * self.col_stride;
-        Self { origin, rows, cols, ..self.clone() }
+        let mut view = Self { rows, cols, ..self.clone() };
+        let (down, across) = self.structure.curve;
+        for (steps, stride, growth) in [(row, &mut view.row_stride, down), (col, &mut view.col_stride, across)] {
+            let steps = i64::from(steps);
+            view.origin += steps * *stride + steps * (steps - 1) / 2 * growth;
+            *stride += steps * growth;
+        }
+        view.structure.unit &= row == col;
+        view
     }
 
     pub fn row_range(&self, rows: Range<u32>) -> Self {
@@ -68,7 +81,7 @@ impl View {
     /// The last row first.
     pub fn upside_down(&self) -> Self {
         let last = self.block(self.rows.saturating_sub(1), 0, self.rows, self.cols);
-        Self { row_stride: -self.row_stride, ..last }
+        Self { row_stride: self.structure.curve.0 - last.row_stride, ..last }
     }
 
     /// Repeats a single row or column to fill the shape.
@@ -84,14 +97,19 @@ impl View {
 
     /// Whether walking along a row moves through memory in the smaller steps.
     pub fn runs_along_rows(&self) -> bool {
-        self.cols > 1 && (self.rows == 1 || self.col_stride.abs() <= self.row_stride.abs())
+        let nearer = match self.structure.curve {
+            (0, 0) => self.col_stride.abs() <= self.row_stride.abs(),
+            (down, _) => down != 0,
+        };
+        self.cols > 1 && (self.rows == 1 || nearer)
     }
 
     /// The view as one row, if row after row is an even walk through memory.
     pub fn flattened(&self) -> Option<Self> {
         let stride = if self.cols == 1 { self.row_stride } else { self.col_stride };
         let even = self.rows <= 1 || self.row_stride == i64::from(self.cols) * stride;
-        even.then(|| self.arranged((1, self.len() as u32), (0, stride)))
+        (even && self.structure.bounds.is_none() && !self.structure.is_special())
+            .then(|| self.arranged((1, self.len() as u32), (0, stride)))
     }
 
     /// The bytes from the first element in memory to the end of the last.
@@ -99,9 +117,13 @@ impl View {
         if self.is_empty() {
             return 0..0;
         }
-        let reach = [i64::from(self.rows - 1) * self.row_stride, i64::from(self.cols - 1) * self.col_stride];
-        let first = self.origin + reach[0].min(0) + reach[1].min(0);
-        let last = self.origin + reach[0].max(0) + reach[1].max(0);
+        if let Some((start, end)) = self.structure.bounds {
+            return start..end;
+        }
+        let (mut first, mut last) = (self.origin, self.origin);
+        for (count, stride) in [(self.rows, self.row_stride), (self.cols, self.col_stride), self.layers] {
+            *if stride < 0 { &mut first } else { &mut last } += i64::from(count - 1) * stride;
+        }
         first as u64 * self.dtype.bytes()..(last as u64 + 1) * self.dtype.bytes()
     }
 
@@ -113,13 +135,16 @@ impl View {
 
     /// Whether the view holds every element of its buffer.
     pub fn covers_buffer(&self) -> bool {
-        self.len() * self.dtype.bytes() >= self.buffer.used
+        self.structure.bounds.is_none()
+            && self.len() * u64::from(self.layers.0) * self.dtype.bytes() >= self.buffer.used
     }
 
     /// Whether each row is made of aligned, contiguous groups of `pack` elements.
     pub fn is_packed(&self, pack: u32) -> bool {
         let pack = i64::from(pack);
         self.col_stride == 1
+            && self.structure.is_strided()
+            && self.layers.1 % pack == 0
             && self.origin % pack == 0
             && (self.rows == 1 || self.row_stride % pack == 0)
             && self.span().end.next_multiple_of(16) <= self.buffer.size

@@ -1,14 +1,15 @@
-//! How a routine is declared, and what it is given once its arguments are checked.
+//! How a routine is declared.
 
-use crate::array::{Dtype, View};
+use super::call::{Call, Op, Problem};
+use crate::array::Dtype::{self, C32, C64, F32, F64};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::kernels::Factor;
 
 pub struct Routine {
-    /// Its exported names, each with the element type of its arrays.
-    pub names: &'static [(&'static str, Dtype)],
+    /// Its exported names for s, d, c and z arrays, with spaces between. A dash stands for none.
+    pub names: &'static str,
     /// Becomes the doc comment.
+    #[cfg_attr(not(feature = "signatures"), expect(dead_code))]
     pub doc: &'static str,
     /// The arguments after `device`. A routine with a matrix also takes a trailing `layout`.
     pub params: &'static [Param],
@@ -17,22 +18,38 @@ pub struct Routine {
     pub plan: fn(&mut Work, &Call) -> Result,
 }
 
+pub const PRECISIONS: [Dtype; 4] = [F32, F64, C32, C64];
+
 pub enum Param {
-    Trans(&'static str),
+    /// With the operations that it allows on complex matrices.
+    Trans(&'static str, &'static [Op]),
+    Uplo,
+    Diag,
+    Side,
     Size(&'static str),
     Scalar(&'static str),
-    /// Two arguments: the array, then its increment or leading dimension.
+    /// One that is real even if the arrays are not.
+    RealScalar(&'static str),
+    /// rotm's host array. It becomes four scalars.
+    Rotation,
+    /// The array, then its increment or leading dimension unless it is packed.
     Array(Array),
     /// A number in the result under this key, or an optional trailing GPU vector `out` for it.
-    Answer(&'static str),
+    /// The function gives its type from the arrays'.
+    Answer(&'static str, fn(Dtype) -> Dtype),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
+    #[default]
     Vector,
     /// A vector for which reference BLAS silently does nothing if the increment is negative.
     ForwardVector,
     Matrix,
+    /// A matrix that holds the diagonals of another.
+    Band,
+    /// A vector that holds a triangle.
+    Packed,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +66,11 @@ pub struct Array {
 impl Array {
     pub fn is_vector(&self) -> bool {
         matches!(self.kind, Kind::Vector | Kind::ForwardVector)
+    }
+
+    /// Whether it is a `GpuMatrix` on the GPU.
+    pub fn has_lines(&self) -> bool {
+        matches!(self.kind, Kind::Matrix | Kind::Band)
     }
 
     pub const fn forward(self) -> Self {
@@ -76,65 +98,33 @@ const fn matrix(name: &'static str, step: &'static str) -> Array {
     Array { name, step, kind: Kind::Matrix, shape: |p| (p.m, p.n), written: false }
 }
 
+fn saturated(count: u64) -> u32 {
+    count.min(u32::MAX.into()) as u32
+}
+
 // Unless they are `shaped`, vectors have n elements and matrices are m × n.
 pub const X: Array = vector("x", "incx");
 pub const Y: Array = vector("y", "incy");
 pub const A: Array = matrix("A", "lda");
 pub const B: Array = matrix("B", "ldb");
 pub const C: Array = matrix("C", "ldc");
+pub const A_BAND: Array = Array { kind: Kind::Band, ..A }.shaped(|p| match saturated(p.band.width()) {
+    width if p.column_major => (width, p.n),
+    width => (p.m, width),
+});
+pub const AP: Array = Array { kind: Kind::Packed, ..vector("AP", "n") }
+    .shaped(|p| (saturated(u64::from(p.n) * (u64::from(p.n) + 1) / 2), 1));
 pub const M: Param = Param::Size("m");
 pub const N: Param = Param::Size("n");
 pub const K: Param = Param::Size("k");
 pub const ALPHA: Param = Param::Scalar("alpha");
 pub const BETA: Param = Param::Scalar("beta");
-pub const TRANS: Param = Param::Trans("trans");
-pub const TRANS_A: Param = Param::Trans("transA");
-pub const TRANS_B: Param = Param::Trans("transB");
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Op {
-    #[default]
-    None,
-    Transpose,
-}
-
-impl Op {
-    pub fn apply(self, matrix: &View) -> View {
-        match self {
-            Self::None => matrix.clone(),
-            Self::Transpose => matrix.transposed(),
-        }
-    }
-
-    /// The shape as stored of a matrix that has this shape after the operation, and the reverse.
-    pub fn shape(self, rows: u32, cols: u32) -> (u32, u32) {
-        if self == Self::None { (rows, cols) } else { (cols, rows) }
-    }
-}
-
-/// The sizes and options of a call. A routine without `m` has m = n.
-#[derive(Default)]
-pub struct Problem {
-    pub m: u32,
-    pub n: u32,
-    pub k: u32,
-    pub trans: Op,
-    pub trans_b: Op,
-}
-
-/// A checked call. Scalars and arrays are in the order of the declaration.
-pub struct Call {
-    pub dtype: Dtype,
-    pub problem: Problem,
-    pub scalars: Vec<Factor>,
-    pub arrays: Vec<View>,
-}
-
-impl Call {
-    pub fn operands<const SCALARS: usize, const ARRAYS: usize>(&self) -> ([&Factor; SCALARS], [&View; ARRAYS]) {
-        (std::array::from_fn(|at| &self.scalars[at]), std::array::from_fn(|at| &self.arrays[at]))
-    }
-}
+pub const REAL_ALPHA: Param = Param::RealScalar("alpha");
+pub const REAL_BETA: Param = Param::RealScalar("beta");
+pub const ANY_OP: &[Op] = &[Op::None, Op::Transpose, Op::Adjoint];
+pub const TRANS: Param = Param::Trans("trans", ANY_OP);
+pub const TRANS_A: Param = Param::Trans("transA", ANY_OP);
+pub const TRANS_B: Param = Param::Trans("transB", ANY_OP);
 
 pub fn never(_: &Call) -> bool {
     false
@@ -147,10 +137,14 @@ pub fn alpha_is_zero(call: &Call) -> bool {
 /// α = 0 and β = 1. Callers of the f32 routines expect a fresh array even then.
 pub fn keeps_output(call: &Call) -> bool {
     let no_product = alpha_is_zero(call) || call.arrays[0].is_empty();
-    call.dtype != Dtype::F32 && no_product && call.scalars[1].is(1.0)
+    call.dtype != F32 && no_product && call.scalars[1].is(1.0)
 }
 
 impl Routine {
+    pub fn name(&self, precision: usize) -> Option<&'static str> {
+        self.names.split(' ').nth(precision).filter(|name| name.len() > 1)
+    }
+
     pub fn arrays(&self) -> impl Iterator<Item = &Array> {
         self.params.iter().filter_map(|param| if let Param::Array(array) = param { Some(array) } else { None })
     }

@@ -84,6 +84,21 @@ impl Gpu {
         self.batch.borrow().id
     }
 
+    /// Waits until the plan's buffers and pipelines are known to exist.
+    pub async fn confirm(&self, plan: &Plan) -> Result {
+        if let Some(latest) = self.ledger.latest() {
+            let _ = wasm_bindgen_futures::JsFuture::from(latest).await;
+        }
+        self.check()?;
+        plan.uses.iter().try_for_each(|used| used.buffer.check())?;
+        plan.failed_creation().map_or(Ok(()), Err)
+    }
+
+    pub fn replay(self: &Rc<Self>, plan: &Rc<Plan>) -> Result<Queued> {
+        plan.failed_creation().map_or(Ok(()), Err)?;
+        self.queue_run(plan.clone(), Vec::new(), Vec::new(), true)
+    }
+
     fn queue_run(
         self: &Rc<Self>,
         plan: Rc<Plan>,

@@ -51,6 +51,10 @@ impl Buffer {
         self.owner != Owner::Caller || self.raw().usage() & COPY_SRC_AND_DST == COPY_SRC_AND_DST
     }
 
+    pub(super) fn is_pooled(&self) -> bool {
+        self.owner == Owner::Pool
+    }
+
     /// Whether a submit that uses the buffer may fail through no fault of ours.
     pub(super) fn is_risky(&self) -> bool {
         self.owner == Owner::Caller || (self.size >= LARGE && self.creation.is_pending())

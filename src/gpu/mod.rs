@@ -18,7 +18,6 @@ mod work;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use serde::Deserialize;
 use wgpu::BufferUsages;
 
 pub use self::batch::Queued;
@@ -28,21 +27,20 @@ pub use self::pool::Lease;
 pub use self::raw::{RawBuffer, RawDevice, message_of};
 pub(crate) use self::shader::sources;
 pub use self::shader::{Shader, Source};
-pub use self::work::{Work, Writes};
+pub use self::work::{Plan, Work, Writes};
 use crate::error::{Code, Error, Result};
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Limits {
     pub max_buffer_size: u64,
     pub max_storage_buffer_binding_size: u64,
     pub max_storage_buffers_per_shader_stage: u32,
     pub max_compute_workgroup_storage_size: u32,
-    pub max_compute_invocations_per_workgroup: u32,
 }
 
 pub struct Gpu {
     pub limits: Limits,
+    /// Whether the adapter is a processor standing in for a GPU.
+    pub is_software: bool,
     device: wgpu::Device,
     queue: wgpu::Queue,
     raw_queue: raw::RawQueue,
@@ -67,15 +65,21 @@ fn storage_usage() -> BufferUsages {
 
 impl Gpu {
     pub fn new(raw: &RawDevice, timed: bool) -> Result<Rc<Self>> {
-        let Ok(mut limits) = serde_wasm_bindgen::from_value::<Limits>(raw.limits()) else {
-            fail!("device must be a GPUDevice");
+        let limit = |name: &str| {
+            js_sys::Reflect::get(&raw.limits(), &name.into()).ok().and_then(|value| value.as_f64()).unwrap_or(0.0)
+                as u64
         };
         ensure!(
-            limits.max_compute_invocations_per_workgroup >= 256,
+            limit("maxComputeInvocationsPerWorkgroup") >= 256,
             "device must allow 256 threads in a workgroup: ask for maxComputeInvocationsPerWorkgroup"
         );
-        // Kernels count in 32 bits.
-        limits.max_buffer_size = limits.max_buffer_size.min((1 << 32) - 16);
+        let limits = Limits {
+            // Kernels count in 32 bits.
+            max_buffer_size: limit("maxBufferSize").min((1 << 32) - 16),
+            max_storage_buffer_binding_size: limit("maxStorageBufferBindingSize"),
+            max_storage_buffers_per_shader_stage: limit("maxStorageBuffersPerShaderStage") as u32,
+            max_compute_workgroup_storage_size: limit("maxComputeWorkgroupStorageSize") as u32,
+        };
         let (device, queue) = adopt::device(raw);
         let params = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -85,6 +89,7 @@ impl Gpu {
         });
         let mut gpu = Self {
             limits,
+            is_software: raw.adapter_info().is_some_and(|info| info.is_fallback() == Some(true)),
             device,
             queue,
             raw_queue: raw.queue(),

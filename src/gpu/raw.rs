@@ -13,10 +13,16 @@ extern "C" {
     pub fn queue(this: &RawDevice) -> RawQueue;
     #[wasm_bindgen(method, getter)]
     pub fn limits(this: &RawDevice) -> JsValue;
+    #[wasm_bindgen(method, getter = adapterInfo)]
+    pub fn adapter_info(this: &RawDevice) -> Option<AdapterInfo>;
     #[wasm_bindgen(method, js_name = pushErrorScope)]
     pub fn push_error_scope(this: &RawDevice, filter: &JsValue);
     #[wasm_bindgen(method, js_name = popErrorScope)]
     pub fn pop_error_scope(this: &RawDevice) -> Promise;
+
+    pub type AdapterInfo;
+    #[wasm_bindgen(method, getter = isFallbackAdapter)]
+    pub fn is_fallback(this: &AdapterInfo) -> Option<bool>;
 
     pub type RawQueue;
     #[wasm_bindgen(method, catch, js_name = writeBuffer)]

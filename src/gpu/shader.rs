@@ -11,7 +11,7 @@ macro_rules! sources {
     ($($visibility:vis $name:ident = $path:literal;)+) => {$(
         $visibility static $name: $crate::gpu::Source = $crate::gpu::Source {
             path: concat!("shaders/", $path),
-            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path)),
+            text: include_str!(concat!(env!("OUT_DIR"), "/shaders/", $path)),
         };
     )+};
 }
@@ -28,13 +28,24 @@ type Constants<'a> = &'a dyn Fn(&str) -> Option<u32>;
 
 /// Reads `for (var k = 0u; k < COUNT; k++) { // unroll [if FLAG]` as `k` and the count.
 fn unrolled<'a>(line: &'a str, constants: Constants) -> Option<(&'a str, u32)> {
-    let (header, condition) = line.split_once("// unroll")?;
-    if let Some(flag) = condition.trim().strip_prefix("if ") {
+    let words: Vec<&str> = line.split_ascii_whitespace().collect();
+    let ["for", "(var", name, "=", "0u;", _, "<", bound, _, "{", "//", "unroll", condition @ ..] = &words[..] else {
+        return None;
+    };
+    if let [_, flag] = condition {
         constants(flag).filter(|&set| set != 0)?;
     }
-    let (name, rest) = header.trim().strip_prefix("for (var ")?.split_once(" = 0u; ")?;
-    let bound = rest.split_once(" < ")?.1.split_once(';')?.0;
+    let bound = bound.strip_suffix(';')?;
     Some((name, constants(bound).or_else(|| bound.strip_suffix('u')?.parse().ok())?))
+}
+
+/// Which of the lines closes a block that is open before them.
+fn end_of_block(lines: &[(&str, u32)]) -> Option<usize> {
+    let mut depth = 1;
+    lines.iter().position(|(line, _)| {
+        depth += line.bytes().map(|byte| i32::from(byte == b'{') - i32::from(byte == b'}')).sum::<i32>();
+        depth == 0
+    })
 }
 
 impl Shader {
@@ -45,11 +56,11 @@ impl Shader {
     }
 
     fn append_lines(&mut self, path: &'static str, mut lines: &[(&str, u32)], constants: Constants) {
-        let indent = |line: &str| line.len() - line.trim_start().len();
         while let [(line, number), rest @ ..] = lines {
             lines = rest;
-            let end = || rest.iter().position(|(later, _)| later.trim() == "}" && indent(later) == indent(line));
-            let Some(((name, count), end)) = unrolled(line, constants).and_then(|found| Some((found, end()?))) else {
+            let Some(((name, count), end)) =
+                unrolled(line, constants).and_then(|found| Some((found, end_of_block(rest)?)))
+            else {
                 self.push(line, (path, *number));
                 continue;
             };

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 /// Workgroups in one dimension of a grid, on every device.
 const MAX_GRID: u32 = 65_535;
 
+#[derive(Clone)]
 pub(super) struct Dispatch {
     pub pipeline: Rc<Pipeline>,
     pub bind_group: wgpu::BindGroup,
@@ -56,6 +57,19 @@ impl Plan {
         }
     }
 
+    /// Whether keeping it would hold on to little memory besides its operands.
+    pub fn is_light(&self) -> bool {
+        self.dispatches.len() <= 4
+            && self.uses.iter().all(|used| !used.buffer.is_pooled() || used.buffer.size <= 64 << 10)
+    }
+
+    pub fn append(&mut self, later: &Self) {
+        self.dispatches.extend_from_slice(&later.dispatches);
+        for used in &later.uses {
+            self.touch(&used.buffer, used.reads, used.writes);
+        }
+    }
+
     /// The buffer or pipeline that could not be created, if that is why the plan cannot run.
     pub(super) fn failed_creation(&self) -> Option<Error> {
         let buffers = self.uses.iter().map(|used| &used.buffer.creation);
@@ -77,6 +91,11 @@ pub struct Work<'a> {
 impl<'a> Work<'a> {
     pub fn new(gpu: &'a Rc<Gpu>) -> Self {
         Self { gpu, plan: Plan::default(), parcels: Vec::new(), readbacks: Vec::new() }
+    }
+
+    /// Whether any data goes to or comes from the host.
+    pub fn needs_host(&self) -> bool {
+        !self.parcels.is_empty() || !self.readbacks.is_empty()
     }
 
     /// Memory for intermediate results. Dispatches run in order, so the lease may end as soon as
@@ -116,7 +135,7 @@ impl<'a> Work<'a> {
         &mut self,
         pipeline: &Rc<Pipeline>,
         bindings: &[Binding],
-        params: &[u32],
+        mut params: Vec<u32>,
         groups: u32,
         group_cost: u64,
     ) {
@@ -126,8 +145,8 @@ impl<'a> Work<'a> {
         for first in (0..groups).step_by(slice as usize) {
             let count = slice.min(groups - first);
             let height = count.div_ceil(MAX_GRID);
-            let mut params = params.to_vec();
             params[..2].copy_from_slice(&[first, first + count]);
+            let params = if first + count < groups { params.clone() } else { std::mem::take(&mut params) };
             self.plan.dispatches.push(Dispatch {
                 pipeline: pipeline.clone(),
                 bind_group: bind_group.clone(),

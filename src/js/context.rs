@@ -4,32 +4,24 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use js_sys::{Array, Function, Uint8Array};
-use serde::Deserialize;
+use js_sys::{Function, Uint8Array};
+
 use wasm_bindgen::prelude::*;
 
-use super::argument::Described;
+use super::argument::{Arguments, Values};
 use super::outcome::{self, Sink};
+use super::repeats::Repeats;
 use crate::array::View;
 use crate::error::{Error, Result};
-use crate::gpu::{Buffer, Gpu, RawBuffer, RawDevice, Work};
+use crate::gpu::{Buffer, Gpu, Plan, RawBuffer, RawDevice, Work};
 use crate::kernels::transfer;
-
-#[derive(Deserialize)]
-struct Options {
-    timed: bool,
-    /// Send WebGPU's uncaptured errors to the console.
-    loud: bool,
-    /// From the code of an element type to a function from its bytes to a JavaScript number.
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    reader: Function,
-}
 
 #[wasm_bindgen]
 pub struct Context {
     pub(super) gpu: Rc<Gpu>,
-    pub(super) device: JsValue,
-    pub(super) reader: Function,
+    /// The program so far, inside `record`.
+    pub(super) recording: RefCell<Option<Plan>>,
+    pub(super) repeats: RefCell<Repeats>,
     buffers: RefCell<HashMap<u32, Rc<Buffer>>>,
 }
 
@@ -53,22 +45,23 @@ impl Context {
     }
 
     /// An array with its elements in the order of its layout.
-    fn stored_order(&self, array: &Described) -> Result<View> {
-        let view = self.view("the array", array)?;
-        Ok(if array.column_major() { view.transposed() } else { view })
+    fn stored_order(&self, args: Arguments) -> Result<View> {
+        let array = args.get(0);
+        let view = self.view("the array", &array)?;
+        Ok(if array.column_major { view.transposed() } else { view })
     }
 }
 
 #[wasm_bindgen]
 impl Context {
+    /// If `loud`, WebGPU's uncaptured errors go to the console.
     #[wasm_bindgen(constructor)]
-    pub fn new(device: &RawDevice, options: JsValue) -> std::result::Result<Context, JsValue> {
-        let Options { timed, loud, reader } = serde_wasm_bindgen::from_value(options)?;
+    pub fn new(device: &RawDevice, timed: bool, loud: bool) -> Result<Context> {
         let gpu = Gpu::new(device, timed)?;
         if loud {
             report_uncaptured_errors(device);
         }
-        Ok(Self { gpu, device: device.into(), reader, buffers: RefCell::default() })
+        Ok(Self { gpu, recording: RefCell::default(), repeats: RefCell::default(), buffers: RefCell::default() })
     }
 
     /// Returns the id of a new, zeroed buffer.
@@ -89,16 +82,17 @@ impl Context {
     /// Lets go of a buffer, and frees it if `destroy` is set.
     pub fn release(&self, id: u32, destroy: bool) {
         let Some(buffer) = self.buffers.borrow_mut().remove(&id) else { return };
+        self.repeats.take();
         self.gpu.forget(&buffer);
         if destroy {
             self.gpu.destroy(&buffer);
         }
     }
 
-    pub fn write(&self, array: &Described, bytes: &Uint8Array) -> Result {
+    pub fn write(&self, values: &Values, numbers: &[f64], bytes: &Uint8Array) -> Result {
         let write = || {
             let mut work = Work::new(&self.gpu);
-            transfer::write(&mut work, &self.stored_order(array)?, bytes)?;
+            transfer::write(&mut work, &self.stored_order(Arguments { values, numbers })?, bytes)?;
             if !work.plan.is_empty() {
                 work.queue(false)?;
             }
@@ -108,21 +102,28 @@ impl Context {
     }
 
     /// Resolves to what `sink` makes of the elements' bytes.
-    pub fn read(&self, array: &Described, sink: Function) -> Result<JsValue> {
+    pub fn read(&self, values: &Values, numbers: &[f64], sink: Function) -> Result<JsValue> {
         let read = || {
             let mut work = Work::new(&self.gpu);
-            transfer::read(&mut work, &self.stored_order(array)?)?;
+            transfer::read(&mut work, &self.stored_order(Arguments { values, numbers })?)?;
             Ok(outcome::of(&self.gpu, "read", work.queue(false)?, vec![Sink { key: None, convert: sink }]))
         };
         read().map_err(|error: Error| error.within("read"))
     }
 
-    /// Calls the routine with this place in `signatures()`. Returns its result, or a promise of
-    /// it; `undefined` stands for an empty object.
-    pub fn call(&self, routine: usize, precision: usize, args: &Array) -> Result<JsValue> {
-        let Some(routine) = crate::blas::routines().nth(routine) else { fail!("no such routine") };
-        let (name, dtype) = routine.names[precision];
-        self.blas(routine, name, dtype, args).map_err(|error| error.within(name))
+    /// Calls the BLAS routine with this id in `signatures()`.
+    pub fn routine(&self, id: usize, values: &Values, numbers: &[f64]) -> Result<JsValue> {
+        let Some(routine) = crate::blas::routines().nth(id / 4) else { fail!("no such routine") };
+        let (name, dtype) = (routine.name(id % 4).unwrap_or_default(), crate::blas::routine::PRECISIONS[id % 4]);
+        let args = Arguments { values, numbers };
+        self.make(name, args, &|| self.blas(routine, name, dtype, args))
+    }
+
+    /// The same for a neural-network operation.
+    pub fn operation(&self, id: usize, values: &Values, numbers: &[f64]) -> Result<JsValue> {
+        let Some(operation) = crate::nn::operations().nth(id) else { fail!("no such operation") };
+        let args = Arguments { values, numbers };
+        self.make(operation.name, args, &|| self.nn(operation, args))
     }
 
     pub fn flush(&self) {
@@ -135,6 +136,7 @@ impl Context {
     }
 
     pub fn force(&self, choice: String, value: Option<u32>) {
+        self.repeats.take();
         self.gpu.force(choice, value);
     }
 }

@@ -3,7 +3,12 @@
 mod argument;
 mod blas;
 mod context;
+mod nn;
 mod outcome;
+mod program;
+mod repeats;
+mod rotations;
+#[cfg(feature = "signatures")]
 mod signature;
 
 #[cfg(not(test))]

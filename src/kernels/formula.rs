@@ -7,6 +7,7 @@ use crate::gpu::{Source, sources};
 
 sources! {
     pub MOVES = "formulas/moves.wgsl";
+    pub ACTIVATIONS = "formulas/activations.wgsl";
     pub BLAS = "formulas/blas.wgsl";
 }
 
@@ -22,14 +23,18 @@ impl Factor {
         Self::Known(dtype, dtype.encode(value, 0.0))
     }
 
-    /// Whether it is known to be this real number.
-    pub fn is(&self, value: f64) -> bool {
-        let Self::Known(dtype, bits) = self else { return false };
+    pub fn known(&self) -> Option<(f64, f64)> {
+        let Self::Known(dtype, bits) = self else { return None };
         let part = |index: usize| match dtype.is_double() {
             true => f64::from_bits(u64::from(bits[2 * index]) | u64::from(bits[2 * index + 1]) << 32),
             false => f32::from_bits(bits[index]).into(),
         };
-        part(0) == value && part(1) == 0.0
+        Some((part(0), part(1)))
+    }
+
+    /// Whether it is known to be this real number.
+    pub fn is(&self, value: f64) -> bool {
+        self.known() == Some((value, 0.0))
     }
 }
 
@@ -38,6 +43,9 @@ impl Factor {
 pub enum Arg {
     /// What the kernel computed for this element.
     Value,
+    /// The element's own indices.
+    Row,
+    Column,
     Scalar(Factor),
     Read(Operand),
     /// Not an argument: takes a result.
@@ -121,5 +129,26 @@ impl Formula {
 
     pub fn transpose(&mut self) {
         self.rearrange(&Operand::transposed);
+        for arg in &mut self.args {
+            match arg {
+                Arg::Row => *arg = Arg::Column,
+                Arg::Column => *arg = Arg::Row,
+                _ => {}
+            }
+        }
+    }
+
+    /// Makes every operand a single row, if all allow it.
+    pub fn flatten(&mut self) {
+        let indexed = self.args.iter().any(|arg| matches!(arg, Arg::Row | Arg::Column));
+        if !indexed && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flattened().is_some()) {
+            self.rearrange(&|operand| operand.view.flattened().as_ref().unwrap_or(&operand.view).into());
+        }
+    }
+
+    /// The same formula with its values read from memory.
+    pub fn given(mut self, values: &View) -> Self {
+        self.args.iter_mut().filter(|arg| matches!(arg, Arg::Value)).for_each(|arg| *arg = read(values));
+        self
     }
 }

@@ -1,8 +1,7 @@
 //! Applies a formula to every element of a matrix, or of a band of it.
 
-use super::Operand;
 use super::binder::{Launch, operation_cost};
-use super::formula::{Formula, MOVES, read, write};
+use super::formula::{Factor, Formula, MOVES, read, scalar, write};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::{Work, sources};
@@ -25,14 +24,17 @@ pub fn map_band(work: &mut Work, scalar: Dtype, mut formula: Formula, mut band: 
         band = band.transposed();
     }
     let masked = band != Band::ALL;
-    if !masked && formula.operands().all(|operand| operand.view.flattened().is_some()) {
-        formula.rearrange(&|operand| Operand { view: operand.view.flattened().unwrap_or(operand.view.clone()) });
+    if !masked && formula.output().view.rows > 1 {
+        formula.flatten();
     }
     let output = &formula.output().view;
-    let (rows, cols) = output.shape();
+    let (rows, cols) = formula.output().shape();
     let pack = (16 / scalar.bytes().max(4)) as u32;
     // An operand that runs down the columns is read in whole sectors if 8 rows go together.
-    let crosses = |view: &View| rows > 1 && view.row_stride != 0 && view.col_stride != 0 && !view.runs_along_rows();
+    let crosses = |view: &View| {
+        let down = view.row_stride != 0 && view.col_stride != 0 && !view.runs_along_rows();
+        rows > 1 && (down || view.structure.mirror != (false, false))
+    };
     let stack = if formula.operands().any(|operand| crosses(&operand.view)) { 8 } else { 1 };
     let adjacent = stack > 1 || output.is_packed(pack);
     let packs = u64::from(rows.next_multiple_of(stack)) * u64::from(cols.div_ceil(pack));
@@ -50,9 +52,24 @@ pub fn map_band(work: &mut Work, scalar: Dtype, mut formula: Formula, mut band: 
 
 /// Copies bit for bit, or converts between f32 and bf16.
 pub fn copy(work: &mut Work, from: &View, to: &View) -> Result {
-    if from.dtype != to.dtype || from.dtype == Dtype::Bf16 {
-        return map(work, Dtype::F32, Formula::new(&MOVES, "same", [read(from), write(to)]));
+    if from.dtype != to.dtype || from.dtype == Dtype::Bf16 || from.structure.is_special() {
+        return map(work, from.dtype.computed(), Formula::new(&MOVES, "same", [read(from), write(to)]));
     }
     let raw = from.dtype.raw();
     map(work, raw, Formula::new(&MOVES, "same", [read(&from.retyped(raw)), write(&to.retyped(raw))]))
+}
+
+pub fn fill(work: &mut Work, out: &View, value: &Factor) -> Result {
+    map(work, out.dtype.computed(), Formula::new(&MOVES, "same", [scalar(value), write(out)]))
+}
+
+/// A plain copy in scratch memory, which runs the same way and has lines that start on whole packs.
+pub fn duplicate(work: &mut Work, view: &View) -> Result<View> {
+    if !view.runs_along_rows() && view.cols > 1 {
+        return Ok(duplicate(work, &view.transposed())?.transposed());
+    }
+    let padded = view.cols.next_multiple_of(if view.cols > 16 { 4 } else { 1 });
+    let twin = View::scratch(work, view.dtype, view.rows, padded)?.block(0, 0, view.rows, view.cols);
+    copy(work, view, &twin)?;
+    Ok(twin)
 }

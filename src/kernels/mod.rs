@@ -3,8 +3,12 @@
 mod binder;
 pub mod formula;
 pub mod gemm;
+pub mod indexed;
 pub mod map;
 pub mod reduce;
+pub mod sort;
+pub mod substitute;
+pub mod symv;
 pub mod transfer;
 
 pub use self::binder::Operand;

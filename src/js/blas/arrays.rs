@@ -2,14 +2,15 @@
 
 use super::parse::{Given, Parsed};
 use crate::array::View;
-use crate::blas::routine::{Param, Problem, Routine};
+use crate::blas::call::Problem;
+use crate::blas::routine::{Kind, Param, Routine};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::js::argument::number_text;
+use crate::js::argument::{check_overlap, number_text};
 use crate::js::context::Context;
 use crate::kernels::Factor;
 
-impl Given {
+impl Given<'_> {
     fn shape(&self, problem: &Problem) -> (u32, u32) {
         (self.declared.shape)(problem)
     }
@@ -17,15 +18,20 @@ impl Given {
     /// How many lines a matrix has in memory, and how long they are.
     fn lines(&self, problem: &Problem) -> (u32, u32) {
         let (rows, cols) = self.shape(problem);
-        if self.column_major && !self.declared.is_vector() { (cols, rows) } else { (rows, cols) }
+        if self.column_major && self.declared.has_lines() { (cols, rows) } else { (rows, cols) }
     }
 
     fn check_leading_dimension(&self, routine: &Routine, problem: &Problem) -> Result {
         let (name, ld, inner) = (self.declared.name, self.declared.step, self.lines(problem).1);
         let side = if self.column_major { "rows" } else { "cols" };
-        let least = || match routine.level() {
-            2 if self.column_major && problem.m != problem.n => "n in row-major and >= m in column-major".into(),
-            2 => "n".into(),
+        let has_side = matches!(routine.params, [Param::Side, ..]);
+        let least = || match (routine.level(), name) {
+            _ if self.declared.kind == Kind::Band => "the number of diagonals".into(),
+            (2, _) if self.column_major && problem.m != problem.n => "n in row-major and >= m in column-major".into(),
+            (3, "A") if has_side && !problem.right_side => "m".into(),
+            (3, "A") if has_side => "n".into(),
+            (3, "C") if matches!(routine.params, [Param::Uplo, Param::Trans("trans", _), ..]) => "n".into(),
+            (2, _) => "n".into(),
             _ => format!("{side} of {name} as stored"),
         };
         ensure!(
@@ -40,11 +46,7 @@ impl Given {
     fn check_gpu_matrix(&self, problem: &Problem) -> Result {
         let Some(whole) = &self.gpu else { return Ok(()) };
         let (name, ld, (rows, cols)) = (self.declared.name, self.declared.step, self.shape(problem));
-        ensure!(
-            self.step == self.value.step(),
-            "{ld} must match {name}.lda, which is {}",
-            number_text(self.value.step())
-        );
+        ensure!(self.step == self.value.step, "{ld} must match {name}.lda, which is {}", number_text(self.value.step));
         ensure!(
             whole.rows >= rows && whole.cols >= cols,
             "{name} is too small for the given sizes: it is {} × {}, and {rows} × {cols} is needed",
@@ -60,7 +62,7 @@ impl Given {
             (0, _) | (_, 0) => 0.0,
             (outer, inner) => f64::from(outer - 1) * self.step.abs() + f64::from(inner),
         };
-        let (name, length) = (self.declared.name, self.value.rows());
+        let (name, length) = (self.declared.name, self.value.first as u32);
         ensure!(
             needed <= length.into(),
             "{name} does not have enough elements for the given sizes and {}: it has {length}, and needs {}",
@@ -76,9 +78,9 @@ impl Given {
         // With a single line the step may be anything.
         let step = if outer > 1 { self.step.abs() as i64 } else { inner.into() };
         let view = line.arranged((outer, inner), (step * line.row_stride, line.row_stride));
-        match (self.declared.is_vector(), self.column_major) {
-            (true, _) if self.step < 0.0 => view.upside_down(),
-            (false, true) => view.transposed(),
+        match self.declared.has_lines() {
+            false if self.step < 0.0 => view.upside_down(),
+            true if self.column_major => view.transposed(),
             _ => view,
         }
     }
@@ -89,8 +91,8 @@ pub fn is_empty(routine: &Routine, parsed: &Parsed) -> Result<bool> {
     let problem = &parsed.call.problem;
     let empty = problem.m == 0 || problem.n == 0;
     if empty && routine.level() == 2 {
-        let is_gemv = matches!(routine.params, [Param::Trans(_), ..]);
-        for given in parsed.arrays.iter().filter(|given| !given.declared.is_vector()) {
+        let is_gemv = matches!(routine.params, [Param::Trans(..), ..]);
+        for given in parsed.arrays.iter().filter(|given| given.declared.has_lines()) {
             if !is_gemv {
                 given.check_leading_dimension(routine, problem)?;
             }
@@ -106,7 +108,7 @@ impl Context {
         let (problem, dtype) = (&parsed.call.problem, parsed.call.dtype);
         let mut extents = Vec::with_capacity(parsed.arrays.len());
         for given in &parsed.arrays {
-            let is_matrix = !given.declared.is_vector();
+            let is_matrix = given.declared.has_lines();
             if is_matrix {
                 given.check_leading_dimension(routine, problem)?;
                 given.check_gpu_matrix(problem)?;
@@ -120,7 +122,7 @@ impl Context {
         for (given, extent) in parsed.arrays.iter().zip(extents) {
             let (rows, cols) = given.shape(problem);
             let view = match &given.gpu {
-                Some(whole) if given.declared.is_vector() => given.arrange(whole, problem),
+                Some(whole) if !given.declared.has_lines() => given.arrange(whole, problem),
                 Some(whole) => whole.block(0, 0, rows, cols),
                 None => given.arrange(&View::new(work.parcel(extent * dtype.bytes())?, dtype, 1, 1), problem),
             };
@@ -128,14 +130,16 @@ impl Context {
             self.check_size(given.declared.name, window.end - window.start)?;
             views.push(view);
         }
-        check_overlap(routine, parsed, &views)?;
+        check_call_overlap(routine, parsed, &views)?;
         Ok(views)
     }
 }
 
-fn check_overlap(routine: &Routine, parsed: &Parsed, views: &[View]) -> Result {
-    let names =
-        routine.params.iter().filter_map(|param| if let Param::Scalar(name) = param { Some(*name) } else { None });
+fn check_call_overlap(routine: &Routine, parsed: &Parsed, views: &[View]) -> Result {
+    let names = routine
+        .params
+        .iter()
+        .filter_map(|param| if let Param::Scalar(name) | Param::RealScalar(name) = param { Some(*name) } else { None });
     let scalars = names.zip(&parsed.call.scalars).filter_map(|(name, factor)| match factor {
         Factor::OnGpu(view) => Some((name, view, false)),
         Factor::Known(..) => None,
@@ -143,16 +147,5 @@ fn check_overlap(routine: &Routine, parsed: &Parsed, views: &[View]) -> Result {
     let arrays =
         parsed.arrays.iter().zip(views).map(|(given, view)| (given.declared.name, view, given.declared.written));
     let out = parsed.answer.iter().filter_map(|answer| Some(("out", answer.out.as_ref()?, true)));
-    let operands: Vec<_> = scalars.chain(arrays).chain(out).collect();
-    for (at, (name, view, written)) in operands.iter().enumerate() {
-        for (other_name, other, other_written) in &operands[at + 1..] {
-            ensure!(
-                !((*written || *other_written) && view.overlaps(other)),
-                "{} and {} must not reference the same GPU buffer elements, since one is written",
-                name.min(other_name),
-                name.max(other_name)
-            );
-        }
-    }
-    Ok(())
+    check_overlap(&scalars.chain(arrays).chain(out).collect::<Vec<_>>(), false)
 }

@@ -1,25 +1,20 @@
 //! The checks that come before a quick return: types, options and signs.
 //! Callers written for wgblas match phrases of these messages, so their wording is fixed.
 
-use js_sys::Array as JsArray;
-use wasm_bindgen::JsCast;
-
-use crate::array::{Dtype, View};
-use crate::blas::routine::{Array, Call, Kind, Op, Param, Problem, Routine};
+use super::mixture::mixture;
+use super::thrown;
+use crate::array::{Band, Dtype, View};
+use crate::blas::call::{Call, Op, Problem};
+use crate::blas::routine::{ANY_OP, Array, Kind, Param, Routine};
 use crate::error::Result;
-use crate::js::argument::{Class, Described, listing};
+use crate::js::argument::{Argument, Arguments, Class, WORDS, listing};
 use crate::js::context::Context;
-
-pub const LAYOUTS: [&str; 2] = ["row-major", "column-major"];
-
-pub fn trans_values() -> &'static [&'static str] {
-    &["no-transpose", "transpose"]
-}
+use crate::kernels::Factor;
 
 /// An array argument.
-pub struct Given {
+pub struct Given<'a> {
     pub declared: &'static Array,
-    pub value: Described,
+    pub value: Argument<'a>,
     /// The whole array, if it is on the GPU.
     pub gpu: Option<View>,
     pub step: f64,
@@ -32,18 +27,38 @@ pub struct Answer {
     pub out: Option<View>,
 }
 
-pub struct Parsed {
+pub struct Parsed<'a> {
     /// Still without its arrays.
     pub call: Call,
-    pub arrays: Vec<Given>,
+    pub arrays: Vec<Given<'a>>,
     pub answer: Option<Answer>,
 }
 
-fn choice(name: &str, value: &Described, values: &[&str]) -> Result<usize> {
-    let text = value.as_string().unwrap_or_default();
-    match values.iter().position(|known| *known == text) {
-        Some(index) => Ok(index),
-        None => fail!("{name} must be '{}'; received {}", values.join("' or '"), value.summary()),
+/// An option's name, and the places of its values in `WORDS`.
+pub type Choice = (&'static str, &'static [usize]);
+
+pub const LAYOUT: Choice = ("layout", &[9, 10]);
+
+pub fn choice_of(param: &Param, dtype: Dtype) -> Option<Choice> {
+    Some(match param {
+        Param::Trans(name, ANY_OP) if dtype.is_complex() => (name, &[0, 1, 2]),
+        Param::Trans(name, [_, Op::Adjoint]) => (name, &[0, 2]),
+        Param::Trans(name, _) => (name, &[0, 1]),
+        Param::Uplo => ("uplo", &[3, 4]),
+        Param::Diag => ("diag", &[5, 6]),
+        Param::Side => ("side", &[7, 8]),
+        _ => return None,
+    })
+}
+
+pub fn words((_, places): Choice) -> Vec<&'static str> {
+    places.iter().map(|&place| WORDS[place]).collect()
+}
+
+fn choose(choice: Choice, value: &Argument) -> Result<&'static str> {
+    match choice.1.iter().find(|&&place| value.class == Class::Word && value.first == place as f64) {
+        Some(&place) => Ok(WORDS[place]),
+        None => fail!("{} must be '{}'; received {}", choice.0, words(choice).join("' or '"), value.summary()),
     }
 }
 
@@ -51,81 +66,75 @@ fn size_names(routine: &Routine) -> Vec<&'static str> {
     routine.params.iter().filter_map(|param| if let Param::Size(name) = param { Some(*name) } else { None }).collect()
 }
 
-fn step_names(routine: &Routine, vectors: bool) -> Vec<&'static str> {
-    routine.arrays().filter(|array| array.is_vector() == vectors).map(|array| array.step).collect()
+fn step_names(routine: &Routine, wanted: fn(&Array) -> bool) -> Vec<&'static str> {
+    routine.arrays().filter(|array| wanted(array)).map(|array| array.step).collect()
 }
 
-fn integer(routine: &Routine, name: &str, value: &Described) -> Result<f64> {
-    match value.as_f64() {
+fn integer(routine: &Routine, name: &str, value: &Argument) -> Result<f64> {
+    match value.number() {
         Some(number) if number.fract() == 0.0 => Ok(number),
         _ => {
-            let names = [size_names(routine), step_names(routine, true), step_names(routine, false)].concat();
+            let names =
+                [size_names(routine), step_names(routine, Array::is_vector), step_names(routine, Array::has_lines)]
+                    .concat();
             fail!("{} must be integers; {name} is {}", listing(&names, "and"), value.summary());
         }
     }
 }
 
 fn check_step(routine: &Routine, array: &Array, step: f64) -> Result {
-    let names = || listing(&step_names(routine, array.is_vector()), "and");
-    match array.kind {
-        Kind::Vector => {
-            ensure!(step != 0.0, "{} must be positive or negative", names());
-        }
-        Kind::ForwardVector => {
-            ensure!(step > 0.0, "{} must be positive", names());
-        }
-        Kind::Matrix => {
-            ensure!(
-                step > 0.0 || routine.level() == 2 || !size_names(routine).contains(&"k"),
-                "{} must be positive",
-                names()
-            );
-        }
+    let names = |wanted| listing(&step_names(routine, wanted), "and");
+    if array.is_vector() {
+        let forward = array.kind == Kind::ForwardVector;
+        let either = if forward { "" } else { " or negative" };
+        ensure!(step > 0.0 || (step < 0.0 && !forward), "{} must be positive{either}", names(Array::is_vector));
+    } else {
+        ensure!(
+            step > 0.0 || routine.level() == 2 || !size_names(routine).contains(&"k"),
+            "{} must be positive",
+            names(Array::has_lines)
+        );
     }
     Ok(())
 }
 
-/// Explains a call that has some arrays on the host and some on the GPU.
-fn mixture(arrays: &[Given], dtype: Dtype) -> String {
-    let names = |wanted: &dyn Fn(&Array) -> bool| {
-        arrays.iter().filter(|given| wanted(given.declared)).map(|given| given.declared.name).collect::<Vec<_>>()
-    };
-    let on_gpu = |name: &str| arrays.iter().any(|given| given.declared.name == name && given.gpu.is_some());
-    let class = dtype.class();
-    let (vectors, matrices) = (names(&Array::is_vector), names(&|array| !array.is_vector()));
-    let inputs = names(&|array| !array.written);
-    match (&vectors[..], &matrices[..]) {
-        ([x, y], _) if on_gpu(x) != on_gpu(y) => {
-            format!("x and y must be the same type: both {class} or both GpuVector")
-        }
-        ([_, _], [a]) if on_gpu(a) => format!("x and y must be GpuVectors when {a} is a GpuMatrix"),
-        ([_, _], [a]) => format!("{a} must be a GpuMatrix when x and y are GpuVectors"),
-        ([_], [a]) if on_gpu(a) => format!("x must be a GpuVector when {a} is a GpuMatrix"),
-        ([_], [a]) => format!("{a} must be a GpuMatrix when x is a GpuVector"),
-        (_, [_, "B"]) => format!("A and B must both be GpuMatrix or both be {class}"),
-        _ if !on_gpu("C") => format!("C must be a GpuMatrix when {} is a GpuMatrix", listing(&inputs, "or")),
-        _ if inputs.len() == 1 => "A must be a GpuMatrix when C is a GpuMatrix".into(),
-        _ => "A and B must be GpuMatrix when C is a GpuMatrix".into(),
+/// rotm's matrix, column by column, or nothing for the identity.
+fn rotation(args: Arguments, value: &Argument, dtype: Dtype) -> Result<Option<[f64; 4]>> {
+    let fits = value.class == Class::Host && value.dtype == dtype && value.first == 5.0;
+    ensure!(fits, "param must be a {} of length 5; received {}", dtype.class(), value.summary());
+    let bytes = args.values.bytes(value.at, 5.0).map_err(thrown("param"))?.to_vec();
+    let [flag, h11, h21, h12, h22] = std::array::from_fn(|at| match dtype {
+        Dtype::F64 => bytes.as_chunks().0.get(at).map_or(f64::NAN, |bytes| f64::from_le_bytes(*bytes)),
+        _ => bytes.as_chunks().0.get(at).map_or(f64::NAN, |bytes| f32::from_le_bytes(*bytes).into()),
+    });
+    match flag {
+        -2.0 => Ok(None),
+        -1.0 => Ok(Some([h11, h21, h12, h22])),
+        0.0 => Ok(Some([1.0, h21, h12, 1.0])),
+        1.0 => Ok(Some([h11, -1.0, 1.0, h22])),
+        _ => fail!("param[0] (flag) must be one of -2, -1, 0, or 1"),
     }
 }
 
 impl Context {
-    pub(super) fn parse(&self, routine: &'static Routine, dtype: Dtype, args: &JsArray) -> Result<Parsed> {
+    pub(super) fn parse<'a>(&self, routine: &'static Routine, dtype: Dtype, args: Arguments<'a>) -> Result<Parsed<'a>> {
         let mut taken = 0;
-        let mut next = || -> Described {
+        let mut next = || {
             taken += 1;
-            args.get(taken - 1).unchecked_into()
+            args.get(taken - 1)
         };
         let level = routine.level();
-        let (mut problem, mut m) = (Problem::default(), None);
-        let (mut scalars, mut arrays, mut answer) = (Vec::new(), Vec::new(), None);
+        let (mut problem, mut m, mut diagonals) = (Problem::default(), None, (0, 0));
+        let (mut scalars, mut arrays, mut answer) = (Vec::with_capacity(2), Vec::with_capacity(3), None);
         for param in routine.params {
             let value = next();
+            let word = choice_of(param, dtype).map_or(Ok(""), |choice| choose(choice, &value))?;
             match param {
-                Param::Trans(name) => {
-                    let op = [Op::None, Op::Transpose][choice(name, &value, trans_values())?];
-                    *if *name == "transB" { &mut problem.trans_b } else { &mut problem.trans } = op;
-                }
+                Param::Trans("transB", _) => problem.trans_b = ANY_OP[value.first as usize],
+                Param::Trans(..) => problem.trans = ANY_OP[value.first as usize],
+                Param::Uplo => problem.band = if word == "lower" { Band::LOWER } else { Band::UPPER },
+                Param::Diag => problem.unit = word == "unit",
+                Param::Side => problem.right_side = word == "right",
                 Param::Size(name) => {
                     let size = integer(routine, name, &value)?;
                     ensure!(size >= 0.0 || level == 1, "{} must be non-negative", listing(&size_names(routine), "and"));
@@ -134,17 +143,28 @@ impl Context {
                     match *name {
                         "m" => m = Some(size),
                         "n" => problem.n = size,
-                        _ => problem.k = size,
+                        "kl" => diagonals.0 = size,
+                        "ku" => diagonals.1 = size,
+                        _ => {
+                            (problem.k, diagonals) = (size, if problem.band.is_lower() { (size, 0) } else { (0, size) })
+                        }
                     }
                 }
                 Param::Scalar(name) => scalars.push(self.factor(name, &value, dtype)?),
+                Param::RealScalar(name) => scalars.push(self.factor(name, &value, dtype.real())?),
+                Param::Rotation => match rotation(args, &value, dtype)? {
+                    Some(matrix) => scalars.extend(matrix.map(|h| Factor::real(dtype, h))),
+                    None => problem.n = 0,
+                },
                 Param::Array(declared) => {
-                    let step = integer(routine, declared.step, &next())?;
+                    let step =
+                        if declared.kind == Kind::Packed { 1.0 } else { integer(routine, declared.step, &next())? };
                     check_step(routine, declared, step)?;
                     arrays.push(self.given(declared, value, step, dtype)?);
                 }
-                Param::Answer(key) => {
-                    let out = (!value.is_undefined()).then(|| self.element("out", &value, dtype)).transpose()?;
+                Param::Answer(key, type_of) => {
+                    let dtype = type_of(dtype);
+                    let out = (value.class != Class::Absent).then(|| self.element("out", &value, dtype)).transpose()?;
                     answer = Some(Answer { key, dtype, out });
                 }
             }
@@ -152,29 +172,34 @@ impl Context {
         problem.m = m.unwrap_or(problem.n);
 
         let layout = next();
-        if level > 1 && !layout.is_undefined() && choice("layout", &layout, &LAYOUTS)? == 1 {
-            arrays.iter_mut().filter(|given| given.gpu.is_none()).for_each(|given| given.column_major = true);
+        if level > 1 && layout.class != Class::Absent && choose(LAYOUT, &layout)? == "column-major" {
+            arrays
+                .iter_mut()
+                .filter(|given| given.value.class != Class::Matrix)
+                .for_each(|given| given.column_major = true);
+        }
+        if let Some(matrix) = arrays.iter().find(|given| !given.declared.is_vector()) {
+            (problem.storage, problem.column_major) = (matrix.declared.kind, matrix.column_major);
+        }
+        if problem.storage == Kind::Band {
+            problem.band = Band::around(diagonals.0, diagonals.1);
         }
         let on_gpu = arrays.iter().filter(|given| given.gpu.is_some()).count();
         ensure!(on_gpu == 0 || on_gpu == arrays.len(), "{}", mixture(&arrays, dtype));
         Ok(Parsed { call: Call { dtype, problem, scalars, arrays: Vec::new() }, arrays, answer })
     }
 
-    fn given(&self, declared: &'static Array, value: Described, step: f64, dtype: Dtype) -> Result<Given> {
+    fn given<'a>(&self, declared: &'static Array, value: Argument<'a>, step: f64, dtype: Dtype) -> Result<Given<'a>> {
         let (name, host) = (declared.name, dtype.class());
         let (class, gpu_class) =
-            if declared.is_vector() { (Class::Vector, "GpuVector") } else { (Class::Matrix, "GpuMatrix") };
-        let found = value.class();
-        if found != class {
-            ensure!(
-                found == Class::Host && value.dtype() == dtype,
-                "{name} must be a {host} or {gpu_class}; received {}",
-                value.summary()
-            );
+            if declared.has_lines() { (Class::Matrix, "GpuMatrix") } else { (Class::Vector, "GpuVector") };
+        if value.class != class {
+            let fits = value.class == Class::Host && value.dtype == dtype;
+            ensure!(fits, "{name} must be a {host} or {gpu_class}; received {}", value.summary());
             return Ok(Given { declared, value, gpu: None, step, column_major: false });
         }
         let view = self.view(name, &value)?;
         ensure!(view.dtype == dtype, "{name} must be a {host}-backed {gpu_class}; received {}", value.summary());
-        Ok(Given { declared, column_major: value.column_major(), value, gpu: Some(view), step })
+        Ok(Given { declared, column_major: value.column_major, value, gpu: Some(view), step })
     }
 }

@@ -54,22 +54,23 @@ impl Words {
     }
 }
 
-/// The bodies of the four accessors.
-#[derive(Default)]
-struct Bodies {
-    load: String,
-    store: String,
-    load_pack: String,
-    store_pack: String,
-}
-
-fn element_bodies(name: &str, dtype: Dtype, binding: usize, cell: Cell) -> (String, String) {
+/// The bodies of `load` and `store`. `through` applies a function of shaders/structure.wgsl, if there is a structure.
+fn element_bodies(
+    name: &str,
+    dtype: Dtype,
+    binding: usize,
+    cell: Cell,
+    through: &dyn Fn(&str, String) -> String,
+) -> (String, String) {
     let words = Words { binding, cell, count: (dtype.bytes() as u32 / 4).max(1) };
     let (loads, loaded) = words.load();
     if dtype != Dtype::Bf16 {
         let at = format!("let at = index_{name}(i, j) * {}u;", words.count);
-        let stores = words.store(&types::encode(dtype, &["value".into()]));
-        return (format!("{at} {loads}return {};", types::decode(dtype, &loaded, 0)), format!("{at} {stores}"));
+        let stores = words.store(&types::encode(dtype, &[through("to_stored", "value".into())]));
+        return (
+            format!("{at} {loads}return {};", through("from_stored", types::decode(dtype, &loaded, 0))),
+            format!("{at} {stores}"),
+        );
     }
     let at = format!("let index = index_{name}(i, j); let at = index / 2u; let shift = index % 2u * 16u;");
     let (keep, put) = ("~(0xffffu << shift)", "(bf16_bits(value) << shift)");
@@ -80,51 +81,110 @@ fn element_bodies(name: &str, dtype: Dtype, binding: usize, cell: Cell) -> (Stri
     (format!("{at} {loads}return bitcast<f32>(({} >> shift) << 16u);", loaded[0]), format!("{at} {stores}"))
 }
 
-fn bodies(slot: &Slot, pack: u32) -> Bodies {
-    let (name, dtype) = (slot.name, slot.view.dtype);
-    let each = |item: &dyn Fn(usize) -> String| (0..pack as usize).map(item).collect::<Vec<_>>();
-    let returning = |items: Vec<String>| format!("return {}({});", types::pack(dtype, pack), items.join(", "));
-    let Some((binding, cell)) = slot.place else {
-        return Bodies {
-            load: format!("return {}();", types::name(dtype)),
-            load_pack: returning(Vec::new()),
-            ..Bodies::default()
-        };
-    };
-    let (load, store) = element_bodies(name, dtype, binding, cell);
-    let mut store_pack = each(&|k| format!("store_{name}(i, j + {k}u * gap, values[{k}]);")).join(" ");
-    let load_pack = match slot.packing {
-        Packing::Strided => returning(each(&|k| format!("load_{name}(i, j + {k}u * gap)"))),
-        Packing::Repeated => format!("let one = load_{name}(i, j); {}", returning(each(&|_| "one".into()))),
-        Packing::Wide => {
-            let words = Words { binding, cell, count: pack * dtype.bytes() as u32 / 4 };
-            let at = format!("let at = index_{name}(i, j) / {pack}u * {}u;", words.count);
-            let (loads, loaded) = words.load();
-            store_pack = format!("{at} {}", words.store(&types::encode(dtype, &each(&|k| format!("values[{k}]")))));
-            format!("{at} {loads}{}", returning(each(&|k| types::decode(dtype, &loaded, k))))
-        }
-    };
-    Bodies { load, store, load_pack, store_pack }
+/// The bodies of the four accessors.
+#[derive(Default)]
+struct Bodies {
+    load: String,
+    store: String,
+    load_pack: String,
+    store_pack: String,
 }
 
-pub fn of(slot: &Slot, pack: u32) -> String {
-    let name = slot.name;
-    let (one, many) = (types::name(slot.view.dtype), types::pack(slot.view.dtype, pack));
-    let Bodies { load, store, load_pack, store_pack } = bodies(slot, pack);
-    let along = ["j * view.z", "0u", "j"][slot.packing as usize];
-    let mut text = format!(
-        "fn index_{name}(i: u32, j: u32) -> u32 {{ let view = params.{name}; return view.x + i * view.y + {along}; }}\n\
-         fn load_{name}(i: u32, j: u32) -> {one} {{ {load} }}\n\
-         fn load_pack_{name}(i: u32, j: u32, gap: u32) -> {many} {{ {load_pack} }}\n"
-    );
-    if slot.writes {
-        _ = write!(
-            text,
-            "fn store_{name}(i: u32, j: u32, value: {one}) {{ {store} }}\n\
-             fn store_pack_{name}(i: u32, j: u32, gap: u32, values: {many}) {{ {store_pack} }}\n"
-        );
+fn each(pack: u32, item: &dyn Fn(usize) -> String) -> Vec<String> {
+    (0..pack as usize).map(item).collect()
+}
+
+impl Bodies {
+    /// With packs that go element by element.
+    fn new(name: &str, pack: u32, load: String, store: String) -> Self {
+        let loads = each(pack, &|k| format!("load_{name}(i, j + {k}u * gap)")).join(", ");
+        let store_pack = each(pack, &|k| format!("store_{name}(i, j + {k}u * gap, values[{k}]);")).join(" ");
+        Self { load, store, load_pack: format!("return Pack_{name}({loads});"), store_pack }
     }
-    text
+
+    fn declare(&self, name: &str, slot: &Slot, pack: u32, wide: bool) -> String {
+        let Self { load, store, load_pack, store_pack } = self;
+        let (one, many) = (types::name(slot.view.dtype), types::pack(slot.view.dtype, pack));
+        let mut text = format!(
+            "alias Element_{name} = {one}; alias Pack_{name} = {many}; const WIDE_{name} = {wide};\n\
+             fn load_{name}(i: u32, j: u32) -> {one} {{ {load} }}\n\
+             fn load_pack_{name}(i: u32, j: u32, gap: u32) -> {many} {{ {load_pack} }}\n"
+        );
+        if slot.writes {
+            _ = write!(
+                text,
+                "fn store_{name}(i: u32, j: u32, value: {one}) {{ {store} }}\n\
+                 fn store_pack_{name}(i: u32, j: u32, gap: u32, values: {many}) {{ {store_pack} }}\n"
+            );
+        }
+        text
+    }
+}
+
+/// The accessors of one view. Its parameters are `name` and, if it has one, `name_form`.
+fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
+    let dtype = slot.view.dtype;
+    let Some((binding, cell)) = slot.place else {
+        return Bodies::new(name, pack, format!("return Element_{name}();"), String::new())
+            .declare(name, slot, pack, false);
+    };
+    let (special, wide) = (slot.view.structure.is_special(), slot.packing == Packing::Wide);
+    let through = |function: &str, k: usize, value: String| match special {
+        true => format!("{function}(params.{name}_form, i, j + {k}u, {value})"),
+        false => value,
+    };
+    let (load, store) = element_bodies(name, dtype, binding, cell, &|function, value| through(function, 0, value));
+    let mut bodies = Bodies::new(name, pack, load, store);
+    let returning = |item: &dyn Fn(usize) -> String| format!("return Pack_{name}({});", each(pack, item).join(", "));
+    if wide {
+        let words = Words { binding, cell, count: pack * dtype.bytes() as u32 / 4 };
+        let at = format!("let at = index_{name}(i, j) / {pack}u * {}u;", words.count);
+        let (loads, loaded) = words.load();
+        let values = each(pack, &|k| through("to_stored", k, format!("values[{k}]")));
+        bodies.store_pack = format!("{at} {}", words.store(&types::encode(dtype, &values)));
+        bodies.load_pack =
+            format!("{at} {loads}{}", returning(&|k| through("from_stored", k, types::decode(dtype, &loaded, k))));
+    } else if slot.packing == Packing::Repeated {
+        bodies.load_pack = format!("let one = load_{name}(i, j); {}", returning(&|_| "one".into()));
+    }
+    let offset = match slot.packing {
+        Packing::Strided if special => format!("structured_offset(view, params.{name}_form, i, j)"),
+        packing => format!("i * view.y + {}", ["j * view.z", "0u", "j"][packing as usize]),
+    };
+    format!(
+        "fn index_{name}(i: u32, j: u32) -> u32 {{ let view = params.{name}; return view.x + layer * view.w + {offset}; }}\n{}",
+        bodies.declare(name, slot, pack, wide)
+    )
+}
+
+/// The name of a slot's parameter: a part of a stack has its number added.
+pub fn name_of(slot: &Slot, part: usize) -> String {
+    if slot.joint.is_some() { format!("{}_{part}", slot.name) } else { slot.name.into() }
+}
+
+/// The accessors of an operand, from the slots of its parts.
+pub fn of(parts: &[Slot], pack: u32) -> String {
+    let mut text = String::new();
+    for (part, slot) in parts.iter().enumerate() {
+        text += &of_view(&name_of(slot, part), slot, pack);
+    }
+    let (name, Some(joint)) = (parts[0].name, parts[0].joint) else { return text };
+    let choose = |call: &str, rest: &str| {
+        let mut body = String::new();
+        for part in (1..parts.len()).rev() {
+            let start = format!("params.{name}_{part}_form.w");
+            let (axis, at) =
+                if joint.beside { ("j", format!("i, j - {start}")) } else { ("i", format!("i - {start}, j")) };
+            _ = write!(body, "if ({axis} >= {start}) {{ {call}_{name}_{part}({at}{rest}); }} else ");
+        }
+        body + &format!("{{ {call}_{name}_0(i, j{rest}); }}")
+    };
+    let mut bodies = Bodies::new(name, pack, choose("return load", ""), choose("store", ", value"));
+    if joint.whole_packs {
+        (bodies.load_pack, bodies.store_pack) =
+            (choose("return load_pack", ", gap"), choose("store_pack", ", gap, values"));
+    }
+    text + &bodies.declare(name, &parts[0], pack, parts.iter().all(|slot| slot.packing == Packing::Wide))
 }
 
 /// A scalar in the parameters looks to a kernel like one in memory.

@@ -41,9 +41,20 @@ pub enum Packing {
     Wide,
 }
 
+#[derive(Clone, Copy)]
+pub struct Joint {
+    /// Whether the parts lie side by side, or else one below the other.
+    pub beside: bool,
+    pub start: u32,
+    /// Whether no pack crosses from one part into the next.
+    pub whole_packs: bool,
+}
+
 /// An operand and its place in a dispatch.
 pub struct Slot<'a> {
     pub name: &'static str,
+    /// For a part of a stack: where it starts.
+    pub joint: Option<Joint>,
     pub view: &'a View,
     pub reads: bool,
     pub writes: bool,
@@ -59,7 +70,7 @@ impl<'a> Slot<'a> {
         let wide = adjacent_pack.filter(|&pack| pack > 1 && view.is_packed(pack));
         let packing = match wide {
             Some(_) => Packing::Wide,
-            None if view.col_stride == 0 => Packing::Repeated,
+            None if view.col_stride == 0 && view.structure.is_strided() => Packing::Repeated,
             None => Packing::Strided,
         };
         let cell = match view.dtype.bytes() * u64::from(wide.unwrap_or(1)) {
@@ -68,24 +79,32 @@ impl<'a> Slot<'a> {
             8 => Cell::Pair,
             _ => Cell::Quad,
         };
-        Self { name, view, reads, writes, packing, cell, place: None }
+        Self { name, joint: None, view, reads, writes, packing, cell, place: None }
+    }
+
+    /// Whether it has a second parameter, for its structure and its place in a stack.
+    pub fn has_form(&self) -> bool {
+        self.joint.is_some() || self.view.structure.is_special()
     }
 
     pub fn key(&self) -> u32 {
-        let place = self.place.map_or(0, |(binding, cell)| (binding as u32 + 1) << 2 | cell as u32);
-        u32::from_le_bytes([
-            self.view.dtype as u8,
-            self.packing as u8,
-            u8::from(self.reads) | u8::from(self.writes) << 1,
-            place as u8,
-        ])
+        let place = self.place.map_or(0, |(binding, cell)| (binding as u8 + 1) << 2 | cell as u8);
+        let joint = self.joint.map_or([false; 3], |joint| [true, joint.beside, joint.whole_packs]);
+        let flags = [self.reads, self.writes, self.view.structure.is_special(), joint[0], joint[1], joint[2]];
+        let flags = flags.iter().fold(0, |flags, &set| flags << 1 | u8::from(set));
+        u32::from_le_bytes([self.view.dtype as u8, self.packing as u8, flags, place])
     }
 
     /// The origin within the binding, and the strides. Negative numbers wrap, as they do in WGSL.
     pub fn push_params(&self, bindings: &[Binding], params: &mut Vec<u32>) {
         let view = self.view;
         let skipped = self.place.map_or(0, |(binding, _)| bindings[binding].offset / view.dtype.bytes());
-        params.extend([view.origin - skipped as i64, view.row_stride, view.col_stride, 0].map(|value| value as u32));
+        let origin = view.origin - skipped as i64;
+        params.extend([origin as u32, view.row_stride as u32, view.col_stride as u32, view.layers.1 as u32]);
+        if self.has_form() {
+            let (curve, start) = (view.structure.curve, self.joint.map_or(0, |joint| joint.start));
+            params.extend([curve.0 as u32, curve.1 as u32, view.structure.flags(), start]);
+        }
     }
 }
 

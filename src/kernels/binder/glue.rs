@@ -10,6 +10,8 @@ pub fn key(arg: &Arg) -> u32 {
     match arg {
         Arg::Value => 0,
         Arg::Scalar(_) => 1,
+        Arg::Row => 3,
+        Arg::Column => 4,
         Arg::Read(_) | Arg::Write(_) | Arg::Update(_) => 2,
     }
 }
@@ -27,6 +29,8 @@ pub fn emitters(formula: &Formula, value: Dtype, pack: u32) -> String {
     let mut text = format!("alias Value = {};\nalias Values = {};\n", types::name(value), types::pack(value, pack));
     let result = call(&|arg, name| match arg {
         Arg::Value => "value".into(),
+        Arg::Row => "i".into(),
+        Arg::Column => "j".into(),
         Arg::Scalar(_) => format!("load_{name}(0u, 0u)"),
         _ => format!("load_{name}(i, j)"),
     });
@@ -47,15 +51,16 @@ pub fn emitters(formula: &Formula, value: Dtype, pack: u32) -> String {
     for k in 0..pack {
         let result = call(&|arg, name| match arg {
             Arg::Value => format!("values[{k}]"),
+            Arg::Row => "i".into(),
+            Arg::Column => format!("j + {k}u * gap"),
             Arg::Scalar(_) => name.into(),
             _ => format!("{name}[{k}]"),
         });
         _ = writeln!(text, "  let result{k} = {result};");
     }
-    for (index, (arg, name)) in outputs.iter().enumerate() {
-        let dtype = arg.operand().map_or(value, |operand| operand.view.dtype);
+    for (index, (_, name)) in outputs.iter().enumerate() {
         let results: Vec<_> = (0..pack).map(|k| format!("result{k}{}", part(index))).collect();
-        _ = writeln!(text, "  store_pack_{name}(i, j, gap, {}({}));", types::pack(dtype, pack), results.join(", "));
+        _ = writeln!(text, "  store_pack_{name}(i, j, gap, Pack_{name}({}));", results.join(", "));
     }
     text + "}\n"
 }

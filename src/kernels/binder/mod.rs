@@ -3,6 +3,7 @@
 //!
 //! For an operand `a`, a kernel may call `load_a(i, j)`, `store_a(i, j, value)`, and for `PACK`
 //! elements of a row, `gap` apart, `load_pack_a(i, j, gap)` and `store_pack_a(i, j, gap, values)`.
+//! It also has the types `Element_a` and `Pack_a`, and `WIDE_a` if a pack is a single access.
 //! For its formula it calls `emit(i, j, value)` or `emit_pack(i, j, gap, values)`.
 
 mod accessors;
@@ -13,7 +14,7 @@ mod types;
 
 use std::fmt::Write;
 
-use self::bindings::Slot;
+use self::bindings::{Joint, Slot};
 pub use self::operand::Operand;
 pub use self::types::{operation_cost, vocabulary};
 use super::formula::{Arg, Factor, Formula};
@@ -23,9 +24,11 @@ use crate::gpu::{MAX_PARAMS, Shader, Source, Work, Writes, sources};
 
 sources! {
     GRID = "grid.wgsl";
+    STRUCTURE = "structure.wgsl";
 }
 
-const ARG_NAMES: [&str; 10] = ["arg0", "arg1", "arg2", "arg3", "arg4", "arg5", "arg6", "arg7", "arg8", "arg9"];
+const ARG_NAMES: [&str; 12] =
+    ["arg0", "arg1", "arg2", "arg3", "arg4", "arg5", "arg6", "arg7", "arg8", "arg9", "arg10", "arg11"];
 
 #[derive(Clone, Copy)]
 enum Constant {
@@ -116,11 +119,54 @@ impl<'a> Launch<'a> {
 
     /// Binds an input. `adjacent` promises packs that start at multiples of `PACK` with a gap of 1.
     pub fn input(&mut self, name: &'static str, operand: &'a Operand, adjacent: bool) -> &mut Self {
-        self.bind(name, &operand.view, true, false, adjacent)
+        self.bind_operand(name, operand, (true, false), adjacent)
     }
 
-    fn bind(&mut self, name: &'static str, view: &'a View, reads: bool, writes: bool, adjacent: bool) -> &mut Self {
+    pub fn read(&mut self, name: &'static str, view: &'a View, adjacent: bool) -> &mut Self {
+        self.bind(name, view, (true, false), adjacent)
+    }
+
+    pub fn write(&mut self, name: &'static str, view: &'a View, adjacent: bool) -> &mut Self {
+        self.bind(name, view, (false, true), adjacent)
+    }
+
+    pub fn update(&mut self, name: &'static str, view: &'a View, adjacent: bool) -> &mut Self {
+        self.bind(name, view, (true, true), adjacent)
+    }
+
+    /// A kernel reads it with `load_name(0u, 0u)`.
+    pub fn scalar(&mut self, name: &'static str, factor: &'a Factor) -> &mut Self {
+        match factor {
+            Factor::Known(dtype, bits) => self.known.push((name, *dtype, *bits)),
+            Factor::OnGpu(view) => _ = self.read(name, view, false),
+        }
+        self
+    }
+
+    fn bind(&mut self, name: &'static str, view: &'a View, (reads, writes): (bool, bool), adjacent: bool) -> &mut Self {
         self.slots.push(Slot::new(name, view, reads, writes, adjacent.then_some(self.pack)));
+        if view.structure.is_special() { self.include(&[&STRUCTURE]) } else { self }
+    }
+
+    fn bind_operand(
+        &mut self,
+        name: &'static str,
+        operand: &'a Operand,
+        access: (bool, bool),
+        adjacent: bool,
+    ) -> &mut Self {
+        if operand.rest.is_empty() {
+            return self.bind(name, &operand.view, access, adjacent);
+        }
+        let beside = operand.beside;
+        let whole_packs = !beside || adjacent && operand.parts().all(|part| part.cols % self.pack == 0);
+        let mut start = 0;
+        for part in operand.parts() {
+            let mut slot = Slot::new(name, part, access.0, access.1, (adjacent && whole_packs).then_some(self.pack));
+            slot.joint = Some(Joint { beside, start, whole_packs });
+            self.slots.push(slot);
+            start += if beside { part.cols } else { part.rows };
+        }
         self
     }
 
@@ -128,13 +174,10 @@ impl<'a> Launch<'a> {
     /// thread writes to any aligned pack.
     pub fn formula(&mut self, formula: &'a Formula, value: Dtype, adjacent: bool) -> &mut Self {
         for (arg, name) in formula.args.iter().zip(ARG_NAMES) {
-            match arg {
-                Arg::Value => {}
-                Arg::Scalar(Factor::Known(dtype, bits)) => self.known.push((name, *dtype, *bits)),
-                Arg::Scalar(Factor::OnGpu(view)) => _ = self.bind(name, view, true, false, false),
-                Arg::Read(operand) | Arg::Write(operand) | Arg::Update(operand) => {
-                    self.bind(name, &operand.view, !matches!(arg, Arg::Write(_)), arg.is_output(), adjacent);
-                }
+            if let Arg::Scalar(factor) = arg {
+                self.scalar(name, factor);
+            } else if let Some(operand) = arg.operand() {
+                self.bind_operand(name, operand, (!matches!(arg, Arg::Write(_)), arg.is_output()), adjacent);
             }
         }
         self.formula = Some((formula, value));
@@ -153,7 +196,7 @@ impl<'a> Launch<'a> {
         let pipeline =
             work.gpu.pipeline(self.key(), &bindings, &|| self.describe(&bindings::declare(&bindings, &cells)))?;
 
-        let mut params = Vec::with_capacity(MAX_PARAMS as usize / 4);
+        let mut params = Vec::with_capacity(64);
         params.extend([0, 0]);
         params.extend(self.params.iter().map(|(_, value)| value));
         params.resize(params.len().next_multiple_of(4), 0);
@@ -170,7 +213,7 @@ impl<'a> Launch<'a> {
             let whole = !self.masked && slot.view.covers_buffer();
             work.touch(&slot.view.buffer, false, if whole { Writes::Whole } else { Writes::Part });
         }
-        work.dispatch(&pipeline, &bindings, &params, groups, group_cost);
+        work.dispatch(&pipeline, &bindings, params, groups, group_cost);
         Ok(())
     }
 
@@ -206,16 +249,24 @@ impl<'a> Launch<'a> {
         for (name, _) in &self.params {
             _ = writeln!(text, "  {name}: u32,");
         }
-        for name in self.known.iter().map(|known| known.0).chain(self.slots.iter().map(|slot| slot.name)) {
+        for (name, ..) in &self.known {
             _ = writeln!(text, "  {name}: vec4u,");
+        }
+        let operands = || self.slots.chunk_by(|a, b| a.name == b.name);
+        for (part, slot) in operands().flat_map(|parts| parts.iter().enumerate()) {
+            let name = accessors::name_of(slot, part);
+            _ = writeln!(text, "  {name}: vec4u,");
+            if slot.has_form() {
+                _ = writeln!(text, "  {name}_form: vec4u,");
+            }
         }
         text += "}\n@group(0) @binding(0) var<uniform> params: Params;\n";
         text += bindings;
         for (name, dtype, _) in &self.known {
             text += &accessors::known(name, *dtype);
         }
-        for slot in &self.slots {
-            text += &accessors::of(slot, self.pack);
+        for parts in operands() {
+            text += &accessors::of(parts, self.pack);
         }
         let mut label = format!("{} {}", self.variant, self.scalar.class());
         if let Some((formula, value)) = self.formula {

@@ -5,7 +5,10 @@ use crate::gpu::{Source, sources};
 
 sources! {
     F32 = "scalar/f32.wgsl";
+    F32_DIVIDE = "scalar/f32_divide.wgsl";
+    F32_EXPONENTIALS = "scalar/f32_exponentials.wgsl";
     F64 = "scalar/f64.wgsl";
+    F64_DIVIDE = "scalar/f64_divide.wgsl";
     F64_SUM = "scalar/f64_sum.wgsl";
     REAL = "scalar/real.wgsl";
     COMPLEX = "scalar/complex.wgsl";
@@ -14,15 +17,14 @@ sources! {
 
 /// The files that give `Scalar` its arithmetic.
 pub fn vocabulary(dtype: Dtype) -> &'static [&'static Source] {
-    static VOCABULARIES: [&[&Source]; 6] = [
-        &[&F32, &REAL],
-        &[&F64, &F64_SUM, &REAL],
-        &[&F32, &COMPLEX],
-        &[&F64, &F64_SUM, &COMPLEX],
-        &[&F32, &REAL],
+    static VOCABULARIES: [&[&Source]; 5] = [
+        &[&F32, &F32_DIVIDE, &F32_EXPONENTIALS, &REAL],
+        &[&F64, &F64_SUM, &F64_DIVIDE, &REAL],
+        &[&F32, &F32_DIVIDE, &COMPLEX],
+        &[&F64, &F64_SUM, &F64_DIVIDE, &COMPLEX],
         &[&U32],
     ];
-    VOCABULARIES[dtype as usize]
+    VOCABULARIES[(dtype.computed() as usize).min(4)]
 }
 
 /// Roughly what one multiply-add costs, in f32 operations.
@@ -33,7 +35,7 @@ pub fn operation_cost(dtype: Dtype) -> u64 {
 /// The type of a loaded element.
 pub fn name(dtype: Dtype) -> &'static str {
     match dtype {
-        Dtype::F32 | Dtype::Bf16 => "f32",
+        Dtype::F32 | Dtype::Bf16 | Dtype::Q8 | Dtype::Q4 => "f32",
         Dtype::F64 => "vec2u",
         Dtype::C32 => "vec2f",
         Dtype::C64 => "vec4u",
@@ -43,7 +45,7 @@ pub fn name(dtype: Dtype) -> &'static str {
 
 pub fn pack(dtype: Dtype, count: u32) -> String {
     match (name(dtype), count) {
-        ("f32", 4) => "vec4f".into(),
+        ("f32" | "u32", 4) => format!("vec4<{}>", name(dtype)),
         (name, _) => format!("array<{name}, {count}>"),
     }
 }
@@ -57,7 +59,7 @@ pub fn decode(dtype: Dtype, words: &[String], index: usize) -> String {
         Dtype::Bf16 => format!("bitcast<f32>({} & 0xffff0000u)", words[index / 2]),
         Dtype::F32 => format!("bitcast<f32>({})", own()),
         Dtype::C32 => format!("bitcast<vec2f>(vec2u({}))", own()),
-        Dtype::F64 | Dtype::C64 | Dtype::U32 => format!("{}({})", name(dtype), own()),
+        _ => format!("{}({})", name(dtype), own()),
     }
 }
 

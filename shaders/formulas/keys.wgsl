@@ -1,0 +1,14 @@
+// Keys for sort.wgsl. The second word holds the position, so that ties keep their order.
+
+fn index_key(index: u32, position: u32) -> vec2u { return vec2u(index, position); }
+
+// Largest first. -0 ties with 0, so its sign rides below the position.
+fn descending_key(x: f32, position: u32) -> vec2u {
+  return vec2u(~rank_of(x), (position << 1u) | (bitcast<u32>(x) >> 31u));
+}
+
+// The bits of the value, and its position.
+fn descending_entry(key: vec2u) -> vec2u {
+  let magnitude = select(u32(abs(i32(~key.x ^ 0x80000000u))), 0x7fc00000u, ~key.x == 0u);
+  return vec2u(magnitude | (key.y << 31u), key.y >> 1u);
+}

@@ -1,0 +1,73 @@
+//! How threads share a reduction.
+
+use super::{Reduction, THREADS, Terms};
+use crate::gpu::Gpu;
+
+/// Enough workgroups to fill a large GPU.
+const ENOUGH_GROUPS: u32 = 1024;
+
+/// `lanes` threads sit side by side along memory.
+pub struct Layout {
+    /// Whether the rows run along memory.
+    pub along: bool,
+    pub pack: u32,
+    /// Loads that each thread has in flight.
+    pub unroll: u32,
+    pub lanes: u32,
+    /// Workgroups that together cover the rows.
+    pub blocks: u32,
+    /// Each row is cut into pieces of this length, with a partial total each.
+    pub piece: u32,
+}
+
+fn power_of_two_within(count: u32, most: u32) -> u32 {
+    count.clamp(1, most).next_power_of_two()
+}
+
+impl Layout {
+    pub fn choose(gpu: &Gpu, reduction: Reduction, terms: &Terms, may_split: bool) -> Self {
+        let (rows, length) = terms.a.shape();
+        let reach = terms.band.width().min(length.into()) as u32;
+        let narrow = reach < length && reach <= 64;
+        let along = narrow || rows == 1 || terms.a.view.runs_along_rows();
+        let memory = if along { terms.a.view.clone() } else { terms.a.view.transposed() };
+        let emulated = reduction.scalar.is_double();
+        let widest = (16 / memory.dtype.bytes() as u32).min(if along { 8 } else { 4 });
+        // A tiny problem gains nothing from wide accesses, so it needs no more pipelines.
+        let worthwhile = !emulated && rows.max(length) > 16 && memory.cols >= widest;
+        let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
+        let unroll = match (emulated, along, pack > 1) {
+            (true, ..) => 1,
+            (_, false, true) => 2,
+            _ => 4,
+        };
+        let unroll = gpu.choose("reduce.unroll", unroll);
+        // A software adapter has few cores, and pays dearly for each barrier.
+        let enough = gpu.choose("reduce.groups", if gpu.is_software { 4 } else { ENOUGH_GROUPS });
+        let each = if gpu.is_software { 64 } else { 8 };
+
+        let (lanes, blocks, depth) = if along {
+            // Several terms a thread where rows are plenty; else as many threads as there are packs.
+            let packs = reach.div_ceil(pack);
+            let filling = (enough * THREADS).div_ceil(rows.max(1));
+            let lanes = (packs / each).max(filling.min(packs / 2)).max(packs.min(2));
+            let lanes = gpu.choose("reduce.lanes", power_of_two_within(lanes, THREADS));
+            (lanes, rows.div_ceil(THREADS / lanes), lanes * pack)
+        } else {
+            let packs = rows.div_ceil(pack);
+            // Narrow workgroups need fewer pieces; short columns leave nothing to share out.
+            let lanes = 32.max(THREADS / power_of_two_within(length / each, THREADS));
+            let lanes = gpu.choose("reduce.lanes", power_of_two_within(packs, lanes));
+            (lanes, packs.div_ceil(lanes), THREADS / lanes)
+        };
+
+        // A round gives each thread four packs. A second dispatch must be worth its launch, and a
+        // thread's running sum stays short, for accuracy.
+        let round = 4 * depth;
+        let rounds = length.div_ceil(round).max(1);
+        let filling = (enough / blocks.max(1)).min(rounds / 2);
+        let pieces = if reach == length && rounds > 8 { filling.max(rounds.div_ceil(64)) } else { 1 };
+        let pieces = if may_split { gpu.choose("reduce.pieces", pieces) } else { 1 };
+        Self { along, pack, unroll, lanes, blocks, piece: rounds.div_ceil(pieces) * round }
+    }
+}

@@ -1,0 +1,169 @@
+//! Reduces each row of a matrix to a total, and hands the totals to a formula.
+//! A dot product is one row; a matrix-vector product has the vector repeated in every row.
+
+mod layout;
+
+use self::layout::Layout;
+use super::binder::{Launch, operation_cost};
+use super::map::{BAND, map};
+use super::{Formula, Operand};
+use crate::array::{Band, Dtype, View};
+use crate::error::Result;
+use crate::gpu::{Source, Work, sources};
+
+sources! {
+    ALONG = "reduce/along.wgsl";
+    ACROSS = "reduce/across.wgsl";
+    TREE = "reduce/tree.wgsl";
+    FIRST_PASS = "reduce/first_pass.wgsl";
+    SECOND_PASS = "reduce/second_pass.wgsl";
+    pub SCALAR_SUM = "reductions/scalar_sum.wgsl";
+    MERGED = "reductions/merged.wgsl";
+    PRODUCTS = "reductions/products.wgsl";
+    ELEMENTS = "reductions/elements.wgsl";
+}
+
+const THREADS: u32 = 256;
+
+/// What is computed: the files that define it (see shaders/reduce/first_pass.wgsl), the type that
+/// they compute in, and the type that stores a total.
+#[derive(Clone, Copy)]
+pub struct Reduction {
+    pub sources: [&'static Source; 2],
+    pub scalar: Dtype,
+    pub total: Dtype,
+}
+
+impl Reduction {
+    /// A sum of the terms that `fold` in this file makes.
+    pub fn sum(terms: &'static Source, scalar: Dtype) -> Self {
+        Self { sources: [&SCALAR_SUM, terms], scalar, total: scalar }
+    }
+
+    /// Σ a·b
+    pub fn products(scalar: Dtype) -> Self {
+        Self::sum(&PRODUCTS, scalar)
+    }
+
+    /// Σ a
+    pub fn elements(scalar: Dtype) -> Self {
+        Self::sum(&ELEMENTS, scalar)
+    }
+
+    /// One whose file gives the total of a single term.
+    pub fn merged(source: &'static Source, scalar: Dtype, total: Dtype) -> Self {
+        Self { sources: [source, &MERGED], scalar, total }
+    }
+}
+
+/// The elements to reduce: those of `a` in the band, each with its counterparts in `b` and `c`.
+#[derive(Clone)]
+pub struct Terms {
+    pub a: Operand,
+    /// These are empty if the reduction does not use them.
+    pub b: Operand,
+    pub c: Operand,
+    pub band: Band,
+}
+
+impl Terms {
+    pub fn of(a: impl Into<Operand>) -> Self {
+        let a = a.into();
+        let absent = Operand::from(&View::new(a.view.buffer.clone(), a.view.dtype, 0, 0));
+        Self { a, b: absent.clone(), c: absent, band: Band::ALL }
+    }
+
+    pub fn pairs(a: &View, b: &View) -> Self {
+        Self { b: b.into(), ..Self::of(a) }
+    }
+
+    /// Each row of `a` with the vector `x`.
+    pub fn with_vector(a: impl Into<Operand>, x: &View) -> Self {
+        let terms = Self::of(a);
+        Self { b: (&x.transposed().broadcast(terms.a.shape())).into(), ..terms }
+    }
+
+    fn transposed(&self) -> Self {
+        Self { a: self.a.transposed(), b: self.b.transposed(), c: self.c.transposed(), band: self.band.transposed() }
+    }
+}
+
+/// Stores totals of any type.
+pub fn keep(totals: &View) -> Formula {
+    Formula { source: &TREE, function: "keep_total", ..Formula::store(totals) }
+}
+
+/// The formula's operands are vectors with one element per row.
+pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Formula) -> Result {
+    let layout = Layout::choose(work.gpu, reduction, terms, true);
+    let (rows, length) = terms.a.shape();
+    let pieces = length.div_ceil(layout.piece);
+    if pieces <= 1 {
+        return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: false }.run(work, terms, formula);
+    }
+    let partials = match layout.along {
+        true => View::scratch(work, reduction.total, rows, pieces)?,
+        false => View::scratch(work, reduction.total, pieces, rows)?.transposed(),
+    };
+
+    Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: false }.run(work, terms, &keep(&partials))?;
+    let totals = Terms::of(&partials);
+    let layout = Layout::choose(work.gpu, reduction, &totals, false);
+    Pass { reduction, stage: &SECOND_PASS, layout: &layout, spread: false }.run(work, &totals, formula)
+}
+
+/// The formula's operands have the shape of the terms, and each element gets the total of its row.
+/// The formula's file must not need those of the reduction.
+pub fn reduce_and_spread(work: &mut Work, reduction: Reduction, terms: &Terms, formula: Formula) -> Result {
+    let layout = Layout::choose(work.gpu, reduction, terms, true);
+    let (rows, length) = terms.a.shape();
+    if layout.along && layout.piece >= length {
+        return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: true }.run(work, terms, &formula);
+    }
+    let totals = View::scratch(work, reduction.total, rows, 1)?;
+    reduce(work, reduction, terms, &keep(&totals))?;
+    map(work, reduction.scalar, formula.given(&totals.broadcast((rows, length))))
+}
+
+struct Pass<'a> {
+    reduction: Reduction,
+    stage: &'static Source,
+    layout: &'a Layout,
+    spread: bool,
+}
+
+impl Pass<'_> {
+    fn run(self, work: &mut Work, terms: &Terms, formula: &Formula) -> Result {
+        let Self { reduction, stage, layout, spread } = self;
+        let length = terms.a.shape().1;
+        let pieces = length.div_ceil(layout.piece).max(1);
+        // In both kernels j runs along memory.
+        let terms = if layout.along { terms } else { &terms.transposed() };
+        let (variant, kernel, rows_per_group) = match layout.along {
+            true if spread => ("along spread", &ALONG, THREADS / layout.lanes),
+            true => (if layout.pack > 1 { "along wide" } else { "along" }, &ALONG, THREADS / layout.lanes),
+            false => (if layout.pack > 1 { "across wide" } else { "across" }, &ACROSS, layout.lanes * layout.pack),
+        };
+        let terms_per_group = u64::from(rows_per_group) * terms.band.width().min(layout.piece.min(length).into());
+        Launch::new(variant, reduction.scalar, layout.pack, &[&BAND, &TREE, stage, kernel])
+            .include(&reduction.sources)
+            .constant("THREADS", THREADS)
+            .constant("UNROLL", layout.unroll)
+            .constant("TOTALS", if layout.along { 1 } else { layout.pack })
+            .flag("SPREAD", spread)
+            .flag("BANDED", terms.band != Band::ALL)
+            .region(terms.a.shape(), terms.band)
+            .param("lane_bits", layout.lanes.ilog2())
+            .param("blocks", layout.blocks)
+            .param("piece", layout.piece)
+            .input("a", &terms.a, true)
+            .input("b", &terms.b, true)
+            .input("c", &terms.c, true)
+            .formula(formula, reduction.total, spread)
+            .run(
+                work,
+                u64::from(layout.blocks) * u64::from(pieces),
+                terms_per_group * (32 + operation_cost(reduction.scalar)),
+            )
+    }
+}

@@ -1,0 +1,39 @@
+//! Sorts each row of a matrix of distinct keys, which are pairs of words.
+
+use super::binder::Launch;
+use crate::array::{Dtype, View};
+use crate::error::Result;
+use crate::gpu::{Work, sources};
+
+sources! {
+    SORT = "sort.wgsl";
+    pub KEYS = "formulas/keys.wgsl";
+}
+
+const THREADS: u32 = 256;
+
+/// Returns the `keep` smallest keys of each row, in order. Longer runs than that are cut short
+/// after every pass, so keeping few is quick.
+pub fn sort(work: &mut Work, mut keys: View, keep: u32) -> Result<View> {
+    let mut run = 1;
+    while run < keys.cols {
+        // Short runs are searched quickly, so many are merged at once.
+        let ways = (64 / run).max(8);
+        let span = run.saturating_mul(ways).min(keys.cols);
+        let longer = span.min(keep);
+        let merged =
+            View::scratch(work, Dtype::F64, keys.rows, keys.cols / span * longer + longer.min(keys.cols % span))?;
+        Launch::new("sort", Dtype::U32, 1, &[&SORT])
+            .constant("THREADS", THREADS)
+            .param("rows", keys.rows)
+            .param("cols", keys.cols)
+            .param("run", run)
+            .param("span", span)
+            .param("longer", longer)
+            .read("keys", &keys, false)
+            .write("merged", &merged, false)
+            .run(work, keys.len().div_ceil(THREADS.into()), 1 << 20)?;
+        (keys, run) = (merged, longer);
+    }
+    Ok(keys)
+}

@@ -1,0 +1,44 @@
+//! Solves a triangular system that is small enough for one workgroup per group of columns.
+
+use super::binder::{Launch, operation_cost};
+use super::map::BAND;
+use crate::array::{Band, Dtype, View};
+use crate::error::Result;
+use crate::gpu::{Gpu, Work, sources};
+
+sources! {
+    SUBSTITUTE = "substitute.wgsl";
+}
+
+const THREADS: u32 = 128;
+
+/// The rows that one thread has.
+fn pack(dtype: Dtype) -> u32 {
+    if dtype.is_double() { 1 } else { 16 / dtype.bytes() as u32 }
+}
+
+/// The largest system that `substitute` takes with these right-hand sides.
+pub fn largest_order(gpu: &Gpu, b: &View) -> u32 {
+    pack(b.dtype) * gpu.choose("substitute.steps", if b.cols == 1 { 64 } else { 32 })
+}
+
+/// b ← a⁻¹b
+pub fn substitute(work: &mut Work, a: &View, band: Band, unit: bool, b: &View) -> Result {
+    let pack = pack(b.dtype);
+    let lanes = (THREADS / a.rows.div_ceil(pack).next_power_of_two()).min(b.cols.next_power_of_two());
+    let wide = pack > 1 && a.rows > 16;
+    let turned = wide && a.transposed().is_packed(pack);
+    let memory = if turned { a.transposed() } else { a.clone() };
+    Launch::new("substitute", b.dtype, pack, &[&BAND, &SUBSTITUTE])
+        .constant("THREADS", THREADS)
+        .flag("BANDED", true)
+        .flag("UPPER", !band.is_lower())
+        .flag("TURNED", turned)
+        .region(a.shape(), band)
+        .param("columns", b.cols)
+        .param("lane_bits", lanes.ilog2())
+        .param("unit", unit.into())
+        .read("a", &memory, wide)
+        .update("b", b, false)
+        .run(work, b.cols.div_ceil(lanes).into(), a.len() * u64::from(lanes) * 16 * operation_cost(b.dtype))
+}

@@ -1,0 +1,39 @@
+//! A symmetric or Hermitian matrix times a vector, from one triangle.
+
+use super::Formula;
+use super::binder::Launch;
+use super::map::BAND;
+use super::reduce::{Reduction, Terms, reduce};
+use crate::array::{Band, Dtype, View};
+use crate::error::Result;
+use crate::gpu::{Work, sources};
+
+sources! {
+    SYMV = "symv.wgsl";
+}
+
+const TILE: u32 = 128;
+
+/// `stored` is the part of `a` that exists. The formula takes each element of the product.
+pub fn symv(work: &mut Work, a: &View, stored: Band, x: &View, formula: &Formula) -> Result {
+    let n = a.rows;
+    // Reading each element twice is simpler, and costs little unless memory is the limit.
+    let tiled =
+        a.dtype == Dtype::F32 && stored.width() >= n.into() && work.gpu.choose("symv.tiled", (n >= 1024).into()) != 0;
+    if !tiled {
+        let terms = Terms { band: stored.mirrored(), ..Terms::with_vector(&a.mirrored(stored).hermitian_if(true), x) };
+        return reduce(work, Reduction::products(a.dtype), &terms, formula);
+    }
+    let (a, stored) = if a.runs_along_rows() { (a.clone(), stored) } else { (a.transposed(), stored.transposed()) };
+    let tiles = n.div_ceil(TILE);
+    let partials = View::scratch(work, Dtype::F32, tiles, n)?;
+    Launch::new("symv", Dtype::F32, 4, &[&BAND, &SYMV])
+        .constant("THREADS", 2 * TILE)
+        .flag("BANDED", true)
+        .region((n, n), stored)
+        .read("a", &a, true)
+        .read("x", &x.transposed(), false)
+        .write("partials", &partials, false)
+        .run(work, u64::from(tiles).pow(2), u64::from(TILE * TILE) * 16)?;
+    reduce(work, Reduction::elements(Dtype::F32), &Terms::of(&partials.transposed()), formula)
+}
