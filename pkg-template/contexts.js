@@ -3,6 +3,7 @@
 import { loadCore } from "./core.js";
 import { failure, invalid, summary } from "./errors.js";
 import { Context } from "./generated/core.js";
+import { hasPackedDot } from "./platform.js";
 
 /**
  * A device that is gone has the reason in place of its context.
@@ -23,7 +24,7 @@ export const isDevice = (value) => Object.prototype.toString.call(value) === "[o
  */
 export function openContext(device, options) {
   loadCore();
-  const context = new Context(device, options.timed, options.loud);
+  const context = new Context(device, options.timed, options.loud, hasPackedDot());
   contexts.set(device, context);
   device.lost.then(({ message }) => closeContext(device, `the device was lost: ${message}`));
   return context;

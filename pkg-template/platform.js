@@ -6,6 +6,11 @@ import { failure } from "./errors.js";
  */
 let dawn;
 
+/** @type {GPU | undefined} */
+let loadedDawn;
+
+export const hasPackedDot = () => (globalThis.navigator?.gpu ?? loadedDawn)?.wgslLanguageFeatures?.has("packed_4x8_integer_dot_product") ?? false;
+
 /** @param {boolean} dumpShaders */
 async function loadDawn(dumpShaders) {
   // A variable, so that no bundler follows it into native binaries.
@@ -13,7 +18,8 @@ async function loadDawn(dumpShaders) {
   try {
     const { create, globals } = await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
     Object.assign(globalThis, globals);
-    return create(dumpShaders ? ["enable-dawn-features=dump_shaders,disable_symbol_renaming"] : []);
+    loadedDawn = create(dumpShaders ? ["enable-dawn-features=dump_shaders,disable_symbol_renaming"] : []);
+ return /** @type {GPU} */ (loadedDawn);
   } catch (cause) {
     dawn = undefined;
     throw failure(

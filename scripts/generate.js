@@ -17,6 +17,7 @@ import type { Complex32, Complex32Array } from "../classes/Complex32.js";
 import type { Complex64, Complex64Array } from "../classes/Complex64.js";
 import type { GpuMatrix } from "../classes/GpuMatrix.js";
 import type { GpuVector } from "../classes/GpuVector.js";
+import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
 `;
 
 /** Written by hand in pkg-template/rotations.js. */

@@ -3,16 +3,16 @@
 
 fn in_band(i: u32, j: u32) -> bool {
   let diagonal = i32(j - i);
-  return !BANDED || (diagonal >= i32(params.lowest) && diagonal <= i32(params.highest));
+  return !BANDED | ((diagonal >= i32(params.lowest)) & (diagonal <= i32(params.highest)));
 }
 
 fn in_region(i: u32, j: u32) -> bool {
-  return i < params.rows && j < params.cols && in_band(i, j);
+  return (i < params.rows) & (j < params.cols) & in_band(i, j);
 }
 
 // Whether row i holds both `first` and `last`, and so everything between.
 fn spans_region(i: u32, first: u32, last: u32) -> bool {
-  return in_region(i, last) && in_band(i, first);
+  return in_region(i, last) & in_band(i, first);
 }
 
 // The columns [x, y) that rows `first` to `last` have in the region.

@@ -92,7 +92,7 @@ fn multiply(stage: u32, depth: u32, line: u32, seat: vec2u, masked: bool, diagon
   for (var m = 0u; m < PACKS; m++) { // unroll
     for (var r = 0u; r < PACK; r++) { // unroll
       let own = diagonal - i32(m * SEATS * PACK + r);
-      if (!masked || (own >= i32(params.a_lowest) && own <= i32(params.a_highest))) {
+      if (!masked | ((own >= i32(params.a_lowest)) & (own <= i32(params.a_highest)))) {
         for (var n = 0u; n < PACKS; n++) { // unroll
           for (var c = 0u; c < PACK; c++) { // unroll
             sums[m][r][n][c] = sum_add_product(sums[m][r][n][c], a[m][r], b[n][c]);

@@ -8,8 +8,12 @@ const HERMITIAN = 4u;
 const MIRROR_BELOW = 8u;
 const MIRROR_ABOVE = 16u;
 
+// These are inlined many times over, so they use & and not &&: SwiftShader's compiler takes
+// exponential time over long chains of branches.
+fn has(form: vec4u, flag: u32) -> bool { return (form.z & flag) != 0u; }
+
 fn is_mirrored(form: vec4u, i: u32, j: u32) -> bool {
-  return i != j && (form.z & select(MIRROR_ABOVE, MIRROR_BELOW, i > j)) != 0u;
+  return (i != j) & has(form, select(MIRROR_ABOVE, MIRROR_BELOW, i > j));
 }
 
 fn structured_offset(view: vec4u, form: vec4u, i: u32, j: u32) -> u32 {
@@ -20,11 +24,11 @@ fn structured_offset(view: vec4u, form: vec4u, i: u32, j: u32) -> u32 {
 }
 
 fn to_stored(form: vec4u, i: u32, j: u32, value: Scalar) -> Scalar {
-  return select(value, from_real(re(value)), i == j && (form.z & HERMITIAN) != 0u);
+  return select(value, from_real(re(value)), (i == j) & has(form, HERMITIAN));
 }
 
 fn from_stored(form: vec4u, i: u32, j: u32, stored: Scalar) -> Scalar {
-  let flipped = ((form.z & CONJUGATED) != 0u) != ((form.z & HERMITIAN) != 0u && is_mirrored(form, i, j));
+  let flipped = has(form, CONJUGATED) != (has(form, HERMITIAN) & is_mirrored(form, i, j));
   let value = to_stored(form, i, j, select(stored, conj(stored), flipped));
-  return select(value, from_real(REAL_ONE), i == j && (form.z & UNIT) != 0u);
+  return select(value, from_real(REAL_ONE), (i == j) & has(form, UNIT));
 }

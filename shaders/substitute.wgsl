@@ -28,8 +28,7 @@ fn fetch(i: u32, j: u32) -> Block {
 fn in_order(step: u32, count: u32) -> u32 { return select(step, count - 1u - step, UPPER); }
 
 fn less_product(x: Scalar, i: u32, j: u32, a: Scalar, known: Scalar) -> Scalar {
-  if (!in_region(i, j)) { return x; }
-  return add(x, neg(mul(a, known)));
+  return select(x, add(x, neg(mul(a, known))), in_region(i, j));
 }
 
 fn solve_own(top: u32, block: Block) {

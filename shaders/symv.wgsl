@@ -23,7 +23,7 @@ fn multiply(corner: vec2u, rank: u32, lane: u32, edge: bool) {
         for (var c = 0u; c < PACK; c++) { // unroll
           let a = load_a(min(i, params.rows - 1u), min(j + c, params.rows - 1u));
           for_rows[r] += select(0.0, a * across[c], in_region(i, j + c));
-          for_columns[c] += select(0.0, a * x_at(i), in_region(i, j + c) && i != j + c);
+          for_columns[c] += select(0.0, a * x_at(i), in_region(i, j + c) & (i != j + c));
         }
       } else {
         let a = load_pack_a(i, j, 1u);

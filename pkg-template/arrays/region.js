@@ -77,7 +77,7 @@ export class Region {
   get label() {
     const { name } = this.dtype;
     if (this.kind === Kind.vector) return `a GpuVector of ${this.rows} (${name})`;
-    return `a ${this.rows} × ${this.cols} GpuMatrix (${name})`;
+    return `a ${this.rows} × ${this.cols} ${this.dtype.code > 5 ? "QuantizedMatrix" : "GpuMatrix"} (${name})`;
   }
 
   /** @param {Geometry} geometry */

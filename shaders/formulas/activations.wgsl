@@ -9,7 +9,7 @@ fn sigmoids(z: f32) -> vec2f {
 }
 
 // x · share, which is 0 where x is -∞.
-fn let_through(x: f32, share: f32) -> f32 { return select(x * share, 0.0, share == 0.0 && !real_is_nan(x)); }
+fn let_through(x: f32, share: f32) -> f32 { return select(x * share, 0.0, (share == 0.0) & !real_is_nan(x)); }
 
 fn unless_nan(x: f32, value: f32) -> f32 { return select(value, x, real_is_nan(x)); }
 

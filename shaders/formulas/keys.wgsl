@@ -9,6 +9,6 @@ fn descending_key(x: f32, position: u32) -> vec2u {
 
 // The bits of the value, and its position.
 fn descending_entry(key: vec2u) -> vec2u {
-  let magnitude = select(u32(abs(i32(~key.x ^ 0x80000000u))), 0x7fc00000u, ~key.x == 0u);
+  let magnitude = select(magnitude_bits(from_rank(~key.x)), 0x7fc00000u, ~key.x == 0u);
   return vec2u(magnitude | (key.y << 31u), key.y >> 1u);
 }

@@ -8,7 +8,7 @@ fn take_pack(i: u32, j: u32) {
   let b = load_pack_b(i, j, 1u);
   let c = load_pack_c(i, j, 1u);
   for (var k = 0u; k < PACK; k++) { // unroll
-    states[k] = take(states[k], Term(a[k], b[k], c[k], i));
+    states[k] = take(states[k], a[k], b[k], c[k], i);
   }
 }
 
@@ -24,7 +24,7 @@ fn take_rows(j: u32, begin: u32, end: u32, step: u32) {
       i = far + step;
     } else {
       for (var k = 0u; k < PACK; k++) { // unroll
-        if (in_region(i, j + k)) { states[k] = take(states[k], term_at(i, j + k, i)); }
+        if (in_region(i, j + k)) { states[k] = take_at(states[k], i, j + k, i); }
       }
       i += step;
     }

@@ -6,8 +6,11 @@
 //   fold(Running, Term)              takes in one more term
 //   settle(Running)                  its Total
 
+// One place of the operands, and its position along the line. An absent operand gives zeros.
+struct Term { a: Element_a, b: Element_b, c: Element_c, index: u32 }
+
 alias State = Running;
 
 fn start() -> State { return no_terms(); }
-fn take(state: State, term: Term) -> State { return fold(state, term); }
+fn take(state: State, a: Element_a, b: Element_b, c: Element_c, index: u32) -> State { return fold(state, Term(a, b, c, index)); }
 fn finish(state: State) -> Total { return settle(state); }

@@ -1,9 +1,8 @@
 // What both kernels share. Totals are merged in a fixed order, so a call always gives the same bits.
 
-// One place of the operands, and its position along the line. An absent operand gives zeros.
-struct Term { a: Element_a, b: Element_b, c: Element_c, index: u32 }
-
-fn term_at(i: u32, j: u32, index: u32) -> Term { return Term(load_a(i, j), load_b(i, j), load_c(i, j), index); }
+fn take_at(state: State, i: u32, j: u32, index: u32) -> State {
+  return take(state, load_a(i, j), load_b(i, j), load_c(i, j), index);
+}
 
 var<workgroup> totals: array<array<Total, THREADS>, TOTALS>;
 

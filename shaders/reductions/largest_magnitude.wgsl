@@ -6,7 +6,7 @@ alias Total = vec4u;
 fn nothing() -> Total { return Total(0xffffffffu, 0u, 0u, 0u); }
 
 fn merge(a: Total, b: Total) -> Total {
-  return select(a, b, b.z > a.z || (b.z == a.z && (b.y > a.y || (b.y == a.y && b.x < a.x))));
+  return select(a, b, select(b.z > a.z, select(b.y > a.y, a.x > b.x, b.y == a.y), b.z == a.z));
 }
 
 fn single(term: Term) -> Total {

@@ -7,6 +7,7 @@ struct Sum { re: RealSum, im: RealSum }
 fn re(a: Scalar) -> Real { return first(a); }
 fn im(a: Scalar) -> Real { return second(a); }
 fn from_real(a: Real) -> Scalar { return pair(a, Real()); }
+fn from_parts(a: Real, b: Real) -> Scalar { return pair(a, b); }
 fn conj(a: Scalar) -> Scalar { return pair(re(a), real_neg(im(a))); }
 
 fn neg(a: Scalar) -> Scalar { return pair(real_neg(re(a)), real_neg(im(a))); }
@@ -28,8 +29,8 @@ fn div(a: Scalar, b: Scalar) -> Scalar {
   return pair(real_div(re(scaled), size), real_div(im(scaled), size));
 }
 
-fn is_zero(a: Scalar) -> bool { return real_is_zero(re(a)) && real_is_zero(im(a)); }
-fn is_one(a: Scalar) -> bool { return real_is_one(re(a)) && real_is_zero(im(a)); }
+fn is_zero(a: Scalar) -> bool { return real_is_zero(re(a)) & real_is_zero(im(a)); }
+fn is_one(a: Scalar) -> bool { return real_is_one(re(a)) & real_is_zero(im(a)); }
 
 fn combine(a: Real, x: Scalar, b: Real, y: Scalar) -> Scalar {
   return pair(real_combine(a, re(x), b, re(y)), real_combine(a, im(x), b, im(y)));

@@ -30,6 +30,9 @@ fn rank_of(a: f32) -> u32 {
   return select(0x80000000u + select(magnitude, 0u - magnitude, bitcast<i32>(a) < 0), 0u, real_is_nan(a));
 }
 
+// Loses the sign of zero.
+fn from_rank(rank: u32) -> f32 { return bitcast<f32>(u32(abs(i32(rank ^ 0x80000000u))) | (~rank & 0x80000000u)); }
+
 // WGSL refuses a constant that is not finite, so it passes through a variable.
 fn from_bits(constant: u32) -> f32 {
   var bits = constant;

@@ -12,7 +12,7 @@ fn real_div(a: Real, b: Real) -> Real {
   let fields = vec2u(magnitude_bits(a), magnitude_bits(b)) >> vec2u(23u);
   let short = u32(p < q);
   let exponent = i32(fields.x - fields.y + 127u - short);
-  if (max(fields.x - 1u, fields.y - 1u) >= 254u || exponent < 1) { return a / b; }
+  if ((max(fields.x - 1u, fields.y - 1u) >= 254u) | (exponent < 1)) { return a / b; }
   let inverse = 1.0 / near_one(q);
   let estimate = u32(near_one(p) * inverse * select(0x1p23f, 0x1p24f, p < q));
   let remainder = i32((p << (23u + short)) - estimate * q);

@@ -106,9 +106,9 @@ fn real_mul(a: Real, b: Real) -> Real {
   var p = normal_parts(a);
   var q = normal_parts(b);
   if (!both_normal(exponent_field(a), exponent_field(b))) {
-    let zero = real_is_zero(a) || real_is_zero(b);
+    let zero = real_is_zero(a) | real_is_zero(b);
     if (max(p.exponent, q.exponent) == 0x7ff) {
-      return select(Real(0u, sign | REAL_INFINITY.y), REAL_NAN, zero || real_is_nan(a) || real_is_nan(b));
+      return select(Real(0u, sign | REAL_INFINITY.y), REAL_NAN, zero | real_is_nan(a) | real_is_nan(b));
     }
     if (zero) { return Real(0u, sign); }
     p = parts(a);
@@ -132,7 +132,7 @@ fn real_add(p: Real, q: Real) -> Real {
   let high = exponent_field(larger);
   let low = exponent_field(smaller);
   let opposite = (p.y ^ q.y) >= SIGN;
-  if (high == 0x7ffu) { return select(larger, REAL_NAN, low == 0x7ffu && opposite); }
+  if (high == 0x7ffu) { return select(larger, REAL_NAN, (low == 0x7ffu) & opposite); }
   let aligned = shift_right_sticky(widened(smaller, low), max(high, 1u) - max(low, 1u));
   let sum = add_wide(widened(larger, high), select(aligned, negate_wide(aligned), opposite));
   if ((sum.x | sum.y) == 0u) { return Real(0u, p.y & q.y & SIGN); }

@@ -1,6 +1,6 @@
 // Binary64 division and square root, correctly rounded: one exact bit at a time, as on paper.
 
-fn is_below(a: vec2u, b: vec2u) -> bool { return a.y < b.y || (a.y == b.y && a.x < b.x); }
+fn is_below(a: vec2u, b: vec2u) -> bool { return select((a.y < b.y), (a.x < b.x), a.y == b.y); }
 
 fn with_next_bit(v: vec2u, bit: bool) -> vec2u { return vec2u((v.x << 1u) | u32(bit), (v.y << 1u) | (v.x >> 31u)); }
 
@@ -13,7 +13,7 @@ fn real_div(a: Real, b: Real) -> Real {
   let sign = (a.y ^ b.y) & SIGN;
   let huge = vec2(exponent_field(a) == 0x7ffu, real_is_zero(b));
   let tiny = vec2(exponent_field(b) == 0x7ffu, real_is_zero(a));
-  if (real_is_nan(a) || real_is_nan(b) || any(huge & tiny)) { return REAL_NAN; }
+  if (real_is_nan(a) | real_is_nan(b) | any(huge & tiny)) { return REAL_NAN; }
   if (any(huge | tiny)) { return Real(0u, sign | select(0u, REAL_INFINITY.y, any(huge))); }
   let p = parts(a);
   let q = parts(b);

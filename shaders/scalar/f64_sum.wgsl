@@ -71,9 +71,9 @@ fn real_sum_add_product(sum: RealSum, a: Real, b: Real) -> RealSum {
   var p = normal_parts(a);
   var q = normal_parts(b);
   if (!both_normal(exponent_field(a), exponent_field(b))) {
-    let zero = real_is_zero(a) || real_is_zero(b);
+    let zero = real_is_zero(a) | real_is_zero(b);
     if (max(p.exponent, q.exponent) == 0x7ff) {
-      return sum_with_special(sum, select(infinity_mark(a.y ^ b.y), SUM_NAN, zero || real_is_nan(a) || real_is_nan(b)));
+      return sum_with_special(sum, select(infinity_mark(a.y ^ b.y), SUM_NAN, zero | real_is_nan(a) | real_is_nan(b)));
     }
     if (zero) { return sum; }
     p = parts(a);

@@ -7,6 +7,7 @@ alias Sum = RealSum;
 fn re(a: Scalar) -> Real { return a; }
 fn im(a: Scalar) -> Real { return Real(); }
 fn from_real(a: Real) -> Scalar { return a; }
+fn from_parts(a: Real, ignored: Real) -> Scalar { return a; }
 fn conj(a: Scalar) -> Scalar { return a; }
 
 fn neg(a: Scalar) -> Scalar { return real_neg(a); }

@@ -40,6 +40,15 @@ impl Dtype {
         }
     }
 
+    /// The size of a quantised weight.
+    pub fn digit_bits(self) -> Option<u32> {
+        match self {
+            Self::Q8 => Some(8),
+            Self::Q4 => Some(4),
+            _ => None,
+        }
+    }
+
     pub fn is_complex(self) -> bool {
         matches!(self, Self::C32 | Self::C64)
     }

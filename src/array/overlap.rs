@@ -14,6 +14,11 @@ struct Runs {
 impl Runs {
     /// Operands are vectors, or matrices whose lines are contiguous.
     fn of(view: &View) -> Self {
+        // A batch counts as all that it spans.
+        if view.layers.0 > 1 || view.col_stride.abs().min(view.row_stride.abs()) > 1 && view.rows.min(view.cols) > 1 {
+            let (span, length) = (view.span(), (view.span().end - view.span().start) as i64);
+            return Self { start: span.start as i64, length, step: length, count: 1 };
+        }
         let lines = if view.runs_along_rows() { view.clone() } else { view.transposed() };
         let bytes = view.dtype.bytes() as i64;
         let (length, step, count) = if lines.col_stride.abs() == 1 || lines.cols == 1 {

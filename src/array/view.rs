@@ -90,6 +90,11 @@ impl View {
         self.arranged((rows, cols), (stride(self.rows, self.row_stride), stride(self.cols, self.col_stride)))
     }
 
+    /// Each row of this contiguous matrix as a row-major layer of the given shape.
+    pub fn layered(&self, shape: (u32, u32)) -> Self {
+        Self { layers: (self.rows, self.row_stride), ..self.arranged(shape, (shape.1.into(), 1)) }
+    }
+
     /// The same bits as another type of the same size.
     pub fn retyped(&self, dtype: Dtype) -> Self {
         Self { dtype, ..self.clone() }
@@ -141,6 +146,9 @@ impl View {
 
     /// Whether each row is made of aligned, contiguous groups of `pack` elements.
     pub fn is_packed(&self, pack: u32) -> bool {
+        if self.dtype.digit_bits().is_some() {
+            return self.col_stride == 1;
+        }
         let pack = i64::from(pack);
         self.col_stride == 1
             && self.structure.is_strided()

@@ -30,6 +30,8 @@ pub struct Problem {
     pub m: u32,
     pub n: u32,
     pub k: u32,
+    /// How many products a batch has.
+    pub batch: Option<u32>,
     pub trans: Op,
     pub trans_b: Op,
     /// The elements that `uplo` and the counts of diagonals speak of.

@@ -10,8 +10,10 @@ use crate::kernels::formula::{Arg, BLAS, Factor, Formula, scalar, update, write}
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::map::{duplicate, map};
 
-const A_OF_PRODUCT: Param = A.shaped(|p| p.trans.shape(p.m, p.k)).input();
-const B_OF_PRODUCT: Param = B.shaped(|p| p.trans_b.shape(p.k, p.n)).input();
+const LEFT: Array = A.shaped(|p| p.trans.shape(p.m, p.k));
+const RIGHT: Array = B.shaped(|p| p.trans_b.shape(p.k, p.n));
+const A_OF_PRODUCT: Param = LEFT.input();
+const B_OF_PRODUCT: Param = RIGHT.input();
 const B_LIKE_A: Param = B.shaped(|p| p.trans.shape(p.m, p.k)).input();
 const A_ON_SIDE: Param = A.shaped(|p| if p.right_side { (p.n, p.n) } else { (p.m, p.m) }).input();
 const SYMMETRIC: Param = Param::Trans("trans", &[Op::None, Op::Transpose]);
@@ -59,7 +61,14 @@ pub static ROUTINES: &[Routine] = &[
         plan: general_product,
     },
     Routine {
-        names: "sgemmtr dgemmtr cgemmtr zgemmtr",
+        names: "sgemmStridedBatched dgemmStridedBatched cgemmStridedBatched zgemmStridedBatched",
+        doc: doc!("batchCount products Cᵢ ← α·op(Aᵢ)·op(Bᵢ) + βCᵢ. A, B and C are vectors, in which matrix i starts at i times the stride. \
+                   A stride of 0 uses one A or B for all."),
+        params: &[TRANS_A, TRANS_B, M, N, K, ALPHA, LEFT.batched("strideA").input(), RIGHT.batched("strideB").input(), BETA, C.batched("strideC").output(), Param::Size("batchCount")],
+        idle: keeps_output,
+        plan: general_product,
+    },
+    Routine { names: "sgemmtr dgemmtr cgemmtr zgemmtr",
         doc: doc!(
             "C ← α·op(A)·op(B) + βC, on the `uplo` triangle of C only. Unlike in reference BLAS, C is m × n and may be oblong."
         ),

@@ -48,6 +48,8 @@ pub enum Kind {
     Matrix,
     /// A matrix that holds the diagonals of another.
     Band,
+    /// A vector that holds several matrices. Its leading dimension is followed by their stride, of this name.
+    Batch(&'static str),
     /// A vector that holds a triangle.
     Packed,
 }
@@ -68,9 +70,18 @@ impl Array {
         matches!(self.kind, Kind::Vector | Kind::ForwardVector)
     }
 
-    /// Whether it is a `GpuMatrix` on the GPU.
+    /// Whether it has a leading dimension.
     pub fn has_lines(&self) -> bool {
+        matches!(self.kind, Kind::Matrix | Kind::Band | Kind::Batch(_))
+    }
+
+    /// Whether it is a `GpuMatrix` on the GPU.
+    pub fn is_matrix(&self) -> bool {
         matches!(self.kind, Kind::Matrix | Kind::Band)
+    }
+
+    pub const fn batched(self, stride: &'static str) -> Self {
+        Self { kind: Kind::Batch(stride), ..self }
     }
 
     pub const fn forward(self) -> Self {

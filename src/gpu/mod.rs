@@ -41,6 +41,8 @@ pub struct Gpu {
     pub limits: Limits,
     /// Whether the adapter is a processor standing in for a GPU.
     pub is_software: bool,
+    /// Whether WGSL has `dot4I8Packed`.
+    pub has_packed_dot: bool,
     device: wgpu::Device,
     queue: wgpu::Queue,
     raw_queue: raw::RawQueue,
@@ -64,7 +66,7 @@ fn storage_usage() -> BufferUsages {
 }
 
 impl Gpu {
-    pub fn new(raw: &RawDevice, timed: bool) -> Result<Rc<Self>> {
+    pub fn new(raw: &RawDevice, timed: bool, has_packed_dot: bool) -> Result<Rc<Self>> {
         let limit = |name: &str| {
             js_sys::Reflect::get(&raw.limits(), &name.into()).ok().and_then(|value| value.as_f64()).unwrap_or(0.0)
                 as u64
@@ -90,9 +92,7 @@ impl Gpu {
         let mut gpu = Self {
             limits,
             is_software: raw.adapter_info().is_some_and(|info| info.is_fallback() == Some(true)),
-            device,
-            queue,
-            raw_queue: raw.queue(),
+            has_packed_dot, device, queue, raw_queue: raw.queue(),
             ledger: ledger::Ledger::new(raw.clone()),
             caches: Default::default(),
             batch: Default::default(),
@@ -129,6 +129,11 @@ impl Gpu {
         let mut forced = self.forced.borrow_mut();
         forced.retain(|(name, _)| *name != choice);
         forced.extend(value.map(|value| (choice, value)));
+    }
+
+    /// Whether to write out long inner loops, which a software adapter takes seconds to compile.
+    pub fn unrolls(&self) -> bool {
+        self.choose("unroll", (!self.is_software).into()) != 0
     }
 
     /// The forced value of a choice, or else the one that its kernel prefers.

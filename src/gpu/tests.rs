@@ -22,7 +22,7 @@ extern "C" {
 }
 
 async fn gpu() -> Rc<Gpu> {
-    Gpu::new(JsFuture::from(request()).await.unwrap().unchecked_ref(), false).unwrap()
+    Gpu::new(JsFuture::from(request()).await.unwrap().unchecked_ref(), false, false).unwrap()
 }
 
 const HEADER: &str = "@group(0) @binding(0) var<uniform> params: vec4u;

@@ -156,6 +156,7 @@ impl Context {
         };
         let mut view = View::new(buffer, array.dtype, array.first as u32, array.second as u32);
         view.origin = array.origin as i64;
+        view.structure.bounds = array.dtype.digit_bits().map(|_| (0, view.buffer.used));
         let step = array.step as i64;
         (view.row_stride, view.col_stride) = if array.column_major { (1, step) } else { (step, 1) };
         Ok(view)

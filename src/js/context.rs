@@ -56,8 +56,8 @@ impl Context {
 impl Context {
     /// If `loud`, WebGPU's uncaptured errors go to the console.
     #[wasm_bindgen(constructor)]
-    pub fn new(device: &RawDevice, timed: bool, loud: bool) -> Result<Context> {
-        let gpu = Gpu::new(device, timed)?;
+    pub fn new(device: &RawDevice, timed: bool, loud: bool, has_packed_dot: bool) -> Result<Context> {
+        let gpu = Gpu::new(device, timed, has_packed_dot)?;
         if loud {
             report_uncaptured_errors(device);
         }

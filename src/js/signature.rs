@@ -56,9 +56,10 @@ fn routine_params(routine: &Routine, dtype: Dtype) -> Vec<Parameter> {
             Param::Rotation => params.push(parameter("param", "host", &[dtype])),
             Param::Answer(key, type_of) => params.push(parameter(key, "answer", &[type_of(dtype)])),
             Param::Array(array) => {
-                let kind = if array.has_lines() { "matrix" } else { "vector" };
+                let kind = if array.is_matrix() { "matrix" } else { "vector" };
                 params.push(Parameter { written: array.written, ..parameter(array.name, kind, &[dtype]) });
                 params.extend((array.kind != routine::Kind::Packed).then(|| parameter(array.step, "number", &[])));
+ if let routine::Kind::Batch(stride) = array.kind { params.push(parameter(stride, "number", &[])); }
             }
             option => params.extend(choice_of(option, dtype).map(choice)),
         }

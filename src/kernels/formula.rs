@@ -139,11 +139,13 @@ impl Formula {
     }
 
     /// Makes every operand a single row, if all allow it.
-    pub fn flatten(&mut self) {
+    pub fn flatten(&mut self) -> bool {
         let indexed = self.args.iter().any(|arg| matches!(arg, Arg::Row | Arg::Column));
-        if !indexed && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flattened().is_some()) {
+        let allowed = !indexed && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flattened().is_some());
+        if allowed {
             self.rearrange(&|operand| operand.view.flattened().as_ref().unwrap_or(&operand.view).into());
         }
+        allowed
     }
 
     /// The same formula with its values read from memory.

@@ -1,18 +1,11 @@
-//! Operations that take or give positions.
+//! Moves rows or elements by their positions.
 
 use super::call::{Call, Shape, Tensor};
 use super::operation::*;
 use crate::array::Dtype::{self, F32, F64};
 use crate::array::View;
 use crate::error::Result;
-use crate::gpu::{Work, sources};
-use crate::kernels::formula::{Arg, Formula, write};
 use crate::kernels::indexed::{gather, scatter};
-use crate::kernels::reduce::{Reduction, Terms, reduce};
-
-sources! {
-    LARGEST = "reductions/largest.wgsl";
-}
 
 const TABLES: &[Dtype] = &[F32, F64, Dtype::Bf16, Dtype::U32, Dtype::Q8, Dtype::Q4];
 
@@ -25,19 +18,6 @@ fn picked(call: &Call, name: &str) -> Result<View> {
         (false, true) => rows.expect(name, Shape::Vector(table.view.cols), basis)?.rows(),
         (false, false) => rows.expect(name, Shape::Matrix(count, table.view.cols), basis)?.rows(),
     })
-}
-
-/// The first position of the largest element of each row.
-pub fn argmax(work: &mut Work, call: &Call, lines: &View) -> Result {
-    let name = call.operation.params[0].name;
-    let out = &call.shaped("out", Shape::Vector(lines.rows), name)?.view;
-    ensure!(
-        lines.cols > 0 || lines.rows == 0,
-        "{name} must have elements to choose from; received {}",
-        call.first().shape().describe()
-    );
-    let formula = Formula::new(&LARGEST, "position", [Arg::Value, write(out)]);
-    reduce(work, Reduction::merged(&LARGEST, F32, F64), &Terms::of(lines), &formula)
 }
 
 pub static OPERATIONS: &[Operation] = &[
@@ -66,14 +46,4 @@ pub static OPERATIONS: &[Operation] = &[
             scatter(work, &picked(call, "x")?, call.view("indices"), call.view("table"), call.flag("accumulate"))
         },
     },
-    Operation {
-        name: "argmax",
-        doc: doc!(
-            "The position of the largest element of each row (`axis: 1`, the default) or column (`axis: 0`). \
-              The lowest position wins a tie, and NaN counts as the smallest."
-        ),
-        params: &[X, integers("out").written(), AXIS],
-        in_place: false,
-        plan: |work, call| argmax(work, call, &call.lines("x")?),
-    },
-];
+    ];

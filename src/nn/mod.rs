@@ -3,6 +3,7 @@
 
 mod activations;
 pub mod call;
+mod choosing;
 mod elementwise;
 mod indexing;
 mod losses;
@@ -10,6 +11,7 @@ pub mod operation;
 mod optimizers;
 mod products;
 mod rows;
+mod transformer;
 
 use self::operation::Operation;
 
@@ -21,7 +23,7 @@ pub fn operations() -> impl Iterator<Item = &'static Operation> {
         activations::OPERATIONS,
         losses::OPERATIONS,
         indexing::OPERATIONS,
-        optimizers::OPERATIONS,
+        choosing::OPERATIONS, optimizers::OPERATIONS, transformer::OPERATIONS,
     ]
     .into_iter()
     .flatten()

@@ -6,7 +6,7 @@ use crate::blas::call::Problem;
 use crate::blas::routine::{Kind, Param, Routine};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::js::argument::{check_overlap, number_text};
+use crate::js::argument::{Class, check_overlap, number_text};
 use crate::js::context::Context;
 use crate::kernels::Factor;
 
@@ -44,7 +44,7 @@ impl Given<'_> {
     }
 
     fn check_gpu_matrix(&self, problem: &Problem) -> Result {
-        let Some(whole) = &self.gpu else { return Ok(()) };
+        let Some(whole) = self.gpu.as_ref().filter(|_| self.declared.is_matrix()) else { return Ok(()) };
         let (name, ld, (rows, cols)) = (self.declared.name, self.declared.step, self.shape(problem));
         ensure!(self.step == self.value.step, "{ld} must match {name}.lda, which is {}", number_text(self.value.step));
         ensure!(
@@ -60,7 +60,13 @@ impl Given<'_> {
     fn extent(&self, problem: &Problem) -> Result<u64> {
         let needed = match self.lines(problem) {
             (0, _) | (_, 0) => 0.0,
-            (outer, inner) => f64::from(outer - 1) * self.step.abs() + f64::from(inner),
+            (outer, inner) => {
+                let (one, later) = (f64::from(outer - 1) * self.step.abs() + f64::from(inner), f64::from(problem.batch.unwrap_or(1) - 1));
+                // The matrices follow one another, or their lines do.
+                let apart = self.stride >= one || (self.stride >= inner.into() && later * self.stride + f64::from(inner) <= self.step);
+                ensure!(apart || later == 0.0 || !self.declared.written, "strideC must keep the matrices of C apart: one spans {}", number_text(one));
+                one + later * self.stride
+            }
         };
         let (name, length) = (self.declared.name, self.value.first as u32);
         ensure!(
@@ -76,8 +82,11 @@ impl Given<'_> {
     fn arrange(&self, line: &View, problem: &Problem) -> View {
         let (outer, inner) = self.lines(problem);
         // With a single line the step may be anything.
-        let step = if outer > 1 { self.step.abs() as i64 } else { inner.into() };
-        let view = line.arranged((outer, inner), (step * line.row_stride, line.row_stride));
+        let step = if outer > 1 && inner > 0 { self.step.abs() as i64 } else { inner.into() };
+        let mut view = line.arranged((outer, inner), (step * line.row_stride, line.row_stride));
+        if let Some(count @ 2..) = problem.batch {
+            view.layers = (count, (self.stride as i64).wrapping_mul(line.row_stride));
+        }
         match self.declared.has_lines() {
             false if self.step < 0.0 => view.upside_down(),
             true if self.column_major => view.transposed(),
@@ -89,7 +98,7 @@ impl Given<'_> {
 /// Whether the problem has no elements. Level 2 has its matrix checked even then.
 pub fn is_empty(routine: &Routine, parsed: &Parsed) -> Result<bool> {
     let problem = &parsed.call.problem;
-    let empty = problem.m == 0 || problem.n == 0;
+    let empty = problem.m == 0 || problem.n == 0 || problem.batch == Some(0);
     if empty && routine.level() == 2 {
         let is_gemv = matches!(routine.params, [Param::Trans(..), ..]);
         for given in parsed.arrays.iter().filter(|given| given.declared.has_lines()) {
@@ -108,12 +117,11 @@ impl Context {
         let (problem, dtype) = (&parsed.call.problem, parsed.call.dtype);
         let mut extents = Vec::with_capacity(parsed.arrays.len());
         for given in &parsed.arrays {
-            let is_matrix = given.declared.has_lines();
-            if is_matrix {
+            if given.declared.has_lines() {
                 given.check_leading_dimension(routine, problem)?;
                 given.check_gpu_matrix(problem)?;
             }
-            extents.push(if is_matrix && given.gpu.is_some() { 0 } else { given.extent(problem)? });
+            extents.push(if given.value.class == Class::Matrix { 0 } else { given.extent(problem)? });
         }
         for (given, extent) in parsed.arrays.iter().zip(&extents).filter(|(given, _)| given.gpu.is_none()) {
             self.check_size(given.declared.name, extent * dtype.bytes())?;
@@ -122,7 +130,7 @@ impl Context {
         for (given, extent) in parsed.arrays.iter().zip(extents) {
             let (rows, cols) = given.shape(problem);
             let view = match &given.gpu {
-                Some(whole) if !given.declared.has_lines() => given.arrange(whole, problem),
+                Some(whole) if !given.declared.is_matrix() => given.arrange(whole, problem),
                 Some(whole) => whole.block(0, 0, rows, cols),
                 None => given.arrange(&View::new(work.parcel(extent * dtype.bytes())?, dtype, 1, 1), problem),
             };

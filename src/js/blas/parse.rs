@@ -18,6 +18,8 @@ pub struct Given<'a> {
     /// The whole array, if it is on the GPU.
     pub gpu: Option<View>,
     pub step: f64,
+    /// Between the matrices of a batch.
+    pub stride: f64,
     pub column_major: bool,
 }
 
@@ -143,7 +145,8 @@ impl Context {
                     match *name {
                         "m" => m = Some(size),
                         "n" => problem.n = size,
-                        "kl" => diagonals.0 = size,
+                        "batchCount" => problem.batch = Some(size),
+"kl" => diagonals.0 = size,
                         "ku" => diagonals.1 = size,
                         _ => {
                             (problem.k, diagonals) = (size, if problem.band.is_lower() { (size, 0) } else { (0, size) })
@@ -160,7 +163,13 @@ impl Context {
                     let step =
                         if declared.kind == Kind::Packed { 1.0 } else { integer(routine, declared.step, &next())? };
                     check_step(routine, declared, step)?;
-                    arrays.push(self.given(declared, value, step, dtype)?);
+                    let mut given = self.given(declared, value, step, dtype)?;
+                    if let Kind::Batch(name) = declared.kind {
+                        let value = next();
+                        given.stride = value.number().filter(|stride| stride.fract() == 0.0).unwrap_or(-1.0);
+                        ensure!(given.stride >= 0.0, "{name} must be a non-negative integer; received {}", value.summary());
+                    }
+                    arrays.push(given);
                 }
                 Param::Answer(key, type_of) => {
                     let dtype = type_of(dtype);
@@ -192,14 +201,14 @@ impl Context {
     fn given<'a>(&self, declared: &'static Array, value: Argument<'a>, step: f64, dtype: Dtype) -> Result<Given<'a>> {
         let (name, host) = (declared.name, dtype.class());
         let (class, gpu_class) =
-            if declared.has_lines() { (Class::Matrix, "GpuMatrix") } else { (Class::Vector, "GpuVector") };
+            if declared.is_matrix() { (Class::Matrix, "GpuMatrix") } else { (Class::Vector, "GpuVector") };
         if value.class != class {
             let fits = value.class == Class::Host && value.dtype == dtype;
             ensure!(fits, "{name} must be a {host} or {gpu_class}; received {}", value.summary());
-            return Ok(Given { declared, value, gpu: None, step, column_major: false });
+            return Ok(Given { declared, value, gpu: None, step, stride: 0.0, column_major: false });
         }
         let view = self.view(name, &value)?;
         ensure!(view.dtype == dtype, "{name} must be a {host}-backed {gpu_class}; received {}", value.summary());
-        Ok(Given { declared, column_major: value.column_major, value, gpu: Some(view), step })
+        Ok(Given { declared, column_major: value.column_major, value, gpu: Some(view), step, stride: 0.0 })
     }
 }

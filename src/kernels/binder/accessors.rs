@@ -81,6 +81,23 @@ fn element_bodies(
     (format!("{at} {loads}return bitcast<f32>(({} >> shift) << 16u);", loaded[0]), format!("{at} {stores}"))
 }
 
+/// The body that loads `count` neighbouring weights; see shaders/quantised.wgsl.
+fn quantised_load(name: &str, bits: u32, binding: usize, cell: Cell, count: u32) -> String {
+    let per_word = 32 / bits;
+    let (load_scale, scale) = Words { binding, cell, count: 1 }.load();
+    let (load_digits, digits) = Words { binding, cell, count: count.div_ceil(per_word) }.load();
+    let first = if count < per_word { format!("j % {per_word}u + ") } else { String::new() };
+    let values = each(count, &|k| format!("dequantised({}, {first}{}u, {bits}u, scale)", digits[k / per_word as usize], k as u32 % per_word));
+    format!(
+        "let row = params.{name}.x + i * params.{name}.y; var scale: f32; \
+         {{ let at = row - 1u - j / 64u; {load_scale}scale = block_scale({}, j); }} \
+         let at = row + j / {per_word}u; {load_digits}return {}_{name}({});",
+        scale[0],
+        if count > 1 { "Pack" } else { "Element" },
+        values.join(", ")
+    )
+}
+
 /// The bodies of the four accessors.
 #[derive(Default)]
 struct Bodies {
@@ -129,6 +146,14 @@ fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
             .declare(name, slot, pack, false);
     };
     let (special, wide) = (slot.view.structure.is_special(), slot.packing == Packing::Wide);
+    if let Some(bits) = dtype.digit_bits() {
+        let loading = |count| quantised_load(name, bits, binding, cell, count);
+        let mut bodies = Bodies::new(name, pack, loading(1), String::new());
+        if wide {
+            bodies.load_pack = loading(pack);
+        }
+        return bodies.declare(name, slot, pack, wide);
+    }
     let through = |function: &str, k: usize, value: String| match special {
         true => format!("{function}(params.{name}_form, i, j + {k}u, {value})"),
         false => value,

@@ -73,7 +73,8 @@ impl<'a> Slot<'a> {
             None if view.col_stride == 0 && view.structure.is_strided() => Packing::Repeated,
             None => Packing::Strided,
         };
-        let cell = match view.dtype.bytes() * u64::from(wide.unwrap_or(1)) {
+        let bits = view.dtype.digit_bits().unwrap_or(8 * view.dtype.bytes() as u32);
+        let cell = match bits * wide.unwrap_or(1) / 8 {
             2 if writes && view.dtype == Dtype::Bf16 => Cell::Atomic,
             ..=4 => Cell::Word,
             8 => Cell::Pair,

@@ -25,6 +25,7 @@ use crate::gpu::{MAX_PARAMS, Shader, Source, Work, Writes, sources};
 sources! {
     GRID = "grid.wgsl";
     STRUCTURE = "structure.wgsl";
+    QUANTISED = "quantised.wgsl";
 }
 
 const ARG_NAMES: [&str; 12] =
@@ -144,8 +145,13 @@ impl<'a> Launch<'a> {
     }
 
     fn bind(&mut self, name: &'static str, view: &'a View, (reads, writes): (bool, bool), adjacent: bool) -> &mut Self {
+        if view.structure.is_special() {
+            self.include(&[&STRUCTURE]);
+        } else if view.dtype.digit_bits().is_some() {
+            self.include(&[&QUANTISED]);
+        }
         self.slots.push(Slot::new(name, view, reads, writes, adjacent.then_some(self.pack)));
-        if view.structure.is_special() { self.include(&[&STRUCTURE]) } else { self }
+        self
     }
 
     fn bind_operand(
@@ -162,9 +168,9 @@ impl<'a> Launch<'a> {
         let whole_packs = !beside || adjacent && operand.parts().all(|part| part.cols % self.pack == 0);
         let mut start = 0;
         for part in operand.parts() {
-            let mut slot = Slot::new(name, part, access.0, access.1, (adjacent && whole_packs).then_some(self.pack));
-            slot.joint = Some(Joint { beside, start, whole_packs });
-            self.slots.push(slot);
+            if let Some(slot) = self.bind(name, part, access, adjacent && whole_packs).slots.last_mut() {
+                slot.joint = Some(Joint { beside, start, whole_packs });
+            }
             start += if beside { part.cols } else { part.rows };
         }
         self

@@ -1,12 +1,15 @@
 //! Matrix products, in tiles. A formula takes each element of the product.
 
+mod sliced;
 mod tiles;
 
-use self::tiles::Tile;
+use self::sliced::Digits;
+use self::tiles::Tiling;
 use super::binder::{Launch, operation_cost};
-use super::map::BAND;
+use super::map::{BAND, duplicate, map_band};
+use super::reduce::{Reduction, Terms, reduce};
 use super::{Formula, Operand};
-use crate::array::{Band, Dtype};
+use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::{Work, sources};
 
@@ -14,7 +17,10 @@ sources! {
     GEMM = "gemm.wgsl";
 }
 
-/// a (m × k) times b (k × n).
+/// The largest operand that is worth a copy with aligned lines.
+const MAX_REPACKED: u64 = 128 << 20;
+
+/// a (m × k) times b (k × n), for each of their layers.
 pub struct Product {
     pub scalar: Dtype,
     pub a: Operand,
@@ -29,41 +35,82 @@ impl Product {
     pub fn new(scalar: Dtype, a: impl Into<Operand>, b: impl Into<Operand>) -> Self {
         Self { scalar, a: a.into(), b: b.into(), band: Band::ALL, a_band: Band::ALL }
     }
+
+    fn describe_a<'a, 'b>(&self, launch: &'b mut Launch<'a>) -> &'b mut Launch<'a> {
+        let depth = self.a.shape().1;
+        launch
+            .param("depth", depth)
+            .param("a_lowest", self.a_band.lowest.max(-i64::from(self.a.shape().0)) as u32)
+            .param("a_highest", self.a_band.highest.min(depth.into()) as u32)
+    }
 }
 
 /// The formula's operands are m × n.
 pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Result {
-    if !formula.output().view.runs_along_rows() && product.a_band == Band::ALL {
-        (product.a, product.b, product.band) =
-            (product.b.transposed(), product.a.transposed(), product.band.transposed());
+    let whole_a = product.a_band == Band::ALL;
+    if !formula.output().view.runs_along_rows() && whole_a {
+        (product.a, product.b, product.band) = (product.b.transposed(), product.a.transposed(), product.band.transposed());
         formula.transpose();
     }
-    let tile = Tile::choose(work.gpu, product.scalar, formula.output().shape());
-    launch(work, tile, product, &formula)
+    if let Some(digits) = Digits::choose(work.gpu, &product) {
+        return digits.product(work, &product, &formula);
+    }
+    let (scalar, shape, depth, layers) = (product.scalar, formula.output().shape(), product.a.shape().1, product.a.view.layers.0);
+    let tiling = Tiling::choose(work.gpu, scalar, shape, depth, layers, layers == 1 && whole_a && scalar != Dtype::U32);
+    if layers == 1 {
+        repack(work, &mut product.a, shape.1, tiling.tile.pack)?;
+        repack(work, &mut product.b, shape.0, tiling.tile.pack)?;
+    }
+    let pieces = depth.div_ceil(tiling.piece);
+    if pieces <= 1 {
+        return launch(work, &product, &tiling, &formula);
+    }
+
+    // Too few tiles to fill the GPU: pieces of k get their own, and a reduction adds them up.
+    let partials = View::scratch(work, scalar, pieces, shape.0 * shape.1)?;
+    launch(work, &product, &tiling, &Formula::store(&partials.layered(shape)))?;
+    let (sum, terms) = (Reduction::elements(scalar), Terms::of(&partials.transposed()));
+    if product.band == Band::ALL && formula.flatten() {
+        formula.transpose();
+        return reduce(work, sum, &terms, &formula);
+    }
+    let sums = View::scratch(work, scalar, shape.0, shape.1)?;
+    reduce(work, sum, &terms, &Formula::store(&sums.arranged((partials.cols, 1), (1, 1))))?;
+    map_band(work, scalar, formula.given(&sums), product.band)
 }
 
-fn launch(work: &mut Work, tile: &Tile, Product { scalar, a, b, band, a_band }: Product, formula: &Formula) -> Result {
-    let (gpu, shape, depth) = (work.gpu, formula.output().shape(), a.shape().1);
+/// Copies an operand whose lines are not aligned, if each element has enough `uses` to pay for that.
+fn repack(work: &mut Work, operand: &mut Operand, uses: u32, pack: u32) -> Result {
+    let view = &operand.view;
+    let ragged = pack > 1 && operand.rest.is_empty() && !view.is_packed(pack) && !view.transposed().is_packed(pack);
+    let pays = uses >= 1024 && view.len() >= 1 << 20 && view.len() * view.dtype.bytes() < MAX_REPACKED - (1 << 20);
+    if ragged && work.gpu.choose("gemm.repack", pays.into()) != 0 {
+        operand.view = duplicate(work, view)?;
+    }
+    Ok(())
+}
+
+fn launch(work: &mut Work, product: &Product, &Tiling { tile, piece }: &Tiling, formula: &Formula) -> Result {
+    let Product { scalar, band, a_band, .. } = *product;
+    let (gpu, shape, depth) = (work.gpu, formula.output().shape(), product.a.shape().1);
     // Each operand is read in packs along whichever of its sides runs along memory.
-    let (a_along_k, b_along_k) = (a.view.runs_along_rows(), !b.view.runs_along_rows());
-    let a = if a_along_k { a } else { a.transposed() };
-    let b = if b_along_k { b.transposed() } else { b };
+    let (a_along_k, b_along_k) = (product.a.view.runs_along_rows(), !product.b.view.runs_along_rows());
+    let a = if a_along_k { product.a.clone() } else { product.a.transposed() };
+    let b = if b_along_k { product.b.transposed() } else { product.b.clone() };
     // A product within one small tile gains nothing from wide accesses, so it needs no more pipelines.
     let wide = shape.0.max(shape.1).max(depth) > 16;
 
     // Padding spreads stores over the banks of workgroup memory, and a second stage saves a barrier.
     let slab_bytes = tile.side() * tile.pack * scalar.bytes() as u32;
-    let fits = |stages: u32, padding: u32| {
-        stages * 2 * tile.depth * (slab_bytes + padding) <= gpu.limits.max_compute_workgroup_storage_size
-    };
+    let fits = |stages: u32, padding: u32| stages * 2 * tile.depth * (slab_bytes + padding) <= gpu.limits.max_compute_workgroup_storage_size;
     let padding = (128 / tile.depth).max(16);
     let padding = gpu.choose("gemm.padding", if fits(1, padding) { padding } else { 0 });
     let stages = gpu.choose("gemm.stages", 1);
-    // A software adapter takes seconds to compile the unrolled loop.
-    let unrolled = gpu.choose("gemm.unroll", (!scalar.is_double() && !gpu.is_software).into()) != 0;
-    let halved = band != Band::ALL || a_band != Band::ALL;
+    let groups = tile.count(shape) * u64::from(formula.output().view.layers.0);
+    let cost = u64::from(tile.side().pow(2)) * u64::from(piece) * operation_cost(scalar);
 
-    Launch::new(tile.name, scalar, tile.pack, &[&BAND, &GEMM])
+    product
+        .describe_a(&mut Launch::new(tile.name, scalar, tile.pack, &[&BAND, &GEMM]))
         .constant("THREADS", tile.seats * tile.seats)
         .constant("SEATS", tile.seats)
         .constant("PACKS", tile.packs)
@@ -73,22 +120,15 @@ fn launch(work: &mut Work, tile: &Tile, Product { scalar, a, b, band, a_band }: 
         .constant("SLAB_BYTES", slab_bytes + padding)
         .flag("A_ALONG_K", a_along_k)
         .flag("B_ALONG_K", b_along_k)
-        .flag("UNROLLED", unrolled)
+        .flag("UNROLLED", gpu.unrolls() && !scalar.is_double())
         .flag("BANDED", band != Band::ALL)
         .flag("TRIANGULAR", a_band != Band::ALL)
         .region(shape, band)
         .masked(band != Band::ALL)
-        .param("depth", depth)
-        .param("piece", depth)
-        .param("piece_step", 0)
-        .param("a_lowest", a_band.lowest.max(-i64::from(depth)) as u32)
-        .param("a_highest", a_band.highest.min(depth.into()) as u32)
+        .param("piece", piece)
+        .param("piece_step", if piece < depth { piece } else { 0 })
         .input("a", &a, wide)
         .input("b", &b, wide)
         .formula(formula, scalar, wide)
-        .run(
-            work,
-            tile.count(shape),
-            (u64::from(tile.side().pow(2)) * u64::from(depth) * operation_cost(scalar)) >> u32::from(halved),
-        )
+        .run(work, groups, if band == a_band { cost } else { cost / 2 })
 }

@@ -2,6 +2,7 @@
 
 use crate::array::Dtype;
 use crate::gpu::Gpu;
+use crate::kernels::binder::operation_cost;
 
 /// A workgroup's share of the product: `seats`² threads, each with `packs`² blocks of `pack`² sums.
 pub struct Tile {
@@ -21,31 +22,42 @@ const fn tile(name: &'static str, pack: u32, seats: u32, packs: u32, depth: u32,
 
 /// Each fits WebGPU's default 16 KiB of workgroup memory.
 fn tiles(scalar: Dtype) -> &'static [Tile] {
-    static F32: [Tile; 6] = [
+    static WORDS: [Tile; 6] = [
         tile("gemm 128", 4, 16, 2, 4, 100),
         tile("gemm 64", 4, 16, 1, 8, 72),
-        tile("gemm 32", 4, 8, 1, 4, 50),
+        tile("gemm 32", 4, 8, 1, 4, 55),
         tile("gemm 64 t64", 4, 8, 2, 2, 1),
         tile("gemm 64 t64 d4", 4, 8, 2, 4, 1),
         tile("gemm 32 d8", 4, 8, 1, 8, 1),
     ];
     static C32: [Tile; 4] = [
         tile("gemm 64", 2, 16, 2, 8, 100),
-        tile("gemm 16", 2, 8, 1, 8, 40),
+        tile("gemm 16", 2, 8, 1, 8, 50),
         tile("gemm 64 d4", 2, 16, 2, 4, 1),
-        tile("gemm 64 p4", 4, 16, 1, 8, 1),
+        tile("gemm 32", 2, 8, 2, 4, 1),
     ];
     // Integer arithmetic outweighs every load, so a thread has one sum.
     static EMULATED: [Tile; 1] = [tile("gemm 16", 1, 16, 1, 8, 100)];
     match scalar {
         Dtype::C32 => &C32,
         Dtype::F64 | Dtype::C64 => &EMULATED,
-        _ => &F32,
+        _ => &WORDS,
     }
 }
 
-/// About as many as a large GPU has.
+// A model of a large GPU, in nanoseconds. A small one has enough tiles at any size that matters.
 const CORES: u64 = 128;
+const OPERATIONS_PER_CORE: u64 = 380;
+const STRIP_LATENCY: u64 = 400;
+const SECOND_PASS: u64 = 5000;
+const SCRATCH_RATE: u64 = 1000;
+const MAX_SCRATCH: u64 = 32 << 20;
+
+/// A tile, and the length of the pieces of k that get a workgroup each.
+pub struct Tiling {
+    pub tile: &'static Tile,
+    pub piece: u32,
+}
 
 impl Tile {
     pub fn side(&self) -> u32 {
@@ -55,13 +67,31 @@ impl Tile {
     pub fn count(&self, (m, n): (u32, u32)) -> u64 {
         u64::from(m.div_ceil(self.side())) * u64::from(n.div_ceil(self.side()))
     }
+}
 
-    pub fn choose(gpu: &Gpu, scalar: Dtype, shape: (u32, u32)) -> &'static Self {
-        let tiles = tiles(scalar);
-        let time = |tile: &Tile| {
-            tile.count(shape).next_multiple_of(CORES) * u64::from(tile.side().pow(2)) / u64::from(tile.speed)
-        };
-        let quickest = (0..tiles.len()).min_by_key(|&at| time(&tiles[at])).unwrap_or(0);
-        &tiles[gpu.choose("gemm.tile", quickest as u32) as usize % tiles.len()]
+impl Tiling {
+    fn new(tile: &'static Tile, depth: u32, pieces: u32) -> Self {
+        Self { tile, piece: depth.div_ceil(pieces).max(1).next_multiple_of(tile.depth * tile.pack) }
+    }
+
+    /// The quickest by the model, for `layers` products of this shape.
+    pub fn choose(gpu: &Gpu, scalar: Dtype, shape: (u32, u32), depth: u32, layers: u32, may_split: bool) -> Self {
+        let (tiles, cores) = (tiles(scalar), if gpu.is_software { 4 } else { CORES });
+        let bytes = u64::from(shape.0) * u64::from(shape.1) * scalar.bytes();
+        let mut best = (u64::MAX, 0, 1);
+        for (at, tile) in tiles.iter().enumerate() {
+            let worthwhile = |&pieces: &u32| pieces == 1 || may_split && depth / pieces >= 64 && u64::from(pieces) * bytes <= MAX_SCRATCH;
+            for pieces in [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, 1024].into_iter().take_while(worthwhile) {
+                let piece = u64::from(Self::new(tile, depth, pieces).piece);
+                let rounds = (tile.count(shape) * u64::from(layers * pieces)).div_ceil(cores);
+                let operations = (rounds * u64::from(tile.side().pow(2)) * operation_cost(scalar)).saturating_mul(piece + 32);
+                let busy = operations / (OPERATIONS_PER_CORE * u64::from(tile.speed) / 100);
+                let waiting = piece / u64::from(tile.depth * tile.pack) * STRIP_LATENCY;
+                let adding = if pieces > 1 { SECOND_PASS + u64::from(pieces) * bytes / SCRATCH_RATE } else { 0 };
+                best = best.min((busy.max(waiting) + adding, at as u32, pieces));
+            }
+        }
+        let pieces = if may_split { gpu.choose("gemm.pieces", best.2) } else { 1 };
+        Self::new(&tiles[gpu.choose("gemm.tile", best.1) as usize % tiles.len()], depth, pieces)
     }
 }

@@ -1,6 +1,7 @@
 //! How threads share a reduction.
 
 use super::{Reduction, THREADS, Terms};
+use crate::array::Band;
 use crate::gpu::Gpu;
 
 /// Enough workgroups to fill a large GPU.
@@ -14,6 +15,8 @@ pub struct Layout {
     /// Loads that each thread has in flight.
     pub unroll: u32,
     pub lanes: u32,
+    /// The rows that one thread works on.
+    pub totals: u32,
     /// Workgroups that together cover the rows.
     pub blocks: u32,
     /// Each row is cut into pieces of this length, with a partial total each.
@@ -32,7 +35,8 @@ impl Layout {
         let along = narrow || rows == 1 || terms.a.view.runs_along_rows();
         let memory = if along { terms.a.view.clone() } else { terms.a.view.transposed() };
         let emulated = reduction.scalar.is_double();
-        let widest = (16 / memory.dtype.bytes() as u32).min(if along { 8 } else { 4 });
+        let quantised = memory.dtype.digit_bits().is_some();
+ let widest = (if quantised { 8 } else { 16 / memory.dtype.bytes() as u32 }).min(if along { 8 } else { 4 });
         // A tiny problem gains nothing from wide accesses, so it needs no more pipelines.
         let worthwhile = !emulated && rows.max(length) > 16 && memory.cols >= widest;
         let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
@@ -44,9 +48,15 @@ impl Layout {
         let unroll = gpu.choose("reduce.unroll", unroll);
         // A software adapter has few cores, and pays dearly for each barrier.
         let enough = gpu.choose("reduce.groups", if gpu.is_software { 4 } else { ENOUGH_GROUPS });
-        let each = if gpu.is_software { 64 } else { 8 };
+        let each = gpu.choose("reduce.each", if gpu.is_software { 64 } else { 8 });
+
+        // The narrower the weights, the more of the loads are the vector's, unless rows share them.
+        let shares = pack == 8 && terms.b.view.row_stride == 0 && terms.band == Band::ALL;
+        let sharing = if quantised && terms.a.view.len() >= 1 << 22 { 4 } else { 1 };
+        let totals = if shares { gpu.choose("reduce.totals", sharing) } else if along { 1 } else { pack };
 
         let (lanes, blocks, depth) = if along {
+            let rows = rows.div_ceil(totals);
             // Several terms a thread where rows are plenty; else as many threads as there are packs.
             let packs = reach.div_ceil(pack);
             let filling = (enough * THREADS).div_ceil(rows.max(1));
@@ -68,6 +78,6 @@ impl Layout {
         let filling = (enough / blocks.max(1)).min(rounds / 2);
         let pieces = if reach == length && rounds > 8 { filling.max(rounds.div_ceil(64)) } else { 1 };
         let pieces = if may_split { gpu.choose("reduce.pieces", pieces) } else { 1 };
-        Self { along, pack, unroll, lanes, blocks, piece: rounds.div_ceil(pieces) * round }
+        Self { along, pack, unroll, lanes, totals, blocks, piece: rounds.div_ceil(pieces) * round }
     }
 }

@@ -66,11 +66,14 @@ pub struct Terms {
     pub band: Band,
 }
 
+fn absent(like: &Operand) -> Operand {
+    (&View::new(like.view.buffer.clone(), like.view.dtype.computed(), 0, 0)).into()
+}
+
 impl Terms {
     pub fn of(a: impl Into<Operand>) -> Self {
         let a = a.into();
-        let absent = Operand::from(&View::new(a.view.buffer.clone(), a.view.dtype, 0, 0));
-        Self { a, b: absent.clone(), c: absent, band: Band::ALL }
+        Self { b: absent(&a), c: absent(&a), a, band: Band::ALL }
     }
 
     pub fn pairs(a: &View, b: &View) -> Self {
@@ -107,7 +110,7 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
     };
 
     Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: false }.run(work, terms, &keep(&partials))?;
-    let totals = Terms::of(&partials);
+    let totals = Terms { b: absent(&terms.a), c: absent(&terms.b), ..Terms::of(&partials) };
     let layout = Layout::choose(work.gpu, reduction, &totals, false);
     Pass { reduction, stage: &SECOND_PASS, layout: &layout, spread: false }.run(work, &totals, formula)
 }
@@ -117,7 +120,7 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
 pub fn reduce_and_spread(work: &mut Work, reduction: Reduction, terms: &Terms, formula: Formula) -> Result {
     let layout = Layout::choose(work.gpu, reduction, terms, true);
     let (rows, length) = terms.a.shape();
-    if layout.along && layout.piece >= length {
+    if layout.along && layout.totals == 1 && layout.piece >= length {
         return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: true }.run(work, terms, &formula);
     }
     let totals = View::scratch(work, reduction.total, rows, 1)?;
@@ -142,14 +145,14 @@ impl Pass<'_> {
         let (variant, kernel, rows_per_group) = match layout.along {
             true if spread => ("along spread", &ALONG, THREADS / layout.lanes),
             true => (if layout.pack > 1 { "along wide" } else { "along" }, &ALONG, THREADS / layout.lanes),
-            false => (if layout.pack > 1 { "across wide" } else { "across" }, &ACROSS, layout.lanes * layout.pack),
+            false => (if layout.pack > 1 { "across wide" } else { "across" }, &ACROSS, layout.lanes),
         };
-        let terms_per_group = u64::from(rows_per_group) * terms.band.width().min(layout.piece.min(length).into());
+        let terms_per_group = u64::from(rows_per_group * layout.totals) * terms.band.width().min(layout.piece.min(length).into());
         Launch::new(variant, reduction.scalar, layout.pack, &[&BAND, &TREE, stage, kernel])
             .include(&reduction.sources)
             .constant("THREADS", THREADS)
             .constant("UNROLL", layout.unroll)
-            .constant("TOTALS", if layout.along { 1 } else { layout.pack })
+            .constant("TOTALS", layout.totals)
             .flag("SPREAD", spread)
             .flag("BANDED", terms.band != Band::ALL)
             .region(terms.a.shape(), terms.band)

@@ -1,0 +1,92 @@
+import { dtypeOfClass } from "../arrays/dtypes.js";
+import { withDevice } from "../arrays/GpuArray.js";
+import { matrixAt, Region, vectorAt } from "../arrays/region.js";
+import { checkElementCount, Storage } from "../arrays/storage.js";
+import { checkCount, invalid } from "../errors.js";
+import { countBlocks } from "../quantize.js";
+
+/** @import { QuantizedFormat } from "../quantize.js" */
+
+/**
+ * Regroups GGUF's blocks, which straddle words, into the rows that shaders/quantised.wgsl reads.
+ * @param {Uint8Array} bytes
+ * @param {number} rows
+ * @param {number} blocks In a row.
+ * @param {number} digitBytes In a block.
+ */
+function regroup(bytes, rows, blocks, digitBytes) {
+  const origin = 2 * Math.ceil(blocks / 4);
+  const step = origin + (blocks * digitBytes) / 4;
+  const out = new Uint8Array(4 * rows * step);
+  for (let row = 0, from = 0; row < rows; row++) {
+    const start = 4 * (row * step + origin);
+    for (let block = 0; block < blocks; block++, from += 2 + digitBytes) {
+      const [scale, to] = [start - 4 - 4 * (block >> 1) + 2 * (block & 1), start + block * digitBytes];
+      out[scale] = bytes[from];
+      out[scale + 1] = bytes[from + 1];
+      for (let i = 0; i < digitBytes; i++) {
+        const pair = from + 2 + ((2 * i) & 15);
+        const shift = (i >> 3) * 4;
+        out[to + i] = digitBytes === 32 ? bytes[from + 2 + i] ^ 128 : ((bytes[pair] >> shift) & 15) | ((bytes[pair + 1] >> shift) << 4);
+      }
+    }
+  }
+  return { words: new Uint32Array(out.buffer), origin, step };
+}
+
+/** Read-only weights of 8 or 4 bits each in GPU memory, for `nn.linear` and `nn.gather`. */
+export class QuantizedMatrix {
+  #region;
+
+  /** @param {unknown} region Internal: make one with `from`. */
+  constructor(region) {
+    this.#region = Region.attach(this, region);
+  }
+
+  /**
+   * Copies row after row of GGUF blocks to the GPU, at once: `from([device,] bytes, rows, cols, format)`.
+   * `quantize` makes such bytes. `cols` is a multiple of 32.
+   * @param {[bytes: Uint8Array, rows: number, cols: number, format: QuantizedFormat]
+   *   | [device: GPUDevice, bytes: Uint8Array, rows: number, cols: number, format: QuantizedFormat]} args
+   */
+  static from(...args) {
+    const [device, bytes, rows, cols, format] = withDevice(args);
+    const count = 32 * countBlocks("QuantizedMatrix.from", bytes, format);
+    checkCount("rows", rows, 2 ** 31 - 1);
+    checkCount("cols", cols, 2 ** 31 - 1);
+    if (cols % 32 !== 0 || cols === 0) throw invalid(`cols must be a positive multiple of 32; received ${cols}`);
+    if (count !== rows * cols) throw invalid(`the bytes hold ${count} weights in ${format}, not ${rows} × ${cols}`);
+    checkElementCount(count);
+    const { words, origin, step } = regroup(bytes, rows, cols / 32, format === "Q8_0" ? 32 : 16);
+    const [storage, dtype] = [Storage.allocate(device, words.length, 4), dtypeOfClass(Uint32Array)];
+    new Region(storage, dtype, vectorAt(0, words.length, 1), {}).upload(words);
+    const quantised = { ...dtype, code: format === "Q8_0" ? 6 : 7, name: format };
+    return new QuantizedMatrix(new Region(storage, quantised, matrixAt(origin, rows, cols, false, step), { owns: true }));
+  }
+
+  get rows() {
+    return this.#region.rows;
+  }
+
+  get cols() {
+    return this.#region.cols;
+  }
+
+  get format() {
+    return /** @type {QuantizedFormat} */ (this.#region.dtype.name);
+  }
+
+  /** @returns {GPUDevice} */
+  get device() {
+    return this.#region.device;
+  }
+
+  /** Frees the memory. */
+  destroy() {
+    this.#region.destroy();
+  }
+
+  [Symbol.dispose]() {
+    this.destroy();
+  }
+}

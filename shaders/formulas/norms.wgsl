@@ -1,0 +1,14 @@
+// 1 / √(mean of the squares + epsilon). An overflow must not pass for a row of zeros.
+fn inverse_spread(squares: f32, length: f32, epsilon: f32) -> f32 {
+  return select(not_a_number(), inverseSqrt(squares / length + epsilon), is_finite(squares));
+}
+
+fn rms_norm(x: f32, weight: f32, squares: f32, length: f32, epsilon: f32) -> f32 {
+  return weight * (x * inverse_spread(squares, length, epsilon));
+}
+
+// `moments` is the total of reductions/moments.wgsl.
+fn layer_norm(x: f32, weight: f32, bias: f32, moments: vec4u, length: f32, epsilon: f32) -> f32 {
+  let parts = bitcast<vec4f>(moments);
+  return weight * ((x - parts.y) * inverse_spread(parts.z, length, epsilon)) + bias;
+}

@@ -1,0 +1,19 @@
+// Quantised weights, as pkg-template/classes/QuantizedMatrix.js lays them out. A row's digits, of
+// 8 or 4 bits, run on from its origin in order; each stands for itself less half its range. The
+// f16 scale of each block of 32 runs backwards from there, two to a word.
+
+// unpack2x16float may flush subnormals, which small weights do have as scales.
+fn block_scale(word: u32, j: u32) -> f32 {
+  let half = word >> ((j & 32u) / 2u);
+  let raised = bitcast<f32>(((half & 0x7fffu) << 13u) + (113u << 23u));
+  let magnitude = min(raised * 0.5, raised - 0x1p-14f);
+  return bitcast<f32>(bitcast<u32>(magnitude) | ((half & 0x8000u) << 16u));
+}
+
+// Put at the top of the significand of 2^bits, a digit needs no conversion. Both steps are exact.
+fn dequantised(word: u32, index: u32, bits: u32, scale: f32) -> f32 {
+  let end = (index + 1u) * bits;
+  let top = select(word << (23u - end), word >> (end - 23u), end > 23u);
+  let raised = bitcast<f32>((top & (0x800000u - (0x800000u >> bits))) | ((127u + bits) << 23u));
+  return fma(raised, scale, scale * -f32(3u << (bits - 1u)));
+}
