@@ -147,3 +147,46 @@ test("small integer problems are exact", async () => {
   same((await call("sgemv", {})).y, [10, 30, 2, 3, 4, 5]);
   same((await call("saxpy", { n: 1, incx: 2 ** 40, incy: -(2 ** 40), x: f32(3) })).y, [6, 1, 2, 3, 4, 5]);
 });
+
+test("the refusals of the other families have their phrases too", async () => {
+  const device = await init();
+  const [x, A, v, m] = [count(3), count(9), GpuVector.zeros(3), GpuMatrix.zeros(3, 3)];
+  const rows = [
+    ["srot", [3, x, 1, x, 1, NaN, 1], "c and s must not be NaN"],
+    ["srot", [3, x, 1, x, 1, 1, "0"], "s must be a number"],
+    ["srotm", [3, x, 1, x, 1, f64(0, 0, 0, 0, 0)], "param must be a Float32Array of length 5"],
+    ["srotm", [3, x, 1, x, 1, f32(2, 0, 0, 0, 0)], "param[0] (flag) must be one of -2, -1, 0, or 1"],
+    ["sasum", [3, x, -1], "incx must be positive"],
+    ["ssymv", ["L", 3, 1, A, 3, x, 1, 0, x, 1], "uplo must be 'lower' or 'upper'"],
+    ["ssymv", ["lower", -1, 1, A, 3, x, 1, 0, x, 1], "n must be non-negative"],
+    ["strmv", ["lower", N, "U", 3, A, 3, x, 1, x, 1], "diag must be 'unit' or 'non-unit'"],
+    ["strmv", ["lower", N, "unit", 3, m, 3, v, 1, v, 1], "x and y must not reference the same GPU buffer"],
+    ["strsv", ["lower", N, "unit", 3, A, 3, v, 1], "A must be a GpuMatrix when x is a GpuVector"],
+    ["ssyr", ["lower", 3, 1, x, 1, m, 3], "x must be a GpuVector when A is a GpuMatrix"],
+    ["ssyr", ["lower", 3, 1, x, 1, A, 2, "column-major"], "lda must be >= n"],
+    ["ssymm", ["L", "lower", 3, 3, 1, A, 3, A, 3, 0, A, 3], "side must be 'left' or 'right'"],
+    ["ssymm", ["left", "lower", 3, 2, 1, A, 2, A, 3, 0, A, 3], "lda must be >= m"],
+    ["strsm", ["right", "lower", N, "unit", 2, 3, 1, A, 2, A, 3], "lda must be >= n"],
+    ["strmm", ["left", "lower", N, "unit", 3, 3, 1, m, 3, A, 3], "A and B must both be GpuMatrix or both be Float32Array"],
+    ["ssyrk", ["lower", N, 3, -1, 1, A, 3, 0, A, 3], "n and k must be non-negative"],
+    ["ssyrk", ["lower", N, 3, 3, 1, A, 3, 0, A, 0], "lda and ldc must be positive"],
+    ["ssyrk", ["lower", N, 3, 3, 1, A, 3, 0, A, 2], "ldc must be >= n"],
+    ["ssyrk", ["lower", N, 3, 3, 1, m, 3, 0, A, 3], "C must be a GpuMatrix when A is a GpuMatrix"],
+    ["ssyrk", ["lower", N, 3, 3, 1, A, 3, 0, m, 3], "A must be a GpuMatrix when C is a GpuMatrix"],
+    ["sgbmv", [N, 3, 3, 1, 2, 1, A, 3, x, 1, 0, x, 1], "lda must be >= the number of diagonals"],
+    ["sspmv", ["lower", 3, 1, x, x, 1, 0, x, 1], "AP does not have enough elements"],
+  ];
+  for (const [name, args, phrase] of rows) await rejects(ferroblas[name](device, ...args), phrase, "INVALID_ARGUMENT");
+});
+
+test("rotg and rotmg make rotations that zero the second element, at any scale", () => {
+  assert.deepStrictEqual(ferroblas.drotg(3, 0), { a: 3, b: 0, c: 1, s: 0 });
+  for (const unit of [1, 1e300, 1e-300]) {
+    const { a, b, c, s } = ferroblas.drotg(3 * unit, -4 * unit);
+    const z = ferroblas.zrotg(new ferroblas.Complex64(0, 3 * unit), new ferroblas.Complex64(4 * unit, 0));
+    const expected = [-5, -5 / 3, -0.6, 0.8, 5, 0.6, 0.8];
+    for (const [i, found] of [a / unit, b, c, s, z.a.im / unit, z.c, z.s.im].entries()) assert.ok(Math.abs(found - expected[i]) < 4e-15);
+  }
+  assert.deepStrictEqual(ferroblas.srotmg(1, 1, 2, 1), { d1: Math.fround(0.8), d2: Math.fround(0.8), x1: 2.5, param: f32(0, 0, -0.5, 0.5, 0) });
+  assert.throws(() => ferroblas.srotg(1, NaN), /srotg: b must be finite/);
+});

@@ -55,16 +55,56 @@ test("reduce: along and across, wide and narrow, with every team size, whole and
   assert.deepStrictEqual(variants, ["across", "across wide", "along", "along wide"]);
 });
 
-for (const [tile, size] of ["128x128", "64x64", "32x32"].entries()) {
-  test(`gemm: tiles of ${size}, in each transposition, with whole and ragged tiles`, async () => {
-    const edge = Number.parseInt(size, 10);
-    const variants = await variantsOf(async (device, random) => {
-      force(device, "gemm.tile", tile);
-      for (const [index, aligned] of [true, false, false, true].entries()) {
-        const setting = { ...GENERAL, aligned, transA: TRANS[index >> 1], transB: TRANS[index & 1] };
-        await checkRoutine(device, routine("sgemm"), random, { ...setting, m: edge + 1, n: 2 * edge - 1, k: 67 });
-      }
+const TILES = { sgemm: [128, 64, 32], cgemm: [64, 16] };
+
+for (const [name, sides] of Object.entries(TILES)) {
+  for (const [tile, side] of sides.entries()) {
+    test(`${name}: tiles of ${side}, in each transposition, whole and ragged, with k whole and in pieces`, async () => {
+      const variants = await variantsOf(async (device, random) => {
+        force(device, "gemm.tile", tile);
+        for (const [index, aligned] of [true, false, false, true, true].entries()) {
+          force(device, "gemm.pieces", index === 1 ? 3 : 1);
+          force(device, "gemm.repack", Number(index === 2));
+          // A software adapter takes seconds to compile what a GPU runs, so that is checked once.
+          if (index === 4) force(device, "unroll", 1);
+          const setting = { ...GENERAL, aligned, transA: TRANS[(index >> 1) & 1], transB: TRANS[index & 1] };
+          await checkRoutine(device, routine(name), random, { ...setting, m: side + 1, n: 2 * side - 1, k: 67 });
+        }
+      });
+      assert.deepStrictEqual(variants.filter((label) => label.startsWith("gemm")), [`gemm ${side}`]);
     });
-    assert.deepStrictEqual(variants, [`gemm ${size}`]);
-  });
+  }
 }
+
+test("gemm: triangles in every tile, and in pieces", async () => {
+  const variants = await variantsOf(async (device, random) => {
+    for (const tile of TILES.sgemm.keys()) {
+      force(device, "gemm.tile", tile);
+      force(device, "gemm.pieces", 1 + tile);
+      for (const name of ["ssyrk", "strmm"]) {
+        await checkRoutine(device, routine(name), random, { ...GENERAL, m: 133, n: 135, k: 150 });
+      }
+    }
+  });
+  assert.strictEqual(variants.filter((label) => label.startsWith("gemm")).length, TILES.sgemm.length);
+});
+
+test("symv: tiles that are read once", async () => {
+  const variants = await variantsOf(async (device, random) => {
+    force(device, "symv.tiled", 1);
+    for (const n of [1, 127, 128, 129, 385]) {
+      for (const name of ["ssymv", "sspmv"]) await checkRoutine(device, routine(name), random, { n });
+    }
+  });
+  assert.ok(variants.includes("symv"));
+});
+
+test("solves: many levels of halving", async () => {
+  const variants = await variantsOf(async (device, random) => {
+    force(device, "substitute.steps", 2);
+    for (const name of ["strsv", "stbsv", "stpsv", "strsm", "dtrsm", "ctrsm"]) {
+      await checkRoutine(device, routine(name), random, { ...GENERAL, m: 37, n: 29, k: 5 });
+    }
+  });
+  assert.ok(variants.includes("substitute"));
+});

@@ -1,0 +1,82 @@
+import assert from "node:assert";
+import { test } from "node:test";
+import { cleanup, GpuVector, init, nn, record, saxpy, sdot } from "ferroblas";
+import { spy } from "../support/devices.js";
+import { f32, holds, rejects } from "../support/expect.js";
+
+const onGpu = (device, ...arrays) => arrays.map((data) => GpuVector.from(device, data));
+
+test("a program runs nothing until asked, then in call order on current contents", async () => {
+  const device = await init();
+  const [x, y, alpha, dot] = onGpu(device, f32(1, 2), f32(0, -9), f32(1), f32(0));
+  const program = await record(device, () => {
+    saxpy(device, 2, alpha, x, 1, y, 1);
+    nn.relu(device, y);
+    sdot(device, 2, x, 1, y, 1, dot);
+  });
+  await holds(y, [0, -9]);
+  program.run();
+  const first = dot.read();
+  alpha.write(f32(10));
+  assert.deepStrictEqual(await program.run(), {});
+  program.run();
+  program.destroy();
+  assert.deepStrictEqual(await first, f32(1));
+  await holds(dot, [101]);
+  await rejects(program.run(), "the program has been destroyed", "DESTROYED");
+});
+
+test("replaying creates nothing, and scratch shared with other calls does no harm", async () => {
+  const device = await init();
+  const [x, y, out, sum] = onGpu(device, new Float32Array(99_999).fill(1), new Float32Array(99_999).fill(2), f32(0), f32(0));
+  const inner = await record(device, () => sdot(device, x.length, x, 1, x, 1, out));
+  const outer = await record(device, () => {
+    for (let i = 0; i < 300; i++) {
+      if (i % 100 === 0) inner.run();
+      nn.accumulate(device, out, sum);
+    }
+  });
+  const calls = await spy(device, ["createBuffer", "createBindGroup", "createShaderModule"], () => outer.run());
+  assert.deepStrictEqual(Object.values(calls).flat(), []);
+  await holds(sum, [Array.from({ length: 300 }).reduce((total) => Math.fround(total + 99_999), 0)]);
+  const [, { dot }] = await Promise.all([inner.run(), sdot(device, y.length, y, 1, y, 1), inner.run()]);
+  assert.strictEqual(dot, 399_996);
+  await holds(out, [99_999]);
+});
+
+test("record rejects what would reject or needs the host, and runs none of it", async () => {
+  const device = await init();
+  const [x, y] = onGpu(device, f32(1), f32(0));
+  const add = () => saxpy(device, 1, 1, x, 1, y, 1);
+  const helper = async () => {
+    await add();
+  };
+  const rows = [
+    [() => saxpy(device, 2, 1, x, 1, y, 1), "x does not have enough elements"],
+    [() => saxpy(device, 1, 1, f32(1), 1, f32(1), 1), "host arrays cannot be recorded"],
+    [() => sdot(device, 1, x, 1, x, 1), "a returned number needs the host"],
+    [() => x.read(), "read needs the host"],
+    [() => x.write(f32(5)), "write needs the host"],
+    [() => void helper().catch(() => {}), "must not be async"],
+    [() => void record(device, add).catch(() => {}), "record needs the host"],
+  ];
+  for (const [call, phrase] of rows) await rejects(record(device, () => [add(), call()]), phrase, "INVALID_ARGUMENT");
+  await rejects(record(device, async () => add()), "must not be async");
+  await rejects(record(device, 7), "expected a function");
+  await assert.rejects(record(device, () => JSON.parse(add())), SyntaxError);
+  await add();
+  await Promise.all([holds(x, [1]), holds(y, [1])]);
+});
+
+test("a program with a destroyed operand or device rejects, and changes nothing", async () => {
+  const device = await init({ benchmark: true });
+  const [x, y, z] = onGpu(device, f32(1), f32(0), f32(0));
+  const program = await record(device, () => [nn.accumulate(device, x, y), nn.accumulate(device, x, z)]);
+  assert.ok((await program.run()).gpuTimeMs >= 0);
+  z.destroy();
+  await rejects(program.run(), "run: an operand has been destroyed", "DESTROYED");
+  await holds(y, [1]);
+  cleanup(device);
+  await rejects(program.run(), "cleanup()", "DEVICE_LOST");
+  program.destroy();
+});

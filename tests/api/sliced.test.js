@@ -1,0 +1,72 @@
+// Large f64 products go by integer slices. Here that path is forced, and held to BLAS's bound for
+// each element against exact sums in BigInt.
+
+import assert from "node:assert";
+import { test } from "node:test";
+import { dgemm } from "ferroblas";
+import { force } from "../../dist/internals.js";
+import { hasPackedDot } from "../../dist/platform.js";
+import { checkRoutine } from "../support/check-routine.js";
+import { ownDevice, spy } from "../support/devices.js";
+import { seeded } from "../support/random.js";
+import { routine } from "../support/routines.js";
+
+/** In units of 2⁻¹⁰⁷⁴. */
+function exact(value) {
+  const [bits] = new BigUint64Array(Float64Array.of(Math.abs(value)).buffer);
+  const field = bits >> 52n;
+  const magnitude = field === 0n ? bits : ((bits & (2n ** 52n - 1n)) + 2n ** 52n) << (field - 1n);
+  return value < 0 ? -magnitude : magnitude;
+}
+const abs = (whole) => (whole < 0n ? -whole : whole);
+
+const [M, N, K] = [9, 11, 600];
+const DATA = {
+  ordinary: (random) => random.between(-1, 1),
+  "all of one sign, at the top of their range": (random) => random.pick([2 - 2 ** -52, 2 - 2 ** -8, 1.5]),
+  "1e-150 beside 1e150": (random, k, isB) => random.between(-1, 1) * ((k % 2 === 0) === isB ? 1e150 : 1e-150),
+  "spread over 60 binades": (random) => random.between(-1, 1) * 2 ** random.between(-30, 30),
+  "heavy cancellation": (random, k, isB) => (isB ? 1 + random.between(0, 1e-14) : (k % 2 ? -1 : 1) * Math.PI),
+  sparse: (random) => (random.word() % 20 ? 0 : random.between(-1, 1)),
+  subnormal: (random, _, isB) => random.between(-1, 1) * (isB ? 1e300 : 1e-315),
+  "NaN and infinity": (random) => (random.word() % 1500 ? random.between(-1, 1) : random.pick([NaN, Infinity, -Infinity])),
+};
+
+for (const [index, kind] of ["wide", "packed"].entries()) {
+  async function withSlices(action) {
+    const device = await ownDevice();
+    // A browser without dot4I8Packed never chooses it, and tries the wide digits twice.
+    force(device, "gemm.digits", hasPackedDot() ? index + 1 : 1);
+    const calls = await spy(device, ["createShaderModule"], () => action(device, seeded(kind)));
+    assert.ok(calls.createShaderModule.some(([{ label }]) => label.startsWith("slice")));
+    device.destroy();
+  }
+
+  test(`dgemm by ${kind} digits is within the bound on every kind of data`, () =>
+    withSlices(async (device, random) => {
+      for (const [name, draw] of Object.entries(DATA)) {
+        const [A, B] = [M, N].map((lines) => Float64Array.from({ length: lines * K }, (_, at) => draw(random, at % K, lines === N)));
+        const { C } = await dgemm(device, "no-transpose", "transpose", M, N, K, 1, A, K, B, K, 0, new Float64Array(M * N), N);
+        for (const [at, found] of C.entries()) {
+          const [a, b] = [A.subarray(Math.floor(at / N) * K), B.subarray((at % N) * K)].map((line) => [...line.subarray(0, K)]);
+          const plain = a.reduce((sum, value, k) => sum + value * b[k], 0);
+          if (!Number.isFinite(plain)) {
+            assert.strictEqual(found, plain, `${name} [${at}]`);
+            continue;
+          }
+          const terms = a.map((value, k) => exact(value) * exact(b[k]));
+          const error = abs(terms.reduce((sum, term) => sum - term, exact(found) << 1074n));
+          const size = terms.reduce((sum, term) => sum + abs(term), 0n);
+          assert.ok(error << 53n <= BigInt(K) * size, `${name} [${at}] is ${found}, not about ${plain}`);
+        }
+      }
+    }));
+
+  test(`the d and z routines of level 3 by ${kind} digits, over several panels`, () =>
+    withSlices(async (device, random) => {
+      force(device, "gemm.panel", 32);
+      for (const name of ["dgemm", "zgemm", "dgemmtr", "dsymm", "zherk", "dsyr2k", "dtrmm", "ztrmm", "dtrsm"]) {
+        await checkRoutine(device, routine(name), random, { alpha: [0.5, 0], m: 45, n: 37, k: 41 });
+      }
+    }));
+}

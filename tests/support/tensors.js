@@ -1,0 +1,64 @@
+// Operands of `nn` for the tests: plain rows of numbers, placed on the GPU among canaries.
+
+import assert from "node:assert";
+import { BFloat16Array, GpuVector } from "ferroblas";
+import { same } from "./expect.js";
+import { matrixLayout, vectorLayout } from "./placement.js";
+
+export const grid = (rows, cols, element) =>
+  Array.from({ length: rows }, (_, i) => Array.from({ length: cols }, (_, j) => element(i, j)));
+export const each = (rows, change) => rows.map((row, i) => row.map((value, j) => change(value, i, j)));
+export const turned = (rows) => grid(rows[0].length, rows.length, (j, i) => rows[i][j]);
+export const total = (values) => values.reduce((sum, value) => sum + value, 0);
+export const inner = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+
+const stored = (Type, values) => (Type === BFloat16Array ? Type.fromFloats(values) : Type.from(values));
+const loaded = (array) => array.toFloat32Array?.() ?? array;
+
+/** Makes tensors that are all aligned, or else anywhere in their buffers and in either layout. */
+export function tensorsOn(device, random, aligned = random.pick([true, false])) {
+  const make = (rows, isVector, Type = Float32Array, cols = rows[0].length) => {
+    const offset = random.pick(aligned ? [0, 8] : [0, 1, 2, 3]);
+    const layout = isVector
+      ? vectorLayout(cols, { inc: 1, offset, stride: aligned ? 1 : random.pick([1, 1, 2]) })
+      : matrixLayout(rows.length, cols, {
+          layout: aligned ? "row-major" : random.pick(["row-major", "column-major"]),
+          padding: aligned ? "align" : random.pick([0, 0, 1, 3]),
+          offset,
+        });
+    const slot = isVector ? (_, j) => layout.slot(j) : layout.slot;
+    const numbers = new Array(layout.size).fill(7777);
+    each(rows, (value, i, j) => Reflect.set(numbers, slot(i, j), value));
+    const before = loaded(stored(Type, numbers));
+    const whole = GpuVector.from(device, stored(Type, numbers));
+    const values = each(rows, (_, i, j) => before[slot(i, j)]);
+
+    /** Returns the elements, having checked that nothing around them changed. */
+    const read = async () => {
+      const after = loaded(await whole.read());
+      const found = each(rows, (_, i, j) => after[slot(i, j)]);
+      each(rows, (_, i, j) => Reflect.set(after, slot(i, j), before[slot(i, j)]));
+      same(after, before, "outside the tensor");
+      return found;
+    };
+    /** Each element is within `tolerance` times the larger of its own size and `size`. bf16 adds its one rounding. */
+    const expect = async (expected, tolerance = 0, size = 0, label = "") =>
+      each(await read(), (found, i, j) => {
+        const wanted = (isVector ? [expected.flat()] : expected)[i][j];
+        const bound = tolerance * Math.max(Math.abs(wanted), size) + (Type === BFloat16Array ? 2 ** -8 * Math.abs(wanted) : 0);
+        const close = Number.isFinite(wanted) ? Math.abs(found - wanted) <= bound : Object.is(found, wanted);
+        if (!close) assert.fail(`${label} (${i}, ${j}) of ${rows.length} × ${cols} is ${found}, not ${wanted}`);
+      });
+    const view = layout.view(whole);
+    return { gpu: isVector ? view.subarray(0, cols) : view, values: isVector ? values[0] : values, read, expect };
+  };
+  const draw = (rows, cols, [low, high] = [-2, 2]) => grid(rows, cols, () => random.between(low, high));
+  return {
+    matrix: (rows, Type) => make(rows, false, Type),
+    vector: (values, Type) => make([values], true, Type),
+    randomMatrix: (rows, cols, Type, range) => make(draw(rows, cols, range), false, Type, cols),
+    randomVector: (length, Type, range) => make(draw(1, length, range), true, Type),
+  };
+}
+
+export const SHAPES = [[1, 1], [1, 7], [9, 1], [4, 8], [33, 17], [64, 128], [3, 4099], [1031, 5]];
