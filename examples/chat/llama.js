@@ -1,0 +1,144 @@
+// A Llama-family decoder. A prompt goes through as a matrix; after it, one recorded program makes
+// token after token, with the token and its position on the GPU.
+
+import { GpuMatrix, GpuVector, nn, record } from "ferroblas";
+
+/**
+ * @typedef {object} Weights Gives each tensor by its name in the checkpoint.
+ * @property {(name: string, rows: number, cols: number) => Parameters<typeof nn.linear>[2] & Parameters<typeof nn.gather>[1] & Owned} matrix
+ * @property {(name: string, length: number) => Parameters<typeof nn.rmsNorm>[2]} vector
+ * @typedef {{ destroy(): void }} Owned
+ */
+
+/** How many tokens the GPU may run ahead of the one that is being read. */
+const AHEAD = 4;
+
+/**
+ * @param {GPUDevice} device
+ * @param {import("./config.js").Config} config
+ * @param {Weights} weights
+ */
+export async function createLlama(device, config, weights) {
+  const { width, hidden, heads, cacheHeads, headSize, vocabulary, context, epsilon } = config;
+  const [queryWidth, keyWidth] = [heads * headSize, cacheHeads * headSize];
+  const owned = /** @type {Owned[]} */ ([]);
+  /** @type {<T extends Owned>(resource: T) => T} */
+  const own = (resource) => {
+    owned.push(resource);
+    return resource;
+  };
+  /** @type {Weights["matrix"]} */
+  const matrix = (name, rows, cols) => own(weights.matrix(`${name}.weight`, rows, cols));
+  const norm = (/** @type {string} */ name) => own(weights.vector(`${name}.weight`, width));
+
+  const embeddings = matrix("model.embed_tokens", vocabulary, width);
+  const [lastNorm, head] = [norm("model.norm"), config.tied ? embeddings : matrix("lm_head", vocabulary, width)];
+  const layers = Array.from({ length: config.layers }, (_, at) => {
+    const layer = `model.layers.${at}`;
+    return {
+      attentionNorm: norm(`${layer}.input_layernorm`),
+      qkv: [queryWidth, keyWidth, keyWidth].map((rows, i) => matrix(`${layer}.self_attn.${"qkv"[i]}_proj`, rows, width)),
+      output: matrix(`${layer}.self_attn.o_proj`, width, queryWidth),
+      mlpNorm: norm(`${layer}.post_attention_layernorm`),
+      gateAndUp: ["gate", "up"].map((name) => matrix(`${layer}.mlp.${name}_proj`, hidden, width)),
+      down: matrix(`${layer}.mlp.down_proj`, width, hidden),
+      // A row holds a position's keys, then its values, so that one call stores both.
+      cache: own(GpuMatrix.zeros(device, context, 2 * keyWidth)),
+    };
+  });
+  const frequencies = own(GpuVector.from(device, Float32Array.from({ length: headSize / 2 }, (_, p) => config.theta ** ((-2 * p) / headSize))));
+  const [token, position, seed, one] = [0, 0, 0, 1].map((value) => own(GpuVector.from(device, Uint32Array.of(value))));
+  const [logits, temperature] = [vocabulary, 1].map((length) => own(GpuVector.zeros(device, length)));
+
+  /**
+   * Leaves `logits` for what follows the last token, and a draw from them in `token`. Returns its working memory.
+   * @param {GpuVector<Uint32Array>} tokens
+   * @param {GpuVector<Uint32Array>} positions
+   */
+  function forward(tokens, positions) {
+    const count = tokens.length;
+    const memory = [width, width, queryWidth + 2 * keyWidth, queryWidth, hidden].map((cols) => GpuMatrix.zeros(device, count, cols));
+    const [x, normed, qkv, attended, gated] = memory;
+    /** @type {(from: number, cols: number) => GpuMatrix} */
+    const part = (from, cols) => qkv.block(0, from, count, cols);
+    const [q, k, v] = [part(0, queryWidth), part(queryWidth, keyWidth), part(queryWidth + keyWidth, keyWidth)];
+    nn.gather(device, embeddings, tokens, x);
+    for (const layer of layers) {
+      const [keys, values] = [0, keyWidth].map((from) => layer.cache.block(0, from, context, keyWidth));
+      nn.rmsNorm(device, x, layer.attentionNorm, normed, { epsilon });
+      nn.linear(device, normed, layer.qkv, [q, k, v]);
+      nn.rotary(device, part(0, queryWidth + keyWidth), frequencies, positions);
+      nn.scatter(device, part(queryWidth, 2 * keyWidth), positions, layer.cache);
+      nn.attention(device, q, keys, values, positions, headSize, attended);
+      nn.linear(device, attended, layer.output, x, { accumulate: true });
+      nn.rmsNorm(device, x, layer.mlpNorm, normed, { epsilon });
+      nn.linear(device, normed, layer.gateAndUp, gated, { swiglu: true });
+      nn.linear(device, gated, layer.down, x, { accumulate: true });
+    }
+    nn.rmsNorm(device, x.row(count - 1), lastNorm, normed.row(0), { epsilon });
+    nn.linear(device, normed.row(0), head, logits);
+    nn.sample(device, logits, seed, token, { temperature });
+    nn.add(device, positions.subarray(-1), one, position);
+    return memory;
+  }
+  const step = own(await record(device, () => forward(token, position).map(own)));
+
+  /**
+   * Takes in tokens from position `start` on; the cache holds those before it.
+   * @param {number[]} tokens
+   * @param {number} start
+   */
+  async function prompt(tokens, start = 0) {
+    if (tokens.length === 0) throw new Error("The prompt is empty.");
+    if (start + tokens.length > context) {
+      throw new Error(`The prompt has ${start + tokens.length} tokens, and the context holds ${context}.`);
+    }
+    const memory = [tokens, tokens.map((_, at) => start + at)].map((values) => GpuVector.from(device, Uint32Array.from(values)));
+    const temporary = /** @type {Owned[]} */ ([...memory]);
+    try {
+      // Recorded too, so that its shaders compile together and any refusal surfaces here.
+      const program = await record(device, () => temporary.push(...forward(memory[0], memory[1])));
+      temporary.push(program);
+      await program.run();
+    } finally {
+      for (const resource of temporary) resource.destroy();
+    }
+  }
+
+  /** The tokens whose keys and values are in the cache. */
+  let cached = /** @type {number[]} */ ([]);
+
+  /**
+   * The tokens that follow a prompt, until `limit` or the end of the context.
+   * @param {number[]} tokens
+   * @param {{ temperature?: number, seed?: number, limit?: number }} [options]
+   */
+  async function* generate(tokens, options = {}) {
+    temperature.write(Float32Array.of(options.temperature ?? 0));
+    seed.write(Uint32Array.of(options.seed ?? 0));
+    const start = tokens.findIndex((value, at) => value !== cached[at] || at === tokens.length - 1);
+    cached = cached.slice(0, start);
+    await prompt(tokens.slice(start), start);
+    cached = [...tokens];
+    const count = Math.min(options.limit ?? context, context + 1 - tokens.length);
+    const reads = [token.read()];
+    try {
+      for (let at = 0; at < count; at++) {
+        while (reads.length < Math.min(count, at + AHEAD)) reads.push(Promise.all([step.run(), token.read()]).then(([, read]) => read));
+        const [next] = await reads[at];
+        yield next;
+        if (at + 1 < count) cached.push(next);
+      }
+    } finally {
+      await Promise.allSettled(reads);
+    }
+  }
+
+  return {
+    generate,
+    logits,
+    destroy() {
+      for (const resource of owned) resource.destroy();
+    },
+  };
+}

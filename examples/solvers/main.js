@@ -1,0 +1,17 @@
+// node examples/solvers/main.js
+
+import { cleanup, GpuMatrix, init } from "ferroblas";
+import { cholesky, solveFactored } from "./cholesky.js";
+import { conjugateGradients } from "./conjugate-gradients.js";
+import { createSystem, scaledResidual } from "./system.js";
+
+const n = 512;
+const system = createSystem(n);
+const A = GpuMatrix.from(await init(), system.A, n, n);
+
+const { x, iterations } = await conjugateGradients(A, system.b);
+console.log(`Conjugate gradients: scaled residual ${scaledResidual(system, x).toPrecision(2)} after ${iterations} iterations`);
+
+await cholesky(A);
+console.log(`Cholesky: scaled residual ${scaledResidual(system, await solveFactored(A, system.b)).toPrecision(2)}`);
+cleanup();

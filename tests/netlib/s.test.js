@@ -1,0 +1,3 @@
+import { testPrograms } from "./bridge.js";
+
+testPrograms("s");
