@@ -1,23 +1,49 @@
 // Every contender gets the same inputs: one table of random numbers, repeated from a different
 // place for each operand. Any element is then known without keeping a copy of the operand.
 
-import { BFloat16Array, randomFloat64Array } from "ferroblas";
+import { BFloat16Array, dequantize, quantize, randomFloat64Array } from "ferroblas";
 
 /** @import { Case, Operand } from "./cases/case.js" */
 
-/** Twice a prime, so that no two rows of a matrix are alike. */
-const PERIOD = 1_000_018;
-const TABLE = randomFloat64Array(PERIOD, -1, 1, 1);
+/** A prime number of quantised blocks, so that nearby rows of a matrix are never alike. */
+export const PERIOD = 32 * 31_249;
+export const TABLE = randomFloat64Array(PERIOD, -1, 1, 1);
+
+/** Where in the table an operand starts, from its position among the case's operands. */
+export const startOf = (/** @type {number} */ place) => (32 * 251 * place) % PERIOD;
+
+/** @type {Map<string, Float32Array | Float64Array>} */
+const tables = new Map();
 
 /**
- * One period of an operand's numbers. A complex element takes two.
+ * The table as an operand holds it. A complex element takes two numbers.
  * @param {Operand} operand
- * @param {number} place Its position among the case's operands.
  */
-export function periodOf({ dtype, scale = 1, shift = 0 }, place) {
-  const values = TABLE.map((_, i) => TABLE[(i + 7919 * place) % PERIOD] * scale + shift);
-  if (dtype === "bf16") return BFloat16Array.fromFloats(values).toFloat32Array();
-  return dtype === "f64" ? values : Float32Array.from(values);
+export function tableOf({ dtype, scale = 1, shift = 0 }) {
+  const round = () => {
+    const values = TABLE.map((value) => value * scale + shift);
+    if (dtype === "bf16") return BFloat16Array.fromFloats(values).toFloat32Array();
+    if (dtype === "Q8_0" || dtype === "Q4_0") return dequantize(quantize(Float32Array.from(values), dtype), dtype);
+    return dtype === "f64" ? values : Float32Array.from(values);
+  };
+  const key = `${dtype} ${scale} ${shift}`;
+  const table = tables.get(key) ?? round();
+  tables.set(key, table);
+  return table;
+}
+
+/**
+ * Fills an array with a period, again and again, from `start` in it.
+ * @template {Float32Array | Uint8Array} T
+ * @param {T} array
+ * @param {Float32Array | Float64Array | Uint8Array} period
+ * @param {number} start
+ */
+export function repeat(array, period, start) {
+  for (let at = -start; at < array.length; at += period.length) {
+    array.set(period.subarray(Math.max(-at, 0), array.length - at), Math.max(at, 0));
+  }
+  return array;
 }
 
 /** @param {Operand} operand */
@@ -28,11 +54,7 @@ export const countOf = ({ shape, dtype }) => shape.reduce((a, b) => a * b, dtype
  * @param {Operand} operand
  * @param {number} place
  */
-export function hostArray(operand, place) {
-  const [period, array] = [periodOf(operand, place), new Float32Array(countOf(operand))];
-  for (let at = 0; at < array.length; at += PERIOD) array.set(period.subarray(0, array.length - at), at);
-  return array;
-}
+export const hostArray = (operand, place) => repeat(new Float32Array(countOf(operand)), tableOf(operand), startOf(place));
 
 /**
  * Some places in the output, and a function that throws unless it is given the right numbers for them.
@@ -40,17 +62,18 @@ export function hostArray(operand, place) {
  */
 export function checkerOf({ operands, output, expected }) {
   const elements = Object.entries(operands).map(([name, operand], place) => {
-    const period = periodOf(operand, place);
+    const [table, start] = [tableOf(operand), startOf(place)];
     const step = operand.shape[1] + 1;
     return [
       name,
-      (/** @type {number} */ i) => (operand.diagonal && i % step === 0 ? operand.diagonal : period[i % PERIOD]),
+      (/** @type {number} */ i) => (operand.diagonal && i % step === 0 ? operand.diagonal : table[(start + i) % PERIOD]),
     ];
   });
   const last = countOf(operands[output]) - 1;
   const places = [...new Set([0, 0.13, 0.29, 0.41, 0.57, 0.73, 0.89, 1].map((share) => Math.round(share * last)))];
   const wanted = places.map((place) => expected(place, Object.fromEntries(elements)));
-  const tolerance = (operands[output].dtype === "f64" ? 1e-10 : 1e-3) * Math.max(...wanted.map(Math.abs));
+  const { dtype } = operands[output];
+  const tolerance = (dtype === "f64" || dtype === "u32" ? 1e-10 : 1e-3) * Math.max(...wanted.map(Math.abs));
   /** @type {(found: number[], slack?: number) => void} */
   const check = (found, slack = 1) => {
     const at = wanted.findIndex((value, i) => !(Math.abs(found[i] - value) <= slack * tolerance));

@@ -11,7 +11,7 @@ import { open as jax } from "./contenders/jax.js";
 import { open as tfjs } from "./contenders/tfjs.js";
 import { open as torch } from "./contenders/torch.js";
 import { copyLimit } from "./copy-limit.js";
-import { checkerOf } from "./inputs.js";
+import { checkerOf, countOf } from "./inputs.js";
 import { formatRow, HEADER } from "./report.js";
 
 const { values: options } = parseArgs({
@@ -50,6 +50,7 @@ const copy = cases.some(({ unit }) => unit === "GB/s") ? await copyLimit(device,
  * @returns {[string, () => Promise<number>][]}
  */
 function measurements(task) {
+  if ("summarise" in task) return [["ferroblas", async () => task.summarise(rows)]];
   if ("figures" in task) {
     // A baseline in plain WebGPU calls shares our device.
     const libraryOf = (/** @type {string} */ name) =>
@@ -59,12 +60,14 @@ function measurements(task) {
       .map(([name, figure]) => [name, () => figure(libraryOf(name), settle)]);
   }
   const { places, check } = checkerOf(task);
+  // Only large transfers leave a GPU slow for long.
+  const isLarge = Object.values(task.operands).some((operand) => countOf(operand) >= 2 ** 23);
   return [...contenders]
     .filter(([name]) => name in task)
     .map(([name, { run }]) => [
       name,
       async () => {
-        const { seconds, found, slack } = await run(task, places, settle);
+        const { seconds, found, slack } = await run(task, places, isLarge ? settle : settle / 4);
         check(found, slack);
         const rate = task.work / seconds;
         return { "GB/s": rate / 1e9, "TFLOP/s": rate / 1e12, µs: 1e6 / rate }[task.unit];
@@ -83,12 +86,14 @@ for (const task of cases) {
       .split(",")
       .filter(Boolean)
       .map((choice) => choice.split("="));
+    if ("choices" in task) choices.push(...Object.entries(task.choices ?? {}).map((entry) => entry.map(String)));
     for (const [choice, value] of choices) force(device, choice, Number(value));
     /** @type {import("./report.js").Row} */
     const row = {
       name: `${task.name} ${variant}`.trim(),
       unit: task.unit,
       targets: task.targets,
+ ...("work" in task && { work: task.work, point: task.point }),
       figures: task.unit === "GB/s" ? { copy } : {},
     };
     for (const [name, figure] of all) {
@@ -98,10 +103,11 @@ for (const task of cases) {
     for (const [choice] of choices) force(device, choice);
     rows.push(row);
     console.log(formatRow(row, rows));
+if (options.json) writeFileSync(options.json, `${JSON.stringify({ gpu, rows }, null, 2)}\n`);
   }
 }
 for (const failure of failures) console.error(failure);
-if (options.json) writeFileSync(options.json, `${JSON.stringify({ gpu, rows }, null, 2)}\n`);
+
 for (const contender of contenders.values()) contender.close?.();
 // The peers' devices would keep Node running.
 process.exit(rows.some(({ figures }) => typeof figures.ferroblas === "string") ? 1 : 0);

@@ -20,7 +20,7 @@ export async function measure(call, finish, settle) {
     const seconds = await time(count);
     steady = seconds / count < 0.99 * best ? 0 : steady + 1;
     best = Math.min(best, seconds / count);
-    if (seconds < 0.05) [count, steady] = [2 * count, 0];
+    if (seconds < 0.025) [count, steady] = [2 * count, 0];
   }
   return best;
 }

@@ -5,11 +5,13 @@
  * @property {string} name
  * @property {string} unit
  * @property {import("./cases/case.js").Target[]} targets
+  * @property {number} [work]
+ * @property {import("./cases/case.js").Point} [point]
  * @property {Record<string, number | string>} figures By contender; a string says why there is none.
  */
 
 /** @type {Record<string, string>} */
-const TITLES = {
+export const TITLES = {
   ferroblas: "ferroblas",
   copy: "copy",
   tfjs: "TensorFlow.js",
@@ -30,12 +32,13 @@ function format(figure) {
  */
 function verdict({ figures, unit }, target, rows) {
   const ours = Number(figures.ferroblas);
-  if ("most" in target) return `${ours <= target.most ? "met" : "**missed**"}: ≤ ${target.most}`;
+  if (!Number.isFinite(ours)) return "not compared";
+ if ("most" in target) return `${ours <= target.most ? "met" : "**missed**"}: ≤ ${target.most}`;
+  if (!target.of) return `${ours >= target.least ? "met" : "**missed**"}: ≥ ${target.least}`;
   const theirs = Number(figures[target.of] ?? rows.find(({ name }) => name === target.of)?.figures.ferroblas);
   const share = unit === "µs" ? theirs / ours : ours / theirs;
   if (Number.isNaN(share)) return "not compared";
-  const beside =
-    target.of in TITLES ? TITLES[target.of] : `${target.of}${unit === "µs" ? ` at ${format(theirs)} µs` : ""}`;
+  const beside = TITLES[target.of] ?? `${target.of} (${format(theirs)})`;
   return `${share >= target.least ? "met" : "**missed**"}: ${share.toFixed(2)} × ${beside}, for ${target.least}`;
 }
 

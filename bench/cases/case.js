@@ -3,15 +3,17 @@
 /**
  * @typedef {object} Operand A vector, or a row-major matrix, uniform on `shift` ± `scale`.
  * @property {number[]} shape
- * @property {"f32" | "f64" | "c32" | "bf16"} dtype
+ * @property {"f32" | "f64" | "c32" | "bf16" | "u32" | "Q8_0" | "Q4_0"} dtype
  * @property {number} [scale]
  * @property {number} [shift]
  * @property {number} [diagonal] The value of a square matrix's diagonal.
+ * @property {number} [pad] Added to the leading dimension, for contenders that have views.
+ * @property {number} [offset] The elements before it in its buffer, for the same.
  */
 
 /**
- * A least share of the rate of "copy", a contender or another case; or else a most for the figure.
- * @typedef {{ least: number, of: string } | { most: number }} Target
+ * A least share of the rate of "copy", a contender or another case; or else a bound for the figure itself.
+ * @typedef {{ least: number, of?: string } | { most: number }} Target
  */
 
 /**
@@ -26,6 +28,8 @@
  * @property {(device: GPUDevice, operands: any) => unknown} ferroblas
  * @property {(tf: any, operands: any) => any} [tfjs]
  * @property {(jax: any, operands: any) => any} [jax]
+ * @property {Record<string, number>} [choices] Kernel choices to force.
+ * @property {Point} [point]
  * @property {string} [torch] A Python expression for the result; see contenders/time_torch.py.
  */
 
@@ -33,10 +37,17 @@
  * A case that makes its own measurements, and checks them.
  * @typedef {object} Trial
  * @property {string} name
- * @property {"µs" | "MiB" | "KB"} unit
+ * @property {string} unit
  * @property {Target[]} targets
  * @property {Record<string, (library: any, settle: number) => Promise<number>>} figures By contender.
  */
+
+/**
+ * A figure worked out from the rows before it.
+ * @typedef {Omit<Trial, "figures"> & { summarise: (rows: import("../report.js").Row[]) => number }} Summary
+ */
+
+/** @typedef {{ panel: string, label: string }} Point Where a case of the sweep goes in its plot. */
 
 export const MIB = 2 ** 20;
 /** The size of a streaming operand. */
@@ -60,3 +71,28 @@ export function sum(count, term) {
 
 /** @type {(index: number, cols: number) => [row: number, col: number]} */
 export const cell = (index, cols) => [Math.floor(index / cols), index % cols];
+
+/** Positive terms keep a sum's size, so that its check means something. */
+export const POSITIVE = { scale: 0.5, shift: 0.5 };
+
+/** @type {Target[]} */
+export const AHEAD_OF_WEB_PEERS = ["tfjs", "jax"].map((of) => ({ least: 1, of }));
+
+/**
+ * Element `at` of an operand as [re, im].
+ * @type {(operand: (index: number) => number, at: number, isComplex: boolean) => number[]}
+ */
+export const partsOf = (operand, at, isComplex) => (isComplex ? [operand(2 * at), operand(2 * at + 1)] : [operand(at), 0]);
+
+/** @type {(a: number[], b: number[]) => number[]} */
+export const times = ([a, b], [c, d]) => [a * c - b * d, a * d + b * c];
+
+/**
+ * Element `last` of L⁻¹b, by substitution.
+ * @type {(L: (i: number, j: number) => number, b: (i: number) => number, last: number) => number}
+ */
+export function solved(L, b, last) {
+  const x = new Float64Array(last + 1);
+  for (let i = 0; i <= last; i++) x[i] = (b(i) - sum(i, (j) => L(i, j) * x[j])) / L(i, i);
+  return x[last];
+}

@@ -1,6 +1,13 @@
+import { DECODER } from "./decoder.js";
 import { LEVEL1 } from "./level1.js";
 import { LEVEL2 } from "./level2.js";
+import { LEVEL3 } from "./level3.js";
+import { NN } from "./nn.js";
 import { PRODUCTS } from "./products.js";
 import { RUNTIME } from "./runtime.js";
+import { STREAMS } from "./streams.js";
+import { TRAINING } from "./training.js";
+import { TRANSFERS } from "./transfers.js";
 
-export const CASES = [...LEVEL1, ...LEVEL2, ...PRODUCTS, ...RUNTIME];
+/** A case comes after any that its targets name. Transfers are last, since they slow what follows. */
+export const CASES = [...LEVEL1, ...LEVEL2, ...STREAMS, ...PRODUCTS, ...LEVEL3, ...NN, ...TRAINING, ...DECODER, ...RUNTIME, ...TRANSFERS];

@@ -1,44 +1,94 @@
 // What the library costs apart from its kernels.
 
 import assert from "node:assert";
-import { GpuVector, saxpy } from "ferroblas";
-import { wasmMemoryBytes } from "../../dist/internals.js";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { brotliCompressSync } from "node:zlib";
+import { GpuVector, record, saxpy } from "ferroblas";
+import { finish } from "../contenders/ferroblas.js";
 import { measure } from "../measure.js";
-import { BYTES, MIB } from "./case.js";
+
+const AXPY = `
+@group(0) @binding(0) var<storage, read> x: array<f32>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+@compute @workgroup_size(256)
+fn main(@builtin(local_invocation_index) i: u32) { y[i] += x[i]; }`;
+
+/**
+ * The µs of something that adds x to y, and y to z, `count` times in all.
+ * @param {number} count
+ * @param {(device: GPUDevice, pairs: GpuVector[][]) => Promise<() => unknown>} prepare
+ * @returns {(device: GPUDevice, settle: number) => Promise<number>}
+ */
+const timeOf = (count, prepare) => async (device, settle) => {
+  const [x, y, z] = [1, 0, 0].map((value) => GpuVector.from(device, new Float32Array(256).fill(value)));
+  const run = await prepare(device, Array.from({ length: count }, (_, at) => (at % 2 ? [y, z] : [x, y])));
+  let runs = 0;
+  const counted = () => {
+    runs++;
+    run();
+  };
+  const seconds = await measure(counted, () => finish(device), settle);
+  assert.deepStrictEqual(await y.read(), new Float32Array(256).fill((runs * count) / 2));
+  return seconds * 1e6;
+};
+
+/** @type {(name: string, alphaOf: () => number, targets: import("./case.js").Target[]) => import("./case.js").Trial} */
+function smallCalls(name, alphaOf, targets) {
+  const tick = timeOf(1000, async (device, pairs) => () => {
+    for (const [at, [x, y]] of pairs.entries()) saxpy(device, 256, at % 2 ? alphaOf() : 1, x, 1, y, 1);
+  });
+  return { name, unit: "µs", targets, figures: { ferroblas: async (device, settle) => (await tick(device, settle)) / 1000 } };
+}
 
 /** @type {import("./case.js").Trial[]} */
 export const RUNTIME = [
+  smallCalls("One of 1,000 small calls in a tick", () => 1, [{ most: 12 }]),
+  smallCalls("The same, every other call with a new α", Math.random, [{ most: 12 }]),
   {
-    name: "One of 1,000 small calls in a tick",
+    name: "Replaying a program of 200 small calls",
     unit: "µs",
-    targets: [{ most: 12 }],
+    targets: [{ least: 1 / 1.25, of: "plain WebGPU" }],
     figures: {
-      async ferroblas(device, settle) {
-        const [x, y] = [GpuVector.from(device, new Float32Array(256).fill(1)), GpuVector.zeros(device, 256)];
-        let [calls, last] = [0, Promise.resolve({})];
-        const tick = () => {
-          for (let i = 0; i < 1000; i++, calls++) last = saxpy(device, 256, 1, x, 1, y, 1);
+      ferroblas: timeOf(200, async (device, pairs) => {
+        const program = await record(device, () => pairs.map(([x, y]) => saxpy(device, 256, 1, x, 1, y, 1)));
+        return () => program.run();
+      }),
+      "plain WebGPU": timeOf(200, async (device, pairs) => {
+        const pipeline = device.createComputePipeline({ layout: "auto", compute: { module: device.createShaderModule({ code: AXPY }) } });
+        const layout = pipeline.getBindGroupLayout(0);
+        const groups = pairs.slice(0, 2).map((pair) => device.createBindGroup({ layout, entries: pair.map(({ buffer }, binding) => ({ binding, resource: { buffer } })) }));
+        return () => {
+          const encoder = device.createCommandEncoder();
+          const pass = encoder.beginComputePass();
+          pass.setPipeline(pipeline);
+          for (let at = 0; at < pairs.length; at++) {
+            pass.setBindGroup(0, groups[at % 2]);
+            pass.dispatchWorkgroups(1);
+          }
+          pass.end();
+          device.queue.submit([encoder.finish()]);
         };
-        const seconds = await measure(tick, () => last.then(() => device.queue.onSubmittedWorkDone()), settle);
-        assert.deepStrictEqual(await y.read(), new Float32Array(256).fill(calls));
-        return seconds * 1000;
+      }),
+    },
+  },
+  {
+    name: "From import to the first sgemv result",
+    unit: "ms",
+    targets: [{ most: 100 }],
+    figures: {
+      async ferroblas() {
+        // A driver's cache on disk would hide the time to compile.
+        const env = { ...process.env, __GL_SHADER_DISK_CACHE: "0", MESA_SHADER_CACHE_DISABLE: "true" };
+        const times = [0, 1, 2].map(() => Number(execFileSync(process.execPath, ["bench/first-call.js"], { env })));
+        return times.sort((a, b) => a - b)[1];
       },
     },
   },
   {
-    name: "wasm memory after 1 GiB there and back",
-    unit: "MiB",
-    targets: [{ most: 16 }],
-    figures: {
-      async ferroblas(device) {
-        const data = new Float32Array(BYTES / 4);
-        for (let round = 1; round <= 4; round++) {
-          const vector = GpuVector.from(device, data.fill(round));
-          assert.ok((await vector.read(data.fill(0))).every((value) => value === round));
-          vector.destroy();
-        }
-        return wasmMemoryBytes() / MIB;
-      },
-    },
+    name: "The classic script after brotli",
+    unit: "KB",
+    targets: [{ most: 160 }],
+    figures: { ferroblas: async () => brotliCompressSync(readFileSync("dist/ferroblas.browser.js")).length / 1000 },
   },
 ];

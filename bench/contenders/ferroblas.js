@@ -1,41 +1,67 @@
-import { BFloat16Array, Complex32Array, flush, GpuVector, init } from "ferroblas";
-import { periodOf } from "../inputs.js";
+import { BFloat16Array, Complex32Array, flush, GpuMatrix, GpuVector, init, nn, QuantizedMatrix, quantize } from "ferroblas";
+import { countOf, PERIOD, repeat, startOf, TABLE, tableOf } from "../inputs.js";
 import { measure } from "../measure.js";
 import { operandsOf } from "./contender.js";
 
-const CLASSES = { f32: Float32Array, f64: Float64Array, c32: Complex32Array, bf16: BFloat16Array };
+/** @import { Operand } from "../cases/case.js" */
+
+const CLASSES = { f32: Float32Array, f64: Float64Array, c32: Complex32Array, bf16: BFloat16Array, u32: Uint32Array };
+
+/** @type {WeakMap<GPUDevice, Map<object, GpuVector<any>>>} */
+const uploaded = new WeakMap();
+
+/** @type {(device: GPUDevice, operand: Operand) => GPUBuffer} */
+function tableOnGpu(device, operand) {
+  const [values, known] = [tableOf(operand), uploaded.get(device) ?? new Map()];
+  uploaded.set(device, known);
+  if (!known.has(values)) known.set(values, GpuVector.from(device, operand.dtype === "bf16" ? BFloat16Array.fromFloats(values) : values));
+  return known.get(values).buffer;
+}
+
+/** The array that frees each operand's memory. */
+const owners = new WeakMap();
 
 /**
  * Repeats the operand's numbers on the GPU, since a large upload slows what follows it.
  * @param {GPUDevice} device
- * @param {import("../cases/case.js").Operand} operand
+ * @param {Operand} operand
  * @param {number} place
  * @returns {any}
  */
-function create(device, operand, place) {
-  const { shape, dtype, diagonal } = operand;
-  const values = periodOf(operand, place);
-  const period = GpuVector.from(device, dtype === "bf16" ? BFloat16Array.fromFloats(values) : values);
-  const vector = GpuVector.zeros(device, shape[0] * (shape[1] ?? 1), CLASSES[dtype]);
-  const encoder = device.createCommandEncoder();
-  const step = values.length * (dtype === "bf16" ? 2 : values.BYTES_PER_ELEMENT);
-  for (let at = 0; at < vector.buffer.size; at += step) {
-    encoder.copyBufferToBuffer(period.buffer, 0, vector.buffer, at, Math.min(step, vector.buffer.size - at));
+export function create(device, operand, place) {
+  const { shape, dtype, diagonal, pad = 0, offset = 0 } = operand;
+  const [rows, cols] = shape;
+  if (dtype === "Q8_0" || dtype === "Q4_0") {
+    const blocks = quantize(Float32Array.from(TABLE), dtype);
+    const inBytes = (/** @type {number} */ count) => (count / 32) * (dtype === "Q8_0" ? 34 : 18);
+    return QuantizedMatrix.from(device, repeat(new Uint8Array(inBytes(countOf(operand))), blocks, inBytes(startOf(place))), rows, cols, dtype);
+  }
+  /** @type {any} */
+  const array = cols ? GpuMatrix.zeros(device, rows, cols, CLASSES[dtype]) : GpuVector.zeros(device, rows, CLASSES[dtype]);
+  const [table, encoder, { buffer }] = [tableOnGpu(device, operand), device.createCommandEncoder(), array];
+  for (let at = 0, from = (table.size / PERIOD) * startOf(place); at < buffer.size; at += table.size - from, from = 0) {
+    encoder.copyBufferToBuffer(table, from, buffer, at, Math.min(table.size - from, buffer.size - at));
   }
   device.queue.submit([encoder.finish()]);
-  period.destroy();
-  const array = shape.length === 1 ? vector : vector.asMatrix(shape[0], shape[1]);
-  if (diagonal && "diagonal" in array) array.diagonal().write(new Float32Array(shape[0]).fill(diagonal));
-  return Object.assign(array, { whole: vector });
+  if (diagonal) array.diagonal().write(new Float32Array(rows).fill(diagonal));
+  if (pad + offset === 0) return array;
+
+  const whole = GpuVector.zeros(device, offset + rows * (cols ? cols + pad : 1));
+  const view = cols ? whole.subarray(offset).asMatrix(rows, cols + pad).block(0, 0, rows, cols) : whole.subarray(offset);
+  nn.copy(device, array, view);
+  array.destroy();
+  owners.set(view, whole);
+  return view;
 }
 
 /**
- * @param {any} vector
+ * @param {any} array
  * @param {number} place Counting a complex element as two.
  */
-async function numberAt(vector, place) {
-  const at = vector.dtype === Complex32Array ? place >> 1 : place;
-  const data = await vector.subarray(at, at + 1).read();
+async function numberAt(array, place) {
+  const at = array.dtype === Complex32Array ? place >> 1 : place;
+  const element = array.cols ? array.block(Math.floor(at / array.cols), at % array.cols, 1, 1) : array.subarray(at, at + 1);
+  const data = await element.read();
   const [value] = data.toFloat32Array?.() ?? data;
   return typeof value === "number" ? value : place % 2 ? value.im : value.re;
 }
@@ -54,15 +80,15 @@ export async function open() {
     async run(task, places, settle) {
       const operands = operandsOf(task, (operand, place) => create(device, operand, place));
       await task.ferroblas(device, operands);
-      const found = await Promise.all(places.map((place) => numberAt(operands[task.output].whole, place)));
+      const found = await Promise.all(places.map((place) => numberAt(operands[task.output], place)));
       const seconds = await measure(
         () => task.ferroblas(device, operands),
         () => finish(device),
         settle,
       );
       // Had a timed call failed, this would reject.
-      await numberAt(operands[task.output].whole, 0);
-      for (const { whole } of Object.values(operands)) whole.destroy();
+      await numberAt(operands[task.output], 0);
+      for (const array of Object.values(operands)) (owners.get(array) ?? array).destroy();
       return { seconds, found };
     },
   };

@@ -8,8 +8,9 @@ import sys
 import time
 
 import torch
+from llama import Llama
 
-DTYPES = {"f32": torch.float32, "f64": torch.float64, "c32": torch.float32, "bf16": torch.bfloat16}
+DTYPES = {"f32": torch.float32, "f64": torch.float64, "c32": torch.float32, "bf16": torch.bfloat16, "u32": torch.int32}
 torch.backends.cuda.matmul.allow_tf32 = False
 handle = ctypes.c_void_p(torch.cuda.current_blas_handle())
 with open("/proc/self/maps") as maps:
@@ -35,20 +36,20 @@ def cublas(name: str, result: torch.Tensor, *args: object) -> torch.Tensor:
     return result
 
 
-def create(operand: dict) -> torch.Tensor:
-    period = torch.frombuffer(bytearray(base64.b64decode(operand["period"])), dtype=torch.float64)
-    shape = operand["shape"] + ([2] if operand["dtype"] == "c32" else [])
+def create(shape: list[int], dtype: str, start: int, scale=1, shift=0, diagonal=None, pad=0, offset=0) -> torch.Tensor:
+    shape = shape + ([2] if dtype == "c32" else [])
     count = math.prod(shape)
-    tensor = period.cuda().to(DTYPES[operand["dtype"]]).repeat(count // len(period) + 1)[:count].view(shape)
-    if "diagonal" in operand:
-        tensor.fill_diagonal_(operand["diagonal"])
-    return torch.view_as_complex(tensor) if operand["dtype"] == "c32" else tensor
+    period = (table.roll(-start) * scale + shift).to(DTYPES[dtype])
+    tensor = period.repeat(count // len(period) + 1)[:count].view(shape)
+    if diagonal:
+        tensor.fill_diagonal_(diagonal)
+    if pad or offset:
+        strides = [shape[1] + pad, 1] if len(shape) == 2 else [1]
+        tensor = tensor.new_empty(offset + shape[0] * strides[0]).as_strided(shape, strides, offset).copy_(tensor)
+    return torch.view_as_complex(tensor) if dtype == "c32" else tensor
 
 
-def run(operands: dict, expression: str, places: list[int], settle: float) -> dict:
-    call = eval(f"lambda: {expression}", {"torch": torch, "cublas": cublas} | {k: create(v) for k, v in operands.items()})
-    result = call()
-    found = (torch.view_as_real(result) if result.is_complex() else result).flatten()[places].tolist()
+def measure(call, settle: float) -> float:
     end, count, best, steady = time.perf_counter() + settle, 1, math.inf, 0
     while steady < 2 or time.perf_counter() < end:
         start = time.perf_counter()
@@ -58,15 +59,37 @@ def run(operands: dict, expression: str, places: list[int], settle: float) -> di
         seconds = time.perf_counter() - start
         steady = 0 if seconds / count < 0.99 * best else steady + 1
         best = min(best, seconds / count)
-        if seconds < 0.05:
+        if seconds < 0.025:
             count, steady = 2 * count, 0
-    return {"seconds": best, "found": found, "slack": 8 if result.dtype == torch.bfloat16 else 1}
+    return best
+
+
+def run(operands: dict, expression: str, places: list[int], settle: float) -> dict:
+    tensors = {name: create(**operand) for name, operand in operands.items()}
+    call = eval(f"lambda: {expression}", {"torch": torch, "F": torch.nn.functional, "cublas": cublas} | tensors)
+    result = call()
+    found = (torch.view_as_real(result) if result.is_complex() else result).flatten()[places]
+    # cuBLAS counts positions from 1.
+    found = (found - 1 if result.dtype == torch.int32 else found).tolist()
+    return {"seconds": measure(call, settle), "found": found, "slack": 8 if result.dtype == torch.bfloat16 else 1}
+
+
+@torch.inference_mode()
+def decode(config: dict, weights: dict, tokens: list[int], whole: bool, settle: float) -> dict:
+    """Times the last token after the others, or else the whole prompt."""
+    model = Llama(config, {name: create(**operand) for name, operand in weights.items()})
+    ids = torch.tensor(tokens, device="cuda")
+    found = model.forward(ids, 0)[:256].tolist()
+    start = 0 if whole else len(tokens) - 1
+    return {"seconds": measure(lambda: model.forward(ids[start:], start).argmax(), settle), "found": found}
 
 
 print("ready", flush=True)
+table = torch.frombuffer(bytearray(base64.b64decode(input())), dtype=torch.float64).cuda()
 for line in sys.stdin:
     try:
-        answer = json.dumps(run(**json.loads(line)), allow_nan=False)
+        job, args = json.loads(line)
+        answer = json.dumps({"run": run, "decode": decode}[job](**args), allow_nan=False)
     except Exception as error:
         answer = json.dumps({"error": str(error)})
     print(answer, flush=True)

@@ -42,13 +42,13 @@ export function tensorsOn(device, random, aligned = random.pick([true, false])) 
       return found;
     };
     /** Each element is within `tolerance` times the larger of its own size and `size`. bf16 adds its one rounding. */
-    const expect = async (expected, tolerance = 0, size = 0, label = "") =>
+    const expect = async (expected, tolerance = 0, size = 0, label = "") => {
+ const table = isVector ? [expected.flat()] : expected;
       each(await read(), (found, i, j) => {
-        const wanted = (isVector ? [expected.flat()] : expected)[i][j];
+        const wanted = table[i][j];
         const bound = tolerance * Math.max(Math.abs(wanted), size) + (Type === BFloat16Array ? 2 ** -8 * Math.abs(wanted) : 0);
         const close = Number.isFinite(wanted) ? Math.abs(found - wanted) <= bound : Object.is(found, wanted);
-        if (!close) assert.fail(`${label} (${i}, ${j}) of ${rows.length} × ${cols} is ${found}, not ${wanted}`);
-      });
+        if (!close) assert.fail(`${label} (${i}, ${j}) of ${rows.length} × ${cols} is ${found}, not ${wanted}`); }); };
     const view = layout.view(whole);
     return { gpu: isVector ? view.subarray(0, cols) : view, values: isVector ? values[0] : values, read, expect };
   };

@@ -1,0 +1,102 @@
+// Uploads and reads of 256 MiB, beside the best of several ways to make them in plain WebGPU calls.
+
+import assert from "node:assert";
+import { GpuVector } from "ferroblas";
+import { wasmMemoryBytes } from "../../dist/internals.js";
+import { finish } from "../contenders/ferroblas.js";
+import { BYTES, MIB } from "./case.js";
+
+/** @typedef {(vector: GpuVector, data: Float32Array<ArrayBuffer>, staging: (usage: number) => GPUBuffer) => unknown} Way */
+
+/** @type {(device: GPUDevice, from: GPUBuffer, to: GPUBuffer) => void} */
+function copy(device, from, to) {
+  const encoder = device.createCommandEncoder();
+  encoder.copyBufferToBuffer(from, 0, to, 0, BYTES);
+  device.queue.submit([encoder.finish()]);
+}
+
+/** @type {(bytes: number) => Way} */
+const inPieces = (bytes) => ({ device, buffer }, data) => {
+  for (let at = 0; at < BYTES; at += bytes) {
+    device.queue.writeBuffer(buffer, at, data.buffer, at, bytes);
+    device.queue.submit([]);
+  }
+};
+
+/** @type {Way} */
+async function throughMapped({ device, buffer }, data, staging) {
+  const mapped = staging(GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC);
+  await mapped.mapAsync(GPUMapMode.WRITE);
+  new Float32Array(mapped.getMappedRange()).set(data);
+  mapped.unmap();
+  copy(device, mapped, buffer);
+}
+
+/** @type {Way} */
+async function readPlainly({ device, buffer }, data, staging) {
+  const mapped = staging(GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
+  copy(device, buffer, mapped);
+  await mapped.mapAsync(GPUMapMode.READ);
+  data.set(new Float32Array(mapped.getMappedRange()));
+  mapped.unmap();
+}
+
+/** @type {(isRead: boolean, ...ways: Way[]) => (device: GPUDevice) => Promise<number>} */
+const bestRate = (isRead, ...ways) => async (device) => {
+  const [vector, data] = [GpuVector.zeros(device, BYTES / 4), new Float32Array(BYTES / 4).fill(1)];
+  /** @type {GPUBuffer | undefined} */
+  let kept;
+  const staging = (/** @type {number} */ usage) => {
+    kept ??= device.createBuffer({ size: BYTES, usage });
+    return kept;
+  };
+  let [best, mark] = [Number.POSITIVE_INFINITY, 1];
+  for (const way of ways.flatMap((way) => [way, way, way, way])) {
+    if (isRead) vector.subarray(-1).write(Float32Array.of(++mark));
+    else data[data.length - 1] = ++mark;
+    const start = performance.now();
+    await way(vector, data, staging);
+    await finish(device);
+    best = Math.min(best, (performance.now() - start) / 1000);
+    assert.deepStrictEqual([data.at(-1), ...(await vector.subarray(-1).read())], [mark, mark]);
+  }
+  for (const buffer of [vector, kept]) buffer?.destroy();
+  return BYTES / best / 1e9;
+};
+
+const targets = [{ least: 0.9, of: "plain WebGPU" }];
+
+/** @type {import("./case.js").Trial[]} */
+export const TRANSFERS = [
+  {
+    name: "Upload of 256 MiB",
+    unit: "GB/s",
+    targets,
+    figures: {
+      ferroblas: bestRate(false, (vector, data) => vector.write(data)),
+      "plain WebGPU": bestRate(false, inPieces(BYTES), inPieces(4 * MIB), inPieces(MIB), throughMapped),
+    },
+  },
+  {
+    name: "Read of 256 MiB",
+    unit: "GB/s",
+    targets,
+    figures: { ferroblas: bestRate(true, (vector, data) => vector.read(data)), "plain WebGPU": bestRate(true, readPlainly) },
+  },
+  {
+    name: "wasm memory after 1 GiB there and back",
+    unit: "MiB",
+    targets: [{ most: 16 }],
+    figures: {
+      async ferroblas(device) {
+        const data = new Float32Array(BYTES / 4);
+        for (let round = 1; round <= 4; round++) {
+          const vector = GpuVector.from(device, data.fill(round));
+          assert.ok((await vector.read(data.fill(0))).every((value) => value === round));
+          vector.destroy();
+        }
+        return wasmMemoryBytes() / MIB;
+      },
+    },
+  },
+];
