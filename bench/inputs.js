@@ -54,7 +54,8 @@ export const countOf = ({ shape, dtype }) => shape.reduce((a, b) => a * b, dtype
  * @param {Operand} operand
  * @param {number} place
  */
-export const hostArray = (operand, place) => repeat(new Float32Array(countOf(operand)), tableOf(operand), startOf(place));
+export const hostArray = (operand, place) =>
+  repeat(new Float32Array(countOf(operand)), tableOf(operand), startOf(place));
 
 /**
  * Some places in the output, and a function that throws unless it is given the right numbers for them.
@@ -66,7 +67,8 @@ export function checkerOf({ operands, output, expected }) {
     const step = operand.shape[1] + 1;
     return [
       name,
-      (/** @type {number} */ i) => (operand.diagonal && i % step === 0 ? operand.diagonal : table[(start + i) % PERIOD]),
+      (/** @type {number} */ i) =>
+        operand.diagonal && i % step === 0 ? operand.diagonal : table[(start + i) % PERIOD],
     ];
   });
   const last = countOf(operands[output]) - 1;

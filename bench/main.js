@@ -93,7 +93,7 @@ for (const task of cases) {
       name: `${task.name} ${variant}`.trim(),
       unit: task.unit,
       targets: task.targets,
- ...("work" in task && { work: task.work, point: task.point }),
+      ...("work" in task && { work: task.work, point: task.point }),
       figures: task.unit === "GB/s" ? { copy } : {},
     };
     for (const [name, figure] of all) {
@@ -103,7 +103,7 @@ for (const task of cases) {
     for (const [choice] of choices) force(device, choice);
     rows.push(row);
     console.log(formatRow(row, rows));
-if (options.json) writeFileSync(options.json, `${JSON.stringify({ gpu, rows }, null, 2)}\n`);
+    if (options.json) writeFileSync(options.json, `${JSON.stringify({ gpu, rows }, null, 2)}\n`);
   }
 }
 for (const failure of failures) console.error(failure);

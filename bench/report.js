@@ -5,7 +5,7 @@
  * @property {string} name
  * @property {string} unit
  * @property {import("./cases/case.js").Target[]} targets
-  * @property {number} [work]
+ * @property {number} [work]
  * @property {import("./cases/case.js").Point} [point]
  * @property {Record<string, number | string>} figures By contender; a string says why there is none.
  */
@@ -33,7 +33,7 @@ function format(figure) {
 function verdict({ figures, unit }, target, rows) {
   const ours = Number(figures.ferroblas);
   if (!Number.isFinite(ours)) return "not compared";
- if ("most" in target) return `${ours <= target.most ? "met" : "**missed**"}: ≤ ${target.most}`;
+  if ("most" in target) return `${ours <= target.most ? "met" : "**missed**"}: ≤ ${target.most}`;
   if (!target.of) return `${ours >= target.least ? "met" : "**missed**"}: ≥ ${target.least}`;
   const theirs = Number(figures[target.of] ?? rows.find(({ name }) => name === target.of)?.figures.ferroblas);
   const share = unit === "µs" ? theirs / ours : ours / theirs;

@@ -1,41 +1,19 @@
-import { failure } from "./errors.js";
+import { startFailure } from "./errors.js";
 import { initSync } from "./generated/core.js";
-import { CODES, TEXT } from "./generated/wasm.js";
+// In the slim entry, the build puts wasm-supplied.js in its place.
+import { wasmBytes } from "./wasm-embedded.js";
 
 /** @type {WebAssembly.Memory | undefined} */
 let memory;
 
-/**
- * Numbers the spellings of scripts/embed.js, in which } and ~ lead a second character.
- * @param {string} text
- */
-function spellingsOf(text) {
-  const spellings = new Uint16Array(text.length);
-  let count = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    spellings[count++] = code < 125 ? code : (code - 124) * 128 + text.charCodeAt(++at);
-  }
-  return spellings.subarray(0, count);
-}
-
-function embeddedWasm() {
-  const [meanings, spellings] = [new Uint8Array(384), spellingsOf(TEXT)];
-  for (const [byte, spelling] of spellingsOf(CODES).entries()) meanings[spelling] = byte;
-  const bytes = new Uint8Array(spellings.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = meanings[spellings[at]];
-  return bytes;
-}
-
-/** Starts the embedded wasm on first use. It must be synchronous, as `GpuVector.from` is. */
+/** Starts the wasm on first use. It must be synchronous, as `GpuVector.from` is. */
 export function loadCore() {
   if (memory) return memory;
-
+  const module = wasmBytes();
   try {
-    memory = initSync({ module: embeddedWasm() }).memory;
+    memory = initSync({ module }).memory;
     return memory;
   } catch (cause) {
-    const advice = "a Content Security Policy must have 'wasm-unsafe-eval' in script-src";
-    throw failure("UNSUPPORTED", `WebAssembly could not be started (${advice}): ${cause}`, cause);
+    throw startFailure(cause);
   }
 }

@@ -1,6 +1,7 @@
 // The devices that `init` made.
 
 import { closeContext, openContext } from "./contexts.js";
+import { loadCore } from "./core.js";
 import { failure, invalid, summary } from "./errors.js";
 import { findGpu } from "./platform.js";
 
@@ -34,6 +35,7 @@ function forget(device) {
  */
 async function createDevice(key, { powerPreference, benchmark, requiredFeatures, dumpShaders }) {
   const gpu = await findGpu(dumpShaders);
+  loadCore();
   const adapter = (await gpu.requestAdapter({ powerPreference })) ?? (await gpu.requestAdapter());
   if (!adapter) throw failure("UNSUPPORTED", "No WebGPU adapter found");
 

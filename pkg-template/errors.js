@@ -15,6 +15,12 @@ export function failure(code, message, cause) {
 /** @param {string} message */
 export const invalid = (message) => failure("INVALID_ARGUMENT", message);
 
+/** @param {unknown} cause */
+export function startFailure(cause) {
+  const advice = "Under a Content Security Policy it needs 'wasm-unsafe-eval' in script-src.";
+  return failure("UNSUPPORTED", `WebAssembly could not be started: ${cause}. ${advice}`, cause);
+}
+
 /**
  * What a value is, for "received …".
  * @param {unknown} value

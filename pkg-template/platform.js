@@ -9,7 +9,8 @@ let dawn;
 /** @type {GPU | undefined} */
 let loadedDawn;
 
-export const hasPackedDot = () => (globalThis.navigator?.gpu ?? loadedDawn)?.wgslLanguageFeatures?.has("packed_4x8_integer_dot_product") ?? false;
+export const hasPackedDot = () =>
+  (globalThis.navigator?.gpu ?? loadedDawn)?.wgslLanguageFeatures?.has("packed_4x8_integer_dot_product") ?? false;
 
 /** @param {boolean} dumpShaders */
 async function loadDawn(dumpShaders) {
@@ -19,7 +20,7 @@ async function loadDawn(dumpShaders) {
     const { create, globals } = await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
     Object.assign(globalThis, globals);
     loadedDawn = create(dumpShaders ? ["enable-dawn-features=dump_shaders,disable_symbol_renaming"] : []);
- return /** @type {GPU} */ (loadedDawn);
+    return /** @type {GPU} */ (loadedDawn);
   } catch (cause) {
     dawn = undefined;
     throw failure(

@@ -9,7 +9,8 @@ const LARGEST_HALF = 65504;
 
 /** @param {unknown} format */
 export function blockBytes(format) {
-  if (format !== "Q8_0" && format !== "Q4_0") throw invalid(`format must be 'Q8_0' or 'Q4_0'; received ${summary(format)}`);
+  if (format !== "Q8_0" && format !== "Q4_0")
+    throw invalid(`format must be 'Q8_0' or 'Q4_0'; received ${summary(format)}`);
   return format === "Q8_0" ? 34 : 18;
 }
 
@@ -37,9 +38,11 @@ function fromHalf(bits) {
 export function countBlocks(call, bytes, format) {
   const size = blockBytes(format);
   if (!(bytes instanceof Uint8Array)) throw invalid(`${call} expects a Uint8Array; received ${summary(bytes)}`);
-  if (bytes.length % size !== 0) throw invalid(`${call}: ${format} has blocks of ${size} bytes; received ${bytes.length} bytes`);
+  if (bytes.length % size !== 0)
+    throw invalid(`${call}: ${format} has blocks of ${size} bytes; received ${bytes.length} bytes`);
   for (let at = 0; at < bytes.length; at += size) {
-    if ((bytes[at + 1] & 0x7c) === 0x7c) throw invalid(`${call}: the scale of block ${at / size} is not finite; is this ${format}?`);
+    if ((bytes[at + 1] & 0x7c) === 0x7c)
+      throw invalid(`${call}: the scale of block ${at / size} is not finite; is this ${format}?`);
   }
   return bytes.length / size;
 }
@@ -52,8 +55,10 @@ export function countBlocks(call, bytes, format) {
 export function quantize(weights, format) {
   const size = blockBytes(format);
   const values = weights instanceof BFloat16Array ? weights.toFloat32Array() : weights;
-  if (!(values instanceof Float32Array)) throw invalid(`quantize expects a Float32Array or BFloat16Array; received ${summary(weights)}`);
-  if (values.length % 32 !== 0) throw invalid(`quantize: the length must be a multiple of 32; received ${values.length}`);
+  if (!(values instanceof Float32Array))
+    throw invalid(`quantize expects a Float32Array or BFloat16Array; received ${summary(weights)}`);
+  if (values.length % 32 !== 0)
+    throw invalid(`quantize: the length must be a multiple of 32; received ${values.length}`);
   const bytes = new Uint8Array((values.length / 32) * size);
   for (let from = 0, to = 0; from < values.length; from += 32, to += size) {
     let peak = 0;
@@ -61,7 +66,8 @@ export function quantize(weights, format) {
       if (Math.abs(values[i]) > Math.abs(peak) || Number.isNaN(values[i])) peak = values[i];
     }
     const scale = Math.fround(size === 34 ? Math.abs(peak) / 127 : peak / -8);
-    if (!(Math.abs(scale) <= LARGEST_HALF)) throw invalid(`quantize: ${format} cannot hold ${peak}, in the block from element ${from}`);
+    if (!(Math.abs(scale) <= LARGEST_HALF))
+      throw invalid(`quantize: ${format} cannot hold ${peak}, in the block from element ${from}`);
     const half = toHalf(scale);
     [bytes[to], bytes[to + 1]] = [half, half >> 8];
     const inverse = Math.abs(scale) > 1e-38 ? Math.fround(1 / scale) : 0;
@@ -84,7 +90,8 @@ export function dequantize(bytes, format) {
   for (let from = 0, to = 0, size = blockBytes(format); to < values.length; from += size, to += 32) {
     const scale = fromHalf(bytes[from] | (bytes[from + 1] << 8));
     for (let i = 0; i < 32; i++) {
-      const whole = size === 34 ? (bytes[from + 2 + i] << 24) >> 24 : ((bytes[from + 2 + (i & 15)] >> ((i >> 4) * 4)) & 15) - 8;
+      const whole =
+        size === 34 ? (bytes[from + 2 + i] << 24) >> 24 : ((bytes[from + 2 + (i & 15)] >> ((i >> 4) * 4)) & 15) - 8;
       values[to + i] = scale * whole;
     }
   }

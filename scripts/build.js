@@ -57,21 +57,35 @@ if (!process.argv.includes("--quick"))
   run("npx", ["wasm-opt", "-Oz", "--converge", "--strip-debug", "--strip-producers", wasmPath, "-o", wasmPath]);
 writeFileSync(join(GENERATED, "wasm.js"), embed(readFileSync(wasmPath)));
 writeFileSync(join(GENERATED, "wasm.d.ts"), "export const CODES: string;\nexport const TEXT: string;\n");
+cpSync(wasmPath, join(DIST, "ferroblas.wasm"));
 for (const name of ["core_bg.wasm", "core_bg.wasm.d.ts", "package.json"])
   rmSync(join(GENERATED, name), { force: true });
 
 cpSync(TEMPLATE, DIST, { recursive: true, filter: (path) => !path.endsWith("tsconfig.json") });
 run("npx", ["tsc", "--project", TEMPLATE]);
 
-const { buildSync } = await import("esbuild");
-buildSync({
+const { build } = await import("esbuild");
+// wasm-bindgen names a snippet once for each function that it imports from it.
+const bundling = /** @type {const} */ ({ bundle: true, logOverride: { "duplicate-object-key": "silent" } });
+await build({
+  ...bundling,
   entryPoints: [join(DIST, "browser.js")],
   outfile: join(DIST, "ferroblas.browser.js"),
-  bundle: true,
   minify: true,
   format: "iife",
-  // wasm-bindgen names a snippet once for each function that it imports from it.
-  logOverride: { "duplicate-object-key": "silent" },
+});
+await build({
+  ...bundling,
+  entryPoints: [join(TEMPLATE, "slim.js")],
+  outfile: join(DIST, "slim.js"),
+  format: "esm",
+  plugins: [
+    {
+      name: "slim",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /wasm-embedded/ }, () => ({ path: join(TEMPLATE, "wasm-supplied.js") })),
+    },
+  ],
 });
 // Pages written for wgblas load this path from a CDN.
 cpSync(join(DIST, "ferroblas.browser.js"), join(DIST, "wgblas.browser.js"));

@@ -9,8 +9,10 @@ fn wide_product(a: u32, b: u32) -> vec2u {
 
 // position · |frequency| in turns, modulo 1, in units of 2^-32.
 fn turns(position: u32, frequency: f32) -> u32 {
-  const TURNS_PER_RADIAN = 2734261102u; // in units of 2^-34
-  let rate = wide_product(significand(frequency), TURNS_PER_RADIAN);
+  // A radian is 2734261102.3057265 units of 2^-34 turns.
+  let whole = wide_product(significand(frequency), 2734261102u);
+  let fraction = u32(f32(significand(frequency)) * 0.3057265);
+  let rate = whole + vec2u(fraction, u32(whole.x + fraction < fraction));
   let low = wide_product(position, rate.x);
   let high = wide_product(position, rate.y);
   let middle = low.y + high.x;

@@ -82,7 +82,8 @@ export const AHEAD_OF_WEB_PEERS = ["tfjs", "jax"].map((of) => ({ least: 1, of })
  * Element `at` of an operand as [re, im].
  * @type {(operand: (index: number) => number, at: number, isComplex: boolean) => number[]}
  */
-export const partsOf = (operand, at, isComplex) => (isComplex ? [operand(2 * at), operand(2 * at + 1)] : [operand(at), 0]);
+export const partsOf = (operand, at, isComplex) =>
+  isComplex ? [operand(2 * at), operand(2 * at + 1)] : [operand(at), 0];
 
 /** @type {(a: number[], b: number[]) => number[]} */
 export const times = ([a, b], [c, d]) => [a * c - b * d, a * d + b * c];

@@ -30,7 +30,10 @@ async function open(device, config) {
   /** @type {(name: string, ...shape: number[]) => any} */
   const tensor = (name, ...shape) => {
     const place = Object.keys(weights).length;
-    weights[name] = Object.assign({ shape, dtype: /** @type {const} */ ("bf16"), start: startOf(place) }, shape.length === 1 ? { scale: 0.1, shift: 1 } : { scale: 0.02 });
+    weights[name] = Object.assign(
+      { shape, dtype: /** @type {const} */ ("bf16"), start: startOf(place) },
+      shape.length === 1 ? { scale: 0.1, shift: 1 } : { scale: 0.02 },
+    );
     return create(device, weights[name], place);
   };
   const model = await createLlama(device, config, { matrix: tensor, vector: tensor });
@@ -49,7 +52,9 @@ async function generate(model, prompt, limit) {
 
 /** @type {(found: ArrayLike<number>, wanted: Float32Array, tolerance: number) => void} */
 function checkLogits(found, wanted, tolerance) {
-  const error = Math.hypot(...wanted.subarray(0, 256).map((value, at) => value - found[at])) / Math.hypot(...wanted.subarray(0, 256));
+  const error =
+    Math.hypot(...wanted.subarray(0, 256).map((value, at) => value - found[at])) /
+    Math.hypot(...wanted.subarray(0, 256));
   assert.ok(error < tolerance, `wrong result: the logits are off by ${error} of their size`);
 }
 
@@ -75,18 +80,30 @@ function timed(name, config, { length, whole = false, unit = "tokens/s" }, targe
         let best = Number.POSITIVE_INFINITY;
         for (let round = 1, end = performance.now() + 1000 * settle; round < 4 || performance.now() < end; round++) {
           // A new first token keeps the cache from being of use.
-          const { times } = await (whole ? generate(model, promptOf(length, round), 1) : generate(model, prompt, STEPS + 1));
+          const { times } = await (whole
+            ? generate(model, promptOf(length, round), 1)
+            : generate(model, prompt, STEPS + 1));
           best = Math.min(best, whole ? times[0] : (times[STEPS] - times[0]) / STEPS);
         }
         // Decoding and prompts use different kernels, so each checks the other.
         const decoded = await generate(model, prompt, 4);
         await generate(model, [1], 1);
-        checkLogits(decoded.logits, (await generate(model, [...prompt, ...decoded.tokens.slice(0, -1)], 1)).logits, 1e-3);
+        checkLogits(
+          decoded.logits,
+          (await generate(model, [...prompt, ...decoded.tokens.slice(0, -1)], 1)).logits,
+          1e-3,
+        );
         model.destroy();
         return ours.work / best;
       },
       async torch(ask, settle) {
-        const { seconds, found } = await ask("decode", { config, weights: ours.weights, tokens: promptOf(length), whole, settle });
+        const { seconds, found } = await ask("decode", {
+          config,
+          weights: ours.weights,
+          tokens: promptOf(length),
+          whole,
+          settle,
+        });
         checkLogits(found, ours.logits, 0.1);
         return ours.work / seconds;
       },
@@ -123,9 +140,21 @@ export const DECODER = Object.entries(MODELS).flatMap(([model, config]) => {
   const [isSmall, decoding] = [config.width < 1000, `${model}, decoding at 256 tokens`];
   return [
     timed(decoding, config, { length: 256 }, isSmall ? [{ least: 400 }, { least: 4, of: "torch" }] : []),
-    ...(isSmall ? [] : [timed(`${model}, weights streamed`, config, { length: 256, unit: "GB/s" }, [{ least: 0.45, of: "copy" }])]),
+    ...(isSmall
+      ? []
+      : [timed(`${model}, weights streamed`, config, { length: 256, unit: "GB/s" }, [{ least: 0.45, of: "copy" }])]),
     timed(`${model}, decoding at 4,096 tokens`, config, { length: 4096 }, [{ least: 0.7, of: decoding }]),
-    timed(`${model}, a prompt of 512 tokens`, config, { length: 512, whole: true }, isSmall ? [] : [{ least: 20, of: decoding }]),
-    { name: `${model}, peak memory less 1.1 × (weights + cache)`, unit: "MiB", targets: [{ most: 64 }], figures: { ferroblas: () => peakMemory(config) } },
+    timed(
+      `${model}, a prompt of 512 tokens`,
+      config,
+      { length: 512, whole: true },
+      isSmall ? [] : [{ least: 20, of: decoding }],
+    ),
+    {
+      name: `${model}, peak memory less 1.1 × (weights + cache)`,
+      unit: "MiB",
+      targets: [{ most: 64 }],
+      figures: { ferroblas: () => peakMemory(config) },
+    },
   ];
 });

@@ -10,4 +10,15 @@ import { TRAINING } from "./training.js";
 import { TRANSFERS } from "./transfers.js";
 
 /** A case comes after any that its targets name. Transfers are last, since they slow what follows. */
-export const CASES = [...LEVEL1, ...LEVEL2, ...STREAMS, ...PRODUCTS, ...LEVEL3, ...NN, ...TRAINING, ...DECODER, ...RUNTIME, ...TRANSFERS];
+export const CASES = [
+  ...LEVEL1,
+  ...LEVEL2,
+  ...STREAMS,
+  ...PRODUCTS,
+  ...LEVEL3,
+  ...NN,
+  ...TRAINING,
+  ...DECODER,
+  ...RUNTIME,
+  ...TRANSFERS,
+];

@@ -7,7 +7,20 @@ import { BYTES, c32, f32, f64, POSITIVE, partsOf, streaming, sum, times } from "
 /** @import { Case, Operand } from "./case.js" */
 
 /** The least share of the copy's bandwidth, where it is not 0.85. */
-const TARGETS = { saxpy: 0.9, sdot: 0.9, cscal: 0.9, dcopy: 0.9, daxpy: 0.8, ddot: 0.5, dscal: 0.5, dswap: 0.5, dasum: 0.5, idamax: 0.5, drot: 0.5, dnrm2: 0.3 };
+const TARGETS = {
+  saxpy: 0.9,
+  sdot: 0.9,
+  cscal: 0.9,
+  dcopy: 0.9,
+  daxpy: 0.8,
+  ddot: 0.5,
+  dscal: 0.5,
+  dswap: 0.5,
+  dasum: 0.5,
+  idamax: 0.5,
+  drot: 0.5,
+  dnrm2: 0.3,
+};
 
 /**
  * @param {"s" | "c" | "d"} letter
@@ -37,7 +50,10 @@ function precision(letter) {
     const vector = { ...type(n), ...(out && out.dtype !== "u32" && POSITIVE) };
     const output = out ? "out" : vectors[vectors.length - 1];
     /** @type {(operands: any, scalar: unknown) => any[]} */
-    const values = (operands, scalar) => args.split(" ").flatMap((arg) => (vectors.includes(arg) ? [operands[arg], 1] : [arg === "alpha" ? scalar : Number(arg)]));
+    const values = (operands, scalar) =>
+      args
+        .split(" ")
+        .flatMap((arg) => (arg === "x" || arg === "y" ? [operands[arg], 1] : [arg === "alpha" ? scalar : Number(arg)]));
     const python = [output, n, ...values({ x: "x", y: "y" }, theirs), ...(out ? ["out"] : [])];
     return {
       name,
@@ -59,7 +75,8 @@ function precision(letter) {
     return sizes.indexOf(sizes.reduce((a, b) => Math.max(a, b)));
   }
   /** @type {Case["expected"]} */
-  const dot = (part, { x, y }) => (isComplex ? sum(numbers, (i) => x(i) * y(i ^ part) * (part === 0 && i & 1 ? -1 : 1)) : sum(n, (i) => x(i) * y(i)));
+  const dot = (part, { x, y }) =>
+    isComplex ? sum(numbers, (i) => x(i) * y(i ^ part) * (part === 0 && i & 1 ? -1 : 1)) : sum(n, (i) => x(i) * y(i));
 
   const toReal = isComplex ? "sc" : letter;
   return [

@@ -22,9 +22,13 @@ function product(name, turned) {
     output: "y",
     expected(at, { A, x }) {
       const [i, part] = cell(at, isComplex ? 2 : 1);
-      return sum(inputs, (j) => times(partsOf(A, turned ? j * n + i : i * n + j, isComplex), partsOf(x, j, isComplex))[part]);
+      return sum(
+        inputs,
+        (j) => times(partsOf(A, turned ? j * n + i : i * n + j, isComplex), partsOf(x, j, isComplex))[part],
+      );
     },
-    ferroblas: (device, { A, x, y }) => /** @type {any} */ (blas[name])(device, turned ? "transpose" : N, m, n, one, A, n, x, 1, zero, y, 1),
+    ferroblas: (device, { A, x, y }) =>
+      /** @type {any} */ (blas[name])(device, turned ? "transpose" : N, m, n, one, A, n, x, 1, zero, y, 1),
     torch: `torch.mv(A${turned ? ".T" : ""}, x, out=y)`,
   };
 }

@@ -74,7 +74,11 @@ export const LEVEL3 = [
   {
     ...cubic("cgemm 4096³", 8),
     operands: { A: c32(n, n), B: c32(n, n), C: c32(n, n) },
-    expected: (at, operands) => sumOf((i, j, k, { A, B }) => times(partsOf(A, i * n + k, true), partsOf(B, k * n + j, true))[at & 1])(at >> 1, operands),
+    expected: (at, operands) =>
+      sumOf((i, j, k, { A, B }) => times(partsOf(A, i * n + k, true), partsOf(B, k * n + j, true))[at & 1])(
+        at >> 1,
+        operands,
+      ),
     ferroblas: (device, { A, B, C }) => blas.cgemm(device, N, N, n, n, n, ONE, A, n, B, n, ZERO, C, n),
     torch: "torch.mm(A, B, out=C)",
   },
@@ -82,7 +86,12 @@ export const LEVEL3 = [
     ...cubic("strsm 4096", 1, [{ least: 0.5, of: "torch" }]),
     operands: { A: { ...f32(n, n), scale: 0.01, diagonal: 1 }, B: f32(n, n) },
     output: "B",
-    expected: (at, { A, B }) => solved((i, j) => A(i * n + j), (i) => B(i * n + (at % n)), cell(at, n)[0]),
+    expected: (at, { A, B }) =>
+      solved(
+        (i, j) => A(i * n + j),
+        (i) => B(i * n + (at % n)),
+        cell(at, n)[0],
+      ),
     ferroblas: (device, { A, B }) => blas.strsm(device, "left", "lower", N, "non-unit", n, n, 1, A, n, B, n),
     torch: `cublas('Strsm', B, 1, 1, 0, 0, ${n}, ${n}, 1.0, A, ${n}, B, ${n})`,
   },
@@ -90,7 +99,8 @@ export const LEVEL3 = [
     ...cubic("sgemmStridedBatched, 4,096 of 32³", (2 * n * 32 ** 3) / n ** 3, [{ least: 0.5, of: "torch" }]),
     operands: { A: f32(n * 1024), B: f32(n * 1024), C: f32(n * 1024) },
     expected: (at, { A, B }) => sum(32, (k) => A((at & ~31) + k) * B((at & ~1023) + 32 * k + (at & 31))),
-    ferroblas: (device, { A, B, C }) => blas.sgemmStridedBatched(device, N, N, 32, 32, 32, 1, A, 32, 1024, B, 32, 1024, 0, C, 32, 1024, n),
+    ferroblas: (device, { A, B, C }) =>
+      blas.sgemmStridedBatched(device, N, N, 32, 32, 32, 1, A, 32, 1024, B, 32, 1024, 0, C, 32, 1024, n),
     torch: "torch.bmm(A.view(-1, 32, 32), B.view(-1, 32, 32), out=C.view(-1, 32, 32))",
   },
   doubles("dgemm 4096³", 1.5),

@@ -31,7 +31,8 @@ function elementwise(name, args, passes, formula, torch, tfjs) {
     operands: Object.fromEntries(names.map((arg) => [arg, operand])),
     output: name === "sgd" ? names[0] : names[names.length - 1],
     expected: (i, operands) => formula(...names.map((arg) => operands[arg](i))),
-    ferroblas: (device, operands) => Reflect.get(nn, name)(device, ...args.split(" ").map((arg) => operands[arg] ?? Number(arg))),
+    ferroblas: (device, operands) =>
+      Reflect.get(nn, name)(device, ...args.split(" ").map((arg) => operands[arg] ?? Number(arg))),
     ...(torch && { torch }),
     ...(tfjs && { tfjs }),
   };
@@ -51,11 +52,17 @@ const biased = (name, axis) => ({
 /** @type {(label: string, rows: number, cols: number) => Case[]} */
 function alongLines(label, rows, cols) {
   /** @type {(name: string, targets: Target[]) => Pick<Case, "name" | "targets">} */
-  const named = (name, targets) => ({ name: `${name} ${label}`, targets: rows === cols ? targets : [{ least: 0.5, of: `${name} 8192²` }] });
+  const named = (name, targets) => ({
+    name: `${name} ${label}`,
+    targets: rows === cols ? targets : [{ least: 0.5, of: `${name} 8192²` }],
+  });
   /** @type {(axis: 0 | 1) => Case} */
   const softmax = (axis) => ({
     ...streaming(2 * BYTES),
-    ...named(`softmax of ${axis ? "rows" : "columns"}`, [{ least: 0.6, of: "copy" }, ...(axis ? [{ least: 1, of: "torch" }] : [])]),
+    ...named(`softmax of ${axis ? "rows" : "columns"}`, [
+      { least: 0.6, of: "copy" },
+      ...(axis ? [{ least: 1, of: "torch" }] : []),
+    ]),
     operands: { x: f32(rows, cols), out: f32(rows, cols) },
     output: "out",
     expected(at, { x }) {
@@ -93,7 +100,14 @@ const BF16_TIME = "linear 16384 × 8192, bf16";
 
 /** @type {Case[]} */
 export const NN = [
-  elementwise("add", "a b out", 3, (a, b) => a + b, "torch.add(a, b, out=out)", (tf, { a, b }) => tf.add(a, b)),
+  elementwise(
+    "add",
+    "a b out",
+    3,
+    (a, b) => a + b,
+    "torch.add(a, b, out=out)",
+    (tf, { a, b }) => tf.add(a, b),
+  ),
   elementwise("subtract", "a b out", 3, (a, b) => a - b, "torch.sub(a, b, out=out)"),
   elementwise("multiply", "a b out", 3, (a, b) => a * b, "torch.mul(a, b, out=out)"),
   elementwise("divide", "a b out", 3, (a, b) => a / b, "torch.div(a, b, out=out)"),
@@ -106,7 +120,9 @@ export const NN = [
   elementwise("gelu", "x out", 2, gelu, "F.gelu(x, approximate='tanh')"),
   elementwise("silu", "x out", 2, silu, "F.silu(x)"),
   elementwise("swiglu", "gate up out", 3, (gate, up) => silu(gate) * up, "F.silu(gate) * up"),
-  ...Object.entries({ relu, gelu, silu }).map(([name, f]) => elementwise(`${name}Backward`, "x grad xGrad", 4, backward(f))),
+  ...Object.entries({ relu, gelu, silu }).map(([name, f]) =>
+    elementwise(`${name}Backward`, "x grad xGrad", 4, backward(f)),
+  ),
   elementwise("crossEntropy", "p e out", 3, (p, e) => -e * Math.log(p)),
   biased("addBias", 0),
   biased("addRowBias", 1),

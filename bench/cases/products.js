@@ -17,7 +17,11 @@ function product(form, [m, n = m, k = m], view) {
   const placing = view ? (view.offset ? ", offset" : ", padded") : "";
   const label = `${m === n && n === k ? `${n}³` : `${m} × ${n} × ${k}`}${placing}`;
   const targets = {
-    "4096³": [{ least: 0.7, of: "torch" }, { least: 1.5, of: "tfjs" }, { least: 1, of: "jax" }],
+    "4096³": [
+      { least: 0.7, of: "torch" },
+      { least: 1.5, of: "tfjs" },
+      { least: 1, of: "jax" },
+    ],
     "4097³": [{ least: 0.85, of: `sgemm ${form} 4096³` }, ...AHEAD_OF_WEB_PEERS],
   }[label];
   /** @type {(rows: number, cols: number, turned?: boolean) => Operand} */
@@ -42,7 +46,12 @@ function product(form, [m, n = m, k = m], view) {
 }
 
 const SQUARES = [64, 128, 256, 512, 1000, 1023, 1024, 2048, 4096, 4097, 8192].map((n) => [n]);
-const OBLONGS = [[8, 4096, 4096], [4096, 8, 4096], [64, 64, 262_144], [100_000, 64, 384]];
+const OBLONGS = [
+  [8, 4096, 4096],
+  [4096, 8, 4096],
+  [64, 64, 262_144],
+  [100_000, 64, 384],
+];
 
 /** @type {(name: string, least: number, wanted: RegExp, combine: (shares: number[]) => number) => Summary} */
 const shareOfCublas = (name, least, wanted, combine) => ({
@@ -61,6 +70,11 @@ export const PRODUCTS = [
     ...[{ pad: 4 }, { pad: 1, offset: 1 }].map((view) => product(form, [2048], view)),
   ]),
   shareOfCublas("sgemm 4096³, the best transposition", 80, /^sgemm .. 4096³$/, (shares) => Math.max(...shares)),
-  shareOfCublas("sgemm from 1 GFLOP, the geometric mean", 70, /^sgemm /, (shares) => shares.reduce((a, b) => a * b, 1) ** (1 / shares.length)),
+  shareOfCublas(
+    "sgemm from 1 GFLOP, the geometric mean",
+    70,
+    /^sgemm /,
+    (shares) => shares.reduce((a, b) => a * b, 1) ** (1 / shares.length),
+  ),
   shareOfCublas("sgemm from 1 GFLOP, the worst", 45, /^sgemm /, (shares) => Math.min(...shares)),
 ];

@@ -22,7 +22,10 @@ fn main(@builtin(local_invocation_index) i: u32) { y[i] += x[i]; }`;
  */
 const timeOf = (count, prepare) => async (device, settle) => {
   const [x, y, z] = [1, 0, 0].map((value) => GpuVector.from(device, new Float32Array(256).fill(value)));
-  const run = await prepare(device, Array.from({ length: count }, (_, at) => (at % 2 ? [y, z] : [x, y])));
+  const run = await prepare(
+    device,
+    Array.from({ length: count }, (_, at) => (at % 2 ? [y, z] : [x, y])),
+  );
   let runs = 0;
   const counted = () => {
     runs++;
@@ -38,7 +41,12 @@ function smallCalls(name, alphaOf, targets) {
   const tick = timeOf(1000, async (device, pairs) => () => {
     for (const [at, [x, y]] of pairs.entries()) saxpy(device, 256, at % 2 ? alphaOf() : 1, x, 1, y, 1);
   });
-  return { name, unit: "µs", targets, figures: { ferroblas: async (device, settle) => (await tick(device, settle)) / 1000 } };
+  return {
+    name,
+    unit: "µs",
+    targets,
+    figures: { ferroblas: async (device, settle) => (await tick(device, settle)) / 1000 },
+  };
 }
 
 /** @type {import("./case.js").Trial[]} */
@@ -55,9 +63,19 @@ export const RUNTIME = [
         return () => program.run();
       }),
       "plain WebGPU": timeOf(200, async (device, pairs) => {
-        const pipeline = device.createComputePipeline({ layout: "auto", compute: { module: device.createShaderModule({ code: AXPY }) } });
+        const pipeline = device.createComputePipeline({
+          layout: "auto",
+          compute: { module: device.createShaderModule({ code: AXPY }) },
+        });
         const layout = pipeline.getBindGroupLayout(0);
-        const groups = pairs.slice(0, 2).map((pair) => device.createBindGroup({ layout, entries: pair.map(({ buffer }, binding) => ({ binding, resource: { buffer } })) }));
+        const groups = pairs
+          .slice(0, 2)
+          .map((pair) =>
+            device.createBindGroup({
+              layout,
+              entries: pair.map(({ buffer }, binding) => ({ binding, resource: { buffer } })),
+            }),
+          );
         return () => {
           const encoder = device.createCommandEncoder();
           const pass = encoder.beginComputePass();

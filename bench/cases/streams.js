@@ -49,7 +49,8 @@ function product(label, m, n, turned) {
     operands: { A: f32(m, n), x: f32(inputs), y: f32(outputs) },
     output: "y",
     expected: (i, { A, x }) => sum(inputs, (j) => A(turned ? j * n + i : i * n + j) * x(j)),
-    ferroblas: (device, { A, x, y }) => sgemv(device, turned ? "transpose" : "no-transpose", m, n, 1, A, n, x, 1, 0, y, 1),
+    ferroblas: (device, { A, x, y }) =>
+      sgemv(device, turned ? "transpose" : "no-transpose", m, n, 1, A, n, x, 1, 0, y, 1),
     tfjs: (tf, { A, x }) => (turned ? tf.matMul(tf.reshape(x, [1, m]), A) : tf.matMul(A, tf.reshape(x, [n, 1]))),
     jax: ({ numpy }, { A, x }) => (turned ? numpy.matmul(x, A) : numpy.matmul(A, x)),
     torch: `torch.mv(A${turned ? ".T" : ""}, x, out=y)`,
@@ -57,7 +58,13 @@ function product(label, m, n, turned) {
 }
 
 const LENGTHS = { "2¹⁰": 2 ** 10, "2¹⁴": 2 ** 14, "2¹⁸": 2 ** 18, "2²²": 2 ** 22, "2²⁶": 2 ** 26 };
-const SHAPES = { "512²": [512, 512], "8191²": [8191, 8191], "8192²": [8192, 8192], "2²⁰ × 64": [2 ** 20, 64], "64 × 2²⁰": [64, 2 ** 20] };
+const SHAPES = {
+  "512²": [512, 512],
+  "8191²": [8191, 8191],
+  "8192²": [8192, 8192],
+  "2²⁰ × 64": [2 ** 20, 64],
+  "64 × 2²⁰": [64, 2 ** 20],
+};
 
 export const STREAMS = [
   ...Object.entries(LENGTHS).flatMap(([label, n]) => [

@@ -10,8 +10,13 @@ const [COUNT, BATCH, PIXELS] = [1024, 128, 784];
 
 /** Noise over one pattern for each class. */
 function samples() {
-  const [patterns, labels] = [randomFloat32Array(10 * PIXELS, 0, 0.5, 1), Uint32Array.from({ length: COUNT }, (_, at) => at % 10)];
-  const images = randomFloat32Array(COUNT * PIXELS, 0, 0.5, 2).map((noise, at) => noise + patterns[at % patterns.length]);
+  const [patterns, labels] = [
+    randomFloat32Array(10 * PIXELS, 0, 0.5, 1),
+    Uint32Array.from({ length: COUNT }, (_, at) => at % 10),
+  ];
+  const images = randomFloat32Array(COUNT * PIXELS, 0, 0.5, 2).map(
+    (noise, at) => noise + patterns[at % patterns.length],
+  );
   return { images, labels };
 }
 
@@ -26,16 +31,27 @@ export const TRAINING = [
     figures: {
       async ferroblas(device, settle) {
         const network = await createNetwork(device, samples());
-        const seconds = await measure(() => network.step.run(), () => finish(device), settle);
+        const seconds = await measure(
+          () => network.step.run(),
+          () => finish(device),
+          settle,
+        );
         checkLoss(await network.loss());
         network.destroy();
         return seconds * 1e6;
       },
       async tfjs(tf, settle) {
         const { images, labels } = samples();
-        const [table, targets] = [tf.tensor(images, [COUNT, PIXELS]), tf.oneHot(tf.tensor(Int32Array.from(labels)), 10)];
-        const picks = Array.from({ length: COUNT / BATCH }, (_, at) => tf.range(at * BATCH, (at + 1) * BATCH, 1, "int32"));
-        const variables = [[PIXELS, 256], [256], [256, 10], [10]].map((shape) => tf.variable(tf.randomUniform(shape, -0.06, 0.06, "float32", 1)));
+        const [table, targets] = [
+          tf.tensor(images, [COUNT, PIXELS]),
+          tf.oneHot(tf.tensor(Int32Array.from(labels)), 10),
+        ];
+        const picks = Array.from({ length: COUNT / BATCH }, (_, at) =>
+          tf.range(at * BATCH, (at + 1) * BATCH, 1, "int32"),
+        );
+        const variables = [[PIXELS, 256], [256], [256, 10], [10]].map((shape) =>
+          tf.variable(tf.randomUniform(shape, -0.06, 0.06, "float32", 1)),
+        );
         const [[w1, b1, w2, b2], optimizer] = [variables, tf.train.adam(0.003)];
         let steps = 0;
         // The gradients are written out, as ours are, which spares it the tape.
@@ -47,7 +63,12 @@ export const TRAINING = [
             const predicted = tf.softmax(tf.fused.matMul({ a: hidden, b: w2, bias: b2 }));
             const logitsGrad = tf.sub(predicted, expected);
             const hiddenGrad = tf.mul(tf.matMul(logitsGrad, w2, false, true), tf.step(hidden));
-            const grads = [tf.matMul(x, hiddenGrad, true), tf.sum(hiddenGrad, 0), tf.matMul(hidden, logitsGrad, true), tf.sum(logitsGrad, 0)];
+            const grads = [
+              tf.matMul(x, hiddenGrad, true),
+              tf.sum(hiddenGrad, 0),
+              tf.matMul(hidden, logitsGrad, true),
+              tf.sum(logitsGrad, 0),
+            ];
             optimizer.applyGradients(grads.map((tensor, at) => ({ name: variables[at].name, tensor })));
             return tf.sum(tf.mul(predicted, expected), 1);
           });

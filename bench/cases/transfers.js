@@ -6,7 +6,7 @@ import { wasmMemoryBytes } from "../../dist/internals.js";
 import { finish } from "../contenders/ferroblas.js";
 import { BYTES, MIB } from "./case.js";
 
-/** @typedef {(vector: GpuVector, data: Float32Array<ArrayBuffer>, staging: (usage: number) => GPUBuffer) => unknown} Way */
+/** @typedef {(vector: GpuVector, data: Float32Array<ArrayBuffer>, staging: (usage: number) => GPUBuffer) => void | Promise<void>} Way */
 
 /** @type {(device: GPUDevice, from: GPUBuffer, to: GPUBuffer) => void} */
 function copy(device, from, to) {
@@ -16,12 +16,14 @@ function copy(device, from, to) {
 }
 
 /** @type {(bytes: number) => Way} */
-const inPieces = (bytes) => ({ device, buffer }, data) => {
-  for (let at = 0; at < BYTES; at += bytes) {
-    device.queue.writeBuffer(buffer, at, data.buffer, at, bytes);
-    device.queue.submit([]);
-  }
-};
+const inPieces =
+  (bytes) =>
+  ({ device, buffer }, data) => {
+    for (let at = 0; at < BYTES; at += bytes) {
+      device.queue.writeBuffer(buffer, at, data.buffer, at, bytes);
+      device.queue.submit([]);
+    }
+  };
 
 /** @type {Way} */
 async function throughMapped({ device, buffer }, data, staging) {
@@ -42,27 +44,29 @@ async function readPlainly({ device, buffer }, data, staging) {
 }
 
 /** @type {(isRead: boolean, ...ways: Way[]) => (device: GPUDevice) => Promise<number>} */
-const bestRate = (isRead, ...ways) => async (device) => {
-  const [vector, data] = [GpuVector.zeros(device, BYTES / 4), new Float32Array(BYTES / 4).fill(1)];
-  /** @type {GPUBuffer | undefined} */
-  let kept;
-  const staging = (/** @type {number} */ usage) => {
-    kept ??= device.createBuffer({ size: BYTES, usage });
-    return kept;
+const bestRate =
+  (isRead, ...ways) =>
+  async (device) => {
+    const [vector, data] = [GpuVector.zeros(device, BYTES / 4), new Float32Array(BYTES / 4).fill(1)];
+    /** @type {GPUBuffer | undefined} */
+    let kept;
+    const staging = (/** @type {number} */ usage) => {
+      kept ??= device.createBuffer({ size: BYTES, usage });
+      return kept;
+    };
+    let [best, mark] = [Number.POSITIVE_INFINITY, 1];
+    for (const way of ways.flatMap((way) => [way, way, way, way])) {
+      if (isRead) vector.subarray(-1).write(Float32Array.of(++mark));
+      else data[data.length - 1] = ++mark;
+      const start = performance.now();
+      await way(vector, data, staging);
+      await finish(device);
+      best = Math.min(best, (performance.now() - start) / 1000);
+      assert.deepStrictEqual([data.at(-1), ...(await vector.subarray(-1).read())], [mark, mark]);
+    }
+    for (const buffer of [vector, kept]) buffer?.destroy();
+    return BYTES / best / 1e9;
   };
-  let [best, mark] = [Number.POSITIVE_INFINITY, 1];
-  for (const way of ways.flatMap((way) => [way, way, way, way])) {
-    if (isRead) vector.subarray(-1).write(Float32Array.of(++mark));
-    else data[data.length - 1] = ++mark;
-    const start = performance.now();
-    await way(vector, data, staging);
-    await finish(device);
-    best = Math.min(best, (performance.now() - start) / 1000);
-    assert.deepStrictEqual([data.at(-1), ...(await vector.subarray(-1).read())], [mark, mark]);
-  }
-  for (const buffer of [vector, kept]) buffer?.destroy();
-  return BYTES / best / 1e9;
-};
 
 const targets = [{ least: 0.9, of: "plain WebGPU" }];
 
@@ -81,7 +85,10 @@ export const TRANSFERS = [
     name: "Read of 256 MiB",
     unit: "GB/s",
     targets,
-    figures: { ferroblas: bestRate(true, (vector, data) => vector.read(data)), "plain WebGPU": bestRate(true, readPlainly) },
+    figures: {
+      ferroblas: bestRate(true, (vector, data) => vector.read(data).then(() => {})),
+      "plain WebGPU": bestRate(true, readPlainly),
+    },
   },
   {
     name: "wasm memory after 1 GiB there and back",

@@ -1,4 +1,14 @@
-import { BFloat16Array, Complex32Array, flush, GpuMatrix, GpuVector, init, nn, QuantizedMatrix, quantize } from "ferroblas";
+import {
+  BFloat16Array,
+  Complex32Array,
+  flush,
+  GpuMatrix,
+  GpuVector,
+  init,
+  nn,
+  QuantizedMatrix,
+  quantize,
+} from "ferroblas";
 import { countOf, PERIOD, repeat, startOf, TABLE, tableOf } from "../inputs.js";
 import { measure } from "../measure.js";
 import { operandsOf } from "./contender.js";
@@ -14,7 +24,8 @@ const uploaded = new WeakMap();
 function tableOnGpu(device, operand) {
   const [values, known] = [tableOf(operand), uploaded.get(device) ?? new Map()];
   uploaded.set(device, known);
-  if (!known.has(values)) known.set(values, GpuVector.from(device, operand.dtype === "bf16" ? BFloat16Array.fromFloats(values) : values));
+  if (!known.has(values))
+    known.set(values, GpuVector.from(device, operand.dtype === "bf16" ? BFloat16Array.fromFloats(values) : values));
   return known.get(values).buffer;
 }
 
@@ -34,10 +45,18 @@ export function create(device, operand, place) {
   if (dtype === "Q8_0" || dtype === "Q4_0") {
     const blocks = quantize(Float32Array.from(TABLE), dtype);
     const inBytes = (/** @type {number} */ count) => (count / 32) * (dtype === "Q8_0" ? 34 : 18);
-    return QuantizedMatrix.from(device, repeat(new Uint8Array(inBytes(countOf(operand))), blocks, inBytes(startOf(place))), rows, cols, dtype);
+    return QuantizedMatrix.from(
+      device,
+      repeat(new Uint8Array(inBytes(countOf(operand))), blocks, inBytes(startOf(place))),
+      rows,
+      cols,
+      dtype,
+    );
   }
   /** @type {any} */
-  const array = cols ? GpuMatrix.zeros(device, rows, cols, CLASSES[dtype]) : GpuVector.zeros(device, rows, CLASSES[dtype]);
+  const array = cols
+    ? GpuMatrix.zeros(device, rows, cols, CLASSES[dtype])
+    : GpuVector.zeros(device, rows, CLASSES[dtype]);
   const [table, encoder, { buffer }] = [tableOnGpu(device, operand), device.createCommandEncoder(), array];
   for (let at = 0, from = (table.size / PERIOD) * startOf(place); at < buffer.size; at += table.size - from, from = 0) {
     encoder.copyBufferToBuffer(table, from, buffer, at, Math.min(table.size - from, buffer.size - at));
@@ -47,7 +66,12 @@ export function create(device, operand, place) {
   if (pad + offset === 0) return array;
 
   const whole = GpuVector.zeros(device, offset + rows * (cols ? cols + pad : 1));
-  const view = cols ? whole.subarray(offset).asMatrix(rows, cols + pad).block(0, 0, rows, cols) : whole.subarray(offset);
+  const view = cols
+    ? whole
+        .subarray(offset)
+        .asMatrix(rows, cols + pad)
+        .block(0, 0, rows, cols)
+    : whole.subarray(offset);
   nn.copy(device, array, view);
   array.destroy();
   owners.set(view, whole);
@@ -60,7 +84,9 @@ export function create(device, operand, place) {
  */
 async function numberAt(array, place) {
   const at = array.dtype === Complex32Array ? place >> 1 : place;
-  const element = array.cols ? array.block(Math.floor(at / array.cols), at % array.cols, 1, 1) : array.subarray(at, at + 1);
+  const element = array.cols
+    ? array.block(Math.floor(at / array.cols), at % array.cols, 1, 1)
+    : array.subarray(at, at + 1);
   const data = await element.read();
   const [value] = data.toFloat32Array?.() ?? data;
   return typeof value === "number" ? value : place % 2 ? value.im : value.re;

@@ -21,7 +21,8 @@ export async function openChat(device, source, { format, context = 2048 } = {}) 
   const config = readConfig(await json("config.json"), context);
   const tokenizer = new Tokenizer(await json("tokenizer.json"), await json("tokenizer_config.json"));
   const end = tokenizer.token_to_id("<|im_end|>");
-  if (end === undefined) throw new Error("Unsupported model: its tokenizer has no <|im_end|>, so it does not speak ChatML.");
+  if (end === undefined)
+    throw new Error("Unsupported model: its tokenizer has no <|im_end|>, so it does not speak ChatML.");
   const model = await createLlama(device, config, readWeights(device, await source(WEIGHTS_FILE), format));
   let history = turn("system", SYSTEM);
 

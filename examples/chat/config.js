@@ -1,7 +1,14 @@
 /** @typedef {ReturnType<typeof readConfig>} Config */
 
 /** What the decoder assumes, where config.json says anything. */
-const ASSUMED = { model_type: "llama", hidden_act: "silu", attention_bias: false, mlp_bias: false, rope_scaling: null, rope_interleaved: false };
+const ASSUMED = {
+  model_type: "llama",
+  hidden_act: "silu",
+  attention_bias: false,
+  mlp_bias: false,
+  rope_scaling: null,
+  rope_interleaved: false,
+};
 
 /**
  * The shapes in a model's config.json.
@@ -12,7 +19,9 @@ export function readConfig(json, context) {
   const found = { rope_scaling: json.rope_parameters?.factor, ...json, model_type: json.model_type ?? "missing" };
   for (const [name, assumed] of Object.entries(ASSUMED)) {
     if ((found[name] ?? assumed) === assumed) continue;
-    throw new Error(`Unsupported architecture: ${name} in config.json is ${JSON.stringify(found[name])}, and this example needs ${assumed}.`);
+    throw new Error(
+      `Unsupported architecture: ${name} in config.json is ${JSON.stringify(found[name])}, and this example needs ${assumed}.`,
+    );
   }
   /** @type {(name: string, otherwise?: number) => number} */
   const positive = (name, otherwise) => {

@@ -10,7 +10,9 @@ export const fromFolder = (folder) => (name) => readFile(join(folder, name));
  * @param {string} [folder]
  * @returns {import("./files.js").Store}
  */
-export function diskStore(folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ferroblas", "models")) {
+export function diskStore(
+  folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ferroblas", "models"),
+) {
   const pathOf = (/** @type {string} */ url) => join(folder, encodeURIComponent(url));
   return {
     get: async (url) => (existsSync(pathOf(url)) ? readFile(pathOf(url)) : undefined),

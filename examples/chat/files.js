@@ -45,6 +45,8 @@ export function parseJson(name, bytes) {
   try {
     return { ...JSON.parse(new TextDecoder().decode(bytes)) };
   } catch (cause) {
-    throw new Error(`${name} is truncated, or is not JSON in UTF-8: ${/** @type {Error} */ (cause).message}`, { cause });
+    throw new Error(`${name} is truncated, or is not JSON in UTF-8: ${/** @type {Error} */ (cause).message}`, {
+      cause,
+    });
   }
 }

@@ -4,9 +4,10 @@
 import { GpuMatrix, GpuVector, nn, record } from "ferroblas";
 
 /**
+ * @typedef {import("ferroblas").BFloat16Array} Bf16
  * @typedef {object} Weights Gives each tensor by its name in the checkpoint.
- * @property {(name: string, rows: number, cols: number) => Parameters<typeof nn.linear>[2] & Parameters<typeof nn.gather>[1] & Owned} matrix
- * @property {(name: string, length: number) => Parameters<typeof nn.rmsNorm>[2]} vector
+ * @property {(name: string, rows: number, cols: number) => GpuMatrix | GpuMatrix<Bf16> | import("ferroblas").QuantizedMatrix} matrix
+ * @property {(name: string, length: number) => GpuVector | GpuVector<Bf16>} vector
  * @typedef {{ destroy(): void }} Owned
  */
 
@@ -37,7 +38,9 @@ export async function createLlama(device, config, weights) {
     const layer = `model.layers.${at}`;
     return {
       attentionNorm: norm(`${layer}.input_layernorm`),
-      qkv: [queryWidth, keyWidth, keyWidth].map((rows, i) => matrix(`${layer}.self_attn.${"qkv"[i]}_proj`, rows, width)),
+      qkv: [queryWidth, keyWidth, keyWidth].map((rows, i) =>
+        matrix(`${layer}.self_attn.${"qkv"[i]}_proj`, rows, width),
+      ),
       output: matrix(`${layer}.self_attn.o_proj`, width, queryWidth),
       mlpNorm: norm(`${layer}.post_attention_layernorm`),
       gateAndUp: ["gate", "up"].map((name) => matrix(`${layer}.mlp.${name}_proj`, hidden, width)),
@@ -46,7 +49,12 @@ export async function createLlama(device, config, weights) {
       cache: own(GpuMatrix.zeros(device, context, 2 * keyWidth)),
     };
   });
-  const frequencies = own(GpuVector.from(device, Float32Array.from({ length: headSize / 2 }, (_, p) => config.theta ** ((-2 * p) / headSize))));
+  const frequencies = own(
+    GpuVector.from(
+      device,
+      Float32Array.from({ length: headSize / 2 }, (_, p) => config.theta ** ((-2 * p) / headSize)),
+    ),
+  );
   const [token, position, seed, one] = [0, 0, 0, 1].map((value) => own(GpuVector.from(device, Uint32Array.of(value))));
   const [logits, temperature] = [vocabulary, 1].map((length) => own(GpuVector.zeros(device, length)));
 
@@ -57,7 +65,9 @@ export async function createLlama(device, config, weights) {
    */
   function forward(tokens, positions) {
     const count = tokens.length;
-    const memory = [width, width, queryWidth + 2 * keyWidth, queryWidth, hidden].map((cols) => GpuMatrix.zeros(device, count, cols));
+    const memory = [width, width, queryWidth + 2 * keyWidth, queryWidth, hidden].map((cols) =>
+      GpuMatrix.zeros(device, count, cols),
+    );
     const [x, normed, qkv, attended, gated] = memory;
     /** @type {(from: number, cols: number) => GpuMatrix} */
     const part = (from, cols) => qkv.block(0, from, count, cols);
@@ -93,7 +103,9 @@ export async function createLlama(device, config, weights) {
     if (start + tokens.length > context) {
       throw new Error(`The prompt has ${start + tokens.length} tokens, and the context holds ${context}.`);
     }
-    const memory = [tokens, tokens.map((_, at) => start + at)].map((values) => GpuVector.from(device, Uint32Array.from(values)));
+    const memory = [tokens, tokens.map((_, at) => start + at)].map((values) =>
+      GpuVector.from(device, Uint32Array.from(values)),
+    );
     const temporary = /** @type {Owned[]} */ ([...memory]);
     try {
       // Recorded too, so that its shaders compile together and any refusal surfaces here.
@@ -124,7 +136,8 @@ export async function createLlama(device, config, weights) {
     const reads = [token.read()];
     try {
       for (let at = 0; at < count; at++) {
-        while (reads.length < Math.min(count, at + AHEAD)) reads.push(Promise.all([step.run(), token.read()]).then(([, read]) => read));
+        while (reads.length < Math.min(count, at + AHEAD))
+          reads.push(Promise.all([step.run(), token.read()]).then(([, read]) => read));
         const [next] = await reads[at];
         yield next;
         if (at + 1 < count) cached.push(next);

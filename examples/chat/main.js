@@ -35,7 +35,10 @@ async function main() {
   };
   const settings = { temperature: number("temperature", 0.3, 0), limit: number("limit", 512, 1) };
   const source = values.folder ? fromFolder(values.folder) : fromHub(diskStore(), progress);
-  const chat = await openChat(await init(), source, { format: /** @type {any} */ (values.format), context: number("context", 2048, 1) });
+  const chat = await openChat(await init(), source, {
+    format: /** @type {any} */ (values.format),
+    context: number("context", 2048, 1),
+  });
   if (shown) console.error();
 
   const answer = async (/** @type {string} */ message) => {

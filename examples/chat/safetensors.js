@@ -13,7 +13,8 @@ function readHeader(bytes) {
   }
   if (bytes.length > 8 && bytes[8] !== "{".charCodeAt(0)) throw new Error(`${WEIGHTS_FILE} is not a safetensors file.`);
   const need = (/** @type {number} */ size) => {
-    if (bytes.length < size) throw new Error(`${WEIGHTS_FILE} is truncated: it has ${bytes.length} bytes, and needs at least ${size}.`);
+    if (bytes.length < size)
+      throw new Error(`${WEIGHTS_FILE} is truncated: it has ${bytes.length} bytes, and needs at least ${size}.`);
   };
   need(8);
   const start = 8 + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
@@ -36,12 +37,16 @@ export function readWeights(device, bytes, format) {
   const tensor = (name, shape) => {
     const entry = header[name];
     if (String(entry?.shape) !== String(shape)) {
-      throw new Error(`${WEIGHTS_FILE} does not match config.json: ${name} should be [${shape}], and is ${entry ? `[${entry.shape}]` : "missing"}.`);
+      throw new Error(
+        `${WEIGHTS_FILE} does not match config.json: ${name} should be [${shape}], and is ${entry ? `[${entry.shape}]` : "missing"}.`,
+      );
     }
-    if (entry.dtype !== "BF16" && entry.dtype !== "F32") throw new Error(`${name} is ${entry.dtype}; this example reads BF16 and F32.`);
+    if (entry.dtype !== "BF16" && entry.dtype !== "F32")
+      throw new Error(`${name} is ${entry.dtype}; this example reads BF16 and F32.`);
     const Type = entry.dtype === "BF16" ? BFloat16Array : Float32Array;
     const [begin, end] = entry.data_offsets;
-    if (end - begin !== shape.reduce((a, b) => a * b, Type.BYTES_PER_ELEMENT)) throw new Error(`${WEIGHTS_FILE} is damaged at ${name}.`);
+    if (end - begin !== shape.reduce((a, b) => a * b, Type.BYTES_PER_ELEMENT))
+      throw new Error(`${WEIGHTS_FILE} is damaged at ${name}.`);
     // A copy, since the file need not align its tensors.
     return new Type(new Uint8Array(data.subarray(begin, end)).buffer);
   };

@@ -66,7 +66,9 @@ export async function createNetwork(device, training) {
   const order = shuffled(training.labels.length);
   const [labels, successors, picks] = [training.labels, order.successors, order.first].map(integers);
   const [nextPicks, batchLabels] = [0, 1].map(() => integers(new Uint32Array(BATCH)));
-  const [x, hidden, activeGrad, logits] = [PIXELS, HIDDEN, HIDDEN, CLASSES].map((cols) => zeros(BATCH * cols).asMatrix(BATCH, cols));
+  const [x, hidden, activeGrad, logits] = [PIXELS, HIDDEN, HIDDEN, CLASSES].map((cols) =>
+    zeros(BATCH * cols).asMatrix(BATCH, cols),
+  );
   const losses = zeros(BATCH);
 
   /** @type {(x: GpuMatrix, hidden: GpuMatrix, logits: GpuMatrix) => void} */

@@ -10,7 +10,9 @@ const system = createSystem(n);
 const A = GpuMatrix.from(await init(), system.A, n, n);
 
 const { x, iterations } = await conjugateGradients(A, system.b);
-console.log(`Conjugate gradients: scaled residual ${scaledResidual(system, x).toPrecision(2)} after ${iterations} iterations`);
+console.log(
+  `Conjugate gradients: scaled residual ${scaledResidual(system, x).toPrecision(2)} after ${iterations} iterations`,
+);
 
 await cholesky(A);
 console.log(`Cholesky: scaled residual ${scaledResidual(system, await solveFactored(A, system.b)).toPrecision(2)}`);

@@ -73,7 +73,7 @@ export class GpuMatrix extends GpuArray {
    * @template {ClassOf<HostArray>} [Class=Float32ArrayConstructor]
    * @param {[rows: number, cols: number, dtype?: Class, layout?: Layout]
    *   | [device: GPUDevice, rows: number, cols: number, dtype?: Class, layout?: Layout]} args
-   * @returns {GpuMatrix<ArrayOf<Class>>}
+   * @returns {GpuMatrix<NoInfer<ArrayOf<Class>>>}
    */
   static zeros(...args) {
     const [device, rows, cols, Host = Float32Array, layout = "row-major"] = withDevice(args);

@@ -35,7 +35,7 @@ export class GpuVector extends GpuArray {
    * A vector of zeros, with no host copy: `zeros([device,] length, dtype = Float32Array)`.
    * @template {ClassOf<HostArray>} [Class=Float32ArrayConstructor]
    * @param {[length: number, dtype?: Class] | [device: GPUDevice, length: number, dtype?: Class]} args
-   * @returns {GpuVector<ArrayOf<Class>>}
+   * @returns {GpuVector<NoInfer<ArrayOf<Class>>>}
    */
   static zeros(...args) {
     const [device, length, Host = Float32Array] = withDevice(args);
@@ -52,7 +52,7 @@ export class GpuVector extends GpuArray {
    * @param {GPUBuffer} buffer
    * @param {number} length
    * @param {{ dtype?: Class, byteOffset?: number }} [options] The offset is a multiple of the element's size.
-   * @returns {GpuVector<ArrayOf<Class>>}
+   * @returns {GpuVector<NoInfer<ArrayOf<Class>>>}
    */
   static wrap(device, buffer, length, options) {
     const storage = Storage.borrow(device, buffer);

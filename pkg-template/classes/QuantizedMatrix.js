@@ -27,7 +27,10 @@ function regroup(bytes, rows, blocks, digitBytes) {
       for (let i = 0; i < digitBytes; i++) {
         const pair = from + 2 + ((2 * i) & 15);
         const shift = (i >> 3) * 4;
-        out[to + i] = digitBytes === 32 ? bytes[from + 2 + i] ^ 128 : ((bytes[pair] >> shift) & 15) | ((bytes[pair + 1] >> shift) << 4);
+        out[to + i] =
+          digitBytes === 32
+            ? bytes[from + 2 + i] ^ 128
+            : ((bytes[pair] >> shift) & 15) | ((bytes[pair + 1] >> shift) << 4);
       }
     }
   }
@@ -61,7 +64,9 @@ export class QuantizedMatrix {
     const [storage, dtype] = [Storage.allocate(device, words.length, 4), dtypeOfClass(Uint32Array)];
     new Region(storage, dtype, vectorAt(0, words.length, 1), {}).upload(words);
     const quantised = { ...dtype, code: format === "Q8_0" ? 6 : 7, name: format };
-    return new QuantizedMatrix(new Region(storage, quantised, matrixAt(origin, rows, cols, false, step), { owns: true }));
+    return new QuantizedMatrix(
+      new Region(storage, quantised, matrixAt(origin, rows, cols, false, step), { owns: true }),
+    );
   }
 
   get rows() {

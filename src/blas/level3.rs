@@ -62,13 +62,28 @@ pub static ROUTINES: &[Routine] = &[
     },
     Routine {
         names: "sgemmStridedBatched dgemmStridedBatched cgemmStridedBatched zgemmStridedBatched",
-        doc: doc!("batchCount products Cᵢ ← α·op(Aᵢ)·op(Bᵢ) + βCᵢ. A, B and C are vectors, in which matrix i starts at i times the stride. \
-                   A stride of 0 uses one A or B for all."),
-        params: &[TRANS_A, TRANS_B, M, N, K, ALPHA, LEFT.batched("strideA").input(), RIGHT.batched("strideB").input(), BETA, C.batched("strideC").output(), Param::Size("batchCount")],
+        doc: doc!(
+            "batchCount products Cᵢ ← α·op(Aᵢ)·op(Bᵢ) + βCᵢ. A, B and C are vectors, in which matrix i starts at i times the stride. \
+                   A stride of 0 uses one A or B for all."
+        ),
+        params: &[
+            TRANS_A,
+            TRANS_B,
+            M,
+            N,
+            K,
+            ALPHA,
+            LEFT.batched("strideA").input(),
+            RIGHT.batched("strideB").input(),
+            BETA,
+            C.batched("strideC").output(),
+            Param::Size("batchCount"),
+        ],
         idle: keeps_output,
         plan: general_product,
     },
-    Routine { names: "sgemmtr dgemmtr cgemmtr zgemmtr",
+    Routine {
+        names: "sgemmtr dgemmtr cgemmtr zgemmtr",
         doc: doc!(
             "C ← α·op(A)·op(B) + βC, on the `uplo` triangle of C only. Unlike in reference BLAS, C is m × n and may be oblong."
         ),

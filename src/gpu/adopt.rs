@@ -5,7 +5,7 @@ use std::task::{Context, Poll, Waker};
 
 use wasm_bindgen::prelude::*;
 
-use super::raw::RawBuffer;
+use super::raw::{RawBuffer, RawDevice};
 
 #[wasm_bindgen(module = "/src/gpu/stand-in.js")]
 extern "C" {
@@ -17,6 +17,12 @@ extern "C" {
     fn answer_requests();
     #[wasm_bindgen(js_name = donorOf)]
     fn donor_of(buffer: &RawBuffer) -> JsValue;
+
+    pub type Compiler;
+    #[wasm_bindgen(js_name = compilerOn)]
+    pub fn compiler_on(device: &RawDevice) -> Compiler;
+    #[wasm_bindgen(method, getter)]
+    pub fn ready(this: &Compiler) -> js_sys::Promise;
 }
 
 fn answered<T, E>(request: impl Future<Output = Result<T, E>>) -> T {

@@ -259,7 +259,7 @@ impl Gpu {
             for dispatch in batch.runs.iter().flat_map(|(run, range)| &run.plan.dispatches[range.clone()]) {
                 let pipeline = Some(Rc::as_ptr(&dispatch.pipeline));
                 if std::mem::replace(&mut current, pipeline) != pipeline {
-                    pass.set_pipeline(&dispatch.pipeline.inner);
+                    pass.set_pipeline(dispatch.pipeline.on(&self.device));
                 }
                 pass.set_bind_group(0, &dispatch.bind_group, &[offset]);
                 pass.dispatch_workgroups(dispatch.grid.0, dispatch.grid.1, 1);

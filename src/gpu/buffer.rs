@@ -152,5 +152,9 @@ impl Gpu {
         self.flush_users_of(buffer);
         buffer.destroyed.set(true);
         buffer.inner.destroy();
+        // Dawn frees nothing until the next submit, so a loop of allocations would run out.
+        if buffer.size >= 1 << 20 {
+            self.queue.submit([]);
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! Caches of pipelines and bind groups.
 
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::num::NonZeroU64;
 use std::rc::Rc;
 
+use wasm_bindgen_futures::JsFuture;
+
 use super::ledger::Creation;
-use super::{Buffer, Gpu, Shader};
+use super::{Buffer, Gpu, Shader, adopt, message_of};
 use crate::error::{Code, Error, Result};
 
 /// The most bytes of parameters that a dispatch may have. They are binding 0.
@@ -14,9 +16,41 @@ pub const MAX_PARAMS: u64 = 512;
 const MAX_BIND_GROUPS: usize = 4096;
 
 pub struct Pipeline {
-    pub(super) inner: wgpu::ComputePipeline,
     pub(super) creation: Creation,
+    label: String,
+    module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
+    layouts: wgpu::PipelineLayout,
+    compiled: OnceCell<wgpu::ComputePipeline>,
+}
+
+impl Pipeline {
+    fn create(&self, device: &wgpu::Device) -> wgpu::ComputePipeline {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(&self.label),
+            layout: Some(&self.layouts),
+            module: &self.module,
+            entry_point: Some("main"),
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    /// A call cannot wait for a pipeline that is still compiling in the background, so it makes its own.
+    pub(super) fn on(&self, device: &wgpu::Device) -> &wgpu::ComputePipeline {
+        self.compiled.get_or_init(|| self.create(device))
+    }
+
+    async fn compile_error(&self, shader: Shader, reported: Error) -> Error {
+        let messages = self.module.get_compilation_info().await.messages;
+        let first = messages.iter().find(|message| message.message_type == wgpu::CompilationMessageType::Error);
+        let located = first.and_then(|first| {
+            let (path, line) = shader.origin(first.location?.line_number)?;
+            Some(format!("{path}:{line}: {}", first.message))
+        });
+        let cause = located.unwrap_or(reported.message);
+        Error::new(Code::Shader, format!("the shader \"{}\" failed to compile: {cause}", self.label))
+    }
 }
 
 /// The part of a buffer that a dispatch binds, from binding 1 on.
@@ -31,23 +65,18 @@ type BindingKey = (u32, u64, u64, bool);
 
 #[derive(Default)]
 pub struct Caches {
+    in_background: Cell<bool>,
     pipelines: RefCell<HashMap<Vec<u32>, Rc<Pipeline>>>,
     /// Layouts of the same shape are interchangeable, so pipelines share these.
     bind_groups: RefCell<HashMap<Vec<BindingKey>, wgpu::BindGroup>>,
 }
 
-async fn compile_error(module: wgpu::ShaderModule, shader: Shader, label: String, reported: Error) -> Error {
-    let messages = module.get_compilation_info().await.messages;
-    let first = messages.iter().find(|message| message.message_type == wgpu::CompilationMessageType::Error);
-    let located = first.and_then(|first| {
-        let (path, line) = shader.origin(first.location?.line_number)?;
-        Some(format!("{path}:{line}: {}", first.message))
-    });
-    let cause = located.unwrap_or(reported.message);
-    Error::new(Code::Shader, format!("the shader \"{label}\" failed to compile: {cause}"))
-}
-
 impl Gpu {
+    /// Lets new pipelines compile side by side, while nothing is waiting to run them.
+    pub fn compile_in_background(&self, wanted: bool) {
+        self.caches.in_background.set(wanted);
+    }
+
     /// The pipeline for `key`. Only on first use is `describe` asked for its label and text.
     pub fn pipeline(
         &self,
@@ -62,30 +91,42 @@ impl Gpu {
     }
 
     fn compile(&self, bindings: &[Binding], (label, shader): (String, Shader)) -> Rc<Pipeline> {
-        let ((module, layout, inner), verdict) = self.ledger.watch(|| {
+        let ((pipeline, background), verdict) = self.ledger.watch(|| {
             let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(&label),
                 source: wgpu::ShaderSource::Wgsl(shader.text.as_str().into()),
             });
             let layout = self.bind_group_layout(bindings);
             let layouts = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
-            let inner = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(&label),
-                layout: Some(&self.device.create_pipeline_layout(&layouts)),
-                module: &module,
-                entry_point: Some("main"),
-                compilation_options: Default::default(),
-                cache: None,
+            let layouts = self.device.create_pipeline_layout(&layouts);
+            let pipeline = Rc::new(Pipeline {
+                creation: Creation::default(),
+                label,
+                module,
+                layout,
+                layouts,
+                compiled: OnceCell::new(),
             });
-            (module, layout, inner)
+            if !self.caches.in_background.get() {
+                pipeline.on(&self.device);
+                return (pipeline, None);
+            }
+            let compiler = adopt::compiler_on(&self.raw);
+            let (donor, _) = adopt::device(&compiler);
+            pipeline.create(&donor);
+            (pipeline, Some((donor, JsFuture::from(compiler.ready()))))
         });
-        let pipeline = Rc::new(Pipeline { inner, creation: Creation::default(), layout });
         let judged = pipeline.clone();
         let _ = self.ledger.enter(async move {
-            judged.creation.settle(match verdict.failure().await {
-                Some(error) if error.code == Code::GpuFailure => {
-                    Some(compile_error(module, shader, label, error).await)
+            let mut failure = verdict.failure().await;
+            if let Some((donor, ready)) = background {
+                match ready.await {
+                    Ok(_) => _ = judged.on(&donor),
+                    Err(thrown) => failure = failure.or(Some(Error::new(Code::GpuFailure, message_of(&thrown)))),
                 }
+            }
+            judged.creation.settle(match failure {
+                Some(error) if error.code == Code::GpuFailure => Some(judged.compile_error(shader, error).await),
                 other => other,
             });
         });

@@ -45,3 +45,23 @@ export function hideStandIn() {
 export function donorOf(buffer) {
   return { queue: {}, createBuffer: () => buffer };
 }
+
+/**
+ * wgpu has no asynchronous pipelines. Asked for one, this device starts compiling it; asked again
+ * once it is `ready`, it hands it over.
+ * @param {GPUDevice} device
+ */
+export function compilerOn(device) {
+  let pipeline = {};
+  return {
+    queue: {},
+    ready: /** @type {Promise<void> | undefined} */ (undefined),
+    /** @param {GPUComputePipelineDescriptor} descriptor */
+    createComputePipeline(descriptor) {
+      this.ready ??= device.createComputePipelineAsync(descriptor).then((compiled) => {
+        pipeline = compiled;
+      });
+      return pipeline;
+    },
+  };
+}

@@ -61,11 +61,13 @@ impl Context {
     #[wasm_bindgen(js_name = startRecording)]
     pub fn start_recording(&self) {
         self.recording.replace(Some(Plan::default()));
+        self.gpu.compile_in_background(true);
     }
 
     /// Resolves to the program once its pipelines are compiled.
     #[wasm_bindgen(js_name = stopRecording)]
     pub fn stop_recording(&self) -> Promise {
+        self.gpu.compile_in_background(false);
         let (gpu, plan) = (self.gpu.clone(), self.recording.take().unwrap_or_default());
         future_to_promise(async move {
             gpu.confirm(&plan).await.map_err(|error| error.within("record"))?;

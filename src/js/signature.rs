@@ -59,7 +59,9 @@ fn routine_params(routine: &Routine, dtype: Dtype) -> Vec<Parameter> {
                 let kind = if array.is_matrix() { "matrix" } else { "vector" };
                 params.push(Parameter { written: array.written, ..parameter(array.name, kind, &[dtype]) });
                 params.extend((array.kind != routine::Kind::Packed).then(|| parameter(array.step, "number", &[])));
- if let routine::Kind::Batch(stride) = array.kind { params.push(parameter(stride, "number", &[])); }
+                if let routine::Kind::Batch(stride) = array.kind {
+                    params.push(parameter(stride, "number", &[]));
+                }
             }
             option => params.extend(choice_of(option, dtype).map(choice)),
         }

@@ -36,8 +36,17 @@ impl Attention<'_> {
         let pieces = work.gpu.choose("attention.pieces", pieces as u32);
         let Some(flat) = out.flattened().filter(|_| pieces > 1) else { return self.launch(work, 1, &finish(out)) };
         let partials = View::scratch(work, Dtype::C64, pieces, flat.cols)?;
-        self.launch(work, pieces, &Formula::new(&ENDINGS, "piece_of_attention", [Arg::Value, write(&partials.layered(out.shape()))]))?;
-        reduce(work, Reduction::merged(&ATTENDED, Dtype::F32, Dtype::C64), &Terms::of(&partials.transposed()), &finish(&flat.transposed()))
+        self.launch(
+            work,
+            pieces,
+            &Formula::new(&ENDINGS, "piece_of_attention", [Arg::Value, write(&partials.layered(out.shape()))]),
+        )?;
+        reduce(
+            work,
+            Reduction::merged(&ATTENDED, Dtype::F32, Dtype::C64),
+            &Terms::of(&partials.transposed()),
+            &finish(&flat.transposed()),
+        )
     }
 
     /// The heads of q for each of the cache.

@@ -141,7 +141,8 @@ impl Formula {
     /// Makes every operand a single row, if all allow it.
     pub fn flatten(&mut self) -> bool {
         let indexed = self.args.iter().any(|arg| matches!(arg, Arg::Row | Arg::Column));
-        let allowed = !indexed && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flattened().is_some());
+        let allowed =
+            !indexed && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flattened().is_some());
         if allowed {
             self.rearrange(&|operand| operand.view.flattened().as_ref().unwrap_or(&operand.view).into());
         }

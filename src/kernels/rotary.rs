@@ -11,7 +11,14 @@ sources! {
 
 const THREADS: u32 = 128;
 
-pub fn rotary(work: &mut Work, x: &View, frequencies: &View, positions: &View, out: &View, interleaved: bool) -> Result {
+pub fn rotary(
+    work: &mut Work,
+    x: &View,
+    frequencies: &View,
+    positions: &View,
+    out: &View,
+    interleaved: bool,
+) -> Result {
     Launch::new("rotary", Dtype::F32, 1, &[&ROTARY])
         .constant("THREADS", THREADS)
         .param("rows", x.rows)

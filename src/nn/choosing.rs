@@ -20,7 +20,11 @@ sources! {
 fn argmax(work: &mut Work, call: &Call, lines: &View) -> Result {
     let name = call.operation.params[0].name;
     let out = &call.shaped("out", Shape::Vector(lines.rows), name)?.view;
-    ensure!(lines.cols > 0 || lines.rows == 0, "{name} must have elements to choose from; received {}", call.first().shape().describe());
+    ensure!(
+        lines.cols > 0 || lines.rows == 0,
+        "{name} must have elements to choose from; received {}",
+        call.first().shape().describe()
+    );
     let formula = Formula::new(&LARGEST, "position", [Arg::Value, write(out)]);
     reduce(work, Reduction::merged(&LARGEST, F32, F64), &Terms::of(lines), &formula)
 }
@@ -28,22 +32,27 @@ fn argmax(work: &mut Work, call: &Call, lines: &View) -> Result {
 pub static OPERATIONS: &[Operation] = &[
     Operation {
         name: "argmax",
-        doc: doc!("The position of the largest element of each row (`axis: 1`, the default) or column (`axis: 0`). \
-                   The lowest position wins a tie, and NaN counts as the smallest."),
+        doc: doc!(
+            "The position of the largest element of each row (`axis: 1`, the default) or column (`axis: 0`). \
+                   The lowest position wins a tie, and NaN counts as the smallest."
+        ),
         params: &[X, integers("out").written(), AXIS],
         in_place: false,
         plan: |work, call| argmax(work, call, &call.lines("x")?),
     },
     Operation {
         name: "topK",
-        doc: doc!("The k largest elements of a vector, or of each row, in descending order with their positions, where k is the \
-                   length of a row of values. The lowest position comes first in a tie, and NaN last."),
+        doc: doc!(
+            "The k largest elements of a vector, or of each row, in descending order with their positions, where k is the \
+                   length of a row of values. The lowest position comes first in a tie, and NaN last."
+        ),
         params: &[X, array("values").written(), array("indices").of(&[U32]).written()],
         in_place: false,
         plan: |work, call| {
             let x = call.first().rows();
             let k = call.tensor("values").rows().cols.min(x.cols);
-            let [values, indices] = ["values", "indices"].map(|name| call.shaped(name, call.first().with_row_length(k), "x, or shorter"));
+            let [values, indices] =
+                ["values", "indices"].map(|name| call.shaped(name, call.first().with_row_length(k), "x, or shorter"));
             let outputs = [write(&values?.rows().retyped(U32)), write(&indices?.rows())];
             if k == 0 {
                 return Ok(());
@@ -56,14 +65,29 @@ pub static OPERATIONS: &[Operation] = &[
     },
     Operation {
         name: "sample",
-        doc: doc!("Draws a position from softmax(logits / temperature), for a vector or for each row. The one element of seed decides \
-                   the draw, and each call moves it on. temperature is 1 by default, and 0 picks the largest. −∞ masks an entry."),
-        params: &[array("logits"), integers("seed").written(), integers("out").written(), factor("temperature").named()],
+        doc: doc!(
+            "Draws a position from softmax(logits / temperature), for a vector or for each row. The one element of seed decides \
+                   the draw, and each call moves it on. temperature is 1 by default, and 0 picks the largest. −∞ masks an entry."
+        ),
+        params: &[
+            array("logits"),
+            integers("seed").written(),
+            integers("out").written(),
+            factor("temperature").named(),
+        ],
         in_place: false,
         plan: |work, call| {
             let (logits, seed) = (call.first().rows(), &call.shaped("seed", Shape::Vector(1), "a single seed")?.view);
-            let (temperature, noisy) = (call.bounded("temperature", 1.0, None)?, View::scratch(work, F32, logits.rows, logits.cols)?);
-            let args = [read(&logits), Arg::Row, Arg::Column, scalar(&Factor::OnGpu(seed.clone())), scalar(&temperature), write(&noisy)];
+            let (temperature, noisy) =
+                (call.bounded("temperature", 1.0, None)?, View::scratch(work, F32, logits.rows, logits.cols)?);
+            let args = [
+                read(&logits),
+                Arg::Row,
+                Arg::Column,
+                scalar(&Factor::OnGpu(seed.clone())),
+                scalar(&temperature),
+                write(&noisy),
+            ];
             map(work, F32, Formula::new(&SAMPLING, "perturbed", args))?;
             map(work, F32, Formula::new(&SAMPLING, "next_seed", [update(seed)]))?;
             argmax(work, call, &noisy)

@@ -46,4 +46,4 @@ pub static OPERATIONS: &[Operation] = &[
             scatter(work, &picked(call, "x")?, call.view("indices"), call.view("table"), call.flag("accumulate"))
         },
     },
-    ];
+];

@@ -23,7 +23,9 @@ pub fn operations() -> impl Iterator<Item = &'static Operation> {
         activations::OPERATIONS,
         losses::OPERATIONS,
         indexing::OPERATIONS,
-        choosing::OPERATIONS, optimizers::OPERATIONS, transformer::OPERATIONS,
+        choosing::OPERATIONS,
+        optimizers::OPERATIONS,
+        transformer::OPERATIONS,
     ]
     .into_iter()
     .flatten()

@@ -167,7 +167,11 @@ test("the refusals of the other families have their phrases too", async () => {
     ["ssymm", ["L", "lower", 3, 3, 1, A, 3, A, 3, 0, A, 3], "side must be 'left' or 'right'"],
     ["ssymm", ["left", "lower", 3, 2, 1, A, 2, A, 3, 0, A, 3], "lda must be >= m"],
     ["strsm", ["right", "lower", N, "unit", 2, 3, 1, A, 2, A, 3], "lda must be >= n"],
-    ["strmm", ["left", "lower", N, "unit", 3, 3, 1, m, 3, A, 3], "A and B must both be GpuMatrix or both be Float32Array"],
+    [
+      "strmm",
+      ["left", "lower", N, "unit", 3, 3, 1, m, 3, A, 3],
+      "A and B must both be GpuMatrix or both be Float32Array",
+    ],
     ["ssyrk", ["lower", N, 3, -1, 1, A, 3, 0, A, 3], "n and k must be non-negative"],
     ["ssyrk", ["lower", N, 3, 3, 1, A, 3, 0, A, 0], "lda and ldc must be positive"],
     ["ssyrk", ["lower", N, 3, 3, 1, A, 3, 0, A, 2], "ldc must be >= n"],
@@ -185,8 +189,14 @@ test("rotg and rotmg make rotations that zero the second element, at any scale",
     const { a, b, c, s } = ferroblas.drotg(3 * unit, -4 * unit);
     const z = ferroblas.zrotg(new ferroblas.Complex64(0, 3 * unit), new ferroblas.Complex64(4 * unit, 0));
     const expected = [-5, -5 / 3, -0.6, 0.8, 5, 0.6, 0.8];
-    for (const [i, found] of [a / unit, b, c, s, z.a.im / unit, z.c, z.s.im].entries()) assert.ok(Math.abs(found - expected[i]) < 4e-15);
+    for (const [i, found] of [a / unit, b, c, s, z.a.im / unit, z.c, z.s.im].entries())
+      assert.ok(Math.abs(found - expected[i]) < 4e-15);
   }
-  assert.deepStrictEqual(ferroblas.srotmg(1, 1, 2, 1), { d1: Math.fround(0.8), d2: Math.fround(0.8), x1: 2.5, param: f32(0, 0, -0.5, 0.5, 0) });
+  assert.deepStrictEqual(ferroblas.srotmg(1, 1, 2, 1), {
+    d1: Math.fround(0.8),
+    d2: Math.fround(0.8),
+    x1: 2.5,
+    param: f32(0, 0, -0.5, 0.5, 0),
+  });
   assert.throws(() => ferroblas.srotg(1, NaN), /srotg: b must be finite/);
 });

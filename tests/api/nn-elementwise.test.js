@@ -34,7 +34,8 @@ for (const [name, arity, f, tolerance, types = [F32]] of OPERATIONS) {
       const range = Type === U32 ? [0, 2 ** 31] : name === "crossEntropy" ? [0, 1] : [-5, 5];
       for (const [index, [rows, cols]] of SHAPES.entries()) {
         const make = tensorsOn(device, random);
-        const draw = () => (rows === 1 ? make.randomVector(cols, Type, range) : make.randomMatrix(rows, cols, Type, range));
+        const draw = () =>
+          rows === 1 ? make.randomVector(cols, Type, range) : make.randomMatrix(rows, cols, Type, range);
         const inputs = Array.from({ length: arity }, draw);
         const out = index % 3 === 0 ? inputs[0] : draw();
         assert.deepStrictEqual(await nn[name](device, ...[...inputs, out].map(({ gpu }) => gpu)), {});
@@ -56,8 +57,16 @@ test("scale, sgd, fill and clear take a number or a GPU scalar", async () => {
     await out.expect(each(x.values, (value) => value / 2));
     await nn.sgd(device, x.gpu, out.gpu, half);
     await nn.scale(device, x.gpu, 4);
-    await x.expect(each(x.values, (value) => 3 * value), 2 ** -23);
-    for (const [Type, value] of [[F32, -Infinity], [F64, 0.1], [U32, 2 ** 32 - 1], [BFloat16Array, 1.5]]) {
+    await x.expect(
+      each(x.values, (value) => 3 * value),
+      2 ** -23,
+    );
+    for (const [Type, value] of [
+      [F32, -Infinity],
+      [F64, 0.1],
+      [U32, 2 ** 32 - 1],
+      [BFloat16Array, 1.5],
+    ]) {
       const filled = make.randomMatrix(rows, cols, Type, [0, 9]);
       await nn.fill(device, filled.gpu, value);
       await filled.expect(each(x.values, () => value));
@@ -83,16 +92,30 @@ test("crossEntropyBackward adds either gradient, or both", async () => {
   const [device, random] = [await init(), seeded("entropy")];
   for (const names of [["predictedGrad"], ["expectedGrad"], ["predictedGrad", "expectedGrad"]]) {
     const make = tensorsOn(device, random);
-    const [p, e, grad, predictedGrad, expectedGrad] = [0, 1, 2, 3, 4].map(() => make.randomMatrix(7, 33, F32, [0.01, 1]));
+    const [p, e, grad, predictedGrad, expectedGrad] = [0, 1, 2, 3, 4].map(() =>
+      make.randomMatrix(7, 33, F32, [0.01, 1]),
+    );
     const outputs = { predictedGrad, expectedGrad };
-    await nn.crossEntropyBackward(device, p.gpu, e.gpu, grad.gpu, Object.fromEntries(names.map((name) => [name, outputs[name].gpu])));
+    await nn.crossEntropyBackward(
+      device,
+      p.gpu,
+      e.gpu,
+      grad.gpu,
+      Object.fromEntries(names.map((name) => [name, outputs[name].gpu])),
+    );
     const slopes = {
       predictedGrad: (a, b) => slope((x) => crossEntropy(x, b), a),
       expectedGrad: (a, b) => slope((x) => crossEntropy(a, x), b),
     };
     for (const [name, out] of Object.entries(outputs)) {
-      const change = (i, j) => (names.includes(name) ? slopes[name](p.values[i][j], e.values[i][j]) * grad.values[i][j] : 0);
-      await out.expect(each(out.values, (before, i, j) => before + change(i, j)), 2e-6, 1, name);
+      const change = (i, j) =>
+        names.includes(name) ? slopes[name](p.values[i][j], e.values[i][j]) * grad.values[i][j] : 0;
+      await out.expect(
+        each(out.values, (before, i, j) => before + change(i, j)),
+        2e-6,
+        1,
+        name,
+      );
     }
   }
 });
@@ -106,19 +129,33 @@ test("activations and their gradients hold at the extremes", async () => {
     await nn[name](device, x.gpu, out.gpu);
     await out.expect(x.values.map(relu), 2 ** -22, 1e-30, name);
     await nn[`${name}Backward`](device, x.gpu, ones.gpu, xGrad.gpu);
-    await xGrad.expect(far.map((value) => relu(Math.sign(value))), 2 ** -22, 1e-30, `${name}Backward`);
+    await xGrad.expect(
+      far.map((value) => relu(Math.sign(value))),
+      2 ** -22,
+      1e-30,
+      `${name}Backward`,
+    );
   }
 });
 
 test("division is correctly rounded in both precisions", async () => {
   const [device, random] = [await init(), seeded("division")];
   const special = [0, -0, 1, 3, 5e-324, 2 ** -1022, Number.MAX_VALUE, Infinity, -Infinity, NaN];
-  const wild = () => new F64(U32.from({ length: 20_000 }, random.word).buffer).map((x) => random.pick([x, x, random.between(-9, 9), random.pick(special)]));
+  const wild = () =>
+    new F64(U32.from({ length: 20_000 }, random.word).buffer).map((x) =>
+      random.pick([x, x, random.between(-9, 9), random.pick(special)]),
+    );
   const ordinary = () => F32.from({ length: 20_000 }, () => random.between(-1, 1) * 2 ** random.between(-30, 30));
-  for (const [a, b] of [[wild(), wild()], [ordinary(), ordinary()]]) {
+  for (const [a, b] of [
+    [wild(), wild()],
+    [ordinary(), ordinary()],
+  ]) {
     const [x, y] = [a, b].map((data) => GpuVector.from(device, data));
     await nn.divide(device, x, y, x);
-    await holds(x, a.map((value, i) => value / b[i]));
+    await holds(
+      x,
+      a.map((value, i) => value / b[i]),
+    );
   }
 });
 
@@ -127,7 +164,11 @@ test("adam follows AdamW, and counts its own steps", async () => {
   for (const options of [{}, { beta1: 0.5, beta2: 0.75, epsilon: 2 ** -10, weightDecay: 0.25 }]) {
     const { beta1 = 0.9, beta2 = 0.999, epsilon = 1e-8, weightDecay = 0 } = options;
     const make = tensorsOn(device, random);
-    const [param, m, v] = [[-2, 2], [0, 0], [0, 0]].map((range) => make.randomMatrix(9, 37, F32, range));
+    const [param, m, v] = [
+      [-2, 2],
+      [0, 0],
+      [0, 0],
+    ].map((range) => make.randomMatrix(9, 37, F32, range));
     const step = GpuVector.from(device, u32(0));
     let [p, first, second] = [param.values, m.values, v.values];
     for (let t = 1; t <= 12; t++) {

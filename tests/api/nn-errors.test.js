@@ -15,7 +15,11 @@ test("a refusal names the operation, the argument, and what was expected and rec
     ["add", [m(3, 2), m(3, 2), wide], "out must be a 3 × 2 GpuMatrix, to match a; received a 2 × 3 GpuMatrix"],
     ["add", [v(6, Float64Array), v(6), out], "b must be of Float64Array, to match a; received one of Float32Array"],
     ["add", [v(6), GpuVector.zeros(other, 6), out], "b belongs to a different GPUDevice"],
-    ["relu", [v(6, BFloat16Array), out], "x must be a GpuVector or GpuMatrix of Float32Array; received a GpuVector of 6 (BFloat16Array)"],
+    [
+      "relu",
+      [v(6, BFloat16Array), out],
+      "x must be a GpuVector or GpuMatrix of Float32Array; received a GpuVector of 6 (BFloat16Array)",
+    ],
     ["relu", [count(6), out], "x must be a GpuVector or GpuMatrix of Float32Array; received a Float32Array"],
     ["relu", [out.subarray(1), out.subarray(0, 5)], "out and x must not reference the same GPU buffer elements"],
     ["relu", [out, out, out], "nothing may follow its 2 arguments"],
@@ -39,10 +43,15 @@ test("a refusal names the operation, the argument, and what was expected and rec
     ["topK", [v(5), out, u(6)], "values must be a GpuVector of 5, to match x, or shorter"],
     ["sample", [v(5), u(1), u(1), { temperature: -1 }], "temperature must not be negative"],
     ["rotary", [wide, v(2), u(2)], "x must have whole heads of 4"],
-    ["attention", [wide, m(4, 3), m(4, 3), u(2), 3, m(2, 3)], "headSize must be a multiple of 4, up to 256; received 3"],
+    [
+      "attention",
+      [wide, m(4, 3), m(4, 3), u(2), 3, m(2, 3)],
+      "headSize must be a multiple of 4, up to 256; received 3",
+    ],
     ["attention", [m(1, 12), m(4, 8), m(4, 8), u(1), 4, m(1, 12)], "q must have a multiple of 8 in each row"],
   ];
-  for (const [name, args, phrase] of rows) await rejects(nn[name](device, ...args), `${name}: ${phrase}`, "INVALID_ARGUMENT");
+  for (const [name, args, phrase] of rows)
+    await rejects(nn[name](device, ...args), `${name}: ${phrase}`, "INVALID_ARGUMENT");
   await holds(out, count(6));
   other.destroy();
 });

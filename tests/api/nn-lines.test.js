@@ -32,11 +32,16 @@ atShapes("biases and their gradients, rowSum and padRows", LONG, async (device, 
   const [down, across] = [rows, cols].map((length) => make.randomVector(length));
   await nn.addBias(device, x.gpu, down.gpu, out.gpu);
   await nn.addRowBias(device, out.gpu, across.gpu);
-  await out.expect(each(x.values, (value, i, j) => value + down.values[i] + across.values[j]), 2 ** -22, 4);
+  await out.expect(
+    each(x.values, (value, i, j) => value + down.values[i] + across.values[j]),
+    2 ** -22,
+    4,
+  );
   await nn.padRows(device, x.gpu, padded.gpu);
   await padded.expect(x.values.map((row) => [...row, 0, 0, 0]));
   // The loss is linear in a bias, so a step of 1 is an exact finite difference.
-  const slopes = (lines, bias) => lines.map((line, at) => bias[at] + total(line.map((grad) => grad * (bias[at] + 1) - grad * bias[at])));
+  const slopes = (lines, bias) =>
+    lines.map((line, at) => bias[at] + total(line.map((grad) => grad * (bias[at] + 1) - grad * bias[at])));
   await nn.addBiasBackward(device, x.gpu, down.gpu);
   await down.expect(slopes(x.values, down.values), 2 ** -21, cols + 2);
   await nn.addRowBiasBackward(device, x.gpu, across.gpu);
@@ -56,27 +61,61 @@ atShapes("softmax along each axis, with masks, also in place", LONG, async (devi
 
 test("softmax makes NaN of a line with NaN, +∞ or nothing unmasked, and of no other", async () => {
   const device = await init();
-  const x = tensorsOn(device, seeded("softmax")).matrix([[NaN, 0], [Infinity, 0], [-Infinity, -Infinity], [3e38, -3e38], [-3e38, -3e38]]);
+  const x = tensorsOn(device, seeded("softmax")).matrix([
+    [NaN, 0],
+    [Infinity, 0],
+    [-Infinity, -Infinity],
+    [3e38, -3e38],
+    [-3e38, -3e38],
+  ]);
   await nn.softmax(device, x.gpu);
-  await x.expect([[NaN, NaN], [NaN, NaN], [NaN, NaN], [1, 0], [0.5, 0.5]], 2 ** -22, 1e-30);
+  await x.expect(
+    [
+      [NaN, NaN],
+      [NaN, NaN],
+      [NaN, NaN],
+      [1, 0],
+      [0.5, 0.5],
+    ],
+    2 ** -22,
+    1e-30,
+  );
 });
 
-atShapes("softmaxBackward and softmaxCrossEntropy match finite differences", SHAPES.slice(0, 5), async (device, make, rows, cols, random) => {
-  for (const axis of [0, 1]) {
-    const [x, y, grad, xGrad, logitsGrad] = [0, 1, 2, 3, 4].map(() => make.randomMatrix(rows, cols));
-    const [lines, grads] = [x, grad].map(({ values }) => linesOf(axis, values));
-    const added = (to, change) => each(along(axis, x.values, change), (value, i, j) => value + to.values[i][j]);
-    nn.softmax(device, x.gpu, y.gpu, { axis });
-    nn.softmaxBackward(device, y.gpu, grad.gpu, xGrad.gpu, { axis });
-    await xGrad.expect(added(xGrad, (line, at) => gradient((moved) => inner(softmax(moved), grads[at]), line)), 4e-6, 1);
+atShapes(
+  "softmaxBackward and softmaxCrossEntropy match finite differences",
+  SHAPES.slice(0, 5),
+  async (device, make, rows, cols, random) => {
+    for (const axis of [0, 1]) {
+      const [x, y, grad, xGrad, logitsGrad] = [0, 1, 2, 3, 4].map(() => make.randomMatrix(rows, cols));
+      const [lines, grads] = [x, grad].map(({ values }) => linesOf(axis, values));
+      const added = (to, change) => each(along(axis, x.values, change), (value, i, j) => value + to.values[i][j]);
+      nn.softmax(device, x.gpu, y.gpu, { axis });
+      nn.softmaxBackward(device, y.gpu, grad.gpu, xGrad.gpu, { axis });
+      await xGrad.expect(
+        added(xGrad, (line, at) => gradient((moved) => inner(softmax(moved), grads[at]), line)),
+        4e-6,
+        1,
+      );
 
-    const labels = make.vector(lines.map((line) => random.word() % line.length), U32);
-    const [loss, lossOf] = [make.randomVector(lines.length), (line, at) => -Math.log(softmax(line)[labels.values[at]])];
-    nn.softmaxCrossEntropy(device, x.gpu, labels.gpu, loss.gpu, { axis, logitsGrad: logitsGrad.gpu });
-    await loss.expect(lines.map(lossOf), 4e-6, 1);
-    await logitsGrad.expect(added(logitsGrad, (line, at) => gradient((moved) => lossOf(moved, at), line)), 4e-6, 1);
-  }
-});
+      const labels = make.vector(
+        lines.map((line) => random.word() % line.length),
+        U32,
+      );
+      const [loss, lossOf] = [
+        make.randomVector(lines.length),
+        (line, at) => -Math.log(softmax(line)[labels.values[at]]),
+      ];
+      nn.softmaxCrossEntropy(device, x.gpu, labels.gpu, loss.gpu, { axis, logitsGrad: logitsGrad.gpu });
+      await loss.expect(lines.map(lossOf), 4e-6, 1);
+      await logitsGrad.expect(
+        added(logitsGrad, (line, at) => gradient((moved) => lossOf(moved, at), line)),
+        4e-6,
+        1,
+      );
+    }
+  },
+);
 
 test("softmaxCrossEntropy on long lines, a masked label and one out of range", async () => {
   const device = await init();
@@ -127,27 +166,42 @@ test("sample draws from the tempered softmax, repeatably, and moves its seed on"
   await holds(out, new U32(draws).fill(3));
 });
 
-atShapes("gather and scatter, with repeats and indices out of range", SHAPES, async (device, make, rows, cols, random) => {
-  const Type = random.pick([Float32Array, Float32Array, Float64Array, BFloat16Array]);
-  const whole = (height) => make.matrix(grid(height, cols, () => random.word() % 4), Type);
-  const indices = make.vector(Array.from({ length: random.pick([1, 2, 37]) }, () => random.pick([0, rows, 2 ** 32 - 1, random.word() % rows, random.word() % rows])), U32);
-  const [table, x] = [whole(rows), whole(indices.values.length)];
-  const out = make.randomMatrix(indices.values.length, cols, Type === BFloat16Array ? Float32Array : Type);
-  await nn.gather(device, table.gpu, indices.gpu, out.gpu);
-  await out.expect(indices.values.map((index) => table.values[index] ?? new Array(cols).fill(0)));
-  const mirror = [...table.values];
-  for (const accumulate of [true, false]) {
-    await nn.scatter(device, x.gpu, indices.gpu, table.gpu, { accumulate });
-    for (const [at, index] of indices.values.entries()) {
-      if (index < rows) mirror[index] = x.values[at].map((value, j) => value + (accumulate ? mirror[index][j] : 0));
+atShapes(
+  "gather and scatter, with repeats and indices out of range",
+  SHAPES,
+  async (device, make, rows, cols, random) => {
+    const Type = random.pick([Float32Array, Float32Array, Float64Array, BFloat16Array]);
+    const whole = (height) =>
+      make.matrix(
+        grid(height, cols, () => random.word() % 4),
+        Type,
+      );
+    const indices = make.vector(
+      Array.from({ length: random.pick([1, 2, 37]) }, () =>
+        random.pick([0, rows, 2 ** 32 - 1, random.word() % rows, random.word() % rows]),
+      ),
+      U32,
+    );
+    const [table, x] = [whole(rows), whole(indices.values.length)];
+    const out = make.randomMatrix(indices.values.length, cols, Type === BFloat16Array ? Float32Array : Type);
+    await nn.gather(device, table.gpu, indices.gpu, out.gpu);
+    await out.expect(indices.values.map((index) => table.values[index] ?? new Array(cols).fill(0)));
+    const mirror = [...table.values];
+    for (const accumulate of [true, false]) {
+      await nn.scatter(device, x.gpu, indices.gpu, table.gpu, { accumulate });
+      for (const [at, index] of indices.values.entries()) {
+        if (index < rows) mirror[index] = x.values[at].map((value, j) => value + (accumulate ? mirror[index][j] : 0));
+      }
+      assert.deepStrictEqual(await table.read(), mirror);
     }
-    assert.deepStrictEqual(await table.read(), mirror);
-  }
-});
+  },
+);
 
 test("gather and scatter also move the elements of a vector", async () => {
   const device = await init();
-  const [table, indices, out] = [u32(10, 11, 12), u32(2, 9, 2, 0), u32(1, 1, 1, 1)].map((data) => GpuVector.from(device, data));
+  const [table, indices, out] = [u32(10, 11, 12), u32(2, 9, 2, 0), u32(1, 1, 1, 1)].map((data) =>
+    GpuVector.from(device, data),
+  );
   nn.gather(device, table, indices, out);
   nn.scatter(device, out, indices, table, { accumulate: true });
   await Promise.all([holds(out, [12, 0, 12, 10]), holds(table, [20, 11, 36])]);

@@ -14,40 +14,75 @@ const TOLERANCE = 2 ** -20;
 
 test("matmul in each transposition, replacing or adding", async () => {
   const [device, random] = [await init(), seeded("matmul")];
-  for (const [index, [m, n, k]] of [[1, 1, 1], [5, 3, 9], [33, 65, 17], [128, 10, 256], [64, 64, 64], [7, 130, 31], [9, 9, 999], [70, 1, 8]].entries()) {
+  for (const [index, [m, n, k]] of [
+    [1, 1, 1],
+    [5, 3, 9],
+    [33, 65, 17],
+    [128, 10, 256],
+    [64, 64, 64],
+    [7, 130, 31],
+    [9, 9, 999],
+    [70, 1, 8],
+  ].entries()) {
     const [transA, transB, accumulate] = [1, 2, 4].map((bit) => (index & bit) > 0);
     const make = tensorsOn(device, random);
-    const [a, b, out] = [transA ? [k, m] : [m, k], transB ? [n, k] : [k, n], [m, n]].map((shape) => make.randomMatrix(...shape));
+    const [a, b, out] = [transA ? [k, m] : [m, k], transB ? [n, k] : [k, n], [m, n]].map((shape) =>
+      make.randomMatrix(...shape),
+    );
     await nn.matmul(device, a.gpu, b.gpu, out.gpu, { transA, transB, accumulate });
     const [rows, columns] = [transA ? turned(a.values) : a.values, transB ? b.values : turned(b.values)];
-    await out.expect(each(out.values, (old, i, j) => inner(rows[i], columns[j]) + (accumulate ? old : 0)), TOLERANCE, k + 2);
+    await out.expect(
+      each(out.values, (old, i, j) => inner(rows[i], columns[j]) + (accumulate ? old : 0)),
+      TOLERANCE,
+      k + 2,
+    );
   }
 });
 
 function quantised(device, random, rows, cols, format) {
   // Rows of very different sizes, so that some scales are subnormal halves.
-  const values = Float32Array.from({ length: rows * cols }, (_, at) => random.between(-2, 2) * (at % (3 * cols) < cols ? 1e-4 : 1));
+  const values = Float32Array.from(
+    { length: rows * cols },
+    (_, at) => random.between(-2, 2) * (at % (3 * cols) < cols ? 1e-4 : 1),
+  );
   const bytes = quantize(values, format);
   const exact = dequantize(bytes, format);
-  return { gpu: QuantizedMatrix.from(device, bytes, rows, cols, format), values: grid(rows, cols, (i, j) => exact[i * cols + j]) };
+  return {
+    gpu: QuantizedMatrix.from(device, bytes, rows, cols, format),
+    values: grid(rows, cols, (i, j) => exact[i * cols + j]),
+  };
 }
 
 /** `tokens` is 0 for a vector. */
 async function checkLinear(device, random, { tokens, inputs, heights, weightType, bias, accumulate, swiglu }) {
   const make = tensorsOn(device, random);
-  const rowsOf = (length) => (tokens ? make.randomMatrix(tokens, length, random.pick(TYPES)) : make.randomVector(length, random.pick(TYPES)));
+  const rowsOf = (length) =>
+    tokens ? make.randomMatrix(tokens, length, random.pick(TYPES)) : make.randomVector(length, random.pick(TYPES));
   const x = rowsOf(inputs);
-  const weights = heights.map((rows) => (typeof weightType === "string" ? quantised(device, random, rows, inputs, weightType) : make.randomMatrix(rows, inputs, weightType)));
+  const weights = heights.map((rows) =>
+    typeof weightType === "string"
+      ? quantised(device, random, rows, inputs, weightType)
+      : make.randomMatrix(rows, inputs, weightType),
+  );
   const biases = heights.map((rows) => make.randomVector(rows, random.pick(TYPES)));
   const outs = heights.slice(swiglu ? 1 : 0).map(rowsOf);
   const given = (list) => (list.length === 1 ? list[0].gpu : list.map(({ gpu }) => gpu));
-  await nn.linear(device, x.gpu, given(weights), given(outs), { bias: bias ? given(biases) : undefined, accumulate, swiglu });
+  await nn.linear(device, x.gpu, given(weights), given(outs), {
+    bias: bias ? given(biases) : undefined,
+    accumulate,
+    swiglu,
+  });
   const table = ({ values }) => (tokens ? values : [values]);
   const projected = (at, i, j) => inner(table(x)[i], weights[at].values[j]) + (bias ? biases[at].values[j] : 0);
   for (const [at, out] of outs.entries()) {
     const value = (i, j) => (swiglu ? silu(projected(0, i, j)) * projected(1, i, j) : projected(at, i, j));
     const label = JSON.stringify({ tokens, inputs, heights, weightType, bias, accumulate, swiglu });
-    await out.expect(each(table(out), (old, i, j) => value(i, j) + (accumulate ? old : 0)), TOLERANCE, (inputs + 4) * (swiglu ? Math.sqrt(inputs) : 1), label);
+    await out.expect(
+      each(table(out), (old, i, j) => value(i, j) + (accumulate ? old : 0)),
+      TOLERANCE,
+      (inputs + 4) * (swiglu ? Math.sqrt(inputs) : 1),
+      label,
+    );
   }
 }
 
@@ -61,7 +96,15 @@ for (const weightType of [...TYPES, "Q8_0", "Q4_0"]) {
       const device = await Object.values(DEVICES)[index % 2]();
       const [bias, accumulate] = [0, 1].map(() => random.pick([true, false]));
       const tokens = index < forms.length ? 0 : random.pick([1, 2, 37]);
-      await checkLinear(device, random, { tokens, inputs: random.pick(lengths), heights, weightType, bias, accumulate, swiglu: heights.length === 2 });
+      await checkLinear(device, random, {
+        tokens,
+        inputs: random.pick(lengths),
+        heights,
+        weightType,
+        bias,
+        accumulate,
+        swiglu: heights.length === 2,
+      });
     }
   });
 }
@@ -71,7 +114,14 @@ test("linear with several rows to a thread", async () => {
   force(device, "reduce.totals", 4);
   for (const weightType of ["Q8_0", "Q4_0"]) {
     for (const heights of [[3], [6, 7, 1], [21, 21]]) {
-      await checkLinear(device, random, { tokens: 0, inputs: 160, heights, weightType, bias: true, swiglu: heights.length === 2 });
+      await checkLinear(device, random, {
+        tokens: 0,
+        inputs: 160,
+        heights,
+        weightType,
+        bias: true,
+        swiglu: heights.length === 2,
+      });
     }
   }
   device.destroy();
@@ -90,18 +140,38 @@ test("gather gives quantised rows exactly", async () => {
 test("blocks have GGUF's layout, and round to within half a step", () => {
   // A scale of 0.5 is the half 0x3800. Q4_0 keeps elements i and i + 16 in one byte, each plus 8.
   const steps = Float32Array.from({ length: 32 }, (_, i) => (i === 0 ? -127 : i));
-  same(quantize(steps.map((step) => step / 2), "Q8_0"), [0, 0x38, ...new Uint8Array(Int8Array.from(steps).buffer)]);
+  same(
+    quantize(
+      steps.map((step) => step / 2),
+      "Q8_0",
+    ),
+    [0, 0x38, ...new Uint8Array(Int8Array.from(steps).buffer)],
+  );
   const nibbles = Float32Array.from({ length: 32 }, (_, i) => (i < 16 ? i : 31 - i));
   const bytes = Uint8Array.of(0, 0x38, ...Array.from({ length: 16 }, (_, i) => i | ((15 - i) << 4)));
-  same(quantize(nibbles.map((nibble) => (nibble - 8) / 2), "Q4_0"), bytes);
-  same(dequantize(bytes, "Q4_0"), nibbles.map((nibble) => (nibble - 8) / 2));
+  same(
+    quantize(
+      nibbles.map((nibble) => (nibble - 8) / 2),
+      "Q4_0",
+    ),
+    bytes,
+  );
+  same(
+    dequantize(bytes, "Q4_0"),
+    nibbles.map((nibble) => (nibble - 8) / 2),
+  );
 
   const random = seeded("blocks");
   const weights = BFloat16Array.fromFloats(Array.from({ length: 3200 }, () => random.between(-1, 1)));
   const exact = weights.toFloat32Array();
   // Q4_0 reaches -8 to 7 steps, so the far end may be a whole step off. The half adds 2⁻¹¹.
-  for (const [format, bound] of [["Q8_0", 0.5 / 127], ["Q4_0", 1 / 8]]) {
-    assert.ok(dequantize(quantize(weights, format), format).every((value, i) => Math.abs(value - exact[i]) <= bound + 2 ** -11));
+  for (const [format, bound] of [
+    ["Q8_0", 0.5 / 127],
+    ["Q4_0", 1 / 8],
+  ]) {
+    assert.ok(
+      dequantize(quantize(weights, format), format).every((value, i) => Math.abs(value - exact[i]) <= bound + 2 ** -11),
+    );
   }
 });
 
@@ -109,7 +179,10 @@ test("quantisation refuses what it cannot hold", async () => {
   await init();
   throws(() => quantize(new Float32Array(33), "Q8_0"), "multiple of 32");
   throws(() => quantize(new Float32Array(32), "Q5_K"), "format must be 'Q8_0' or 'Q4_0'");
-  throws(() => quantize(new Float32Array(64).fill(NaN, 40, 41), "Q4_0"), "cannot hold NaN, in the block from element 32");
+  throws(
+    () => quantize(new Float32Array(64).fill(NaN, 40, 41), "Q4_0"),
+    "cannot hold NaN, in the block from element 32",
+  );
   throws(() => QuantizedMatrix.from(new Uint8Array(35), 1, 32, "Q8_0"), "blocks of 34 bytes");
   throws(() => QuantizedMatrix.from(new Uint8Array(36), 1, 32, "Q4_0"), "hold 64 weights");
   throws(() => QuantizedMatrix.from(new Uint8Array(18).fill(255), 1, 32, "Q4_0"), "not finite");

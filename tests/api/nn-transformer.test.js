@@ -19,11 +19,21 @@ test("rmsNorm and layerNorm match the oracle", async () => {
       return row.map((value, j) => (weight.values[j] * value) / spread);
     };
     await nn.rmsNorm(device, x.gpu, weight.gpu, out.gpu);
-    await out.expect(x.values.map((row) => normed(row, 1e-5)), 4e-6, 1, "rmsNorm");
+    await out.expect(
+      x.values.map((row) => normed(row, 1e-5)),
+      4e-6,
+      1,
+      "rmsNorm",
+    );
     await nn.layerNorm(device, x.gpu, weight.gpu, bias.gpu, { epsilon: 0.25 });
     const means = x.values.map((row) => total(row) / cols);
     const centred = each(x.values, (value, i) => value - means[i]).map((row) => normed(row, 0.25));
-    await x.expect(each(centred, (value, _, j) => value + bias.values[j]), 4e-6, 2, "layerNorm");
+    await x.expect(
+      each(centred, (value, _, j) => value + bias.values[j]),
+      4e-6,
+      2,
+      "layerNorm",
+    );
   }
 });
 
@@ -31,26 +41,58 @@ test("norms survive a large mean and zeros, and do not hide an overflow", async 
   const device = await init();
   const make = tensorsOn(device, seeded("extremes"));
   const [ones, zeros] = [1, 0].map((value) => make.vector([value, value]).gpu);
-  const [x, y] = [0, 1].map(() => make.matrix([[1e6 - 1, 1e6 + 1], [0, 0], [1e30, -1e30]]));
+  const [x, y] = [0, 1].map(() =>
+    make.matrix([
+      [1e6 - 1, 1e6 + 1],
+      [0, 0],
+      [1e30, -1e30],
+    ]),
+  );
   await nn.layerNorm(device, x.gpu, ones, zeros);
-  await x.expect([[-1, 1], [0, 0], [NaN, NaN]], 1e-5);
+  await x.expect(
+    [
+      [-1, 1],
+      [0, 0],
+      [NaN, NaN],
+    ],
+    1e-5,
+  );
   await nn.rmsNorm(device, y.gpu, ones);
-  await y.expect([[1, 1], [0, 0], [NaN, NaN]], 1e-5);
+  await y.expect(
+    [
+      [1, 1],
+      [0, 0],
+      [NaN, NaN],
+    ],
+    1e-5,
+  );
 });
 
 test("rotary turns halves or neighbours, accurately at far positions", async () => {
   const [device, random] = [await init(), seeded("rotary")];
-  for (const [rows, heads, half] of [[1, 1, 1], [1, 9, 32], [6, 3, 5], [37, 2, 64]]) {
+  for (const [rows, heads, half] of [
+    [1, 1, 1],
+    [1, 9, 32],
+    [6, 3, 5],
+    [37, 2, 64],
+  ]) {
     for (const interleaved of [false, true]) {
       const make = tensorsOn(device, random);
-      const frequencies = make.vector(Array.from({ length: half }, (_, p) => (p % 3 === 2 ? -1 : 1) * 1e5 ** (-p / half)));
-      const positions = make.vector(Array.from({ length: rows }, () => random.pick([0, 1, 77, 8191, 131_071])), Uint32Array);
+      const frequencies = make.vector(
+        Array.from({ length: half }, (_, p) => (p % 3 === 2 ? -1 : 1) * 1e5 ** (-p / half)),
+      );
+      const positions = make.vector(
+        Array.from({ length: rows }, () => random.pick([0, 1, 77, 8191, 131_071])),
+        Uint32Array,
+      );
       const x = make.randomMatrix(rows, 2 * half * heads, random.pick(TYPES));
       const out = random.pick([x, make.randomMatrix(rows, 2 * half * heads)]);
       await nn.rotary(device, x.gpu, frequencies.gpu, positions.gpu, out.gpu, { interleaved });
       const expected = each(x.values, (value, i, j) => {
         const within = j % (2 * half);
-        const [pair, isSecond, gap] = interleaved ? [within >> 1, within & 1, 1] : [within % half, within >= half, half];
+        const [pair, isSecond, gap] = interleaved
+          ? [within >> 1, within & 1, 1]
+          : [within % half, within >= half, half];
         const angle = positions.values[i] * frequencies.values[pair];
         return value * Math.cos(angle) + (isSecond ? x.values[i][j - gap] : -x.values[i][j + gap]) * Math.sin(angle);
       });
@@ -62,17 +104,25 @@ test("rotary turns halves or neighbours, accurately at far positions", async () 
 async function checkAttention(device, random, [rows, heads, shared, size, capacity], scale) {
   const make = tensorsOn(device, random);
   const first = random.word() % (capacity - rows + 1);
-  const positions = make.vector(Array.from({ length: rows }, (_, i) => first + i), Uint32Array);
+  const positions = make.vector(
+    Array.from({ length: rows }, (_, i) => first + i),
+    Uint32Array,
+  );
   const Type = random.pick(TYPES);
   // What lies past the last position must not count, even if it is NaN.
-  const cache = () => make.matrix(grid(capacity, shared * size, (i) => (i < first + rows ? random.between(-2, 2) : NaN)), Type);
+  const cache = () =>
+    make.matrix(
+      grid(capacity, shared * size, (i) => (i < first + rows ? random.between(-2, 2) : NaN)),
+      Type,
+    );
   const [keys, values] = [cache(), cache()];
   const [q, out] = [0, 1].map(() => make.randomMatrix(rows, heads * size));
   await nn.attention(device, q.gpu, keys.gpu, values.gpu, positions.gpu, size, out.gpu, { scale });
   const part = (row, head) => row.slice(head * size, (head + 1) * size);
   const expected = q.values.map((query, i) =>
     Array.from({ length: heads }, (_, head) => {
-      const seen = (table) => table.values.slice(0, first + i + 1).map((row) => part(row, Math.floor((head * shared) / heads)));
+      const seen = (table) =>
+        table.values.slice(0, first + i + 1).map((row) => part(row, Math.floor((head * shared) / heads)));
       return attend(part(query, head), seen(keys), seen(values), scale ?? 1 / Math.sqrt(size));
     }).flat(),
   );
@@ -81,7 +131,15 @@ async function checkAttention(device, random, [rows, heads, shared, size, capaci
 }
 
 // Queries, their heads, the cache's heads, the size of a head, and the cache's rows.
-const ATTENTIONS = [[1, 1, 1, 4, 1], [1, 9, 3, 64, 300], [5, 4, 4, 12, 129], [70, 8, 2, 64, 200], [3, 7, 1, 80, 513], [2, 2, 1, 256, 40], [131, 2, 1, 128, 131]];
+const ATTENTIONS = [
+  [1, 1, 1, 4, 1],
+  [1, 9, 3, 64, 300],
+  [5, 4, 4, 12, 129],
+  [70, 8, 2, 64, 200],
+  [3, 7, 1, 80, 513],
+  [2, 2, 1, 256, 40],
+  [131, 2, 1, 128, 131],
+];
 
 for (const pieces of [1, 3]) {
   test(`attention matches the oracle, with the keys in ${pieces} piece(s)`, async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import { cleanup, GpuVector, init, nn, record, saxpy, sdot } from "ferroblas";
-import { spy } from "../support/devices.js";
+import { ownDevice, patched, spy } from "../support/devices.js";
 import { f32, holds, rejects } from "../support/expect.js";
 
 const onGpu = (device, ...arrays) => arrays.map((data) => GpuVector.from(device, data));
@@ -28,7 +28,13 @@ test("a program runs nothing until asked, then in call order on current contents
 
 test("replaying creates nothing, and scratch shared with other calls does no harm", async () => {
   const device = await init();
-  const [x, y, out, sum] = onGpu(device, new Float32Array(99_999).fill(1), new Float32Array(99_999).fill(2), f32(0), f32(0));
+  const [x, y, out, sum] = onGpu(
+    device,
+    new Float32Array(99_999).fill(1),
+    new Float32Array(99_999).fill(2),
+    f32(0),
+    f32(0),
+  );
   const inner = await record(device, () => sdot(device, x.length, x, 1, x, 1, out));
   const outer = await record(device, () => {
     for (let i = 0; i < 300; i++) {
@@ -60,10 +66,21 @@ test("record rejects what would reject or needs the host, and runs none of it", 
     [() => void helper().catch(() => {}), "must not be async"],
     [() => void record(device, add).catch(() => {}), "record needs the host"],
   ];
-  for (const [call, phrase] of rows) await rejects(record(device, () => [add(), call()]), phrase, "INVALID_ARGUMENT");
-  await rejects(record(device, async () => add()), "must not be async");
+  for (const [call, phrase] of rows)
+    await rejects(
+      record(device, () => [add(), call()]),
+      phrase,
+      "INVALID_ARGUMENT",
+    );
+  await rejects(
+    record(device, async () => add()),
+    "must not be async",
+  );
   await rejects(record(device, 7), "expected a function");
-  await assert.rejects(record(device, () => JSON.parse(add())), SyntaxError);
+  await assert.rejects(
+    record(device, () => JSON.parse(add())),
+    SyntaxError,
+  );
   await add();
   await Promise.all([holds(x, [1]), holds(y, [1])]);
 });
@@ -79,4 +96,35 @@ test("a program with a destroyed operand or device rejects, and changes nothing"
   cleanup(device);
   await rejects(program.run(), "cleanup()", "DEVICE_LOST");
   program.destroy();
+});
+
+test("a program's pipelines compile side by side, and a call need not wait for them", async () => {
+  const device = await ownDevice();
+  const [x, y] = onGpu(device, f32(-1, 2), f32(0, 0));
+  const calls = await spy(device, ["createComputePipeline", "createComputePipelineAsync"], async () => {
+    const recording = record(device, () => [
+      nn.relu(device, x, y),
+      nn.add(device, x, y, y),
+      nn.multiply(device, x, y, y),
+    ]);
+    await nn.relu(device, x, y);
+    await holds(y, [0, 2]);
+    await (await recording).run();
+  });
+  assert.deepStrictEqual(
+    Object.values(calls).map(({ length }) => length),
+    [1, 3],
+  );
+  await holds(y, [1, 8]);
+
+  const misspell = (create, descriptor) =>
+    create({ ...descriptor, code: descriptor.code.replace("params.first_group +", "typo +") });
+  await patched(device, "createShaderModule", misspell, () =>
+    rejects(
+      record(device, () => nn.silu(device, x)),
+      "shaders/grid.wgsl:11: ",
+      "SHADER",
+    ),
+  );
+  device.destroy();
 });

@@ -1,9 +1,10 @@
-// Faults that users of similar libraries have met. Those of hosts and bundlers are in tests/hosts.
+// Faults that users of similar libraries have met. Those of hosts and bundlers are in tests/hosts,
+// and that of memory in tests/soak.
 
 import assert from "node:assert";
 import { test } from "node:test";
 import * as blas from "ferroblas";
-import { DEVICES, ownDevice, patched } from "../support/devices.js";
+import { DEVICES } from "../support/devices.js";
 import { count, f32, f64, holds, rejects, same, u32 } from "../support/expect.js";
 
 const { BFloat16Array, GpuMatrix, GpuVector, init, nn } = blas;
@@ -56,7 +57,8 @@ test("truncating to bf16", async () => {
 test("reading what must be ignored, and k = 0", async () => {
   const device = await init();
   const [ones, nans] = [filled(35 * 35, 1), filled(35 * 35, NaN)];
-  const gemm = async (k, alpha, A, beta, C) => (await blas.sgemm(device, N, N, 35, 35, k, alpha, A, 35, ones, 35, beta, C, 35)).C;
+  const gemm = async (k, alpha, A, beta, C) =>
+    (await blas.sgemm(device, N, N, 35, 35, k, alpha, A, 35, ones, 35, beta, C, 35)).C;
   same(await gemm(35, 1, ones, 0, nans), filled(35 * 35, 35));
   same(await gemm(35, 0, nans, 2, ones), filled(35 * 35, 2));
   same(await gemm(0, 1, nans, 3, ones), filled(35 * 35, 3));
@@ -68,8 +70,12 @@ test("unscaled squares", async () => {
   const device = await init();
   const norm = async (name, x) => (await blas[name](device, x.length, x, 1)).nrm2;
   near([await norm("snrm2", f32(1e20)), 1e30 * (await norm("snrm2", f32(3e-30, 4e-30)))], [1e20, 5]);
-  same([await norm("snrm2", f32(3, 4)), await norm("snrm2", f32(Infinity, 1)), await norm("snrm2", f32(Infinity, NaN))], [5, Infinity, NaN]);
-  for (const unit of [2 ** 1000, 2 ** -1074]) assert.strictEqual(await norm("dnrm2", f64(3 * unit, 4 * unit)), 5 * unit);
+  same(
+    [await norm("snrm2", f32(3, 4)), await norm("snrm2", f32(Infinity, 1)), await norm("snrm2", f32(Infinity, NaN))],
+    [5, Infinity, NaN],
+  );
+  for (const unit of [2 ** 1000, 2 ** -1074])
+    assert.strictEqual(await norm("dnrm2", f64(3 * unit, 4 * unit)), 5 * unit);
   // Each sum of squares is exact, so these are correctly rounded square roots.
   for (let a = 1; a < 2 ** 26; a = 3 * a + 1) assert.strictEqual(await norm("dnrm2", f64(a, 7)), Math.sqrt(a * a + 49));
 });
@@ -78,7 +84,10 @@ test("the order of a parallel reduction", async () => {
   const device = await init();
   for (const [name, of] of Object.entries({ isamax: f32, idamax: f64 })) {
     const index = async (...values) => (await blas[name](device, values.length, of(...values), 1)).index;
-    same([await index(8, -7, 9, 5, 9, 8, 7, 7), await index(NaN, 0, -Infinity), await index(NaN, NaN), await index()], [2, 2, 0, -1]);
+    same(
+      [await index(8, -7, 9, 5, 9, 8, 7, 7), await index(NaN, 0, -Infinity), await index(NaN, NaN), await index()],
+      [2, 2, 0, -1],
+    );
   }
 });
 
@@ -92,7 +101,10 @@ test("strides, lost error terms and a view's offset", async () => {
 test("an assumed subgroup width", async () => {
   for (const get of Object.values(DEVICES)) {
     const [device, ones] = [await get(), filled(64 * 128, 1)];
-    same((await blas.sgemm(device, N, N, 64, 45, 128, 1, ones, 128, ones, 45, 0, filled(64 * 45, 0), 45)).C, filled(64 * 45, 128));
+    same(
+      (await blas.sgemm(device, N, N, 64, 45, 128, 1, ones, 128, ones, 45, 0, filled(64 * 45, 0), 45)).C,
+      filled(64 * 45, 128),
+    );
     const sums = GpuVector.zeros(device, 64);
     await nn.rowSum(device, GpuMatrix.from(device, ones, 64, 128), sums);
     await holds(sums, filled(64, 128));
@@ -102,9 +114,15 @@ test("an assumed subgroup width", async () => {
 test("more than 65,535 workgroups", async () => {
   const [device, n] = [await init(), 16_776_961];
   const { y } = await blas.scopy(device, n, filled(n + 1, 1), 1, filled(n + 1, 0), 1);
-  assert.strictEqual(y.findIndex((value) => value !== 1), n);
+  assert.strictEqual(
+    y.findIndex((value) => value !== 1),
+    n,
+  );
   const product = await blas.sgemv(device, N, 131_072, 2, 1, y, 2, f32(1, 2), 1, 0, filled(131_073, 0), 1);
-  assert.strictEqual(product.y.findIndex((value) => value !== 3), 131_072);
+  assert.strictEqual(
+    product.y.findIndex((value) => value !== 3),
+    131_072,
+  );
 });
 
 test("a binding over the limit", async () => {
@@ -118,7 +136,10 @@ test("one buffer as two operands, and calls in flight together", async () => {
   const [device, x] = [await init(), up(f32(1, 2, 3))];
   await nn.multiply(device, x, x, x);
   await holds(x, [1, 4, 9]);
-  assert.deepStrictEqual(await Promise.all([2, 3].map((n) => blas.sdot(device, n, x, 1, x, 1))), [{ dot: 17 }, { dot: 98 }]);
+  assert.deepStrictEqual(await Promise.all([2, 3].map((n) => blas.sdot(device, n, x, 1, x, 1))), [
+    { dot: 17 },
+    { dot: 98 },
+  ]);
 });
 
 test("a lost device", async () => {
@@ -131,30 +152,6 @@ test("a lost device", async () => {
   near(await applied("relu", 2), [2]);
 });
 
-test("GPU memory outliving its owner", async () => {
-  const device = await ownDevice();
-  let [live, most] = [0, 0];
-  const counted = (create, descriptor) => {
-    const buffer = create(descriptor);
-    const destroy = buffer.destroy.bind(buffer);
-    live += descriptor.size;
-    most = Math.max(most, live);
-    const value = () => {
-      live -= descriptor.size;
-      destroy();
-    };
-    return Object.defineProperty(buffer, "destroy", { value });
-  };
-  await patched(device, "createBuffer", counted, async () => {
-    for (let i = 0; i < 1000; i++) {
-      GpuVector.zeros(device, 2 ** 24).destroy();
-      if (i % 8 === 0) await device.queue.onSubmittedWorkDone();
-    }
-  });
-  assert.ok(most < 65 << 20, `${most} bytes were alive at once`);
-  device.destroy();
-});
-
 test("trmm skips the other triangle, and trsv spreads infinity as substitution does", async () => {
   const [device, n] = [await init(), 300];
   const lower = Float32Array.from({ length: n * n }, (_, at) => (at % (n + 1) === 0 ? 1 : 2 ** -20));
@@ -162,5 +159,8 @@ test("trmm skips the other triangle, and trsv spreads infinity as substitution d
   const { B } = await blas.strmm(device, "left", "lower", N, "non-unit", n, 1, 1, lower, n, column, 1);
   same(B, filled(n, 0).fill(Infinity, 200));
   const { x } = await blas.strsv(device, "lower", N, "non-unit", n, lower, n, column, 1);
-  same(x.map((value) => value + 0), filled(n, 0).fill(Infinity, 200).fill(-Infinity, 201).fill(NaN, 202));
+  same(
+    x.map((value) => value + 0),
+    filled(n, 0).fill(Infinity, 200).fill(-Infinity, 201).fill(NaN, 202),
+  );
 });

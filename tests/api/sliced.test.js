@@ -29,7 +29,8 @@ const DATA = {
   "heavy cancellation": (random, k, isB) => (isB ? 1 + random.between(0, 1e-14) : (k % 2 ? -1 : 1) * Math.PI),
   sparse: (random) => (random.word() % 20 ? 0 : random.between(-1, 1)),
   subnormal: (random, _, isB) => random.between(-1, 1) * (isB ? 1e300 : 1e-315),
-  "NaN and infinity": (random) => (random.word() % 1500 ? random.between(-1, 1) : random.pick([NaN, Infinity, -Infinity])),
+  "NaN and infinity": (random) =>
+    random.word() % 1500 ? random.between(-1, 1) : random.pick([NaN, Infinity, -Infinity]),
 };
 
 for (const [index, kind] of ["wide", "packed"].entries()) {
@@ -45,10 +46,29 @@ for (const [index, kind] of ["wide", "packed"].entries()) {
   test(`dgemm by ${kind} digits is within the bound on every kind of data`, () =>
     withSlices(async (device, random) => {
       for (const [name, draw] of Object.entries(DATA)) {
-        const [A, B] = [M, N].map((lines) => Float64Array.from({ length: lines * K }, (_, at) => draw(random, at % K, lines === N)));
-        const { C } = await dgemm(device, "no-transpose", "transpose", M, N, K, 1, A, K, B, K, 0, new Float64Array(M * N), N);
+        const [A, B] = [M, N].map((lines) =>
+          Float64Array.from({ length: lines * K }, (_, at) => draw(random, at % K, lines === N)),
+        );
+        const { C } = await dgemm(
+          device,
+          "no-transpose",
+          "transpose",
+          M,
+          N,
+          K,
+          1,
+          A,
+          K,
+          B,
+          K,
+          0,
+          new Float64Array(M * N),
+          N,
+        );
         for (const [at, found] of C.entries()) {
-          const [a, b] = [A.subarray(Math.floor(at / N) * K), B.subarray((at % N) * K)].map((line) => [...line.subarray(0, K)]);
+          const [a, b] = [A.subarray(Math.floor(at / N) * K), B.subarray((at % N) * K)].map((line) => [
+            ...line.subarray(0, K),
+          ]);
           const plain = a.reduce((sum, value, k) => sum + value * b[k], 0);
           if (!Number.isFinite(plain)) {
             assert.strictEqual(found, plain, `${name} [${at}]`);

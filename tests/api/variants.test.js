@@ -71,7 +71,10 @@ for (const [name, sides] of Object.entries(TILES)) {
           await checkRoutine(device, routine(name), random, { ...setting, m: side + 1, n: 2 * side - 1, k: 67 });
         }
       });
-      assert.deepStrictEqual(variants.filter((label) => label.startsWith("gemm")), [`gemm ${side}`]);
+      assert.deepStrictEqual(
+        variants.filter((label) => label.startsWith("gemm")),
+        [`gemm ${side}`],
+      );
     });
   }
 }

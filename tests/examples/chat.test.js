@@ -11,7 +11,8 @@ import { fromHub } from "../../examples/chat/files.js";
 import { diskStore } from "../../examples/chat/files-node.js";
 import { CONFIG, FILES, json } from "../support/tiny-model.js";
 
-const open = async (changes, options) => openChat(await init(), async (name) => ({ ...FILES, ...changes })[name], options);
+const open = async (changes, options) =>
+  openChat(await init(), async (name) => ({ ...FILES, ...changes })[name], options);
 
 async function said(chat, message, options) {
   const pieces = [];
@@ -43,14 +44,26 @@ test("a prompt past the context is refused, and the conversation goes on", async
 test("a bad file gets a message that names the cause", async () => {
   const weights = FILES["model.safetensors"];
   const rows = [
-    ...[0, 100, weights.length - 1].map((size) => ["model.safetensors", weights.subarray(0, size), /model.safetensors is truncated/]),
+    ...[0, 100, weights.length - 1].map((size) => [
+      "model.safetensors",
+      weights.subarray(0, size),
+      /model.safetensors is truncated/,
+    ]),
     ["model.safetensors", Buffer.from("version https://git-lfs.github.com/spec/v1\n"), /Git LFS pointer/],
     ["model.safetensors", Buffer.from("<!doctype html><title>Sign in</title>"), /not a safetensors file/],
     ["config.json", FILES["config.json"].subarray(0, 40), /config.json is truncated/],
-    ["config.json", json({ ...CONFIG, model_type: "gpt2" }), /Unsupported architecture: model_type in config.json is "gpt2"/],
+    [
+      "config.json",
+      json({ ...CONFIG, model_type: "gpt2" }),
+      /Unsupported architecture: model_type in config.json is "gpt2"/,
+    ],
     ["config.json", json({ ...CONFIG, rope_scaling: { factor: 8 } }), /Unsupported architecture: rope_scaling/],
     ["config.json", json({ ...CONFIG, hidden_size: "32" }), /hidden_size in config.json must be a positive number/],
-    ["config.json", json({ ...CONFIG, num_hidden_layers: 2 }), /does not match config.json: model.layers.1.* is missing/],
+    [
+      "config.json",
+      json({ ...CONFIG, num_hidden_layers: 2 }),
+      /does not match config.json: model.layers.1.* is missing/,
+    ],
   ];
   for (const [name, bytes, message] of rows) await assert.rejects(open({ [name]: bytes }), message);
   const withMark = Buffer.concat([Buffer.from("\ufeff"), FILES["config.json"]]);
@@ -69,7 +82,11 @@ test("downloads show progress and are kept, unless they break off", async (t) =>
   const folder = mkdtempSync(join(tmpdir(), "ferroblas-cache-"));
   t.after(() => [server.close(), rmSync(folder, { recursive: true })]);
   const reports = [];
-  const source = fromHub(diskStore(folder), (...report) => reports.push(report), `http://127.0.0.1:${server.address().port}`);
+  const source = fromHub(
+    diskStore(folder),
+    (...report) => reports.push(report),
+    `http://127.0.0.1:${server.address().port}`,
+  );
   await assert.rejects(source("other"), /Could not download .*other: the server answered 404/);
   await assert.rejects(source("file"), /Could not download/);
   for (const _ of [1, 2]) assert.strictEqual(Buffer.from(await source("file")).toString(), "abcd");

@@ -11,7 +11,12 @@ const read = (name) => readFileSync(new URL(name, import.meta.url));
 export const { cases } = JSON.parse(read("expected.json"));
 const firstLogits = new Float32Array(new Uint8Array(read("logits.f32")).buffer);
 
-export const open = async (format) => openChat(await init(), fromHub(diskStore(), () => {}), { format, context: 256 });
+export const open = async (format) =>
+  openChat(
+    await init(),
+    fromHub(diskStore(), () => {}),
+    { format, context: 256 },
+  );
 
 export async function generated(model, prompt, limit) {
   const tokens = [];

@@ -29,7 +29,9 @@ for (const format of ["Q8_0", "Q4_0"]) {
       const found = await generated(model, prompt, 1);
       const errors = found.logits.map((value, i) => value - exact[index][i]);
       const same = found.tokens[0] === tokens[0] ? "the same" : "another";
-      t.diagnostic(`prompt ${index + 1}: off by ${size(errors).toFixed(2)} (RMS), ${distance(found.logits, exact[index]).toFixed(2)} at most; ${same} first token`);
+      t.diagnostic(
+        `prompt ${index + 1}: off by ${size(errors).toFixed(2)} (RMS), ${distance(found.logits, exact[index]).toFixed(2)} at most; ${same} first token`,
+      );
       // Unrelated logits would differ by more than their own spread.
       assert.ok(size(centred(errors)) < size(centred(exact[index])) / (format === "Q8_0" ? 8 : 1.5));
     }

@@ -3,7 +3,17 @@
 import assert from "node:assert";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, readSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -32,9 +42,17 @@ function memoryOf(pid) {
 export async function runProgram(device, level, letter) {
   const folder = mkdtempSync(join(tmpdir(), "ferroblas-netlib-"));
   writeFileSync(join(folder, "routines.inc"), declarations());
-  execFileSync("cc", ["-shared", "-fPIC", "-I.", "-o", "libblas.so.3", fileURLToPath(new URL("forward.c", import.meta.url))], { cwd: folder });
+  execFileSync(
+    "cc",
+    ["-shared", "-fPIC", "-I.", "-o", "libblas.so.3", fileURLToPath(new URL("forward.c", import.meta.url))],
+    { cwd: folder },
+  );
   const env = { LD_LIBRARY_PATH: folder, LD_BIND_NOW: "1" };
-  const child = spawn(installed(`xblat${level}${letter}`), { cwd: folder, env, stdio: ["pipe", "pipe", "inherit", "pipe"] });
+  const child = spawn(installed(`xblat${level}${letter}`), {
+    cwd: folder,
+    env,
+    stdio: ["pipe", "pipe", "inherit", "pipe"],
+  });
   const [printed, closed] = [text(child.stdout), once(child, "exit")];
   // Our errors are rejections, not calls of XERBLA, so that check alone is turned off.
   const input = level > 1 ? readFileSync(installed(`${letter}blat${level}.in`), "utf8") : "";

@@ -48,10 +48,13 @@ async function callRoutine(routine, device, memory, addresses) {
       return [arrays[name].host, arrays[name].step].filter((arg) => arg !== undefined);
     }
     if (name === "param") return [memory.read(next(), Flat, 5)];
-    if (isScalar(name)) return [scalarAt(memory, next(), routine.reals?.includes(name) ? realOf(routine.precision) : precision)];
+    if (isScalar(name))
+      return [scalarAt(memory, next(), routine.reals?.includes(name) ? realOf(routine.precision) : precision)];
     const words = WORDS[name.replace(/[AB]$/, "")];
     if (!words) given[name] = integer();
-    else given[name] = words[String.fromCharCode(...memory.read(next(), Uint8Array, 1)).replace("C", parts === 1 ? "T" : "C")];
+    else
+      given[name] =
+        words[String.fromCharCode(...memory.read(next(), Uint8Array, 1)).replace("C", parts === 1 ? "T" : "C")];
     return [given[name]];
   });
 
@@ -75,13 +78,21 @@ async function callRoutine(routine, device, memory, addresses) {
 }
 
 /** The routines that make rotations: their count of inputs, then the result's key for each argument. */
-const ROTATIONS = { srotg: [2, "a b c s"], drotg: [2, "a b c s"], srotmg: [4, "d1 d2 x1 - param"], drotmg: [4, "d1 d2 x1 - param"], crotg: [2, "a - c s"], zrotg: [2, "a - c s"] };
+const ROTATIONS = {
+  srotg: [2, "a b c s"],
+  drotg: [2, "a b c s"],
+  srotmg: [4, "d1 d2 x1 - param"],
+  drotmg: [4, "d1 d2 x1 - param"],
+  crotg: [2, "a - c s"],
+  zrotg: [2, "a - c s"],
+};
 
 function callRotation(name, memory, addresses) {
   const [[count, keys], precision] = [ROTATIONS[name], PRECISIONS[name[0]]];
   const result = ferroblas[name](...addresses.slice(0, count).map((address) => scalarAt(memory, address, precision)));
   for (const [at, key] of keys.split(" ").entries()) {
-    if (key !== "-") memory.write(addresses[at], key === "param" ? result.param : precision.Flat.from(partsOf(result[key])));
+    if (key !== "-")
+      memory.write(addresses[at], key === "param" ? result.param : precision.Flat.from(partsOf(result[key])));
   }
   return [];
 }
@@ -102,6 +113,9 @@ export function declarations() {
     if (answer === "index") return "int";
     return /dot[uc]/.test(name) ? `complex_${real}` : real;
   };
-  const all = [...ROUTINES.map((routine) => [typeOf(routine), routine.name]), ...Object.keys(ROTATIONS).map((name) => ["int", name])];
+  const all = [
+    ...ROUTINES.map((routine) => [typeOf(routine), routine.name]),
+    ...Object.keys(ROTATIONS).map((name) => ["int", name]),
+  ];
   return all.map(([type, name]) => `ROUTINE(${type}, ${name})\n`).join("");
 }

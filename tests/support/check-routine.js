@@ -35,7 +35,8 @@ function extract({ layout, before }, after, { rows, cols }, { parts }, label) {
 
 function compare(found, expected, layout, precision, label) {
   expected.map((wanted, i, j) => {
-    if (layout.slot(i, j) !== undefined) within(found.at(i, j), wanted, expected.terms, precision, () => `${label}(${i}, ${j})`);
+    if (layout.slot(i, j) !== undefined)
+      within(found.at(i, j), wanted, expected.terms, precision, () => `${label}(${i}, ${j})`);
     return wanted;
   });
 }
@@ -48,7 +49,12 @@ function drawArrays(routine, setting, random) {
   const describe = (name) => {
     const dense = new Dense(...(shapes[name] ?? (isVector(name) ? [setting.n, 1] : [setting.m, setting.n])), draw);
     const [kind, spot] = [routine.structure?.[name], setting.places[name]];
-    if (!kind) return { meant: dense, kept: dense, layout: isVector(name) ? vectorLayout(dense.rows, spot) : matrixLayout(dense.rows, dense.cols, spot) };
+    if (!kind)
+      return {
+        meant: dense,
+        kept: dense,
+        layout: isVector(name) ? vectorLayout(dense.rows, spot) : matrixLayout(dense.rows, dense.cols, spot),
+      };
     // A call with nothing to add may leave even the rubbish alone.
     const adds = !isZero(setting.alpha) && (routine.level === 2 || setting.k !== 0);
     const { meant, kept, isStored } = specialise(dense, kind, routine.storage, setting, round, adds);
@@ -72,7 +78,10 @@ export async function checkRoutine(device, routine, random, fixed) {
     const isOutput = name in expected;
     const ignored = isZero(isOutput && !routine.overwrites ? setting.beta : setting.alpha);
     const dense = ignored ? kept.map(() => [Number.NaN, Number.NaN]) : kept;
-    placed[name] = { layout, ...place(dense, layout, isOutput ? CANARY : Number.NaN, precision, setting.onGpu && device) };
+    placed[name] = {
+      layout,
+      ...place(dense, layout, isOutput ? CANARY : Number.NaN, precision, setting.onGpu && device),
+    };
   }
   const scalar = (value, { Host, Flat, Complex, parts }) => {
     if (!setting.gpuScalars) return Complex ? new Complex(...value) : value[0];
@@ -83,7 +92,8 @@ export async function checkRoutine(device, routine, random, fixed) {
   const isPacked = (name) => name === "A" && routine.storage === "packed";
   const args = routine.args.flatMap((arg) => {
     if (isArray(arg)) return isPacked(arg) ? [placed[arg].argument] : [placed[arg].argument, placed[arg].layout.step];
-    if (isScalar(arg)) return [scalar(setting[arg], routine.reals?.includes(arg) ? realOf(routine.precision) : precision)];
+    if (isScalar(arg))
+      return [scalar(setting[arg], routine.reals?.includes(arg) ? realOf(routine.precision) : precision)];
     return [arg === "param" ? precision.Host.from(setting.param) : setting[arg]];
   });
   const key = Object.keys(expected).find((name) => !isArray(name));
@@ -104,7 +114,8 @@ export async function checkRoutine(device, routine, random, fixed) {
     if (!(name in expected)) continue;
     const found = extract(array, await array.after(result[keyOf(name)]), expected[name], precision, `${label} ${name}`);
     if (!routine.residual) compare(found, expected[name], array.layout, precision, `${label} ${name}`);
-    else compare(expected[name], withSlack(routine.residual(given, found)), array.layout, precision, `${label} residual`);
+    else
+      compare(expected[name], withSlack(routine.residual(given, found)), array.layout, precision, `${label} residual`);
   }
 }
 

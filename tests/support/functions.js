@@ -22,7 +22,12 @@ export const gradient = (f, line) => line.map((x, at) => slope((value) => f(line
 /** One head of one query, over the rows that it sees. */
 export function attend(query, keys, values, scale) {
   const weights = softmax(keys.map((key) => scale * inner(query, key)));
-  return query.map((_, at) => inner(weights, values.map((value) => value[at])));
+  return query.map((_, at) =>
+    inner(
+      weights,
+      values.map((value) => value[at]),
+    ),
+  );
 }
 
 /** Positions in descending order of value: the lowest first in a tie, and NaN last. */

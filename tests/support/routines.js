@@ -19,7 +19,15 @@ function turned({ x, y }, [h11, h21, h12, h22]) {
 }
 
 function modifiedRotation({ param: [flag, h11, h21, h12, h22], ...vectors }) {
-  return turned(vectors, [[1, 0, 0, 1], [h11, h21, h12, h22], [1, h21, h12, 1], [h11, -1, 1, h22]][flag + 2]);
+  return turned(
+    vectors,
+    [
+      [1, 0, 0, 1],
+      [h11, h21, h12, h22],
+      [1, h21, h12, 1],
+      [h11, -1, 1, h22],
+    ][flag + 2],
+  );
 }
 
 const scaling = { args: "n alpha x", forward: true, result: ({ alpha, x }) => ({ x: x.times(alpha) }) };
@@ -29,8 +37,17 @@ const LEVEL1 = [
   { names: "- - csscal zdscal", ...scaling, reals: ["alpha"] },
   { names: "sswap dswap cswap zswap", args: "n x y", result: ({ x, y }) => ({ x: y, y: x }) },
   { names: "scopy dcopy ccopy zcopy", args: "n x y", result: ({ x }) => ({ y: x }) },
-  { names: "saxpy daxpy caxpy zaxpy", args: "n alpha x y", result: ({ alpha, x, y }) => ({ y: x.times(alpha).plus(y) }) },
-  { names: "srot drot csrot zdrot", args: "n x y c s", reals: ["c", "s"], result: (given) => turned(given, [given.c[0], -given.s[0], given.s[0], given.c[0]]) },
+  {
+    names: "saxpy daxpy caxpy zaxpy",
+    args: "n alpha x y",
+    result: ({ alpha, x, y }) => ({ y: x.times(alpha).plus(y) }),
+  },
+  {
+    names: "srot drot csrot zdrot",
+    args: "n x y c s",
+    reals: ["c", "s"],
+    result: (given) => turned(given, [given.c[0], -given.s[0], given.s[0], given.c[0]]),
+  },
   { names: "srotm drotm - -", args: "n x y param", result: modifiedRotation },
   { names: "sdot ddot cdotu zdotu", args: "n x y", result: ({ x, y }) => ({ dot: x.T.dot(y) }) },
   { names: "- - cdotc zdotc", args: "n x y", result: ({ x, y }) => ({ dot: x.H.dot(y) }) },
@@ -70,24 +87,47 @@ const product = {
   shapes: ({ trans, m, n }) => ({ x: [stored(trans, m, n)[1], 1], y: [stored(trans, m, n)[0], 1] }),
   result: ({ trans, alpha, A, x, beta, y }) => ({ y: A.op(trans).dot(x).times(alpha).plus(y.times(beta)) }),
 };
-const hermitianProduct = { structure: { A: "hermitian" }, result: (given) => product.result({ ...given, trans: "no-transpose" }) };
+const hermitianProduct = {
+  structure: { A: "hermitian" },
+  result: (given) => product.result({ ...given, trans: "no-transpose" }),
+};
 const triangularProduct = { structure: { A: "triangular" }, result: ({ trans, A, x }) => ({ y: A.op(trans).dot(x) }) };
-const triangularSolve = { structure: { A: "triangular" }, result: ({ x }) => ({ x }), residual: ({ trans, A }, x) => A.op(trans).dot(x) };
+const triangularSolve = {
+  structure: { A: "triangular" },
+  result: ({ x }) => ({ x }),
+  residual: ({ trans, A }, x) => A.op(trans).dot(x),
+};
 const outer = (turn) => ({
   args: "m n alpha x y A",
   shapes: ({ m }) => ({ x: [m, 1] }),
   result: ({ alpha, x, y, A }) => ({ A: x.dot(y[turn]).times(alpha).plus(A) }),
 });
-const rankOne = { structure: { A: "hermitian" }, reals: ["alpha"], result: ({ alpha, x, A }) => ({ A: x.dot(x.H).times(alpha).plus(A) }) };
+const rankOne = {
+  structure: { A: "hermitian" },
+  reals: ["alpha"],
+  result: ({ alpha, x, A }) => ({ A: x.dot(x.H).times(alpha).plus(A) }),
+};
 const rankTwo = {
   structure: { A: "hermitian" },
-  result: ({ alpha, x, y, A }) => ({ A: x.dot(y.H).times(alpha).plus(y.dot(x.H).times(conj(alpha))).plus(A) }),
+  result: ({ alpha, x, y, A }) => ({
+    A: x
+      .dot(y.H)
+      .times(alpha)
+      .plus(y.dot(x.H).times(conj(alpha)))
+      .plus(A),
+  }),
 };
 const [band, packed] = [{ storage: "band" }, { storage: "packed" }];
 
 const LEVEL2 = [
   { names: "sgemv dgemv cgemv zgemv", args: "trans m n alpha A x beta y", ...product },
-  { names: "sgbmv dgbmv cgbmv zgbmv", args: "trans m n kl ku alpha A x beta y", ...product, ...band, structure: { A: "general" } },
+  {
+    names: "sgbmv dgbmv cgbmv zgbmv",
+    args: "trans m n kl ku alpha A x beta y",
+    ...product,
+    ...band,
+    structure: { A: "general" },
+  },
   { names: "ssymv dsymv chemv zhemv", args: "uplo n alpha A x beta y", ...hermitianProduct },
   { names: "ssbmv dsbmv chbmv zhbmv", args: "uplo n k alpha A x beta y", ...hermitianProduct, ...band },
   { names: "sspmv dspmv chpmv zhpmv", args: "uplo n alpha A x beta y", ...hermitianProduct, ...packed },
@@ -111,7 +151,8 @@ const matrixProduct = {
   result: (given) => blend(given.A.op(given.transA).dot(given.B.op(given.transB)), given),
 };
 const onSide = ({ side, m, n }) => ({ A: side === "left" ? [m, m] : [n, n] });
-const fromSide = ({ side, transA = "no-transpose", A }, B) => (side === "left" ? A.op(transA).dot(B) : B.dot(A.op(transA)));
+const fromSide = ({ side, transA = "no-transpose", A }, B) =>
+  side === "left" ? A.op(transA).dot(B) : B.dot(A.op(transA));
 const sided = (kind) => ({
   args: "side uplo m n alpha A B beta C",
   shapes: onSide,
@@ -131,20 +172,39 @@ const update = (kind, args, reals) => ({
     return { C: B ? C.plus(times(B, A).times(kind === "hermitian" ? conj(alpha) : alpha)) : C };
   },
 });
-const triangular = { args: "side uplo transA diag m n alpha A B", shapes: onSide, structure: { A: "triangular" }, overwrites: true };
+const triangular = {
+  args: "side uplo transA diag m n alpha A B",
+  shapes: onSide,
+  structure: { A: "triangular" },
+  overwrites: true,
+};
 const [RANK_K, RANK_2K] = ["uplo trans n k alpha A beta C", "uplo trans n k alpha A B beta C"];
 
 const LEVEL3 = [
   { names: "sgemm dgemm cgemm zgemm", args: "transA transB m n k alpha A B beta C", ...matrixProduct },
-  { names: "sgemmtr dgemmtr cgemmtr zgemmtr", args: "uplo transA transB m n k alpha A B beta C", ...matrixProduct, structure: { C: "general" } },
+  {
+    names: "sgemmtr dgemmtr cgemmtr zgemmtr",
+    args: "uplo transA transB m n k alpha A B beta C",
+    ...matrixProduct,
+    structure: { C: "general" },
+  },
   { names: "ssymm dsymm csymm zsymm", ...sided("symmetric") },
   { names: "- - chemm zhemm", ...sided("hermitian") },
   { names: "ssyrk dsyrk csyrk zsyrk", ...update("symmetric", RANK_K) },
   { names: "- - cherk zherk", ...update("hermitian", RANK_K, ["alpha", "beta"]) },
   { names: "ssyr2k dsyr2k csyr2k zsyr2k", ...update("symmetric", RANK_2K) },
   { names: "- - cher2k zher2k", ...update("hermitian", RANK_2K, ["beta"]) },
-  { names: "strmm dtrmm ctrmm ztrmm", ...triangular, result: (given) => ({ B: fromSide(given, given.B).times(given.alpha) }) },
-  { names: "strsm dtrsm ctrsm ztrsm", ...triangular, result: ({ alpha, B }) => ({ B: B.times(alpha) }), residual: fromSide },
+  {
+    names: "strmm dtrmm ctrmm ztrmm",
+    ...triangular,
+    result: (given) => ({ B: fromSide(given, given.B).times(given.alpha) }),
+  },
+  {
+    names: "strsm dtrsm ctrsm ztrsm",
+    ...triangular,
+    result: ({ alpha, B }) => ({ B: B.times(alpha) }),
+    residual: fromSide,
+  },
 ];
 
 export const ROUTINES = [LEVEL1, LEVEL2, LEVEL3].flatMap((families, index) =>

@@ -23,7 +23,8 @@ export function drawSetting(routine, random, fixed) {
     if (arg in OPTIONS) setting[arg] = random.pick(OPTIONS[arg]);
     if (["k", "kl", "ku"].includes(arg)) setting[arg] = random.pick([0, 1, 2, 5, 31, 70]);
     if (isScalar(arg)) setting[arg] = drawScalar(arg, random, parts === 2 && !routine.reals?.includes(arg), round);
-    if (arg === "param") setting.param = [random.pick([-2, -1, 0, 1]), ...[1, 2, 3, 4].map(() => round(random.between(-2, 2)))];
+    if (arg === "param")
+      setting.param = [random.pick([-2, -1, 0, 1]), ...[1, 2, 3, 4].map(() => round(random.between(-2, 2)))];
   }
   Object.assign(setting, fixed);
   if (!routine.args.includes("m")) setting.m = setting.n;

@@ -7,7 +7,8 @@ import { DEVICES } from "./devices.js";
 import { seeded } from "./random.js";
 import { ROUTINES } from "./routines.js";
 
-const sizes = (names, text) => text.split(" ").map((size) => Object.fromEntries(size.split("x").map((value, at) => [names[at], Number(value)])));
+const sizes = (names, text) =>
+  text.split(" ").map((size) => Object.fromEntries(size.split("x").map((value, at) => [names[at], Number(value)])));
 
 const VECTORS = sizes("n", "1 2 3 4 5 63 255 256 257 1023 1024 1025 4099 40001");
 const MATRICES = sizes("mn", "1x1 1x9 9x1 3x5 4x8 31x33 64x64 65x127 129x63 257x255 2x1031 1031x2");

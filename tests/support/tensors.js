@@ -43,12 +43,15 @@ export function tensorsOn(device, random, aligned = random.pick([true, false])) 
     };
     /** Each element is within `tolerance` times the larger of its own size and `size`. bf16 adds its one rounding. */
     const expect = async (expected, tolerance = 0, size = 0, label = "") => {
- const table = isVector ? [expected.flat()] : expected;
+      const table = isVector ? [expected.flat()] : expected;
       each(await read(), (found, i, j) => {
         const wanted = table[i][j];
-        const bound = tolerance * Math.max(Math.abs(wanted), size) + (Type === BFloat16Array ? 2 ** -8 * Math.abs(wanted) : 0);
+        const bound =
+          tolerance * Math.max(Math.abs(wanted), size) + (Type === BFloat16Array ? 2 ** -8 * Math.abs(wanted) : 0);
         const close = Number.isFinite(wanted) ? Math.abs(found - wanted) <= bound : Object.is(found, wanted);
-        if (!close) assert.fail(`${label} (${i}, ${j}) of ${rows.length} × ${cols} is ${found}, not ${wanted}`); }); };
+        if (!close) assert.fail(`${label} (${i}, ${j}) of ${rows.length} × ${cols} is ${found}, not ${wanted}`);
+      });
+    };
     const view = layout.view(whole);
     return { gpu: isVector ? view.subarray(0, cols) : view, values: isVector ? values[0] : values, read, expect };
   };
@@ -61,4 +64,13 @@ export function tensorsOn(device, random, aligned = random.pick([true, false])) 
   };
 }
 
-export const SHAPES = [[1, 1], [1, 7], [9, 1], [4, 8], [33, 17], [64, 128], [3, 4099], [1031, 5]];
+export const SHAPES = [
+  [1, 1],
+  [1, 7],
+  [9, 1],
+  [4, 8],
+  [33, 17],
+  [64, 128],
+  [3, 4099],
+  [1031, 5],
+];

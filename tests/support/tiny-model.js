@@ -15,8 +15,23 @@ export const CONFIG = {
 };
 
 function weights() {
-  const layer = { input_layernorm: [32], post_attention_layernorm: [32], "self_attn.q_proj": [32, 32], "self_attn.k_proj": [16, 32], "self_attn.v_proj": [16, 32], "self_attn.o_proj": [32, 32], "mlp.gate_proj": [64, 32], "mlp.up_proj": [64, 32], "mlp.down_proj": [32, 64] };
-  const shapes = [["model.embed_tokens", [96, 32]], ["lm_head", [96, 32]], ["model.norm", [32]], ...Object.entries(layer).map(([name, shape]) => [`model.layers.0.${name}`, shape])];
+  const layer = {
+    input_layernorm: [32],
+    post_attention_layernorm: [32],
+    "self_attn.q_proj": [32, 32],
+    "self_attn.k_proj": [16, 32],
+    "self_attn.v_proj": [16, 32],
+    "self_attn.o_proj": [32, 32],
+    "mlp.gate_proj": [64, 32],
+    "mlp.up_proj": [64, 32],
+    "mlp.down_proj": [32, 64],
+  };
+  const shapes = [
+    ["model.embed_tokens", [96, 32]],
+    ["lm_head", [96, 32]],
+    ["model.norm", [32]],
+    ...Object.entries(layer).map(([name, shape]) => [`model.layers.0.${name}`, shape]),
+  ];
   let end = 0;
   const entries = shapes.map(([name, shape]) => {
     const begin = end;
@@ -25,7 +40,11 @@ function weights() {
   });
   const header = Buffer.from(JSON.stringify(Object.fromEntries(entries)));
   const data = BFloat16Array.fromFloats(randomFloat32Array(end / 2, -1, 1, 1));
-  return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer), header, Buffer.from(data.buffer)]);
+  return Buffer.concat([
+    Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer),
+    header,
+    Buffer.from(data.buffer),
+  ]);
 }
 
 // Byte-level tokenizers spell a space Ġ and a newline Ċ.
@@ -40,4 +59,9 @@ const TOKENIZER = {
 };
 
 export const json = (value) => Buffer.from(JSON.stringify(value));
-export const FILES = { "config.json": json(CONFIG), "tokenizer.json": json(TOKENIZER), "tokenizer_config.json": json({}), "model.safetensors": weights() };
+export const FILES = {
+  "config.json": json(CONFIG),
+  "tokenizer.json": json(TOKENIZER),
+  "tokenizer_config.json": json({}),
+  "model.safetensors": weights(),
+};

@@ -61,10 +61,18 @@ impl Given<'_> {
         let needed = match self.lines(problem) {
             (0, _) | (_, 0) => 0.0,
             (outer, inner) => {
-                let (one, later) = (f64::from(outer - 1) * self.step.abs() + f64::from(inner), f64::from(problem.batch.unwrap_or(1) - 1));
+                let (one, later) = (
+                    f64::from(outer - 1) * self.step.abs() + f64::from(inner),
+                    f64::from(problem.batch.unwrap_or(1) - 1),
+                );
                 // The matrices follow one another, or their lines do.
-                let apart = self.stride >= one || (self.stride >= inner.into() && later * self.stride + f64::from(inner) <= self.step);
-                ensure!(apart || later == 0.0 || !self.declared.written, "strideC must keep the matrices of C apart: one spans {}", number_text(one));
+                let apart = self.stride >= one
+                    || (self.stride >= inner.into() && later * self.stride + f64::from(inner) <= self.step);
+                ensure!(
+                    apart || later == 0.0 || !self.declared.written,
+                    "strideC must keep the matrices of C apart: one spans {}",
+                    number_text(one)
+                );
                 one + later * self.stride
             }
         };

@@ -8,8 +8,10 @@ pub fn mixture(arrays: &[Given], dtype: Dtype) -> String {
     let find = |name: &str| arrays.iter().find(|given| given.declared.name == name).map(|given| given.gpu.is_some());
     let class = dtype.class();
     let phrase = match (find("x"), find("y"), find("A"), find("B"), find("C")) {
-        _ if matches!(arrays[0].declared.kind, Kind::Batch(_)) => return format!("A, B, and C must be the same type: all {class} or all GpuVector"),
-(Some(x), Some(y), ..) if x != y => {
+        _ if matches!(arrays[0].declared.kind, Kind::Batch(_)) => {
+            return format!("A, B, and C must be the same type: all {class} or all GpuVector");
+        }
+        (Some(x), Some(y), ..) if x != y => {
             return format!("x and y must be the same type: both {class} or both GpuVector");
         }
         (Some(_), _, None, ..) => return format!("AP and x must be the same type: both {class} or both GpuVector"),

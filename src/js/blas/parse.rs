@@ -146,7 +146,7 @@ impl Context {
                         "m" => m = Some(size),
                         "n" => problem.n = size,
                         "batchCount" => problem.batch = Some(size),
-"kl" => diagonals.0 = size,
+                        "kl" => diagonals.0 = size,
                         "ku" => diagonals.1 = size,
                         _ => {
                             (problem.k, diagonals) = (size, if problem.band.is_lower() { (size, 0) } else { (0, size) })
@@ -167,7 +167,11 @@ impl Context {
                     if let Kind::Batch(name) = declared.kind {
                         let value = next();
                         given.stride = value.number().filter(|stride| stride.fract() == 0.0).unwrap_or(-1.0);
-                        ensure!(given.stride >= 0.0, "{name} must be a non-negative integer; received {}", value.summary());
+                        ensure!(
+                            given.stride >= 0.0,
+                            "{name} must be a non-negative integer; received {}",
+                            value.summary()
+                        );
                     }
                     arrays.push(given);
                 }

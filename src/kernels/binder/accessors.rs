@@ -87,7 +87,9 @@ fn quantised_load(name: &str, bits: u32, binding: usize, cell: Cell, count: u32)
     let (load_scale, scale) = Words { binding, cell, count: 1 }.load();
     let (load_digits, digits) = Words { binding, cell, count: count.div_ceil(per_word) }.load();
     let first = if count < per_word { format!("j % {per_word}u + ") } else { String::new() };
-    let values = each(count, &|k| format!("dequantised({}, {first}{}u, {bits}u, scale)", digits[k / per_word as usize], k as u32 % per_word));
+    let values = each(count, &|k| {
+        format!("dequantised({}, {first}{}u, {bits}u, scale)", digits[k / per_word as usize], k as u32 % per_word)
+    });
     format!(
         "let row = params.{name}.x + i * params.{name}.y; var scale: f32; \
          {{ let at = row - 1u - j / 64u; {load_scale}scale = block_scale({}, j); }} \

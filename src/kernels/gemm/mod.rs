@@ -49,13 +49,15 @@ impl Product {
 pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Result {
     let whole_a = product.a_band == Band::ALL;
     if !formula.output().view.runs_along_rows() && whole_a {
-        (product.a, product.b, product.band) = (product.b.transposed(), product.a.transposed(), product.band.transposed());
+        (product.a, product.b, product.band) =
+            (product.b.transposed(), product.a.transposed(), product.band.transposed());
         formula.transpose();
     }
     if let Some(digits) = Digits::choose(work.gpu, &product) {
         return digits.product(work, &product, &formula);
     }
-    let (scalar, shape, depth, layers) = (product.scalar, formula.output().shape(), product.a.shape().1, product.a.view.layers.0);
+    let (scalar, shape, depth, layers) =
+        (product.scalar, formula.output().shape(), product.a.shape().1, product.a.view.layers.0);
     let tiling = Tiling::choose(work.gpu, scalar, shape, depth, layers, layers == 1 && whole_a && scalar != Dtype::U32);
     if layers == 1 {
         repack(work, &mut product.a, shape.1, tiling.tile.pack)?;
@@ -102,7 +104,9 @@ fn launch(work: &mut Work, product: &Product, &Tiling { tile, piece }: &Tiling, 
 
     // Padding spreads stores over the banks of workgroup memory, and a second stage saves a barrier.
     let slab_bytes = tile.side() * tile.pack * scalar.bytes() as u32;
-    let fits = |stages: u32, padding: u32| stages * 2 * tile.depth * (slab_bytes + padding) <= gpu.limits.max_compute_workgroup_storage_size;
+    let fits = |stages: u32, padding: u32| {
+        stages * 2 * tile.depth * (slab_bytes + padding) <= gpu.limits.max_compute_workgroup_storage_size
+    };
     let padding = (128 / tile.depth).max(16);
     let padding = gpu.choose("gemm.padding", if fits(1, padding) { padding } else { 0 });
     let stages = gpu.choose("gemm.stages", 1);

@@ -64,9 +64,12 @@ impl Digits {
     /// The kind to use for a product, if slices are worth their extra passes.
     pub fn choose(gpu: &Gpu, product: &Product) -> Option<&'static Self> {
         let ((m, k), n) = (product.a.shape(), product.b.shape().1);
-        let large = m.min(n) >= 128 && k >= 256 && u64::from(m) * u64::from(n) >= (1 << 27) / u64::from(k) && !gpu.is_software;
+        let large =
+            m.min(n) >= 128 && k >= 256 && u64::from(m) * u64::from(n) >= (1 << 27) / u64::from(k) && !gpu.is_software;
         let kind = gpu.choose("gemm.digits", u32::from(large) * (1 + u32::from(gpu.has_packed_dot)));
-        DIGITS.get(kind.checked_sub(1)? as usize).filter(|_| product.scalar.is_double() && product.a.view.layers.0 == 1 && k > 0)
+        DIGITS
+            .get(kind.checked_sub(1)? as usize)
+            .filter(|_| product.scalar.is_double() && product.a.view.layers.0 == 1 && k > 0)
     }
 
     fn launch<'a>(&self, variant: &'static str, scalar: Dtype, source: &'static Source, band: Band) -> Launch<'a> {
@@ -116,7 +119,12 @@ impl Digits {
         let exponents = View::scratch(work, Dtype::U32, a.rows + b.cols, 1)?;
         let sides = [
             Side { lines: a.clone(), band: product.a_band, exponents: exponents.row_range(0..a.rows), is_b: false },
-            Side { lines: b.transposed(), band: Band::ALL, exponents: exponents.row_range(a.rows..exponents.rows), is_b: true },
+            Side {
+                lines: b.transposed(),
+                band: Band::ALL,
+                exponents: exponents.row_range(a.rows..exponents.rows),
+                is_b: true,
+            },
         ];
         for side in &sides {
             let terms = Terms { band: side.band, ..Terms::of(&side.lines) };
@@ -126,7 +134,12 @@ impl Digits {
         for rows in spans(0..a.rows, panel) {
             for cols in spans(reach(&rows, band, b.cols), panel / parts) {
                 let width = count(&cols) * parts;
-                let sums = View::scratch(work, Dtype::C64, count(&rows), width.next_multiple_of(4))?.block(0, 0, count(&rows), width);
+                let sums = View::scratch(work, Dtype::C64, count(&rows), width.next_multiple_of(4))?.block(
+                    0,
+                    0,
+                    count(&rows),
+                    width,
+                );
                 let wanted = if parts == 1 { band.seen_from(rows.start, cols.start, sums.shape()) } else { Band::ALL };
                 for (at, ks) in spans(reach(&rows, product.a_band, a.cols), self.run / parts).enumerate() {
                     let digits = [self.slice(work, &sides[0], &rows, &ks)?, self.slice(work, &sides[1], &cols, &ks)?];

@@ -80,11 +80,14 @@ impl Tiling {
         let bytes = u64::from(shape.0) * u64::from(shape.1) * scalar.bytes();
         let mut best = (u64::MAX, 0, 1);
         for (at, tile) in tiles.iter().enumerate() {
-            let worthwhile = |&pieces: &u32| pieces == 1 || may_split && depth / pieces >= 64 && u64::from(pieces) * bytes <= MAX_SCRATCH;
+            let worthwhile = |&pieces: &u32| {
+                pieces == 1 || may_split && depth / pieces >= 64 && u64::from(pieces) * bytes <= MAX_SCRATCH
+            };
             for pieces in [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, 1024].into_iter().take_while(worthwhile) {
                 let piece = u64::from(Self::new(tile, depth, pieces).piece);
                 let rounds = (tile.count(shape) * u64::from(layers * pieces)).div_ceil(cores);
-                let operations = (rounds * u64::from(tile.side().pow(2)) * operation_cost(scalar)).saturating_mul(piece + 32);
+                let operations =
+                    (rounds * u64::from(tile.side().pow(2)) * operation_cost(scalar)).saturating_mul(piece + 32);
                 let busy = operations / (OPERATIONS_PER_CORE * u64::from(tile.speed) / 100);
                 let waiting = piece / u64::from(tile.depth * tile.pack) * STRIP_LATENCY;
                 let adding = if pieces > 1 { SECOND_PASS + u64::from(pieces) * bytes / SCRATCH_RATE } else { 0 };

@@ -36,7 +36,7 @@ impl Layout {
         let memory = if along { terms.a.view.clone() } else { terms.a.view.transposed() };
         let emulated = reduction.scalar.is_double();
         let quantised = memory.dtype.digit_bits().is_some();
- let widest = (if quantised { 8 } else { 16 / memory.dtype.bytes() as u32 }).min(if along { 8 } else { 4 });
+        let widest = (if quantised { 8 } else { 16 / memory.dtype.bytes() as u32 }).min(if along { 8 } else { 4 });
         // A tiny problem gains nothing from wide accesses, so it needs no more pipelines.
         let worthwhile = !emulated && rows.max(length) > 16 && memory.cols >= widest;
         let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
@@ -53,7 +53,13 @@ impl Layout {
         // The narrower the weights, the more of the loads are the vector's, unless rows share them.
         let shares = pack == 8 && terms.b.view.row_stride == 0 && terms.band == Band::ALL;
         let sharing = if quantised && terms.a.view.len() >= 1 << 22 { 4 } else { 1 };
-        let totals = if shares { gpu.choose("reduce.totals", sharing) } else if along { 1 } else { pack };
+        let totals = if shares {
+            gpu.choose("reduce.totals", sharing)
+        } else if along {
+            1
+        } else {
+            pack
+        };
 
         let (lanes, blocks, depth) = if along {
             let rows = rows.div_ceil(totals);

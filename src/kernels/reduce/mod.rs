@@ -147,7 +147,8 @@ impl Pass<'_> {
             true => (if layout.pack > 1 { "along wide" } else { "along" }, &ALONG, THREADS / layout.lanes),
             false => (if layout.pack > 1 { "across wide" } else { "across" }, &ACROSS, layout.lanes),
         };
-        let terms_per_group = u64::from(rows_per_group * layout.totals) * terms.band.width().min(layout.piece.min(length).into());
+        let terms_per_group =
+            u64::from(rows_per_group * layout.totals) * terms.band.width().min(layout.piece.min(length).into());
         Launch::new(variant, reduction.scalar, layout.pack, &[&BAND, &TREE, stage, kernel])
             .include(&reduction.sources)
             .constant("THREADS", THREADS)

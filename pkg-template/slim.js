@@ -1,0 +1,2 @@
+export * from "./index.js";
+export { loadWasm } from "./wasm-supplied.js";

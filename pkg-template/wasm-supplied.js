@@ -1,0 +1,22 @@
+import { failure, startFailure } from "./errors.js";
+import start from "./generated/core.js";
+
+/** @typedef {string | URL | Response | BufferSource | WebAssembly.Module} WasmSource */
+
+let started = false;
+
+/**
+ * Starts the file `ferroblas/ferroblas.wasm` of this same version. Await it before anything else.
+ * @param {WasmSource | Promise<Exclude<WasmSource, string | URL>>} source Its URL, bytes or module.
+ */
+export async function loadWasm(source) {
+  await start({ module_or_path: source }).catch((cause) => {
+    throw startFailure(cause);
+  });
+  started = true;
+}
+
+/** None are needed once the wasm has started. */
+export function wasmBytes() {
+  if (!started) throw failure("NOT_INITIALIZED", "ferroblas/slim has no wasm of its own: await loadWasm() first");
+}
