@@ -3,8 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { gpuName, init } from "ferroblas";
-import { force } from "../dist/internals.js";
-import { findGpu } from "../dist/platform.js";
+import { findGpu, force } from "../dist/internals.js";
 import { CASES } from "./cases/index.js";
 import { open as ferroblas } from "./contenders/ferroblas.js";
 import { open as jax } from "./contenders/jax.js";

@@ -3,6 +3,8 @@
 import { contextOf } from "./contexts.js";
 import { loadCore } from "./core.js";
 
+export { findGpu, hasPackedDot } from "./platform.js";
+
 /**
  * Overrides one of the choices that pick a kernel variant (see `choose` in src/kernels).
  * @param {GPUDevice} device

@@ -1,6 +1,6 @@
 // Builds the package into dist/.
 
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -61,31 +61,21 @@ cpSync(wasmPath, join(DIST, "ferroblas.wasm"));
 for (const name of ["core_bg.wasm", "core_bg.wasm.d.ts", "package.json"])
   rmSync(join(GENERATED, name), { force: true });
 
-cpSync(TEMPLATE, DIST, { recursive: true, filter: (path) => !path.endsWith("tsconfig.json") });
+cpSync(GENERATED, join(DIST, "generated"), { recursive: true, filter: (path) => !/(\.js|snippets)$/.test(path) });
 run("npx", ["tsc", "--project", TEMPLATE]);
 
-const { build } = await import("esbuild");
-// wasm-bindgen names a snippet once for each function that it imports from it.
-const bundling = /** @type {const} */ ({ bundle: true, logOverride: { "duplicate-object-key": "silent" } });
-await build({
-  ...bundling,
-  entryPoints: [join(DIST, "browser.js")],
-  outfile: join(DIST, "ferroblas.browser.js"),
-  minify: true,
-  format: "iife",
-});
-await build({
-  ...bundling,
-  entryPoints: [join(TEMPLATE, "slim.js")],
-  outfile: join(DIST, "slim.js"),
-  format: "esm",
-  plugins: [
-    {
-      name: "slim",
-      setup: ({ onResolve }) =>
-        onResolve({ filter: /wasm-embedded/ }, () => ({ path: join(TEMPLATE, "wasm-supplied.js") })),
-    },
-  ],
-});
-// Pages written for wgblas load this path from a CDN.
-cpSync(join(DIST, "ferroblas.browser.js"), join(DIST, "wgblas.browser.js"));
+const within = (/** @type {string} */ folder) =>
+  readdirSync(join(TEMPLATE, folder))
+    .filter((name) => /^\w+\.js$/.test(name))
+    .map((name) => `${folder}/${name}`);
+const entries = [
+  "index.js",
+  "internals.js",
+  "random.js",
+  "generated/nn.js",
+  ...within("classes"),
+  ...within("generated/routines"),
+];
+// It needs the packages that were installed above.
+const { bundle } = await import("./bundle.js");
+await bundle(TEMPLATE, DIST, entries);

@@ -27,14 +27,15 @@ fn fetch(i: u32, j: u32) -> Block {
 // The place that comes `step`th of `count`, in the order of solving.
 fn in_order(step: u32, count: u32) -> u32 { return select(step, count - 1u - step, UPPER); }
 
+// If WHOLE, a is a full triangle of whole blocks.
 fn less_product(x: Scalar, i: u32, j: u32, a: Scalar, known: Scalar) -> Scalar {
-  return select(x, add(x, neg(mul(a, known))), in_region(i, j));
+  return select(x, add(x, neg(mul(a, known))), WHOLE | in_region(i, j));
 }
 
 fn solve_own(top: u32, block: Block) {
   for (var step = 0u; step < PACK; step++) { // unroll
     let c = in_order(step, PACK);
-    if (params.unit == 0u) { own[c] = div(own[c], block[c][c]); }
+    if (params.unit == 0u) { own[c] = quick_div(own[c], block[c][c]); }
     for (var later = 0u; later < PACK; later++) { // unroll
       let r = in_order(later, PACK);
       if (later > step) { own[r] = less_product(own[r], top + r, top + c, select(block[r][c], block[c][r], TURNED), own[c]); }

@@ -68,14 +68,12 @@ export const RUNTIME = [
           compute: { module: device.createShaderModule({ code: AXPY }) },
         });
         const layout = pipeline.getBindGroupLayout(0);
-        const groups = pairs
-          .slice(0, 2)
-          .map((pair) =>
-            device.createBindGroup({
-              layout,
-              entries: pair.map(({ buffer }, binding) => ({ binding, resource: { buffer } })),
-            }),
-          );
+        const groups = pairs.slice(0, 2).map((pair) =>
+          device.createBindGroup({
+            layout,
+            entries: pair.map(({ buffer }, binding) => ({ binding, resource: { buffer } })),
+          }),
+        );
         return () => {
           const encoder = device.createCommandEncoder();
           const pass = encoder.beginComputePass();

@@ -58,40 +58,43 @@ export async function createLlama(device, config, weights) {
   const [token, position, seed, one] = [0, 0, 0, 1].map((value) => own(GpuVector.from(device, Uint32Array.of(value))));
   const [logits, temperature] = [vocabulary, 1].map((length) => own(GpuVector.zeros(device, length)));
 
+  /** @param {number} count Tokens. */
+  const workspace = (count) =>
+    [width, width, queryWidth + 2 * keyWidth, queryWidth, hidden].map((cols) => GpuMatrix.zeros(device, count, cols));
+
   /**
-   * Leaves `logits` for what follows the last token, and a draw from them in `token`. Returns its working memory.
+   * The calls that leave `logits` for what follows the last token, and a draw from them in `token`.
    * @param {GpuVector<Uint32Array>} tokens
    * @param {GpuVector<Uint32Array>} positions
+   * @param {GpuMatrix[]} memory
    */
-  function forward(tokens, positions) {
-    const count = tokens.length;
-    const memory = [width, width, queryWidth + 2 * keyWidth, queryWidth, hidden].map((cols) =>
-      GpuMatrix.zeros(device, count, cols),
-    );
-    const [x, normed, qkv, attended, gated] = memory;
+  function forward(tokens, positions, [x, normed, qkv, attended, gated]) {
     /** @type {(from: number, cols: number) => GpuMatrix} */
-    const part = (from, cols) => qkv.block(0, from, count, cols);
+    const part = (from, cols) => qkv.block(0, from, tokens.length, cols);
     const [q, k, v] = [part(0, queryWidth), part(queryWidth, keyWidth), part(queryWidth + keyWidth, keyWidth)];
-    nn.gather(device, embeddings, tokens, x);
-    for (const layer of layers) {
-      const [keys, values] = [0, keyWidth].map((from) => layer.cache.block(0, from, context, keyWidth));
-      nn.rmsNorm(device, x, layer.attentionNorm, normed, { epsilon });
-      nn.linear(device, normed, layer.qkv, [q, k, v]);
-      nn.rotary(device, part(0, queryWidth + keyWidth), frequencies, positions);
-      nn.scatter(device, part(queryWidth, 2 * keyWidth), positions, layer.cache);
-      nn.attention(device, q, keys, values, positions, headSize, attended);
-      nn.linear(device, attended, layer.output, x, { accumulate: true });
-      nn.rmsNorm(device, x, layer.mlpNorm, normed, { epsilon });
-      nn.linear(device, normed, layer.gateAndUp, gated, { swiglu: true });
-      nn.linear(device, gated, layer.down, x, { accumulate: true });
-    }
-    nn.rmsNorm(device, x.row(count - 1), lastNorm, normed.row(0), { epsilon });
-    nn.linear(device, normed.row(0), head, logits);
-    nn.sample(device, logits, seed, token, { temperature });
-    nn.add(device, positions.subarray(-1), one, position);
-    return memory;
+    return [
+      nn.gather(device, embeddings, tokens, x),
+      ...layers.flatMap((layer) => {
+        const [keys, values] = [0, keyWidth].map((from) => layer.cache.block(0, from, context, keyWidth));
+        return [
+          nn.rmsNorm(device, x, layer.attentionNorm, normed, { epsilon }),
+          nn.linear(device, normed, layer.qkv, [q, k, v]),
+          nn.rotary(device, part(0, queryWidth + keyWidth), frequencies, positions),
+          nn.scatter(device, part(queryWidth, 2 * keyWidth), positions, layer.cache),
+          nn.attention(device, q, keys, values, positions, headSize, attended),
+          nn.linear(device, attended, layer.output, x, { accumulate: true }),
+          nn.rmsNorm(device, x, layer.mlpNorm, normed, { epsilon }),
+          nn.linear(device, normed, layer.gateAndUp, gated, { swiglu: true }),
+          nn.linear(device, gated, layer.down, x, { accumulate: true }),
+        ];
+      }),
+      nn.rmsNorm(device, x.row(x.rows - 1), lastNorm, normed.row(0), { epsilon }),
+      nn.linear(device, normed.row(0), head, logits),
+      nn.sample(device, logits, seed, token, { temperature }),
+      nn.add(device, positions.subarray(-1), one, position),
+    ];
   }
-  const step = own(await record(device, () => forward(token, position).map(own)));
+  const step = own(await record(device, () => forward(token, position, workspace(1).map(own))));
 
   /**
    * Takes in tokens from position `start` on; the cache holds those before it.
@@ -103,17 +106,14 @@ export async function createLlama(device, config, weights) {
     if (start + tokens.length > context) {
       throw new Error(`The prompt has ${start + tokens.length} tokens, and the context holds ${context}.`);
     }
-    const memory = [tokens, tokens.map((_, at) => start + at)].map((values) =>
+    const [ids, positions] = [tokens, tokens.map((_, at) => start + at)].map((values) =>
       GpuVector.from(device, Uint32Array.from(values)),
     );
-    const temporary = /** @type {Owned[]} */ ([...memory]);
+    const memory = workspace(tokens.length);
     try {
-      // Recorded too, so that its shaders compile together and any refusal surfaces here.
-      const program = await record(device, () => temporary.push(...forward(memory[0], memory[1])));
-      temporary.push(program);
-      await program.run();
+      await Promise.all(forward(ids, positions, memory));
     } finally {
-      for (const resource of temporary) resource.destroy();
+      for (const array of [ids, positions, ...memory]) array.destroy();
     }
   }
 

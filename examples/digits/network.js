@@ -52,7 +52,8 @@ export async function createNetwork(device, training) {
     owned.push(resource);
     return resource;
   };
-  const zeros = (/** @type {number} */ length) => own(GpuVector.zeros(device, length));
+  /** @type {(length: number) => GpuVector} */
+  const zeros = (length) => own(GpuVector.zeros(device, length));
   const integers = (/** @type {Uint32Array} */ data) => own(GpuVector.from(device, data));
 
   const parameters = own(GpuVector.from(device, randomFloat32Array(PARAMETERS, -0.06, 0.06, 1)));

@@ -33,12 +33,29 @@ function checkIndex(name, index, count) {
  */
 export class GpuMatrix extends GpuArray {
   /**
-   * Copies a host matrix to the GPU, at once and with its padding:
-   * `from([device,] data, rows, cols, lda?, layout = "row-major")`.
    * @template {HostArray} Data
-   * @param {[data: Data, rows: number, cols: number, lda?: number, layout?: Layout]
-   *   | [device: GPUDevice, data: Data, rows: number, cols: number, lda?: number, layout?: Layout]} args
+   * @overload
+   * @param {Data} data
+   * @param {number} rows
+   * @param {number} cols
+   * @param {number} [lda]
+   * @param {Layout} [layout]
    * @returns {GpuMatrix<ArrayOf<ClassOf<Data>>>}
+   */
+  /**
+   * @template {HostArray} Data
+   * @overload
+   * @param {GPUDevice} device
+   * @param {Data} data
+   * @param {number} rows
+   * @param {number} cols
+   * @param {number} [lda]
+   * @param {Layout} [layout]
+   * @returns {GpuMatrix<ArrayOf<ClassOf<Data>>>}
+   */
+  /**
+   * Copies a host matrix to the GPU, at once and with its padding. It is row-major by default.
+   * @param {any[]} args
    */
   static from(...args) {
     const [device, data, rows, cols, givenLda, layout = "row-major"] = withDevice(args);
@@ -69,11 +86,27 @@ export class GpuMatrix extends GpuArray {
   }
 
   /**
-   * A matrix of zeros, with no host copy: `zeros([device,] rows, cols, dtype = Float32Array, layout = "row-major")`.
    * @template {ClassOf<HostArray>} [Class=Float32ArrayConstructor]
-   * @param {[rows: number, cols: number, dtype?: Class, layout?: Layout]
-   *   | [device: GPUDevice, rows: number, cols: number, dtype?: Class, layout?: Layout]} args
-   * @returns {GpuMatrix<NoInfer<ArrayOf<Class>>>}
+   * @overload
+   * @param {number} rows
+   * @param {number} cols
+   * @param {Class} [dtype]
+   * @param {Layout} [layout]
+   * @returns {GpuMatrix<ArrayOf<Class>>}
+   */
+  /**
+   * @template {ClassOf<HostArray>} [Class=Float32ArrayConstructor]
+   * @overload
+   * @param {GPUDevice} device
+   * @param {number} rows
+   * @param {number} cols
+   * @param {Class} [dtype]
+   * @param {Layout} [layout]
+   * @returns {GpuMatrix<ArrayOf<Class>>}
+   */
+  /**
+   * A matrix of zeros, with no host copy. It is row-major by default.
+   * @param {any[]} args
    */
   static zeros(...args) {
     const [device, rows, cols, Host = Float32Array, layout = "row-major"] = withDevice(args);

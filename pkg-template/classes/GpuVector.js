@@ -17,10 +17,21 @@ import { GpuMatrix } from "./GpuMatrix.js";
  */
 export class GpuVector extends GpuArray {
   /**
-   * Copies a host array to the GPU, at once: `from([device,] data)`.
    * @template {HostArray} Data
-   * @param {[data: Data] | [device: GPUDevice, data: Data]} args
+   * @overload
+   * @param {Data} data
    * @returns {GpuVector<ArrayOf<ClassOf<Data>>>}
+   */
+  /**
+   * @template {HostArray} Data
+   * @overload
+   * @param {GPUDevice} device
+   * @param {Data} data
+   * @returns {GpuVector<ArrayOf<ClassOf<Data>>>}
+   */
+  /**
+   * Copies a host array to the GPU, at once.
+   * @param {any[]} args
    */
   static from(...args) {
     const [device, data] = withDevice(args);
@@ -32,10 +43,23 @@ export class GpuVector extends GpuArray {
   }
 
   /**
-   * A vector of zeros, with no host copy: `zeros([device,] length, dtype = Float32Array)`.
    * @template {ClassOf<HostArray>} [Class=Float32ArrayConstructor]
-   * @param {[length: number, dtype?: Class] | [device: GPUDevice, length: number, dtype?: Class]} args
-   * @returns {GpuVector<NoInfer<ArrayOf<Class>>>}
+   * @overload
+   * @param {number} length
+   * @param {Class} [dtype]
+   * @returns {GpuVector<ArrayOf<Class>>}
+   */
+  /**
+   * @template {ClassOf<HostArray>} [Class=Float32ArrayConstructor]
+   * @overload
+   * @param {GPUDevice} device
+   * @param {number} length
+   * @param {Class} [dtype]
+   * @returns {GpuVector<ArrayOf<Class>>}
+   */
+  /**
+   * A vector of zeros, with no host copy.
+   * @param {any[]} args
    */
   static zeros(...args) {
     const [device, length, Host = Float32Array] = withDevice(args);
@@ -52,7 +76,7 @@ export class GpuVector extends GpuArray {
    * @param {GPUBuffer} buffer
    * @param {number} length
    * @param {{ dtype?: Class, byteOffset?: number }} [options] The offset is a multiple of the element's size.
-   * @returns {GpuVector<NoInfer<ArrayOf<Class>>>}
+   * @returns {GpuVector<ArrayOf<Class>>}
    */
   static wrap(device, buffer, length, options) {
     const storage = Storage.borrow(device, buffer);

@@ -29,6 +29,8 @@ fn div(a: Scalar, b: Scalar) -> Scalar {
   return pair(real_div(re(scaled), size), real_div(im(scaled), size));
 }
 
+fn quick_div(a: Scalar, b: Scalar) -> Scalar { return div(a, b); }
+
 fn is_zero(a: Scalar) -> bool { return real_is_zero(re(a)) & real_is_zero(im(a)); }
 fn is_one(a: Scalar) -> bool { return real_is_one(re(a)) & real_is_zero(im(a)); }
 

@@ -21,6 +21,13 @@ fn real_div(a: Real, b: Real) -> Real {
   return bitcast<f32>(sign | min((u32(min(exponent, 255) - 1) << 23u) + whole, INFINITY_BITS));
 }
 
+// Several times shorter than real_div. It has WGSL's accuracy, but is exact if the quotient fits in 20 bits.
+fn real_quick_div(a: Real, b: Real) -> Real {
+  let estimate = a / b;
+  let short = bitcast<f32>((bitcast<u32>(estimate) + 8u) & ~15u);
+  return select(estimate, short, (magnitude_bits(estimate) < INFINITY_BITS) & (short * b == a));
+}
+
 // Of a normal, positive number.
 fn real_sqrt(a: Real) -> Real {
   let field = magnitude_bits(a) >> 23u;

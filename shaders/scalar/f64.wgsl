@@ -34,6 +34,11 @@ fn shift_left(v: vec2u, n: u32) -> vec2u { // n < 64
   return select(vec2u(low, (v.y << n) | ((v.x >> 1u) >> ~n)), vec2u(0u, low), n >= 32u);
 }
 
+fn shift_right(v: vec2u, n: u32) -> vec2u { // n < 64
+  let high = v.y >> n;
+  return select(vec2u((v.x >> n) | ((v.y << 1u) << ~n), high), vec2u(high, 0u), n >= 32u);
+}
+
 // Bits that fall off leave a one in the lowest place, which is all that rounding needs of them.
 fn shift_right_sticky(v: vec2u, count: u32) -> vec2u {
   let n = min(count, 63u);

@@ -29,6 +29,8 @@ fn real_div(a: Real, b: Real) -> Real {
   return round_digits(sign, p.exponent - q.exponent + 1023 - i32(short), digits, rest);
 }
 
+fn real_quick_div(a: Real, b: Real) -> Real { return real_div(a, b); }
+
 // Of a finite, positive number.
 fn real_sqrt(a: Real) -> Real {
   let p = parts(a);

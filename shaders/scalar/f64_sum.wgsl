@@ -37,9 +37,7 @@ fn add_triple(a: vec3u, b: vec3u, carry: u32) -> vec3u {
 fn sum_add_term(before: RealSum, sign: u32, magnitude: vec2u, scale: u32) -> RealSum {
   var sum = before;
   if (scale > sum.w) { sum = sum_rescaled(sum, scale); }
-  let n = min(sum.w - scale, 63u);
-  let high = magnitude.y >> n;
-  let term = select(vec2u((magnitude.x >> n) | ((magnitude.y << 1u) << ~n), high), vec2u(high, 0u), n >= 32u);
+  let term = shift_right(magnitude, min(sum.w - scale, 63u));
   let flip = u32(i32(sign) >> 31u);
   return RealSum(add_triple(sum.xyz, vec3u(term, 0u) ^ vec3u(flip), sign >> 31u), sum.w);
 }
@@ -103,6 +101,27 @@ fn sum_scaled_value(sum: RealSum, power: i32) -> Real {
 
 fn real_sum_value(sum: RealSum) -> Real { return sum_scaled_value(sum, 0); }
 
+// a·x + b·y. Two products of normal numbers need only 64 bits, which halves the work.
 fn real_combine(a: Real, x: Real, b: Real, y: Real) -> Real {
-  return real_sum_value(real_sum_add_product(real_sum_add_product(RealSum(), a, x), b, y));
+  let fields = vec4u(exponent_field(a), exponent_field(x), exponent_field(b), exponent_field(y));
+  if (!(both_normal(fields.x, fields.y) & both_normal(fields.z, fields.w))) {
+    var sum = RealSum();
+    for (var term = 0u; term < 2u; term++) {
+      sum = real_sum_add_product(sum, select(a, b, term == 1u), select(x, y, term == 1u));
+    }
+    return real_sum_value(sum);
+  }
+  let p = leading_product(normal_parts(a).significand, normal_parts(x).significand);
+  let q = leading_product(normal_parts(b).significand, normal_parts(y).significand);
+  let exponents = fields.xz + fields.yw;
+  let swap = exponents.y > exponents.x;
+  let signs = vec2u(a.y ^ x.y, b.y ^ y.y);
+  let opposite = (signs.x ^ signs.y) >= SIGN;
+  let high = max(exponents.x, exponents.y);
+  let aligned = shift_right(select(q, p, swap), min(high - min(exponents.x, exponents.y) + 1u, 63u));
+  let sum = add_wide(shift_right(select(p, q, swap), 1u), select(aligned, negate_wide(aligned), opposite));
+  if ((sum.x | sum.y) == 0u) { return Real(); }
+  let magnitude = select(sum, negate_wide(sum), sum.y >= SIGN);
+  let n = leading_zeros(magnitude) - 1u;
+  return round_to_real((select(signs.x, signs.y, swap) ^ sum.y) & SIGN, i32(high - n) - 1021, shift_left(magnitude, n));
 }

@@ -15,6 +15,7 @@ fn add(a: Scalar, b: Scalar) -> Scalar { return real_add(a, b); }
 fn mul(a: Scalar, b: Scalar) -> Scalar { return real_mul(a, b); }
 fn mul_real(a: Real, b: Scalar) -> Scalar { return real_mul(a, b); }
 fn div(a: Scalar, b: Scalar) -> Scalar { return real_div(a, b); }
+fn quick_div(a: Scalar, b: Scalar) -> Scalar { return real_quick_div(a, b); }
 fn is_zero(a: Scalar) -> bool { return real_is_zero(a); }
 fn is_one(a: Scalar) -> bool { return real_is_one(a); }
 

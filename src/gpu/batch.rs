@@ -16,10 +16,10 @@ use crate::error::{Error, Result};
 
 /// The f32 operations in one submit: under a second on a GPU of 100 GFLOP/s.
 pub const MAX_COST: u64 = 1 << 36;
-/// Early submits also let the GPU start while later calls are still being planned.
+/// Early submits let the GPU start while later calls are still being planned.
+const MAX_DISPATCHES: u32 = 512;
 const MAX_PARAM_BYTES: u64 = 64 << 10;
 pub const PARAM_BUFFER_BYTES: u64 = MAX_PARAM_BYTES + MAX_PARAMS;
-const PARAM_ALIGNMENT: usize = 256;
 /// Half of what a pool keeps, so that a steady loop of host calls allocates nothing.
 const MAX_PARCELS: usize = 64;
 
@@ -50,7 +50,8 @@ pub struct Batch {
     pub id: u32,
     /// A long run is spread over several batches.
     runs: Vec<(Rc<Run>, Range<usize>)>,
-    params: Vec<u8>,
+    params: Vec<u32>,
+    dispatches: u32,
     cost: u64,
     /// Only calls that would fail together anyway share a batch with risky buffers.
     risks: Vec<u32>,
@@ -176,15 +177,15 @@ impl Gpu {
         }
         let mut next = first;
         for dispatch in &run.plan.dispatches[first..] {
-            let full = batch.params.len() as u64 >= MAX_PARAM_BYTES || batch.cost + dispatch.cost > MAX_COST;
-            if full && !batch.params.is_empty() {
+            let full = batch.dispatches >= MAX_DISPATCHES || 4 * batch.params.len() as u64 >= MAX_PARAM_BYTES;
+            if full || batch.dispatches > 0 && batch.cost + dispatch.cost > MAX_COST {
                 break;
             }
-            let start = batch.params.len();
-            batch.params.resize(start + param_bytes(&dispatch.params), 0);
-            for (bytes, word) in batch.params[start..].chunks_exact_mut(4).zip(&dispatch.params) {
-                bytes.copy_from_slice(&word.to_le_bytes());
+            if !dispatch.params.is_empty() {
+                batch.params.extend_from_slice(&dispatch.params);
+                batch.params.extend_from_slice(&[0; 64][..param_words(&dispatch.params) - dispatch.params.len()]);
             }
+            batch.dispatches += 1;
             batch.cost += dispatch.cost;
             next += 1;
         }
@@ -251,7 +252,9 @@ impl Gpu {
     fn submit(&self, batch: &Batch, staging: Option<&Lease>) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         if !batch.params.is_empty() {
-            self.queue.write_buffer(&self.params, 0, &batch.params);
+            self.queue.write_buffer(&self.params, 0, bytemuck::cast_slice(&batch.params));
+        }
+        if batch.dispatches > 0 {
             let timestamp_writes =
                 self.timer.as_ref().and_then(|timer| timer.writes(batch.starts_timer, batch.stops_timer));
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
@@ -261,9 +264,9 @@ impl Gpu {
                 if std::mem::replace(&mut current, pipeline) != pipeline {
                     pass.set_pipeline(dispatch.pipeline.on(&self.device));
                 }
-                pass.set_bind_group(0, &dispatch.bind_group, &[offset]);
+                pass.set_bind_group(0, &dispatch.bind_group, &[offset][..dispatch.params.len().min(1)]);
                 pass.dispatch_workgroups(dispatch.grid.0, dispatch.grid.1, 1);
-                offset += param_bytes(&dispatch.params) as u32;
+                offset += 4 * param_words(&dispatch.params) as u32;
             }
         }
         if let Some(timer) = self.timer.as_ref().filter(|_| batch.stops_timer) {
@@ -278,6 +281,7 @@ impl Gpu {
     }
 }
 
-fn param_bytes(params: &[u32]) -> usize {
-    size_of_val(params).next_multiple_of(PARAM_ALIGNMENT)
+/// With the padding up to the next offset that can be bound.
+pub fn param_words(params: &[u32]) -> usize {
+    params.len().next_multiple_of(64)
 }

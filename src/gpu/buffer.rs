@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use js_sys::Uint8Array;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use wgpu::BufferUsages;
 
 use super::ledger::Creation;
@@ -14,6 +14,7 @@ use crate::error::{Code, Error, Result};
 
 /// Allocations from this size up may plausibly fail.
 pub const LARGE: u64 = 16 << 20;
+const PIECE: u32 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
@@ -128,7 +129,7 @@ impl Gpu {
     pub fn upload(&self, buffer: &Rc<Buffer>, offset: u64, bytes: &Uint8Array) -> Result {
         buffer.check()?;
         self.flush_users_of(buffer);
-        let (thrown, verdict) = self.ledger.watch(|| self.raw_queue.write_buffer(buffer.raw(), offset as f64, bytes));
+        let (thrown, verdict) = self.ledger.watch(|| self.write_in_pieces(buffer, offset, bytes));
         let whole = buffer.owner == Owner::Pool || (offset == 0 && u64::from(bytes.length()) >= buffer.used);
         let thrown = thrown.err().map(|thrown| Error::new(Code::GpuFailure, message_of(&thrown)));
         let (buffer, failure) = (buffer.clone(), thrown.clone());
@@ -139,6 +140,21 @@ impl Gpu {
             }
         });
         thrown.map_or(Ok(()), Err)
+    }
+
+    /// Small pieces go through staging memory that the browser reuses, where a large one gets fresh pages.
+    fn write_in_pieces(&self, buffer: &Buffer, offset: u64, bytes: &Uint8Array) -> std::result::Result<(), JsValue> {
+        for start in (0..bytes.length()).step_by(PIECE as usize) {
+            if start > 0 {
+                self.queue.submit([]);
+            }
+            self.raw_queue.write_buffer(
+                buffer.raw(),
+                (offset + u64::from(start)) as f64,
+                &bytes.subarray(start, start.saturating_add(PIECE)),
+            )?;
+        }
+        Ok(())
     }
 
     /// Queue writes and `destroy` overtake work that is not yet submitted.

@@ -9,6 +9,7 @@ mod pipeline;
 mod pool;
 mod raw;
 mod receipt;
+mod recording;
 mod shader;
 #[cfg(test)]
 mod tests;
@@ -50,6 +51,7 @@ pub struct Gpu {
     ledger: ledger::Ledger,
     caches: pipeline::Caches,
     batch: RefCell<batch::Batch>,
+    recording: RefCell<Option<recording::Recording>>,
     /// The parameters of a batch's dispatches, each at its own dynamic offset.
     params: wgpu::Buffer,
     scratch: Rc<pool::Pool>,
@@ -101,6 +103,7 @@ impl Gpu {
             ledger: ledger::Ledger::new(raw.clone()),
             caches: Default::default(),
             batch: Default::default(),
+            recording: Default::default(),
             params,
             scratch: pool::Pool::new(storage_usage()),
             parcels: pool::Pool::new(storage_usage()),

@@ -1,6 +1,6 @@
 //! Caches of pipelines and bind groups.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::num::NonZeroU64;
 use std::rc::Rc;
@@ -36,7 +36,6 @@ impl Pipeline {
         })
     }
 
-    /// A call cannot wait for a pipeline that is still compiling in the background, so it makes its own.
     pub(super) fn on(&self, device: &wgpu::Device) -> &wgpu::ComputePipeline {
         self.compiled.get_or_init(|| self.create(device))
     }
@@ -65,25 +64,20 @@ type BindingKey = (u32, u64, u64, bool);
 
 #[derive(Default)]
 pub struct Caches {
-    in_background: Cell<bool>,
     pipelines: RefCell<HashMap<Vec<u32>, Rc<Pipeline>>>,
     /// Layouts of the same shape are interchangeable, so pipelines share these.
     bind_groups: RefCell<HashMap<Vec<BindingKey>, wgpu::BindGroup>>,
 }
 
 impl Gpu {
-    /// Lets new pipelines compile side by side, while nothing is waiting to run them.
-    pub fn compile_in_background(&self, wanted: bool) {
-        self.caches.in_background.set(wanted);
-    }
-
     /// The pipeline for `key`. Only on first use is `describe` asked for its label and text.
     pub fn pipeline(
         &self,
-        key: Vec<u32>,
+        mut key: Vec<u32>,
         bindings: &[Binding],
         describe: &dyn Fn() -> (String, Shader),
     ) -> Result<Rc<Pipeline>> {
+        key.push(self.is_recording().into());
         let mut pipelines = self.caches.pipelines.borrow_mut();
         let pipeline = pipelines.entry(key).or_insert_with(|| self.compile(bindings, describe()));
         pipeline.creation.check()?;
@@ -107,7 +101,8 @@ impl Gpu {
                 layouts,
                 compiled: OnceCell::new(),
             });
-            if !self.caches.in_background.get() {
+            // Nothing is waiting to run a program, so its pipelines compile side by side.
+            if !self.is_recording() {
                 pipeline.on(&self.device);
                 return (pipeline, None);
             }
@@ -141,41 +136,50 @@ impl Gpu {
             .map(|(ty, binding)| wgpu::BindGroupLayoutEntry {
                 binding,
                 visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: binding == 0, min_binding_size: None },
+                ty: wgpu::BindingType::Buffer {
+                    ty,
+                    has_dynamic_offset: binding == 0 && !self.is_recording(),
+                    min_binding_size: None,
+                },
                 count: None,
             })
             .collect();
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
     }
 
-    pub(super) fn bind_group(&self, pipeline: &Pipeline, bindings: &[Binding]) -> wgpu::BindGroup {
+    /// With the parameters from `offset` in their buffer.
+    pub(super) fn new_bind_group(
+        &self,
+        pipeline: &Pipeline,
+        (params, offset): (&wgpu::Buffer, u64),
+        bindings: &[Binding],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = std::iter::once((params, offset, MAX_PARAMS))
+            .chain(bindings.iter().map(|binding| (&binding.buffer.inner, binding.offset, binding.size)))
+            .zip(0..)
+            .map(|((buffer, offset, size), binding)| wgpu::BindGroupEntry {
+                binding,
+                resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer,
+                    offset,
+                    size: NonZeroU64::new(size),
+                }),
+            })
+            .collect();
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &pipeline.layout, entries: &entries };
+        let create = || self.device.create_bind_group(&descriptor);
+        // A bad bind group fails the submit that uses it; the scopes keep that off the console.
+        if bindings.iter().any(|binding| binding.buffer.is_risky()) { self.ledger.watch(create).0 } else { create() }
+    }
+
+    /// With the parameters of whichever batch uses it.
+    pub(super) fn shared_bind_group(&self, pipeline: &Pipeline, bindings: &[Binding]) -> wgpu::BindGroup {
         let key = bindings.iter().map(|b| (b.buffer.id, b.offset, b.size, b.writable)).collect();
         let mut cache = self.caches.bind_groups.borrow_mut();
         if cache.len() >= MAX_BIND_GROUPS {
             cache.clear();
         }
-        let create = || {
-            let entries: Vec<_> = std::iter::once((&self.params, 0, MAX_PARAMS))
-                .chain(bindings.iter().map(|binding| (&binding.buffer.inner, binding.offset, binding.size)))
-                .zip(0..)
-                .map(|((buffer, offset, size), binding)| wgpu::BindGroupEntry {
-                    binding,
-                    resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                        buffer,
-                        offset,
-                        size: NonZeroU64::new(size),
-                    }),
-                })
-                .collect();
-            self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &pipeline.layout,
-                entries: &entries,
-            })
-        };
-        // A bad bind group fails the submit that uses it; the scopes keep that off the console.
-        let risky = bindings.iter().any(|binding| binding.buffer.is_risky());
-        cache.entry(key).or_insert_with(|| if risky { self.ledger.watch(create).0 } else { create() }).clone()
+        cache.entry(key).or_insert_with(|| self.new_bind_group(pipeline, (&self.params, 0), bindings)).clone()
     }
 
     /// Drops the cached bind groups that would keep a buffer's memory from the garbage collector.

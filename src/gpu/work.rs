@@ -13,6 +13,7 @@ const MAX_GRID: u32 = 65_535;
 pub(super) struct Dispatch {
     pub pipeline: Rc<Pipeline>,
     pub bind_group: wgpu::BindGroup,
+    /// Empty if the bind group holds them.
     pub params: Vec<u32>,
     pub grid: (u32, u32),
     pub cost: u64,
@@ -139,17 +140,19 @@ impl<'a> Work<'a> {
         groups: u32,
         group_cost: u64,
     ) {
-        let bind_group = self.gpu.bind_group(pipeline, bindings);
         let slices = (u64::from(groups) * group_cost).div_ceil(MAX_COST).max(1);
         let slice = u64::from(groups).div_ceil(slices).max(1) as u32;
         for first in (0..groups).step_by(slice as usize) {
             let count = slice.min(groups - first);
             let height = count.div_ceil(MAX_GRID);
             params[..2].copy_from_slice(&[first, first + count]);
-            let params = if first + count < groups { params.clone() } else { std::mem::take(&mut params) };
+            let (bind_group, params) = match self.frozen_bind_group(pipeline, bindings, &params) {
+                Some(frozen) => (frozen, Vec::new()),
+                None => (self.gpu.shared_bind_group(pipeline, bindings), params.clone()),
+            };
             self.plan.dispatches.push(Dispatch {
                 pipeline: pipeline.clone(),
-                bind_group: bind_group.clone(),
+                bind_group,
                 params,
                 grid: (count.div_ceil(height), height),
                 cost: u64::from(count) * group_cost,

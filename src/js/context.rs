@@ -13,14 +13,13 @@ use super::outcome::{self, Sink};
 use super::repeats::Repeats;
 use crate::array::View;
 use crate::error::{Error, Result};
-use crate::gpu::{Buffer, Gpu, Plan, RawBuffer, RawDevice, Work};
+use crate::gpu::{Buffer, Gpu, RawBuffer, RawDevice, Work};
 use crate::kernels::transfer;
 
 #[wasm_bindgen]
 pub struct Context {
     pub(super) gpu: Rc<Gpu>,
-    /// The program so far, inside `record`.
-    pub(super) recording: RefCell<Option<Plan>>,
+
     pub(super) repeats: RefCell<Repeats>,
     buffers: RefCell<HashMap<u32, Rc<Buffer>>>,
 }
@@ -61,7 +60,7 @@ impl Context {
         if loud {
             report_uncaptured_errors(device);
         }
-        Ok(Self { gpu, recording: RefCell::default(), repeats: RefCell::default(), buffers: RefCell::default() })
+        Ok(Self { gpu, repeats: RefCell::default(), buffers: RefCell::default() })
     }
 
     /// Returns the id of a new, zeroed buffer.

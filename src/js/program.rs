@@ -16,10 +16,6 @@ use crate::gpu::{Plan, Work};
 pub struct Recorded(Rc<Plan>);
 
 impl Context {
-    pub(super) fn is_recording(&self) -> bool {
-        self.recording.borrow().is_some()
-    }
-
     /// Returns the call's result, or a promise of it; `undefined` stands for an empty object.
     pub(super) fn conclude(
         &self,
@@ -32,7 +28,9 @@ impl Context {
             return Ok(outcome::of(&self.gpu, name, work.queue(true)?, sinks));
         }
         let plan = Rc::new(work.plan);
-        self.repeats.borrow_mut().keep(name, args, &plan);
+        if !self.gpu.is_recording() {
+            self.repeats.borrow_mut().keep(name, args, &plan);
+        }
         self.follow(name, &plan)
     }
 
@@ -43,13 +41,12 @@ impl Context {
         args: Arguments,
         call: &dyn Fn() -> Result<JsValue>,
     ) -> Result<JsValue> {
-        let known = self.repeats.borrow().find(name, args);
+        let known = self.repeats.borrow().find(name, args).filter(|_| !self.gpu.is_recording());
         known.map_or_else(call, |plan| self.follow(name, &plan)).map_err(|error| error.within(name))
     }
 
     fn follow(&self, name: &'static str, plan: &Rc<Plan>) -> Result<JsValue> {
-        if let Some(program) = self.recording.borrow_mut().as_mut() {
-            program.append(plan);
+        if self.gpu.record(plan) {
             return Ok(JsValue::UNDEFINED);
         }
         Ok(outcome::of(&self.gpu, name, self.gpu.replay(plan)?, Vec::new()))
@@ -60,15 +57,13 @@ impl Context {
 impl Context {
     #[wasm_bindgen(js_name = startRecording)]
     pub fn start_recording(&self) {
-        self.recording.replace(Some(Plan::default()));
-        self.gpu.compile_in_background(true);
+        self.gpu.start_recording();
     }
 
     /// Resolves to the program once its pipelines are compiled.
     #[wasm_bindgen(js_name = stopRecording)]
     pub fn stop_recording(&self) -> Promise {
-        self.gpu.compile_in_background(false);
-        let (gpu, plan) = (self.gpu.clone(), self.recording.take().unwrap_or_default());
+        let (gpu, plan) = (self.gpu.clone(), self.gpu.stop_recording());
         future_to_promise(async move {
             gpu.confirm(&plan).await.map_err(|error| error.within("record"))?;
             Ok(Recorded(Rc::new(plan)).into())

@@ -29,7 +29,7 @@ pub fn map_band(work: &mut Work, scalar: Dtype, mut formula: Formula, mut band: 
     }
     let output = &formula.output().view;
     let (rows, cols) = formula.output().shape();
-    let pack = (16 / scalar.bytes().max(4)) as u32;
+    let pack = work.gpu.choose("map.pack", (16 / scalar.bytes().max(4)) as u32);
     // An operand that runs down the columns is read in whole sectors if 8 rows go together.
     let crosses = |view: &View| {
         let down = view.row_stride != 0 && view.col_stride != 0 && !view.runs_along_rows();

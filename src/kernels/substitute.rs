@@ -34,6 +34,7 @@ pub fn substitute(work: &mut Work, a: &View, band: Band, unit: bool, b: &View) -
         .flag("BANDED", true)
         .flag("UPPER", !band.is_lower())
         .flag("TURNED", turned)
+        .flag("WHOLE", wide && a.rows.is_multiple_of(pack) && band.width() >= a.rows.into())
         .region(a.shape(), band)
         .param("columns", b.cols)
         .param("lane_bits", lanes.ilog2())

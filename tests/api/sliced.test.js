@@ -4,8 +4,7 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import { dgemm } from "ferroblas";
-import { force } from "../../dist/internals.js";
-import { hasPackedDot } from "../../dist/platform.js";
+import { force, hasPackedDot } from "../../dist/internals.js";
 import { checkRoutine } from "../support/check-routine.js";
 import { ownDevice, spy } from "../support/devices.js";
 import { seeded } from "../support/random.js";

@@ -61,7 +61,7 @@ async function callRoutine(routine, device, memory, addresses) {
   const call = ferroblas[routine.name];
   if (routine.name.endsWith("copy") && arrays.x.step === 0) {
     const { host, address, step } = arrays.y;
-    for (let at = 0; at < host.length; at += Math.abs(step)) {
+    for (let i = 0, at = 0; i < given.n; i++, at += Math.abs(step)) {
       const { y } = await call(device, 1, arrays.x.host, 1, host.slice(at, at + 1), 1);
       memory.write(address + BigInt(at * parts * Flat.BYTES_PER_ELEMENT), flatten(y, precision));
     }

@@ -1,5 +1,5 @@
 import { init } from "ferroblas";
-import { findGpu } from "../../dist/platform.js";
+import { findGpu } from "../../dist/internals.js";
 
 /** A device made as a caller would, with default limits and no features unless asked. */
 export async function ownDevice(descriptor) {

@@ -48,7 +48,7 @@ impl Context {
         args: Arguments,
     ) -> Result<JsValue> {
         let mut parsed = self.parse(routine, dtype, args)?;
-        if self.is_recording() {
+        if self.gpu.is_recording() {
             ensure!(parsed.arrays[0].gpu.is_some(), "host arrays cannot be recorded: pass GPU arrays");
             let returns = matches!(parsed.answer, Some(Answer { out: None, .. }));
             ensure!(!returns, "a returned number needs the host, so it cannot be recorded: pass a GpuVector as out");

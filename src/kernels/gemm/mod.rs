@@ -109,7 +109,7 @@ fn launch(work: &mut Work, product: &Product, &Tiling { tile, piece }: &Tiling, 
     };
     let padding = (128 / tile.depth).max(16);
     let padding = gpu.choose("gemm.padding", if fits(1, padding) { padding } else { 0 });
-    let stages = gpu.choose("gemm.stages", 1);
+    let stages = gpu.choose("gemm.stages", 1 + u32::from(tile.side() >= 128 && fits(2, padding)));
     let groups = tile.count(shape) * u64::from(formula.output().view.layers.0);
     let cost = u64::from(tile.side().pow(2)) * u64::from(piece) * operation_cost(scalar);
 

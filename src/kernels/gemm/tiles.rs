@@ -28,7 +28,7 @@ fn tiles(scalar: Dtype) -> &'static [Tile] {
         tile("gemm 32", 4, 8, 1, 4, 55),
         tile("gemm 64 t64", 4, 8, 2, 2, 1),
         tile("gemm 64 t64 d4", 4, 8, 2, 4, 1),
-        tile("gemm 32 d8", 4, 8, 1, 8, 1),
+        tile("gemm 128 d8", 4, 16, 2, 8, 1),
     ];
     static C32: [Tile; 4] = [
         tile("gemm 64", 2, 16, 2, 8, 100),

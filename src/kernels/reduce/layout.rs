@@ -36,7 +36,10 @@ impl Layout {
         let memory = if along { terms.a.view.clone() } else { terms.a.view.transposed() };
         let emulated = reduction.scalar.is_double();
         let quantised = memory.dtype.digit_bits().is_some();
-        let widest = (if quantised { 8 } else { 16 / memory.dtype.bytes() as u32 }).min(if along { 8 } else { 4 });
+        let widest = match (quantised, along) {
+            (true, true) => gpu.choose("reduce.pack", 8),
+            _ => (16 / memory.dtype.bytes() as u32).min(if along { 8 } else { 4 }),
+        };
         // A tiny problem gains nothing from wide accesses, so it needs no more pipelines.
         let worthwhile = !emulated && rows.max(length) > 16 && memory.cols >= widest;
         let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
@@ -51,7 +54,7 @@ impl Layout {
         let each = gpu.choose("reduce.each", if gpu.is_software { 64 } else { 8 });
 
         // The narrower the weights, the more of the loads are the vector's, unless rows share them.
-        let shares = pack == 8 && terms.b.view.row_stride == 0 && terms.band == Band::ALL;
+        let shares = pack > 1 && along && terms.b.view.row_stride == 0 && terms.band == Band::ALL;
         let sharing = if quantised && terms.a.view.len() >= 1 << 22 { 4 } else { 1 };
         let totals = if shares {
             gpu.choose("reduce.totals", sharing)

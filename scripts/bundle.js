@@ -1,0 +1,46 @@
+// Turns the modules of pkg-template into the JavaScript of the package.
+
+import { cpSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+
+/**
+ * @param {string} source
+ * @param {string} dist
+ * @param {string[]} entries The modules that can be imported from outside.
+ */
+export async function bundle(source, dist, entries) {
+  /** @type {(name: string, options: import("esbuild").BuildOptions) => Promise<unknown>} */
+  const write = (name, options) =>
+    // wasm-bindgen names a snippet once for each function that it imports from it.
+    build({
+      bundle: true,
+      format: "esm",
+      absWorkingDir: source,
+      outfile: join(dist, name),
+      logOverride: { "duplicate-object-key": "silent" },
+      ...options,
+    });
+
+  // One file loads in a third of the time of many. Each entry names its share of it.
+  const contents = ["index", "internals"].map((name) => `export * from "./${name}.js";`).join("");
+  await write("library.js", { stdin: { contents, resolveDir: source } });
+  for (const entry of entries) {
+    const names = Object.keys(await import(pathToFileURL(join(source, entry)).href)).join(", ");
+    const library = `./${relative(dirname(entry), "library.js").replaceAll("\\", "/")}`;
+    const code = entry.endsWith("/nn.js")
+      ? `import { nn } from "${library}";\nexport const { ${names} } = nn;\n`
+      : `export { ${names} } from "${library}";\n`;
+    writeFileSync(join(dist, entry), code);
+  }
+
+  const supplied = { path: join(source, "wasm-supplied.js") };
+  await write("slim.js", {
+    entryPoints: ["slim.js"],
+    plugins: [{ name: "slim", setup: ({ onResolve }) => onResolve({ filter: /wasm-embedded/ }, () => supplied) }],
+  });
+  await write("ferroblas.browser.js", { entryPoints: ["browser.js"], minify: true, format: "iife" });
+  // Pages written for wgblas load this path from a CDN.
+  cpSync(join(dist, "ferroblas.browser.js"), join(dist, "wgblas.browser.js"));
+}

@@ -1,0 +1,58 @@
+//! A program's parameters never change, so they stay on the GPU and each dispatch has a bind group
+//! of its own. Replaying then needs no upload and no dynamic offsets, which cost more than the rest.
+
+use std::rc::Rc;
+
+use wgpu::BufferUsages;
+
+use super::batch::{PARAM_BUFFER_BYTES, param_words};
+use super::buffer::Owner;
+use super::{Binding, Buffer, Gpu, MAX_PARAMS, Pipeline, Plan, Work, Writes};
+
+#[derive(Default)]
+pub struct Recording {
+    plan: Plan,
+    /// The buffer that parameters are going into, and how much of it is used.
+    page: Option<(Rc<Buffer>, u64)>,
+}
+
+impl Gpu {
+    pub fn is_recording(&self) -> bool {
+        self.recording.borrow().is_some()
+    }
+
+    pub fn start_recording(&self) {
+        self.recording.replace(Some(Recording::default()));
+    }
+
+    /// Adds a plan to the program, if one is being recorded.
+    pub fn record(&self, plan: &Plan) -> bool {
+        self.recording.borrow_mut().as_mut().map(|recording| recording.plan.append(plan)).is_some()
+    }
+
+    pub fn stop_recording(&self) -> Plan {
+        self.recording.take().unwrap_or_default().plan
+    }
+}
+
+impl Work<'_> {
+    /// Nothing outside a recording.
+    pub(super) fn frozen_bind_group(
+        &mut self,
+        pipeline: &Pipeline,
+        bindings: &[Binding],
+        params: &[u32],
+    ) -> Option<wgpu::BindGroup> {
+        let gpu = self.gpu;
+        let mut recording = gpu.recording.borrow_mut();
+        let page = &mut recording.as_mut()?.page;
+        page.take_if(|(_, used)| *used + MAX_PARAMS > PARAM_BUFFER_BYTES);
+        let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        let (buffer, used) = page.get_or_insert_with(|| (gpu.create_buffer(PARAM_BUFFER_BYTES, usage, Owner::Pool), 0));
+        gpu.queue.write_buffer(&buffer.inner, *used, bytemuck::cast_slice(params));
+        let bind_group = gpu.new_bind_group(pipeline, (&buffer.inner, *used), bindings);
+        *used += 4 * param_words(params) as u64;
+        self.touch(buffer, true, Writes::Nothing);
+        Some(bind_group)
+    }
+}
