@@ -1,4 +1,4 @@
-// Writes bytes as ASCII text for pkg-template/core.js. Base64 would cut across the bytes, which
+// Writes bytes as ASCII text for pkg-template/wasm-embedded.js. Base64 would cut across the bytes, which
 // makes the compressed package a third larger; here each byte is one or two characters.
 
 // Printable characters that need no escape in a string, and cannot end a script element.

@@ -8,6 +8,11 @@ import { output, ROOT, run, stop } from "./shell.js";
 const TARGET = "wasm32-unknown-unknown";
 const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
+export const IS_DEBIAN = existsSync("/etc/debian_version");
+
+const isInstalled = (/** @type {string} */ name) =>
+  output("dpkg", ["--status", name])?.includes("install ok installed");
+
 export function setUpPackages() {
   const installed = statSync(join(ROOT, "node_modules/.package-lock.json"), { throwIfNoEntry: false });
   if (installed && installed.mtimeMs >= statSync(join(ROOT, "package-lock.json")).mtimeMs) return;
@@ -35,11 +40,13 @@ export function setUpRust() {
  * @param {string[]} packages
  * @param {string} otherwise What to do on another system.
  */
-export function installDebianPackages(packages, otherwise) {
-  if (!existsSync("/etc/debian_version")) stop(otherwise);
+function installDebianPackages(packages, otherwise) {
+  if (!IS_DEBIAN) stop(otherwise);
   if (process.getuid?.() !== 0) stop(`Run: sudo apt-get install ${packages.join(" ")}`);
   run("apt-get", ["update", "-qq"]);
-  run("apt-get", ["install", "-y", "-qq", ...packages], { DEBIAN_FRONTEND: "noninteractive" });
+  run("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...packages], {
+    DEBIAN_FRONTEND: "noninteractive",
+  });
 }
 
 /** @param {string[]} names */
@@ -49,17 +56,28 @@ function onPath(names) {
 }
 
 /** Returns the environment that tests run in. */
-export function setUpBrowser() {
+export function setUpBrowsers() {
   const find = () => ({
     CHROMIUM: process.env.CHROMIUM ?? onPath(["chromium", "chromium-browser", "google-chrome"]),
     CHROMEDRIVER: process.env.CHROMEDRIVER ?? onPath(["chromedriver"]),
+    FIREFOX: process.env.FIREFOX ?? onPath(["firefox-esr", "firefox"]),
   });
-  if (!Object.values(find()).every(Boolean)) {
+  // Firefox has no software adapter of its own, so it takes Mesa's.
+  const packages = ["chromium", "chromium-driver", "firefox-esr", "mesa-vulkan-drivers"];
+  if (!Object.values(find()).every(Boolean) || (IS_DEBIAN && !isInstalled("mesa-vulkan-drivers"))) {
     const otherwise =
-      "Install Chromium (or Chrome) and its chromedriver, and put them on PATH or in CHROMIUM and CHROMEDRIVER.";
-    installDebianPackages(["chromium", "chromium-driver"], otherwise);
+      "Install Chromium, its chromedriver and Firefox, and put them on PATH or in CHROMIUM, CHROMEDRIVER and FIREFOX.";
+    installDebianPackages(packages, otherwise);
   }
   return { ...find(), ...softwareAdapter() };
+}
+
+export function setUpNetlib() {
+  if (isInstalled("libblas-test") && onPath(["cc"])) return;
+  installDebianPackages(
+    ["libblas-test", "gcc", "libc6-dev"],
+    "Netlib's test programs come from Debian's package libblas-test.",
+  );
 }
 
 /** On Linux without a GPU, Node borrows the software adapter that Chromium ships, and needs a loader for it. */

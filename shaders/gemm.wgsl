@@ -13,7 +13,7 @@ alias Block = array<Pack, PACK>;
 
 // The seat comes last, so it is clamped once and the other indices are fixed offsets.
 struct Slab { @size(SLAB_BYTES) packs: array<array<array<Pack, SEATS>, PACKS>, PACK> }
-var<workgroup> strips: array<array<array<Slab, DEPTH>, 2>, STAGES>;
+var<workgroup> strips: array<array<Slab, DEPTH>, 2>;
 
 var<private> next: array<Block, LOADS>;
 var<private> sums: array<array<array<array<Sum, PACK>, PACKS>, PACK>, PACKS>;
@@ -66,7 +66,7 @@ fn fetch(thread: u32, corner: vec2u, k: u32) {
 }
 
 // `remaining` counts the values of k from this strip's first to the last.
-fn stage_blocks(thread: u32, stage: u32, along_k: bool, remaining: u32) {
+fn stage_blocks(thread: u32, along_k: bool, remaining: u32) {
   for (var l = 0u; l < LOADS; l++) { // unroll
     let at = spot(thread % HALF + l * HALF, along_k);
     for (var line = 0u; line < PACK; line++) { // unroll
@@ -75,19 +75,19 @@ fn stage_blocks(thread: u32, stage: u32, along_k: bool, remaining: u32) {
         pack[e] = select(next[l][line][e], next[l][e][line], along_k);
       }
       if (at.x * PACK + line >= remaining) { pack = Pack(); }
-      strips[stage][thread / HALF][at.x].packs[line][at.y / SEATS][at.y % SEATS] = pack;
+      strips[thread / HALF][at.x].packs[line][at.y / SEATS][at.y % SEATS] = pack;
     }
   }
 }
 
 // Adds one term to each of the thread's sums. If `masked`, the thread's first row meets a's
 // `diagonal` here, and terms from outside a's triangle are skipped: a zero times infinity is NaN.
-fn multiply(stage: u32, depth: u32, line: u32, seat: vec2u, masked: bool, diagonal: i32) {
+fn multiply(depth: u32, line: u32, seat: vec2u, masked: bool, diagonal: i32) {
   var a: array<Pack, PACKS>;
   var b: array<Pack, PACKS>;
   for (var p = 0u; p < PACKS; p++) { // unroll
-    a[p] = strips[stage][0][depth].packs[line][p][seat.x];
-    b[p] = strips[stage][1][depth].packs[line][p][seat.y];
+    a[p] = strips[0][depth].packs[line][p][seat.x];
+    b[p] = strips[1][depth].packs[line][p][seat.y];
   }
   for (var m = 0u; m < PACKS; m++) { // unroll
     for (var r = 0u; r < PACK; r++) { // unroll
@@ -103,16 +103,16 @@ fn multiply(stage: u32, depth: u32, line: u32, seat: vec2u, masked: bool, diagon
   }
 }
 
-fn multiply_strip(stage: u32, seat: vec2u, top: u32, k: u32) {
+fn multiply_strip(seat: vec2u, top: u32, k: u32) {
   if (TRIANGULAR && k < top + TILE && k + STRIP > top) {
     for (var step = 0u; step < STRIP; step++) {
-      multiply(stage, step / PACK, step % PACK, seat, true, i32(k + step - top - seat.x * PACK));
+      multiply(step / PACK, step % PACK, seat, true, i32(k + step - top - seat.x * PACK));
     }
     return;
   }
   for (var depth = 0u; depth < DEPTH; depth++) { // unroll if UNROLLED
     for (var line = 0u; line < PACK; line++) { // unroll if UNROLLED
-      multiply(stage, depth, line, seat, false, 0);
+      multiply(depth, line, seat, false, 0);
     }
   }
 }
@@ -150,6 +150,7 @@ fn run(group: u32, thread: u32) {
   // Each 32 threads sit 4 by 8, which reads the fewest distinct packs.
   const ACROSS = SEATS / 8u;
   let seat = vec2u(thread / 32u / ACROSS * 4u + thread / 8u % 4u, thread / 32u % ACROSS * 8u + thread % 8u);
+  // A thread beyond the edge may sit out, but that costs registers which one with 8 × 8 sums lacks.
   let seated = all(corner + seat * PACK < vec2u(params.rows, params.cols));
 
   // Layers are either the products of a batch, or pieces of k.
@@ -163,16 +164,15 @@ fn run(group: u32, thread: u32) {
   let count = div_ceil(end - begin, STRIP);
   for (var strip = 0u; strip < count; strip++) {
     let k = begin + strip * STRIP;
-    let stage = strip % STAGES;
     if (A_ALONG_K == B_ALONG_K || thread < HALF) {
-      stage_blocks(thread, stage, A_ALONG_K, end - k);
+      stage_blocks(thread, A_ALONG_K, end - k);
     } else {
-      stage_blocks(thread, stage, B_ALONG_K, end - k);
+      stage_blocks(thread, B_ALONG_K, end - k);
     }
     workgroupBarrier();
     fetch(thread, corner, k + STRIP);
-    if (seated) { multiply_strip(stage, seat, corner.x, k); }
-    if (STAGES == 1u) { workgroupBarrier(); }
+    if (seated | !SKIPS) { multiply_strip(seat, corner.x, k); }
+    workgroupBarrier();
   }
 
   for (var m = 0u; m < PACKS; m++) { // unroll

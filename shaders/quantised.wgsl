@@ -10,10 +10,11 @@ fn block_scale(word: u32, j: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(magnitude) | ((half & 0x8000u) << 16u));
 }
 
-// Put at the top of the significand of 2^bits, a digit needs no conversion. Both steps are exact.
+// In the significand of the f16 1024, a digit needs no conversion, and one mask serves both halves
+// of the word. The result is exact, fused or not.
 fn dequantised(word: u32, index: u32, bits: u32, scale: f32) -> f32 {
-  let end = (index + 1u) * bits;
-  let top = select(word << (23u - end), word >> (end - 23u), end > 23u);
-  let raised = bitcast<f32>((top & (0x800000u - (0x800000u >> bits))) | ((127u + bits) << 23u));
-  return fma(raised, scale, scale * -f32(3u << (bits - 1u)));
+  let per_half = 16u / bits;
+  let digits = (word >> (index % per_half * bits)) & (((1u << bits) - 1u) * 0x10001u);
+  let raised = unpack2x16float(digits | 0x64006400u)[index / per_half];
+  return fma(raised, scale, scale * -f32(1024u + (1u << (bits - 1u))));
 }

@@ -49,6 +49,20 @@ function smallCalls(name, alphaOf, targets) {
   };
 }
 
+/** @type {(name: string, settings: object) => import("./case.js").Trial} */
+const firstCall = (name, settings) => ({
+  name,
+  unit: "ms",
+  targets: [{ most: 100 }],
+  figures: {
+    async ferroblas() {
+      const time = () =>
+        Number(execFileSync(process.execPath, ["bench/first-call.js"], { env: { ...process.env, ...settings } }));
+      return [time(), time(), time()].sort((a, b) => a - b)[1];
+    },
+  },
+});
+
 /** @type {import("./case.js").Trial[]} */
 export const RUNTIME = [
   smallCalls("One of 1,000 small calls in a tick", () => 1, [{ most: 12 }]),
@@ -88,19 +102,11 @@ export const RUNTIME = [
       }),
     },
   },
-  {
-    name: "From import to the first sgemv result",
-    unit: "ms",
-    targets: [{ most: 100 }],
-    figures: {
-      async ferroblas() {
-        // A driver's cache on disk would hide the time to compile.
-        const env = { ...process.env, __GL_SHADER_DISK_CACHE: "0", MESA_SHADER_CACHE_DISABLE: "true" };
-        const times = [0, 1, 2].map(() => Number(execFileSync(process.execPath, ["bench/first-call.js"], { env })));
-        return times.sort((a, b) => a - b)[1];
-      },
-    },
-  },
+  firstCall("From import to the first sgemv result", {}),
+  firstCall("The same, with the driver's shader cache off", {
+    __GL_SHADER_DISK_CACHE: "0",
+    MESA_SHADER_CACHE_DISABLE: "true",
+  }),
   {
     name: "The classic script after brotli",
     unit: "KB",

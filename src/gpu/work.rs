@@ -140,8 +140,8 @@ impl<'a> Work<'a> {
         groups: u32,
         group_cost: u64,
     ) {
-        let slices = (u64::from(groups) * group_cost).div_ceil(MAX_COST).max(1);
-        let slice = u64::from(groups).div_ceil(slices).max(1) as u32;
+        // A power of two leaves few cores idle at the end of a slice, and a little slack saves a sliver.
+        let slice = 1 << (MAX_COST / 4 * 5 / group_cost.max(1)).clamp(1, 1 << 30).ilog2();
         for first in (0..groups).step_by(slice as usize) {
             let count = slice.min(groups - first);
             let height = count.div_ceil(MAX_GRID);

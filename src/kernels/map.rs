@@ -29,7 +29,8 @@ pub fn map_band(work: &mut Work, scalar: Dtype, mut formula: Formula, mut band: 
     }
     let output = &formula.output().view;
     let (rows, cols) = formula.output().shape();
-    let pack = work.gpu.choose("map.pack", (16 / scalar.bytes().max(4)) as u32);
+    // Arithmetic limits daxpy, so there a longer pack, which shares the indexing, beats a single access.
+    let pack = if scalar == Dtype::F64 && formula.function == "axpy" { 4 } else { (16 / scalar.bytes().max(4)) as u32 };
     // An operand that runs down the columns is read in whole sectors if 8 rows go together.
     let crosses = |view: &View| {
         let down = view.row_stride != 0 && view.col_stride != 0 && !view.runs_along_rows();

@@ -12,6 +12,7 @@ import {
   sdot,
   sgemm,
 } from "ferroblas";
+import { findGpu } from "../../dist/internals.js";
 import { ownDevice } from "../support/devices.js";
 import { f32, holds, rejects, same, throws } from "../support/expect.js";
 
@@ -35,9 +36,14 @@ test("init shares one device per set of options, and the oldest is the default",
 });
 
 test("init asks for the adapter's limits, subgroups and the caller's features", async () => {
-  const device = await init({ requiredFeatures: ["timestamp-query"] });
-  assert.ok(device.limits.maxStorageBufferBindingSize > 2 ** 27);
-  assert.ok(device.features.has("subgroups") && device.features.has("timestamp-query"));
+  const [device, adapter] = [
+    await init({ requiredFeatures: ["timestamp-query"] }),
+    await (await findGpu(false)).requestAdapter(),
+  ];
+  for (const name of ["maxStorageBufferBindingSize", "maxBufferSize", "maxComputeWorkgroupStorageSize"])
+    assert.strictEqual(device.limits[name], adapter.limits[name]);
+  assert.strictEqual(device.features.has("subgroups"), adapter.features.has("subgroups"));
+  assert.ok(device.features.has("timestamp-query"));
   assert.deepStrictEqual(await sdot(device, 1, f32(2), 1, f32(3), 1), { dot: 6 });
   cleanup(device);
   await rejects(init({ requiredFeatures: ["teleport"] }), "lacks the feature 'teleport'", "UNSUPPORTED");

@@ -55,11 +55,12 @@ test("reduce: along and across, wide and narrow, with every team size, whole and
   assert.deepStrictEqual(variants, ["across", "across wide", "along", "along wide"]);
 });
 
-const TILES = { sgemm: [128, 64, 32], cgemm: [64, 16] };
+const TILES = { sgemm: ["128", "64 small team", "64", "32"], cgemm: ["64", "16"] };
 
 for (const [name, sides] of Object.entries(TILES)) {
-  for (const [tile, side] of sides.entries()) {
-    test(`${name}: tiles of ${side}, in each transposition, whole and ragged, with k whole and in pieces`, async () => {
+  for (const [tile, label] of sides.entries()) {
+    const side = Number.parseInt(label, 10);
+    test(`${name}: tiles of ${label}, in each transposition, whole and ragged, with k whole and in pieces`, async () => {
       const variants = await variantsOf(async (device, random) => {
         force(device, "gemm.tile", tile);
         for (const [index, aligned] of [true, false, false, true, true].entries()) {
@@ -73,11 +74,20 @@ for (const [name, sides] of Object.entries(TILES)) {
       });
       assert.deepStrictEqual(
         variants.filter((label) => label.startsWith("gemm")),
-        [`gemm ${side}`],
+        [`gemm ${label}`],
       );
     });
   }
 }
+
+test("gemm: thin edges cut off", async () => {
+  const variants = await variantsOf(async (device, random) => {
+    force(device, "gemm.peel", 128);
+    for (const name of ["sgemm", "cgemm"])
+      await checkRoutine(device, routine(name), random, { ...GENERAL, m: 129, n: 131, k: 9 });
+  });
+  assert.ok(variants.some((label) => label.startsWith("gemm")));
+});
 
 test("gemm: triangles in every tile, and in pieces", async () => {
   const variants = await variantsOf(async (device, random) => {

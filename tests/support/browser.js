@@ -1,17 +1,30 @@
 import assert from "node:assert";
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
-export function launchChromium() {
-  assert.ok(process.env.CHROMIUM, "CHROMIUM must name a browser; `npm test` finds one");
-  return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--enable-unsafe-webgpu"] });
+const BROWSERS = {
+  Chromium: { browser: "chrome", args: ["--enable-unsafe-webgpu", "--no-sandbox"] },
+  Firefox: {
+    browser: "firefox",
+    extraPrefsFirefox: { "dom.webgpu.enabled": true, "gfx.webgpu.ignore-blocklist": true },
+  },
+};
+
+export function launch(name = "Chromium") {
+  const executablePath = process.env[name.toUpperCase()];
+  assert.ok(executablePath, `${name.toUpperCase()} must name a browser; \`npm test\` finds one`);
+  // The software adapter that is picked out for Node does not suit Firefox.
+  const { VK_ICD_FILENAMES: _, ...env } = process.env;
+  return puppeteer.launch({ ...BROWSERS[name], executablePath, env, timeout: 120_000, protocolTimeout: 900_000 });
 }
 
-/** Opens a page, and collects what it reports as errors. */
-export async function visit(browser, url) {
+/** Opens a page, and collects what it reports as errors. `prepare` gets the page first. */
+export async function visit(browser, url, prepare) {
   const page = await browser.newPage();
   const errors = [];
+  page.setDefaultTimeout(300_000);
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  await prepare?.(page);
   await page.goto(url);
   return { page, errors };
 }

@@ -11,7 +11,7 @@ use super::reduce::{Reduction, Terms, reduce};
 use super::{Formula, Operand};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Work, sources};
+use crate::gpu::{Gpu, Work, sources};
 
 sources! {
     GEMM = "gemm.wgsl";
@@ -56,6 +56,9 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
     if let Some(digits) = Digits::choose(work.gpu, &product) {
         return digits.product(work, &product, &formula);
     }
+    if let Some(parts) = peel(work.gpu, &product, &formula) {
+        return parts.into_iter().try_for_each(|(product, formula)| gemm(work, product, formula));
+    }
     let (scalar, shape, depth, layers) =
         (product.scalar, formula.output().shape(), product.a.shape().1, product.a.view.layers.0);
     let tiling = Tiling::choose(work.gpu, scalar, shape, depth, layers, layers == 1 && whole_a && scalar != Dtype::U32);
@@ -81,6 +84,26 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
     map_band(work, scalar, formula.given(&sums), product.band)
 }
 
+/// Cuts a thin edge off a large product, where it would take a whole row or column of large tiles.
+fn peel(gpu: &Gpu, product: &Product, formula: &Formula) -> Option<[(Product, Formula); 2]> {
+    let (a, b, (m, n)) = (&product.a.view, &product.b.view, formula.output().shape());
+    let thin = |size: u32| size > gpu.choose("gemm.peel", 2048) && (1..=32).contains(&(size % 128));
+    let plain = product.band == Band::ALL && product.a_band == Band::ALL && a.layers.0 == 1;
+    let single = || formula.operands().chain([&product.a, &product.b]).all(|operand| operand.rest.is_empty());
+    let blocks = match (thin(m), thin(n)) {
+        (true, _) => [(0, 0, m - m % 128, n), (m - m % 128, 0, m % 128, n)],
+        (_, true) => [(0, 0, m, n - n % 128), (0, n - n % 128, m, n % 128)],
+        _ => return None,
+    };
+    (plain && single()).then(|| {
+        blocks.map(|(row, col, rows, cols)| {
+            let mut formula = formula.clone();
+            formula.rearrange(&|operand| (&operand.view.block(row, col, rows, cols)).into());
+            (Product::new(product.scalar, &a.block(row, 0, rows, a.cols), &b.block(0, col, b.rows, cols)), formula)
+        })
+    })
+}
+
 /// Copies an operand whose lines are not aligned, if each element has enough `uses` to pay for that.
 fn repack(work: &mut Work, operand: &mut Operand, uses: u32, pack: u32) -> Result {
     let view = &operand.view;
@@ -102,14 +125,11 @@ fn launch(work: &mut Work, product: &Product, &Tiling { tile, piece }: &Tiling, 
     // A product within one small tile gains nothing from wide accesses, so it needs no more pipelines.
     let wide = shape.0.max(shape.1).max(depth) > 16;
 
-    // Padding spreads stores over the banks of workgroup memory, and a second stage saves a barrier.
+    // Padding spreads stores over the banks of workgroup memory.
     let slab_bytes = tile.side() * tile.pack * scalar.bytes() as u32;
-    let fits = |stages: u32, padding: u32| {
-        stages * 2 * tile.depth * (slab_bytes + padding) <= gpu.limits.max_compute_workgroup_storage_size
-    };
-    let padding = (128 / tile.depth).max(16);
-    let padding = gpu.choose("gemm.padding", if fits(1, padding) { padding } else { 0 });
-    let stages = gpu.choose("gemm.stages", 1 + u32::from(tile.side() >= 128 && fits(2, padding)));
+    let padded = slab_bytes + (128 / tile.depth).max(16);
+    let slab_bytes =
+        if 2 * tile.depth * padded <= gpu.limits.max_compute_workgroup_storage_size { padded } else { slab_bytes };
     let groups = tile.count(shape) * u64::from(formula.output().view.layers.0);
     let cost = u64::from(tile.side().pow(2)) * u64::from(piece) * operation_cost(scalar);
 
@@ -120,8 +140,8 @@ fn launch(work: &mut Work, product: &Product, &Tiling { tile, piece }: &Tiling, 
         .constant("PACKS", tile.packs)
         .constant("DEPTH", tile.depth)
         .constant("LOADS", 2 * tile.packs * tile.depth / tile.seats)
-        .constant("STAGES", stages)
-        .constant("SLAB_BYTES", slab_bytes + padding)
+        .constant("SLAB_BYTES", slab_bytes)
+        .flag("SKIPS", tile.packs == 1)
         .flag("A_ALONG_K", a_along_k)
         .flag("B_ALONG_K", b_along_k)
         .flag("UNROLLED", gpu.unrolls() && !scalar.is_double())

@@ -22,20 +22,13 @@ const fn tile(name: &'static str, pack: u32, seats: u32, packs: u32, depth: u32,
 
 /// Each fits WebGPU's default 16 KiB of workgroup memory.
 fn tiles(scalar: Dtype) -> &'static [Tile] {
-    static WORDS: [Tile; 6] = [
+    static WORDS: [Tile; 4] = [
         tile("gemm 128", 4, 16, 2, 4, 100),
-        tile("gemm 64", 4, 16, 1, 8, 72),
+        tile("gemm 64 small team", 4, 8, 2, 4, 85),
+        tile("gemm 64", 4, 16, 1, 8, 68),
         tile("gemm 32", 4, 8, 1, 4, 55),
-        tile("gemm 64 t64", 4, 8, 2, 2, 1),
-        tile("gemm 64 t64 d4", 4, 8, 2, 4, 1),
-        tile("gemm 128 d8", 4, 16, 2, 8, 1),
     ];
-    static C32: [Tile; 4] = [
-        tile("gemm 64", 2, 16, 2, 8, 100),
-        tile("gemm 16", 2, 8, 1, 8, 50),
-        tile("gemm 64 d4", 2, 16, 2, 4, 1),
-        tile("gemm 32", 2, 8, 2, 4, 1),
-    ];
+    static C32: [Tile; 2] = [tile("gemm 64", 2, 16, 2, 8, 100), tile("gemm 16", 2, 8, 1, 8, 50)];
     // Integer arithmetic outweighs every load, so a thread has one sum.
     static EMULATED: [Tile; 1] = [tile("gemm 16", 1, 16, 1, 8, 100)];
     match scalar {
@@ -85,7 +78,9 @@ impl Tiling {
             };
             for pieces in [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, 1024].into_iter().take_while(worthwhile) {
                 let piece = u64::from(Self::new(tile, depth, pieces).piece);
-                let rounds = (tile.count(shape) * u64::from(layers * pieces)).div_ceil(cores);
+                // A core takes as long over one workgroup of 64 threads as over two.
+                let rounds =
+                    (tile.count(shape) * u64::from(layers * pieces)).div_ceil(cores).max((16 / tile.seats).into());
                 let operations =
                     (rounds * u64::from(tile.side().pow(2)) * operation_cost(scalar)).saturating_mul(piece + 32);
                 let busy = operations / (OPERATIONS_PER_CORE * u64::from(tile.speed) / 100);

@@ -4,7 +4,7 @@ use super::{Reduction, THREADS, Terms};
 use crate::array::Band;
 use crate::gpu::Gpu;
 
-/// Enough workgroups to fill a large GPU.
+/// Enough workgroups to fill a large GPU. Across columns half do, and leave fewer partial totals.
 const ENOUGH_GROUPS: u32 = 1024;
 
 /// `lanes` threads sit side by side along memory.
@@ -37,25 +37,33 @@ impl Layout {
         let emulated = reduction.scalar.is_double();
         let quantised = memory.dtype.digit_bits().is_some();
         let widest = match (quantised, along) {
-            (true, true) => gpu.choose("reduce.pack", 8),
+            (true, true) => 16,
             _ => (16 / memory.dtype.bytes() as u32).min(if along { 8 } else { 4 }),
         };
         // A tiny problem gains nothing from wide accesses, so it needs no more pipelines.
         let worthwhile = !emulated && rows.max(length) > 16 && memory.cols >= widest;
         let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
-        let unroll = match (emulated, along, pack > 1) {
-            (true, ..) => 1,
-            (_, false, true) => 2,
+        let unroll = match (emulated || quantised, along && pack > 1) {
+            (true, _) => 1,
+            (_, true) => 2,
             _ => 4,
         };
         let unroll = gpu.choose("reduce.unroll", unroll);
         // A software adapter has few cores, and pays dearly for each barrier.
-        let enough = gpu.choose("reduce.groups", if gpu.is_software { 4 } else { ENOUGH_GROUPS });
-        let each = gpu.choose("reduce.each", if gpu.is_software { 64 } else { 8 });
+        let enough = gpu.choose("reduce.groups", if gpu.is_software { 4 } else { ENOUGH_GROUPS >> u32::from(!along) });
+        let each = gpu.choose("reduce.each", if gpu.is_software { 64 } else { 8 << u32::from(quantised) });
 
         // The narrower the weights, the more of the loads are the vector's, unless rows share them.
         let shares = pack > 1 && along && terms.b.view.row_stride == 0 && terms.band == Band::ALL;
-        let sharing = if quantised && terms.a.view.len() >= 1 << 22 { 4 } else { 1 };
+        let sharing = match rows >= 64
+            && length >= 1024
+            && u64::from(rows) * u64::from(length) >= 1 << 22
+            && terms.b.view.cols > 0
+        {
+            true if quantised => 4,
+            true => 2,
+            false => 1,
+        };
         let totals = if shares {
             gpu.choose("reduce.totals", sharing)
         } else if along {
@@ -69,7 +77,7 @@ impl Layout {
             // Several terms a thread where rows are plenty; else as many threads as there are packs.
             let packs = reach.div_ceil(pack);
             let filling = (enough * THREADS).div_ceil(rows.max(1));
-            let lanes = (packs / each).max(filling.min(packs / 2)).max(packs.min(2));
+            let lanes = (packs / each).max(filling.min(packs / 2)).max((packs / 2).min(8)).max(packs.min(2));
             let lanes = gpu.choose("reduce.lanes", power_of_two_within(lanes, THREADS));
             (lanes, rows.div_ceil(THREADS / lanes), lanes * pack)
         } else {

@@ -1,0 +1,3 @@
+import { testApiIn } from "./api-in-browser.js";
+
+await testApiIn("Firefox");
