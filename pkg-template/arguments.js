@@ -1,7 +1,7 @@
 // A call's arguments as src/js/argument.rs reads them. They cross into wasm as one list of numbers,
 // which is several times quicker than wasm asking for each property.
 
-import { blank, DTYPES, dtypeOfArray, fromBytes, toBytes } from "./arrays/dtypes.js";
+import { blank, checkAttached, DTYPES, dtypeOfArray, fromBytes, toBytes } from "./arrays/dtypes.js";
 import { Region } from "./arrays/region.js";
 import { summary } from "./errors.js";
 import { WORDS } from "./generated/words.js";
@@ -46,7 +46,11 @@ export class Arguments {
       return void this.numbers.push(kind, dtype.code, rows, cols, origin, step, Number(columnMajor), id);
     }
     const dtype = dtypeOfArray(value);
-    if (dtype) return this.#add(Kind.host, dtype.code, Math.min(/** @type {HostArray} */ (value).length, 2 ** 32 - 2));
+    if (dtype) {
+      const array = /** @type {HostArray} */ (value);
+      checkAttached(array);
+      return this.#add(Kind.host, dtype.code, Math.min(array.length, 2 ** 32 - 2));
+    }
     for (const { Complex, code } of DTYPES) {
       if (!Complex || !(value instanceof Complex)) continue;
       const [re, im] = [value.re, value.im].map((part) => (typeof part === "number" ? part : Number.NaN));

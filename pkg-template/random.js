@@ -24,6 +24,9 @@ function mulberry32(seed) {
  */
 function randomArray(Type, n, low, high, seed) {
   checkCount("n", n, 2 ** 31);
+  for (const [name, value] of Object.entries({ low, high, seed: seed ?? 0 })) {
+    if (typeof value !== "number") throw invalid(`${name} must be a number; received ${summary(value)}`);
+  }
   const draw = seed === undefined ? Math.random : mulberry32(seed);
   const array = new Type(n);
   for (let i = 0; i < n; i++) array[i] = low + draw() * (high - low);

@@ -40,6 +40,9 @@ function compile(profile, options, folder) {
     "--out-dir",
     folder,
   ]);
+  // wasm-bindgen repeats a key for each function of a snippet, which makes bundlers warn.
+  const glue = join(folder, "core.js");
+  writeFileSync(glue, readFileSync(glue, "utf8").replace(/^( *"\.\/snippets\/[^"]+":).*\n(?=\1)/gm, ""));
   return join(folder, "core_bg.wasm");
 }
 

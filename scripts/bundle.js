@@ -13,13 +13,12 @@ import { build } from "esbuild";
 export async function bundle(source, dist, entries) {
   /** @type {(name: string, options: import("esbuild").BuildOptions) => Promise<unknown>} */
   const write = (name, options) =>
-    // wasm-bindgen names a snippet once for each function that it imports from it.
     build({
       bundle: true,
       format: "esm",
       absWorkingDir: source,
       outfile: join(dist, name),
-      logOverride: { "duplicate-object-key": "silent" },
+
       ...options,
     });
 

@@ -1,48 +1,64 @@
+// Shows the page that the address names, and loads its code on first visit.
+
 import { gpuName, init } from "ferroblas";
-import { DEMOS } from "./demos.js";
+import { find } from "./dom.js";
 
-const status = /** @type {HTMLElement} */ (document.querySelector("[role=status]"));
-const table = /** @type {HTMLTableSectionElement} */ (document.querySelector("tbody"));
+/** @type {Record<string, () => Promise<{ start: import("./dom.js").Start }>>} */
+const PAGES = {
+  playground: () => import("./playground/page.js"),
+  benchmark: () => import("./benchmark/page.js"),
+  digits: () => import("./digits/page.js"),
+  chat: () => import("./chat.js"),
+  precision: () => import("./precision.js"),
+};
 
-/**
- * Of a complex result, the real part.
- * @param {any} output A number or an array.
- * @returns {number}
- */
-function lastElement(output) {
-  const element = output.at?.(-1) ?? output;
-  return element.re ?? element;
+/** @param {string} text */
+function notify(text) {
+  Object.assign(find(document, "#notice"), { textContent: text, hidden: false });
 }
 
-async function runDemos() {
-  const device = await init({ benchmark: true });
-  const { vendor, architecture, isFallbackAdapter } = device.adapterInfo;
-  const { description } = gpuName();
-  const name = description === "unknown" ? `${vendor} ${architecture}` : description;
-  const adapter = isFallbackAdapter ? `${name}, a software adapter, so the times say nothing about a GPU` : name;
-  let wrong = 0;
-  for (const { name, size, expected, call } of DEMOS) {
-    status.textContent = `Running ${name}…`;
-    // The first call also compiles the shader.
-    await call(device);
-    const start = performance.now();
-    const { gpuTimeMs, ...outputs } = await call(device);
-    const elapsed = performance.now() - start;
-    const value = lastElement(Object.values(outputs)[0]);
-    const isRight = Math.abs(value - expected) <= (name.startsWith("d") ? 1e-12 : 1e-5) * Math.abs(expected);
-    if (!isRight) wrong++;
-    const cells = [
-      name,
-      size,
-      value.toPrecision(7),
-      isRight ? "right" : `not ${expected}`,
-      gpuTimeMs?.toFixed(3) ?? "–",
-      elapsed.toFixed(1),
-    ];
-    const row = table.insertRow();
-    for (const text of cells) row.insertCell().textContent = text;
+function whatIsMissing() {
+  if (!isSecureContext) return "Browsers offer WebGPU only on https or localhost, and this page is on neither.";
+  if (!navigator.gpu)
+    return "This browser has no WebGPU. It is in Chrome and Edge from 113, Safari from 26, and Firefox on Windows from 141.";
+  return "This browser has WebGPU, but could not start it. Check that graphics acceleration is on, and the GPU's driver up to date.";
+}
+
+const ready = init().then(
+  (device) => {
+    const [{ vendor, architecture, isFallbackAdapter }, { description }] = [device.adapterInfo, gpuName()];
+    const name = description === "unknown" ? `${vendor} ${architecture}`.trim() || "an unnamed GPU" : description;
+    find(document, "#adapter").textContent = `Running on ${name}${isFallbackAdapter ? ", a software adapter" : ""}`;
+    device.lost.then(() => notify("The GPU was reset. Reload the page to go on."));
+    return device;
+  },
+  (error) => notify(`Nothing here can run. ${whatIsMissing()} (${error.message})`),
+);
+
+const started = new Set();
+
+/** @param {Event} [navigation] */
+async function show(navigation) {
+  const name = Object.keys(PAGES).find((page) => `#${page}` === location.hash) ?? "playground";
+  for (const page of Object.keys(PAGES)) {
+    find(document, `[data-page=${page}]`).hidden = page !== name;
+    find(document, `nav [href="#${page}"]`).ariaCurrent = page === name ? "page" : null;
   }
-  return `${wrong === 0 ? "All results are right" : `${wrong} results are wrong`} on ${adapter}.`;
+  const section = find(document, `[data-page=${name}]`);
+  if (navigation) find(section, "h1").focus();
+  const device = await ready;
+  if (!device || started.has(name)) return;
+  started.add(name);
+  const [form, status] = [find(section, "form"), find(section, "[role=status]")];
+  form.addEventListener("submit", (event) => event.preventDefault());
+  try {
+    (await PAGES[name]()).start({ device, section, form, fields: form.elements, status });
+    find(form, "fieldset").disabled = false;
+  } catch (error) {
+    started.delete(name);
+    status.textContent = `This page could not load: ${error}`;
+  }
 }
 
-status.textContent = await runDemos().catch((error) => error.message);
+addEventListener("hashchange", show);
+show();

@@ -11,7 +11,7 @@ import { AHEAD_OF_WEB_PEERS, cell, f32, sum } from "./case.js";
  * @param {Pick<Operand, "pad" | "offset">} [view]
  * @returns {Case}
  */
-function product(form, [m, n = m, k = m], view) {
+export function product(form, [m, n = m, k = m], view) {
   const [turnA, turnB] = [...form].map((letter) => letter === "T");
   const [transA, transB] = [turnA, turnB].map((turned) => (turned ? "transpose" : "no-transpose"));
   const placing = view ? (view.offset ? ", offset" : ", padded") : "";

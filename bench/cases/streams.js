@@ -15,7 +15,7 @@ const placed = (panel, label, work, least) => ({
 });
 
 /** @type {(label: string, x: Operand, y: Operand) => Case[]} */
-function vectors(label, x, y) {
+export function vectors(label, x, y) {
   const [n] = x.shape;
   return [
     {
@@ -42,7 +42,7 @@ function vectors(label, x, y) {
 }
 
 /** @type {(label: string, m: number, n: number, turned: boolean) => Case} */
-function product(label, m, n, turned) {
+export function product(label, m, n, turned) {
   const [outputs, inputs] = turned ? [n, m] : [m, n];
   return {
     ...placed(turned ? "sgemv T" : "sgemv N", label, 4 * m * n, m === 8192 ? 0.9 : 0.8),

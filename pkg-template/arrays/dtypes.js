@@ -74,14 +74,31 @@ export function dtypeOfClass(Host) {
 const bytesOf = (flat) => new Uint8Array(flat.buffer, flat.byteOffset, flat.byteLength);
 
 /**
+ * An array whose buffer was transferred or shrunk away passes for an empty one, until a method is called.
+ * @param {HostArray} array
+ */
+export function checkAttached(array) {
+  try {
+    array.at(0);
+  } catch {
+    throw invalid(`the buffer of ${summary(array)} has been detached, or resized to end before it`);
+  }
+}
+
+/**
  * The first `count` elements as bytes, without a copy where that is possible.
  * @param {Dtype} dtype
  * @param {HostArray} array
  * @param {number} count
  */
 export function toBytes(dtype, array, count) {
-  if (count === 0) return new Uint8Array(0);
-  if (!Array.isArray(array)) return bytesOf(array).subarray(0, count * dtype.bytes);
+  checkAttached(array);
+  if (!Array.isArray(array)) {
+    const { buffer } = array;
+    const bytes = bytesOf(array).subarray(0, count * dtype.bytes);
+    // WebGPU refuses a resizable buffer, and not everywhere takes a shared one.
+    return buffer instanceof ArrayBuffer && !Reflect.get(buffer, "resizable") ? bytes : bytes.slice();
+  }
   const flat = new dtype.Flat(2 * count);
   for (let i = 0; i < count; i++) {
     const element = array[i];

@@ -1,4 +1,5 @@
 import { Arguments } from "../arguments.js";
+import { MAX_OBJECTS } from "../classes/complex-array.js";
 import { contextOf } from "../contexts.js";
 import { failure, invalid, summary } from "../errors.js";
 import { Kind } from "../kinds.js";
@@ -124,6 +125,12 @@ export class Region {
     return perform(this.device, () => {
       refuseIfRecording("read");
       if (into !== undefined) this.#checkHostArray("read", into);
+      else if (this.dtype.Complex && this.count > MAX_OBJECTS) {
+        throw failure(
+          "TOO_LARGE",
+          `read: over ${MAX_OBJECTS} complex numbers must be read into an array of interleaved floats`,
+        );
+      }
       const sink = (/** @type {Uint8Array} */ bytes) =>
         fromBytes(this.dtype, bytes, into ?? blank(this.dtype, this.count));
       const args = this.#asArguments();

@@ -1,8 +1,11 @@
+import { checkCount, invalid, summary } from "../errors.js";
+
 const single = new Float32Array(1);
 const singleBits = new Uint32Array(single.buffer);
 
 /** @param {number} value */
 function toBits(value) {
+  if (typeof value !== "number") throw invalid(`fromFloats expects numbers; received ${summary(value)}`);
   single[0] = value;
   const bits = singleBits[0];
   if (Number.isNaN(single[0])) return (bits >>> 16) | 0x40;
@@ -22,6 +25,7 @@ export class BFloat16Array extends Uint16Array {
    * @param {ArrayLike<number>} values
    */
   static fromFloats(values) {
+    checkCount("fromFloats: the length of values", values?.length, 2 ** 31);
     const array = new BFloat16Array(values.length);
     for (let i = 0; i < array.length; i++) array[i] = toBits(values[i]);
     return array;

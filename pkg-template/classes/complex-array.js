@@ -1,5 +1,8 @@
 import { checkCount, invalid } from "../errors.js";
 
+/** More objects than this would exhaust a JavaScript heap, which ends the page without an error. */
+export const MAX_OBJECTS = 2 ** 25;
+
 /**
  * Fills a new complex array from what its constructor was given.
  * @template Element
@@ -10,7 +13,7 @@ import { checkCount, invalid } from "../errors.js";
  */
 export function fillComplexArray(array, Complex, name, source) {
   if (typeof source !== "object" || source === null || !(Symbol.iterator in source)) {
-    checkCount(`${name}Array: length`, source, 2 ** 32 - 1);
+    checkCount(`${name}Array: length`, source, MAX_OBJECTS);
     for (let i = 0; i < source; i++) array.push(new Complex(0, 0));
     return;
   }

@@ -1,0 +1,76 @@
+import { openChat } from "../examples/chat/chat.js";
+import { fromHub } from "../examples/chat/files.js";
+import { cacheStore, fromPickedFolder } from "../examples/chat/files-browser.js";
+import { element, find, reporting } from "./dom.js";
+
+/** @type {import("./dom.js").Start} */
+export function start({ device, form, fields, status }) {
+  const [log, progress] = [find(form, ".log"), find(form, "progress")];
+  /** @type {Awaited<ReturnType<typeof openChat>>} */
+  let chat;
+
+  /** @type {import("../examples/chat/files.js").Progress} */
+  function showProgress(name, loaded, total) {
+    Object.assign(progress, { hidden: false, value: total >= loaded ? loaded / total : 0 });
+    status.textContent = `Downloading ${name}: ${Math.round(loaded / 1e6)} MB`;
+  }
+
+  /** @param {() => Promise<import("../examples/chat/files.js").Source>} sourceOf */
+  const loader = (sourceOf) =>
+    reporting(status, async () => {
+      [fields.loading.disabled, fields.talking.disabled, status.textContent] = [true, true, "Loading the model…"];
+      try {
+        const opened = await openChat(device, await sourceOf(), { format: fields.format.value || undefined });
+        chat?.model.destroy();
+        chat = opened;
+        log.replaceChildren();
+        status.textContent = "Ready.";
+      } finally {
+        [fields.loading.disabled, fields.talking.disabled, progress.hidden, fields.folder.value] = [
+          false,
+          !chat,
+          true,
+          "",
+        ];
+      }
+      fields.message.focus();
+    });
+  fields.download.onclick = loader(async () => fromHub(await cacheStore(), showProgress));
+  fields.folder.onchange = loader(async () => fromPickedFolder([...fields.folder.files]));
+
+  /** @param {boolean} isReplying */
+  function setReplying(isReplying) {
+    for (const field of [fields.loading, fields.send, fields.restart]) field.disabled = isReplying;
+    fields.stop.disabled = !isReplying;
+  }
+
+  form.onsubmit = reporting(status, async () => {
+    const message = fields.message.value;
+    const [question, answer] = [element("p", { className: "user" }, message), element("p", {})];
+    log.append(question, answer);
+    [fields.message.value, status.textContent] = ["", "Thinking…"];
+    setReplying(true);
+    try {
+      for await (const piece of chat.reply(message)) {
+        answer.append(piece);
+        log.scrollTop = log.scrollHeight;
+        if (fields.stop.disabled) break;
+      }
+      status.textContent = "Ready.";
+    } catch (error) {
+      // The message goes back where it can be shortened or sent again.
+      fields.message.value ||= message;
+      for (const line of [question, answer]) line.remove();
+      throw error;
+    } finally {
+      setReplying(false);
+    }
+  });
+  fields.stop.onclick = () => {
+    fields.stop.disabled = true;
+  };
+  fields.restart.onclick = () => {
+    chat.reset();
+    log.replaceChildren();
+  };
+}
