@@ -77,7 +77,7 @@ export async function init(options) {
   if (typeof requiredFeatures !== "object" || !requiredFeatures?.[Symbol.iterator]) {
     throw invalid(`requiredFeatures must be a list of names; received ${summary(requiredFeatures)}`);
   }
-  const features = [...new Set(requiredFeatures)].sort();
+  const features = [...new Set(requiredFeatures)].map((name) => /** @type {GPUFeatureName} */ (String(name))).sort();
   const key = [powerPreference, Boolean(benchmark), ...features].join();
   let request = requests.get(key);
   if (!request) {

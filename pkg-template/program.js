@@ -1,5 +1,6 @@
 import { contextOf } from "./contexts.js";
 import { failure, invalid, summary } from "./errors.js";
+import { Recorded } from "./generated/core.js";
 import { perform, refuseIfRecording, whileRecording } from "./recording.js";
 
 /** Calls that `record` has checked and compiled. */
@@ -14,6 +15,7 @@ export class Program {
    * @param {object} plan
    */
   constructor(device, plan) {
+    if (!(plan instanceof Recorded)) throw invalid("make a program with record(), not with new");
     this.#device = device;
     this.#plan = plan;
   }

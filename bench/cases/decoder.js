@@ -4,6 +4,7 @@ import assert from "node:assert";
 import { cleanup, init } from "ferroblas";
 import { createLlama } from "../../examples/chat/llama.js";
 import { create } from "../contenders/ferroblas.js";
+import { countBuffers } from "../count-buffers.js";
 import { countOf, startOf } from "../inputs.js";
 import { MIB } from "./case.js";
 
@@ -115,25 +116,13 @@ function timed(name, config, { length, whole = false, unit = "tokens/s" }, targe
 async function peakMemory(config) {
   // A device of its own, whose pools start empty.
   const device = await init({ powerPreference: "low-power" });
-  const createBuffer = device.createBuffer.bind(device);
-  let [live, most] = [0, 0];
-  /** @param {GPUBufferDescriptor} descriptor */
-  const counted = (descriptor) => {
-    const buffer = createBuffer(descriptor);
-    const destroy = buffer.destroy.bind(buffer);
-    live += descriptor.size;
-    most = Math.max(most, live);
-    const release = () => {
-      live -= descriptor.size;
-      destroy();
-    };
-    return Object.defineProperty(buffer, "destroy", { value: release });
-  };
-  Object.defineProperty(device, "createBuffer", { value: counted });
+  const buffers = countBuffers(device);
   const { model, bytes } = await open(device, config);
   await generate(model, promptOf(4096), STEPS);
   cleanup(device);
-  return (most - 1.1 * (bytes + config.layers * config.context * 2 * config.cacheHeads * config.headSize * 4)) / MIB;
+  return (
+    (buffers.most - 1.1 * (bytes + config.layers * config.context * 2 * config.cacheHeads * config.headSize * 4)) / MIB
+  );
 }
 
 export const DECODER = Object.entries(MODELS).flatMap(([model, config]) => {

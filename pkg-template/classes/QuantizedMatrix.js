@@ -15,7 +15,8 @@ import { countBlocks } from "../quantize.js";
  * @param {number} digitBytes In a block.
  */
 function regroup(bytes, rows, blocks, digitBytes) {
-  const origin = 2 * Math.ceil(blocks / 4);
+  // In words. The digits start on 16 bytes, since they are loaded that many at a time.
+  const origin = 4 * Math.ceil(blocks / 8);
   const step = origin + (blocks * digitBytes) / 4;
   const out = new Uint8Array(4 * rows * step);
   for (let row = 0, from = 0; row < rows; row++) {

@@ -34,7 +34,11 @@ impl Run {
     fn judge(&self, submit_failure: &Option<Error>) {
         let spoiled_input =
             || self.plan.uses.iter().filter(|used| used.reads).find_map(|used| used.buffer.spoiled.borrow().clone());
-        let own = submit_failure.as_ref().map(|error| self.plan.failed_creation().unwrap_or(error.clone()));
+        let explained = |error: &Error| match self.plan.uses.iter().any(|used| used.buffer.is_borrowed()) {
+            true => error.clone().within("a wrapped buffer may be destroyed, mapped or of another device"),
+            false => error.clone(),
+        };
+        let own = submit_failure.as_ref().map(|error| self.plan.failed_creation().unwrap_or_else(|| explained(error)));
         let failure = self.failure.take().or(own).or_else(spoiled_input);
         for used in &self.plan.uses {
             if used.writes == Writes::Whole || (used.writes == Writes::Part && failure.is_some()) {

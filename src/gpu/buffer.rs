@@ -52,6 +52,10 @@ impl Buffer {
         self.owner != Owner::Caller || self.raw().usage() & COPY_SRC_AND_DST == COPY_SRC_AND_DST
     }
 
+    pub(super) fn is_borrowed(&self) -> bool {
+        self.owner == Owner::Caller
+    }
+
     pub(super) fn is_pooled(&self) -> bool {
         self.owner == Owner::Pool
     }

@@ -18,24 +18,26 @@ export function answerRequests() {
   for (const answer of answers.splice(0)) answer();
 }
 
-/** @type {Map<string, PropertyDescriptor | undefined>} */
-const hidden = new Map();
+/** @type {(() => void)[]} */
+const restorers = [];
+
+/** @type {(owner: object, name: string, value: unknown) => void} */
+function replace(owner, name, value) {
+  const original = Object.getOwnPropertyDescriptor(owner, name);
+  Object.defineProperty(owner, name, { value, configurable: original?.configurable ?? true });
+  restorers.push(() => (original ? Object.defineProperty(owner, name, original) : Reflect.deleteProperty(owner, name)));
+}
 
 /** @param {object} device */
 export function showStandIn(device) {
   const adapter = { requestDevice: () => deferred(device) };
-  const globals = { Window: Object, navigator: { gpu: { requestAdapter: () => deferred(adapter) } } };
-  for (const [name, value] of Object.entries(globals)) {
-    hidden.set(name, Object.getOwnPropertyDescriptor(globalThis, name));
-    Object.defineProperty(globalThis, name, { value, configurable: true });
-  }
+  if (!globalThis.Window) replace(globalThis, "Window", Object);
+  if (!globalThis.navigator) replace(globalThis, "navigator", {});
+  replace(navigator, "gpu", { requestAdapter: () => deferred(adapter) });
 }
 
 export function hideStandIn() {
-  for (const [name, original] of hidden) {
-    if (original) Object.defineProperty(globalThis, name, original);
-    else Reflect.deleteProperty(globalThis, name);
-  }
+  for (const restore of restorers.splice(0)) restore();
 }
 
 /**

@@ -78,6 +78,36 @@ test("a failed allocation rejects what uses it, and takes no bystander down", as
   device.destroy();
 });
 
+test("running out of memory, for an array or for a call's own buffers, says so and passes", async () => {
+  const device = await ownDevice();
+  const [x, y] = ones(device, 2);
+  const exhausted = async (action) => {
+    const filters = [];
+    let failed = false;
+    const create = (original, descriptor) => {
+      failed = true;
+      return original({ ...descriptor, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.STORAGE });
+    };
+    const pop = (original) => {
+      const [popped, isOurs] = [original(), filters.pop() === "out-of-memory" && failed];
+      failed &&= !isOurs;
+      return isOurs ? popped.then(() => ({ message: "Out of memory" })) : popped;
+    };
+    const push = (original, filter) => filters.push(filter) && original(filter);
+    await patched(device, "createBuffer", create, () =>
+      patched(device, "pushErrorScope", push, () => patched(device, "popErrorScope", pop, action)),
+    );
+  };
+  const fails = (call) => exhausted(() => rejects(call(), "could not allocate", "OUT_OF_MEMORY"));
+  await fails(() => x.read());
+  await fails(() => saxpy(device, 1, 2, f32(1), 1, f32(1), 1));
+  await fails(() => saxpy(device, 2, 1, GpuVector.zeros(device, 2 ** 23), 1, y, 1));
+  await holds(x, [1, 1]);
+  await rejects(y.read(), "could not allocate", "OUT_OF_MEMORY");
+  assert.deepStrictEqual(await saxpy(device, 1, 2, f32(1), 1, f32(1), 1), { y: f32(3) });
+  device.destroy();
+});
+
 test("a shader that fails to compile names its file and line", async () => {
   const device = await ownDevice();
   const [x, y] = ones(device, 2);

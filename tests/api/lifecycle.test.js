@@ -52,7 +52,10 @@ test("init asks for the adapter's limits, subgroups and the caller's features", 
 
 test("a caller's device works from its first, synchronous use, and globals stay as they were", async () => {
   const device = await ownDevice();
-  const globals = () => ["navigator", "Window"].map((name) => Object.getOwnPropertyDescriptor(globalThis, name));
+  const globals = () => [
+    ...["navigator", "Window"].map((name) => Object.getOwnPropertyDescriptor(globalThis, name)),
+    Object.getOwnPropertyDescriptors(globalThis.navigator ?? {}),
+  ];
   const before = globals();
   const x = GpuVector.from(device, f32(1, 2));
   assert.deepStrictEqual(globals(), before);

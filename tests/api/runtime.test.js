@@ -2,7 +2,7 @@
 
 import assert from "node:assert";
 import { test } from "node:test";
-import { GpuMatrix, GpuVector, init, saxpy, sdot, sgemm, sgemv } from "ferroblas";
+import { BFloat16Array, GpuMatrix, GpuVector, init, nn, saxpy, sdot, sgemm, sgemv } from "ferroblas";
 import { wasmMemoryBytes } from "../../dist/internals.js";
 import { ownDevice, patched, spy } from "../support/devices.js";
 import { f32, holds, rejects, same, throws } from "../support/expect.js";
@@ -84,25 +84,30 @@ test("a loop of awaited calls cannot outrun its verdicts", async () => {
 
 test("grids past 65,535 workgroups are covered, and nothing beyond", async () => {
   const device = await init();
-  const n = 65_536 * 1024 + 1;
-  const [x, y] = [GpuVector.zeros(device, n + 3), GpuVector.zeros(device, n + 3)];
-  x.write(new Float32Array(n + 3).fill(1));
-  await saxpy(device, n, 2, x, 1, y, 1);
-  const result = await y.read();
+  // bf16, so that this many fit the smallest binding limit.
+  const n = 65_535 * 1024 + 1;
+  const [from, to] = [
+    GpuVector.from(device, new BFloat16Array(n + 3).fill(2)),
+    GpuVector.zeros(device, n + 3, BFloat16Array),
+  ];
+  await nn.fill(device, to.subarray(0, n), 1);
+  await nn.copy(device, to.subarray(0, n), from.subarray(0, n));
+  const result = await from.read();
   assert.strictEqual(
-    result.findIndex((value) => value !== 2),
+    result.findIndex((bits) => bits !== 0x3f80),
     n,
   );
-  same(result.subarray(n), [0, 0, 0]);
+  same(result.subarray(n), [2, 2, 2]);
 
+  const [x, y] = [1, 2].map((value) => GpuVector.from(device, new Float32Array(400_000).fill(value)));
   const rows = 131_073;
   await sgemv(device, N, rows, 3, 1, x.subarray(0, 3 * rows).asMatrix(rows, 3), 3, x, 1, 1, y, 1);
   assert.strictEqual(
     (await y.subarray(0, rows + 1).read()).findIndex((value) => value !== 5),
     rows,
   );
-  x.destroy();
-  y.destroy();
+  from.destroy();
+  to.destroy();
   assert.ok(wasmMemoryBytes() < 16 << 20, "the data went through wasm memory");
 });
 

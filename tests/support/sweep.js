@@ -25,10 +25,11 @@ export function sweep(precision) {
   for (const routine of ROUTINES.filter((known) => known.precision === precision)) {
     test(`${routine.name} matches the oracle`, async () => {
       const random = seeded(routine.name);
-      for (const [index, fixed] of sizesFor(routine).entries()) {
-        const device = await DEVICES[index % 5 === 4 ? "a default device" : "init's device"]();
-        await checkRoutine(device, routine, random, fixed);
-      }
+      const [best, least] = await Promise.all(Object.values(DEVICES).map((get) => get()));
+      // All at once, since Firefox answers reads only ten times a second.
+      await Promise.all(
+        sizesFor(routine).map((fixed, index) => checkRoutine(index % 5 === 4 ? least : best, routine, random, fixed)),
+      );
     });
   }
 }

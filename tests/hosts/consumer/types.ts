@@ -1,18 +1,35 @@
-import { Complex32, Complex32Array, cscal, daxpy, GpuMatrix, GpuVector, init, sgemv } from "ferroblas";
+import { Complex32, Complex32Array, cscal, daxpy, GpuMatrix, GpuVector, init, nn, record, sgemv } from "ferroblas";
+import { relu } from "ferroblas/nn";
 import { sdot } from "ferroblas/sdot";
+import { loadWasm } from "ferroblas/slim";
 
-const device: GPUDevice = await init({ benchmark: true });
+type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+/** Compiles only if the argument has just this type, and not `any` or a wider union. */
+const exactly =
+  <Wanted>() =>
+  <Found>(_: Found & (Same<Found, Wanted> extends true ? unknown : never)) => {};
+
+await loadWasm(new URL("ferroblas.wasm", import.meta.url));
+const device = await init({ benchmark: true });
 const host = new Float32Array(4);
 const [x, A] = [GpuVector.from(host), GpuMatrix.from(device, host, 2, 2)];
 
-export const y: Float32Array = (await sgemv(device, "transpose", 2, 2, 1, host, 2, host, 1, 0, host, 1)).y;
-export const dot: number = (await sdot(device, 4, x, 1, A.asVector(), 1)).dot;
-export const doubles: Float64Array = await GpuVector.zeros(4, Float64Array).subarray(1).read();
-export const scaled: Complex32Array = (await cscal(device, 1, new Complex32(0, 1), new Complex32Array(1), 1)).x;
+exactly<GPUDevice>()(device);
+exactly<GpuVector<Float32Array>>()(GpuVector.zeros(device, 4));
+exactly<GpuMatrix<Float32Array>>()(A.transposed());
+exactly<{ y: Float32Array; gpuTimeMs?: number }>()(
+  await sgemv(device, "transpose", 2, 2, 1, host, 2, host, 1, 0, host, 1),
+);
+exactly<{ gpuTimeMs?: number }>()(await sgemv(device, "transpose", 2, 2, 1, A, 2, x, 1, 0, x, 1));
+exactly<{ dot: number; gpuTimeMs?: number }>()(await sdot(device, 4, x, 1, A.asVector(), 1));
+const doubles = await GpuVector.zeros(4, Float64Array).subarray(1).read();
+exactly<Float64Array>()(doubles);
+exactly<Complex32Array>()((await cscal(device, 1, new Complex32(0, 1), new Complex32Array(1), 1)).x);
+exactly<{ gpuTimeMs?: number }>()(await (await record(device, () => relu(device, x))).run());
 
-// @ts-expect-error: GPU operands are updated in place
-(await sgemv(device, "transpose", 2, 2, 1, A, 2, x, 1, 0, x, 1)).y;
 // @ts-expect-error: the wrong precision
 await daxpy(device, 4, 1, x, 1, x, 1);
 // @ts-expect-error: host and GPU operands mixed
 await sdot(device, 4, x, 1, host, 1);
+// @ts-expect-error: no such axis
+await nn.softmax(device, A, { axis: 2 });

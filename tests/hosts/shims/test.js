@@ -2,4 +2,12 @@
 
 globalThis.tests = new Map();
 
-export const test = (name, body) => globalThis.tests.set(name, body);
+export const test = (name, body) =>
+  globalThis.tests.set(name, async () => {
+    try {
+      await body();
+    } catch (error) {
+      // Only a plain error reaches the driver with its message.
+      throw new Error(`${error.message}\n${error.stack}`);
+    }
+  });

@@ -1,0 +1,62 @@
+// The tarball under each bundler, with no configuration.
+
+import assert from "node:assert";
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { promisify } from "node:util";
+import * as esbuild from "esbuild";
+import * as vite from "vite";
+import webpack from "webpack";
+import { launch } from "../support/browser.js";
+import { EXPECTED, install, reportOf, TARBALL } from "./installed.js";
+
+const [{ folder, serve }, browser] = [install(TARBALL), await launch()];
+const files = await serve();
+after(() => Promise.all([browser.close(), files.close()]));
+
+const settings = { root: folder, logLevel: "error", server: { port: 0 }, preview: { port: 0 } };
+
+async function checkVite(t, server) {
+  t.after(() => server.close());
+  assert.deepStrictEqual(await reportOf(browser, server.resolvedUrls.local[0]), EXPECTED);
+}
+
+async function checkBundle(name) {
+  copyFileSync(join(folder, "index.html"), join(folder, name, "index.html"));
+  assert.deepStrictEqual(await reportOf(browser, `${files.url}${name}/`), EXPECTED);
+}
+
+test("Vite in development", async (t) => checkVite(t, await (await vite.createServer(settings)).listen()));
+
+test("Vite, built", async (t) => {
+  await vite.build(settings);
+  await checkVite(t, await vite.preview(settings));
+});
+
+test("webpack", async () => {
+  const stats = await promisify(webpack)({
+    mode: "production",
+    context: folder,
+    entry: "./app.js",
+    output: { path: join(folder, "webpack"), filename: "app.js" },
+  });
+  const { errors, warnings } = stats.compilation;
+  assert.deepStrictEqual(
+    [...errors, ...warnings].filter(({ name }) => !/SizeLimit|NoAsyncChunks/.test(name)).map(String),
+    [],
+  );
+  await checkBundle("webpack");
+});
+
+test("esbuild", async () => {
+  const { warnings } = await esbuild.build({
+    absWorkingDir: folder,
+    entryPoints: ["app.js"],
+    outdir: "esbuild",
+    bundle: true,
+    format: "esm",
+  });
+  assert.deepStrictEqual(warnings, []);
+  await checkBundle("esbuild");
+});

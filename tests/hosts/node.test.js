@@ -1,0 +1,73 @@
+// The package in Node, and what package tools make of it.
+
+import assert from "node:assert";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { HOST_ROUTINES } from "../../scripts/generate.js";
+import { ROUTINES } from "../support/routines.js";
+import { samplesIn } from "../support/samples.js";
+import { EXPECTED, install, ROOT, TARBALL } from "./installed.js";
+
+const app = install(TARBALL);
+const evaluate = (code) => app.run("node", "--input-type=module", "--eval", code);
+const tool = (name, ...args) => app.run(join(ROOT, "node_modules/.bin", name), ...args);
+
+function checkFirstExample({ folder, run }) {
+  writeFileSync(join(folder, "first.js"), samplesIn("README.md").find(({ language }) => language === "js").code);
+  assert.match(run("node", "first.js"), /Float32Array\(2\) \[ 7, 16 \]/);
+}
+
+test("Node says what to install, and then works", () => {
+  assert.throws(() => app.run("node", "app.js"), /npm install webgpu/);
+  app.addWebgpu();
+  assert.deepStrictEqual(JSON.parse(app.run("node", "app.js")), EXPECTED);
+  checkFirstExample(app);
+});
+
+test("the tarball has no install script", () => {
+  const { packages } = JSON.parse(readFileSync(join(app.folder, "package-lock.json")));
+  assert.deepStrictEqual(
+    Object.values(packages).filter(({ hasInstallScript }) => hasInstallScript),
+    [],
+  );
+});
+
+test("importing starts no wasm and asks for no GPU", () => {
+  const forbid = (name) => `Object.defineProperty(globalThis, "${name}", { get() { throw new Error("${name}"); } });`;
+  assert.strictEqual(
+    evaluate(
+      `${["WebAssembly", "navigator", "fetch"].map(forbid).join("")} console.log(typeof (await import("ferroblas")).init);`,
+    ),
+    "function\n",
+  );
+});
+
+test("each of the 150 routines has a subpath", () => {
+  const names = [...ROUTINES.map(({ name }) => name), ...HOST_ROUTINES];
+  const imports = names.map(
+    (name) => `import { ${name} } from "ferroblas/${name}"; count += Number(${name} === root.${name});`,
+  );
+  assert.strictEqual(
+    evaluate(`import * as root from "ferroblas"; let count = 0; ${imports.join("")} console.log(String(count));`),
+    "150\n",
+  );
+});
+
+test("a strict TypeScript program gets exact types", () => {
+  assert.strictEqual(tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "esnext", "types.ts"), "");
+});
+
+test("publint and attw find nothing", () => {
+  assert.match(tool("publint", "run", TARBALL, "--strict"), /All good/);
+  // wgblas, too, is ES modules only, with a classic script that has no types.
+  const entries = [".", "slim", "nn", "random", "sgemm", "drotg", "classes/GpuVector"];
+  assert.match(tool("attw", TARBALL, "--profile", "esm-only", "--entrypoints", ...entries), /No problems found|🟢/);
+});
+
+test("a git URL builds the last commit, and runs the README's first example", () => {
+  const cloned = install(`git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}`);
+  cloned.addWebgpu();
+  checkFirstExample(cloned);
+});
