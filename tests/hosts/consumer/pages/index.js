@@ -1,4 +1,5 @@
 import * as ferroblas from "ferroblas";
+import Head from "next/head";
 import { createElement, useEffect } from "react";
 import { compute } from "../compute.js";
 
@@ -8,5 +9,5 @@ export default function Page({ draw }) {
   useEffect(() => {
     compute(ferroblas).then((report) => Object.assign(globalThis, { report }));
   }, []);
-  return createElement("p", null, draw, createElement("link", { rel: "icon", href: "data:," }));
+  return createElement("p", null, draw, createElement(Head, null, createElement("link", { rel: "icon", href: "data:," })));
 }
