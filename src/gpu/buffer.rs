@@ -148,14 +148,15 @@ impl Gpu {
 
     /// Small pieces go through staging memory that the browser reuses, where a large one gets fresh pages.
     fn write_in_pieces(&self, buffer: &Buffer, offset: u64, bytes: &Uint8Array) -> std::result::Result<(), JsValue> {
-        for start in (0..bytes.length()).step_by(PIECE as usize) {
+        let piece = self.choose("upload.piece", PIECE);
+        for start in (0..bytes.length()).step_by(piece as usize) {
             if start > 0 {
                 self.queue.submit([]);
             }
             self.raw_queue.write_buffer(
                 buffer.raw(),
                 (offset + u64::from(start)) as f64,
-                &bytes.subarray(start, start.saturating_add(PIECE)),
+                &bytes.subarray(start, start.saturating_add(piece)),
             )?;
         }
         Ok(())

@@ -148,7 +148,8 @@ impl<'a> Work<'a> {
             params[..2].copy_from_slice(&[first, first + count]);
             let (bind_group, params) = match self.frozen_bind_group(pipeline, bindings, &params) {
                 Some(frozen) => (frozen, Vec::new()),
-                None => (self.gpu.shared_bind_group(pipeline, bindings), params.clone()),
+                None if first + count < groups => (self.gpu.shared_bind_group(pipeline, bindings), params.clone()),
+                None => (self.gpu.shared_bind_group(pipeline, bindings), std::mem::take(&mut params)),
             };
             self.plan.dispatches.push(Dispatch {
                 pipeline: pipeline.clone(),

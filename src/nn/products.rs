@@ -127,7 +127,11 @@ fn linear(work: &mut Work, call: &Call) -> Result {
             let formula = finish("gated_pair", [&[Arg::Value][..], &biases].concat(), &all[1..]);
             return reduce(work, Reduction::merged(&TWO_PRODUCTS, F32, Dtype::C32), &terms, &formula);
         }
-        let gates = View::scratch(work, F32, x.cols, gate.weights.rows)?.transposed();
+        // The gates wait in out itself, unless it has something to keep or would round them.
+        let gates = match up.out.dtype == F32 && !call.flag("accumulate") {
+            true => up.out.clone(),
+            false => View::scratch(work, F32, x.cols, gate.weights.rows)?.transposed(),
+        };
         project(work, &all[..1], Formula::store(&gates))?;
         let args = [&[Arg::Read((&gates).into()), Arg::Value][..], &biases].concat();
         return project(work, &all[1..], finish("gated", args, &all[1..]));

@@ -54,10 +54,10 @@ function quantised(device, random, rows, cols, format) {
 }
 
 /** `tokens` is 0 for a vector. */
-async function checkLinear(device, random, { tokens, inputs, heights, weightType, bias, accumulate, swiglu }) {
+async function checkLinear(device, random, { tokens, inputs, heights, weightType, bias, accumulate, swiglu, outType }) {
   const make = tensorsOn(device, random);
-  const rowsOf = (length) =>
-    tokens ? make.randomMatrix(tokens, length, random.pick(TYPES)) : make.randomVector(length, random.pick(TYPES));
+  const rowsOf = (length, Type = random.pick(TYPES)) =>
+    tokens ? make.randomMatrix(tokens, length, Type) : make.randomVector(length, Type);
   const x = rowsOf(inputs);
   const weights = heights.map((rows) =>
     typeof weightType === "string"
@@ -65,7 +65,7 @@ async function checkLinear(device, random, { tokens, inputs, heights, weightType
       : make.randomMatrix(rows, inputs, weightType),
   );
   const biases = heights.map((rows) => make.randomVector(rows, random.pick(TYPES)));
-  const outs = heights.slice(swiglu ? 1 : 0).map(rowsOf);
+  const outs = heights.slice(swiglu ? 1 : 0).map((rows) => rowsOf(rows, outType));
   const given = (list) => (list.length === 1 ? list[0].gpu : list.map(({ gpu }) => gpu));
   await nn.linear(device, x.gpu, given(weights), given(outs), {
     bias: bias ? given(biases) : undefined,
@@ -108,6 +108,22 @@ for (const weightType of [...TYPES, "Q8_0", "Q4_0"]) {
     }
   });
 }
+
+test("swiglu of a matrix, whose gates wait in the output or in scratch", async () => {
+  const [device, random] = [await init(), seeded("gates")];
+  for (const [index, accumulate] of [false, false, false, false, true].entries()) {
+    await checkLinear(device, random, {
+      tokens: 5,
+      inputs: index % 2 ? 600 : 20,
+      heights: [33, 33],
+      weightType: Float32Array,
+      bias: true,
+      accumulate,
+      swiglu: true,
+      outType: Float32Array,
+    });
+  }
+});
 
 test("linear with several rows to a thread", async () => {
   const [device, random] = [await ownDevice(), seeded("totals")];

@@ -9,5 +9,10 @@ export default function Page({ draw }) {
   useEffect(() => {
     compute(ferroblas).then((report) => Object.assign(globalThis, { report }));
   }, []);
-  return createElement("p", null, draw, createElement(Head, null, createElement("link", { rel: "icon", href: "data:," })));
+  return createElement(
+    "p",
+    null,
+    draw,
+    createElement(Head, null, createElement("link", { rel: "icon", href: "data:," })),
+  );
 }
