@@ -14,7 +14,8 @@ use crate::error::{Code, Error, Result};
 
 /// Allocations from this size up may plausibly fail.
 pub const LARGE: u64 = 16 << 20;
-const PIECE: u32 = 1 << 20;
+/// Of an upload. From 4 MiB, Dawn no longer reuses its staging memory.
+const PIECE: u32 = 2 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
@@ -148,15 +149,14 @@ impl Gpu {
 
     /// Small pieces go through staging memory that the browser reuses, where a large one gets fresh pages.
     fn write_in_pieces(&self, buffer: &Buffer, offset: u64, bytes: &Uint8Array) -> std::result::Result<(), JsValue> {
-        let piece = self.choose("upload.piece", PIECE);
-        for start in (0..bytes.length()).step_by(piece as usize) {
+        for start in (0..bytes.length()).step_by(PIECE as usize) {
             if start > 0 {
                 self.queue.submit([]);
             }
             self.raw_queue.write_buffer(
                 buffer.raw(),
                 (offset + u64::from(start)) as f64,
-                &bytes.subarray(start, start.saturating_add(piece)),
+                &bytes.subarray(start, start.saturating_add(PIECE)),
             )?;
         }
         Ok(())

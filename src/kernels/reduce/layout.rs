@@ -1,10 +1,10 @@
 //! How threads share a reduction.
 
 use super::{Reduction, THREADS, Terms};
-use crate::array::Band;
+use crate::array::{Band, Dtype};
 use crate::gpu::Gpu;
 
-/// Enough workgroups to fill a large GPU. Across columns half do, and leave fewer partial totals.
+/// Enough workgroups to fill a large GPU. Across columns, and for 8-bit weights, half as many are quicker.
 const ENOUGH_GROUPS: u32 = 1024;
 
 /// `lanes` threads sit side by side along memory.
@@ -50,7 +50,10 @@ impl Layout {
         };
         let unroll = gpu.choose("reduce.unroll", unroll);
         // A software adapter has few cores, and pays dearly for each barrier.
-        let enough = gpu.choose("reduce.groups", if gpu.is_software { 4 } else { ENOUGH_GROUPS >> u32::from(!along) });
+        let enough = gpu.choose(
+            "reduce.groups",
+            if gpu.is_software { 4 } else { ENOUGH_GROUPS >> u32::from(!along || memory.dtype == Dtype::Q8) },
+        );
         let each = gpu.choose("reduce.each", if gpu.is_software { 64 } else { 8 << u32::from(quantised) });
 
         // The narrower the weights, the more of the loads are the vector's, unless rows share them.
