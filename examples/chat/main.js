@@ -30,8 +30,8 @@ async function main() {
   /** @type {(name: keyof typeof values, otherwise: number, least: number) => number} */
   const number = (name, otherwise, least) => {
     const value = Number(values[name] ?? otherwise);
-    if (value >= least) return value;
-    throw new Error(`--${name} must be a number, ${least} or more.`);
+    if (value >= least && (least === 0 || Number.isInteger(value))) return value;
+    throw new Error(`--${name} must be a ${least === 0 ? "" : "whole "}number, ${least} or more.`);
   };
   const settings = { temperature: number("temperature", 0.3, 0), limit: number("limit", 512, 1) };
   const source = values.folder ? fromFolder(values.folder) : fromHub(diskStore(), progress);

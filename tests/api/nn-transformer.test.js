@@ -147,6 +147,9 @@ for (const pieces of [1, 3]) {
     force(device, "attention.pieces", pieces);
     for (const sizes of ATTENTIONS) await checkAttention(device, random, sizes);
     await checkAttention(device, random, [4, 2, 1, 4, 300], 64);
+    // A GPU gets the loops written out, and a software adapter does not. Each is tried on both.
+    force(device, "unroll", Number(pieces === 1));
+    await checkAttention(device, random, [3, 2, 1, 24, 200]);
     device.destroy();
   });
 }

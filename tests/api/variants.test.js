@@ -55,6 +55,25 @@ test("reduce: along and across, wide and narrow, with every team size, whole and
   assert.deepStrictEqual(variants, ["across", "across wide", "along", "along wide"]);
 });
 
+test("reduce: several rows to a thread", async () => {
+  const variants = await variantsOf(async (device, random) => {
+    force(device, "reduce.totals", 2);
+    for (const name of ["sgemv", "cgemv"]) {
+      for (const pieces of [1, 3]) {
+        force(device, "reduce.pieces", pieces);
+        await checkRoutine(device, routine(name), random, {
+          ...GENERAL,
+          aligned: true,
+          trans: TRANS[0],
+          m: 7,
+          n: 1027,
+        });
+      }
+    }
+  });
+  assert.ok(variants.includes("along wide"));
+});
+
 const TILES = { sgemm: ["128", "64 small team", "64", "32"], cgemm: ["64", "16"] };
 
 for (const [name, sides] of Object.entries(TILES)) {
