@@ -66,8 +66,14 @@ test("publint and attw find nothing", () => {
   assert.match(tool("attw", TARBALL, "--profile", "esm-only", "--entrypoints", ...entries), /No problems found|🟢/);
 });
 
-test("a git URL builds the last commit, and runs the README's first example", () => {
-  const cloned = install(`git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}`);
+test("a git URL builds the package, and runs the README's first example", () => {
+  // A repository of the files as they are now, committed or not.
+  const repository = join(app.folder, "ferroblas.git");
+  const git = (...args) => app.run("git", "-C", ROOT, `--git-dir=${repository}`, `--work-tree=${ROOT}`, ...args);
+  app.run("git", "init", "--bare", repository);
+  git("add", "--all");
+  git("-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "--no-gpg-sign", "--message=Snapshot");
+  const cloned = install(`git+${pathToFileURL(repository)}`);
   cloned.addWebgpu();
   checkFirstExample(cloned);
 });

@@ -2,7 +2,8 @@ import assert from "node:assert";
 import puppeteer from "puppeteer-core";
 
 const BROWSERS = {
-  Chromium: { browser: "chrome", args: ["--enable-unsafe-webgpu", "--no-sandbox"] },
+  // A software adapter can take longer over a shader than the watchdog allows.
+  Chromium: { browser: "chrome", args: ["--enable-unsafe-webgpu", "--no-sandbox", "--disable-gpu-watchdog"] },
   Firefox: {
     browser: "firefox",
     extraPrefsFirefox: { "dom.webgpu.enabled": true, "gfx.webgpu.ignore-blocklist": true },
