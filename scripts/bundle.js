@@ -18,7 +18,6 @@ export async function bundle(source, dist, entries) {
       format: "esm",
       absWorkingDir: source,
       outfile: join(dist, name),
-
       ...options,
     });
 

@@ -50,7 +50,7 @@ impl Buffer {
     /// Whether WebGPU's own copies, in and out, may be used.
     pub fn allows_copies(&self) -> bool {
         const COPY_SRC_AND_DST: u32 = 4 | 8;
-        self.owner != Owner::Caller || self.raw().usage() & COPY_SRC_AND_DST == COPY_SRC_AND_DST
+        !self.is_borrowed() || self.raw().usage() & COPY_SRC_AND_DST == COPY_SRC_AND_DST
     }
 
     pub(super) fn is_borrowed(&self) -> bool {
@@ -63,7 +63,7 @@ impl Buffer {
 
     /// Whether a submit that uses the buffer may fail through no fault of ours.
     pub(super) fn is_risky(&self) -> bool {
-        self.owner == Owner::Caller || (self.size >= LARGE && self.creation.is_pending())
+        self.is_borrowed() || (self.size >= LARGE && self.creation.is_pending())
     }
 
     pub(super) fn check(&self) -> Result {
@@ -74,7 +74,7 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if self.owner == Owner::Pool {
+        if self.is_pooled() {
             self.inner.destroy();
         }
     }
@@ -135,7 +135,7 @@ impl Gpu {
         buffer.check()?;
         self.flush_users_of(buffer);
         let (thrown, verdict) = self.ledger.watch(|| self.write_in_pieces(buffer, offset, bytes));
-        let whole = buffer.owner == Owner::Pool || (offset == 0 && u64::from(bytes.length()) >= buffer.used);
+        let whole = buffer.is_pooled() || (offset == 0 && u64::from(bytes.length()) >= buffer.used);
         let thrown = thrown.err().map(|thrown| Error::new(Code::GpuFailure, message_of(&thrown)));
         let (buffer, failure) = (buffer.clone(), thrown.clone());
         let _ = self.ledger.enter(async move {
@@ -164,7 +164,7 @@ impl Gpu {
 
     /// Queue writes and `destroy` overtake work that is not yet submitted.
     fn flush_users_of(&self, buffer: &Buffer) {
-        if buffer.owner == Owner::Caller || buffer.batch.get() == self.batch_id() {
+        if buffer.is_borrowed() || buffer.batch.get() == self.batch_id() {
             self.flush();
         }
     }

@@ -148,8 +148,10 @@ impl<'a> Work<'a> {
             params[..2].copy_from_slice(&[first, first + count]);
             let (bind_group, params) = match self.frozen_bind_group(pipeline, bindings, &params) {
                 Some(frozen) => (frozen, Vec::new()),
-                None if first + count < groups => (self.gpu.shared_bind_group(pipeline, bindings), params.clone()),
-                None => (self.gpu.shared_bind_group(pipeline, bindings), std::mem::take(&mut params)),
+                None => {
+                    let params = if first + count < groups { params.clone() } else { std::mem::take(&mut params) };
+                    (self.gpu.shared_bind_group(pipeline, bindings), params)
+                }
             };
             self.plan.dispatches.push(Dispatch {
                 pipeline: pipeline.clone(),

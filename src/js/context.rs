@@ -19,7 +19,6 @@ use crate::kernels::transfer;
 #[wasm_bindgen]
 pub struct Context {
     pub(super) gpu: Rc<Gpu>,
-
     pub(super) repeats: RefCell<Repeats>,
     buffers: RefCell<HashMap<u32, Rc<Buffer>>>,
 }

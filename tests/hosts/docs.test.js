@@ -4,9 +4,10 @@ import assert from "node:assert";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { ROOT } from "../../scripts/shell.js";
 import { launch, visit } from "../support/browser.js";
 import { samplesIn } from "../support/samples.js";
-import { install, ROOT, TARBALL } from "./installed.js";
+import { install, TARBALL } from "./installed.js";
 
 const [app, browser] = [install(TARBALL), await launch()];
 const files = await app.serve();

@@ -5,11 +5,11 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+
 import { context } from "esbuild";
+import { ROOT } from "../../scripts/shell.js";
 import { visit } from "../support/browser.js";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const versionOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, "package.json"))).version;
 /** `npm test` packs it. */
 export const TARBALL = join(ROOT, `target/ferroblas-${versionOf(".")}.tgz`);

@@ -6,9 +6,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { HOST_ROUTINES } from "../../scripts/generate.js";
+import { ROOT } from "../../scripts/shell.js";
 import { ROUTINES } from "../support/routines.js";
 import { samplesIn } from "../support/samples.js";
-import { EXPECTED, install, ROOT, TARBALL } from "./installed.js";
+import { EXPECTED, install, TARBALL } from "./installed.js";
 
 const app = install(TARBALL);
 const evaluate = (code) => app.run("node", "--input-type=module", "--eval", code);

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { build, createServer, preview } from "vite";
 import { MODEL_URL } from "../../examples/chat/files.js";
+import { ROOT } from "../../scripts/shell.js";
 import { launch, visit } from "../support/browser.js";
 import { FILES } from "../support/tiny-model.js";
-import { ROOT } from "./installed.js";
 
 const OUT = join(ROOT, "target/site");
 const settings = {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert";
 import * as ferroblas from "ferroblas";
-import { flatten, PRECISIONS } from "../support/placement.js";
+import { flatten, PRECISIONS, realOf } from "../support/placement.js";
 import { ROUTINES } from "../support/routines.js";
 import { isArray, isScalar, isVector } from "../support/settings.js";
 
@@ -12,7 +12,6 @@ const WORDS = {
   side: { L: "left", R: "right" },
   trans: { N: "no-transpose", T: "transpose", C: "conjugate-transpose" },
 };
-const realOf = (letter) => PRECISIONS[{ c: "s", z: "d" }[letter] ?? letter];
 const partsOf = (value) => (typeof value === "number" ? [value] : [value.re, value.im]);
 
 function scalarAt(memory, address, { Flat, parts, Complex }) {

@@ -4,14 +4,13 @@ import assert from "node:assert";
 import * as ferroblas from "ferroblas";
 import { Dense } from "./dense.js";
 import { same } from "./expect.js";
-import { matrixLayout, PRECISIONS, place, vectorLayout } from "./placement.js";
+import { matrixLayout, PRECISIONS, place, realOf, vectorLayout } from "./placement.js";
 import { drawSetting, isArray, isScalar, isVector } from "./settings.js";
 import { specialise, specialLayout } from "./structures.js";
 
 const CANARY = -1e10;
 const INDEX = { Host: Uint32Array, Flat: Uint32Array, parts: 1, epsilon: 0 };
 const isZero = (scalar) => scalar?.every((part) => part === 0);
-const realOf = (letter) => PRECISIONS[{ c: "s", z: "d" }[letter] ?? letter];
 
 function within(actual, [re, im, size], terms, { epsilon, parts }, label) {
   const error = Math.abs(actual[0] - re) + (parts === 2 ? Math.abs(actual[1] - im) : 0);

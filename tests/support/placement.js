@@ -9,6 +9,8 @@ export const PRECISIONS = {
   z: { Host: Complex64Array, Flat: Float64Array, parts: 2, epsilon: 2 ** -52, round: Number, Complex: Complex64 },
 };
 
+export const realOf = (letter) => PRECISIONS[{ c: "s", z: "d" }[letter] ?? letter];
+
 /** The parts of a host array, interleaved. */
 export const flatten = (host, { Flat, parts }) =>
   parts === 1 ? host : Flat.from(host.flatMap(({ re, im }) => [re, im]));

@@ -58,14 +58,11 @@ impl Layout {
 
         // The narrower the weights, the more of the loads are the vector's, unless rows share them.
         let shares = pack > 1 && along && terms.b.view.row_stride == 0 && terms.band == Band::ALL;
-        let sharing = match rows >= 64
-            && length >= 1024
-            && u64::from(rows) * u64::from(length) >= 1 << 22
-            && terms.b.view.cols > 0
-        {
-            true if quantised => 4,
-            true => 2,
-            false => 1,
+        let large = rows >= 64 && length >= 1024 && u64::from(rows) * u64::from(length) >= 1 << 22;
+        let sharing = match (large && terms.b.view.cols > 0, quantised) {
+            (false, _) => 1,
+            (true, false) => 2,
+            (true, true) => 4,
         };
         let totals = if shares {
             gpu.choose("reduce.totals", sharing)
@@ -80,7 +77,7 @@ impl Layout {
             // Several terms a thread where rows are plenty; else as many threads as there are packs.
             let packs = reach.div_ceil(pack);
             let filling = (enough * THREADS).div_ceil(rows.max(1));
-            let lanes = (packs / each).max(filling.min(packs / 2)).max((packs / 2).min(8)).max(packs.min(2));
+            let lanes = (packs / each).max(filling.max(8).min(packs / 2)).max(packs.min(2));
             let lanes = gpu.choose("reduce.lanes", power_of_two_within(lanes, THREADS));
             (lanes, rows.div_ceil(THREADS / lanes), lanes * pack)
         } else {
