@@ -1,0 +1,88 @@
+// Compiles the Rust core, unless the last result came from the same sources. That takes minutes.
+
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { setUpRust } from "./setup.js";
+import { output, ROOT, run } from "./shell.js";
+
+/** Another checkout of the same sources, such as the one that npm makes of a git URL, may share it. */
+export const CORE_CACHE = process.env.FERROBLAS_CORE_CACHE ?? join(ROOT, "target/core");
+
+const INPUTS = ["src", "shaders", ".cargo", "build.rs", "Cargo.toml", "Cargo.lock", "scripts/core.js"];
+
+/** @type {(path: string) => string[]} */
+const filesIn = (path) =>
+  statSync(join(ROOT, path)).isFile()
+    ? [path]
+    : readdirSync(join(ROOT, path))
+        .sort()
+        .flatMap((name) => filesIn(`${path}/${name}`));
+
+function fingerprint() {
+  const hash = createHash("sha256").update(output("rustc", ["--version"]) ?? "");
+  for (const file of [...INPUTS.flatMap(filesIn), "node_modules/binaryen/package.json"])
+    hash.update(`\0${file}\0`).update(readFileSync(join(ROOT, file)));
+  return hash.digest("hex");
+}
+
+/**
+ * Compiles the crate, and writes core.js and core_bg.wasm into a folder.
+ * @param {"debug" | "release"} profile
+ * @param {string[]} options
+ * @param {string} folder
+ */
+function compile(profile, options, folder) {
+  // Panic messages would otherwise carry the paths of the machine that built the package.
+  const home = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+  const env = profile === "release" ? { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${home}=cargo` } : {};
+  run("cargo", ["build", "--locked", "--target-dir", "target", ...options], env);
+  const compiled = `target/wasm32-unknown-unknown/${profile}/ferroblas.wasm`;
+  run(join(setUpRust(), "wasm-bindgen"), [
+    compiled,
+    "--target",
+    "web",
+    "--omit-default-module-path",
+    "--out-name",
+    "core",
+    "--out-dir",
+    folder,
+  ]);
+  // wasm-bindgen repeats a key for each function of a snippet, which makes bundlers warn.
+  const glue = join(folder, "core.js");
+  writeFileSync(glue, readFileSync(glue, "utf8").replace(/^( *"\.\/snippets\/[^"]+":).*\n(?=\1)/gm, ""));
+  return join(folder, "core_bg.wasm");
+}
+
+/** What the core declares, from a build that can describe itself. */
+async function signatures() {
+  const folder = join(ROOT, "target/signatures");
+  const module = readFileSync(compile("debug", ["--features", "signatures"], folder));
+  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  const core = await import(pathToFileURL(join(folder, "core.js")).href);
+  core.initSync({ module });
+  return core.signatures();
+}
+
+/**
+ * Returns a folder with core.js, core_bg.wasm and signatures.json.
+ * @param {boolean} quick Whether to do without the optimiser, which changes only size and speed.
+ */
+export async function compileCore(quick) {
+  const [optimised, plain] = ["optimised", "plain"].map((name) => join(CORE_CACHE, name));
+  const stamp = fingerprint();
+  const fresh = (quick ? [optimised, plain] : [optimised]).find((folder) => existsSync(join(folder, stamp)));
+  if (fresh) return fresh;
+
+  const folder = quick ? plain : optimised;
+  rmSync(folder, { recursive: true, force: true });
+  setUpRust();
+  const declared = await signatures();
+  const wasm = compile("release", ["--release"], folder);
+  if (!quick) run("npx", ["wasm-opt", "-Oz", "--converge", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+  writeFileSync(join(folder, "signatures.json"), JSON.stringify(declared));
+  writeFileSync(join(folder, stamp), "");
+  return folder;
+}
