@@ -2,6 +2,8 @@
 // in workgroup memory while it multiplies the one before, and each thread keeps PACKS × PACKS
 // blocks of PACK × PACK sums in registers.
 //
+// If it CARRIES, earlier dispatches have summed the terms before params.first_k into `carried`.
+//
 // Half the threads fetch from a and half from b, in blocks of PACK × PACK. A block of an operand
 // that runs ALONG_K is transposed in registers, so every transposition has the same inner loop.
 
@@ -121,6 +123,7 @@ fn emit_sums(i: u32, j: u32, row: array<Sum, PACK>) {
   var values: Pack;
   for (var c = 0u; c < PACK; c++) { // unroll
     values[c] = sum_value(row[c]);
+    if (CARRIES) { values[c] = add(values[c], load_carried(min(i, params.rows - 1u), min(j + c, params.cols - 1u))); }
   }
   if (spans_region(i, j, j + PACK - 1u)) {
     emit_pack(i, j, 1u, values);
@@ -154,11 +157,11 @@ fn run(group: u32, thread: u32) {
   let seated = all(corner + seat * PACK < vec2u(params.rows, params.cols));
 
   // Layers are either the products of a batch, or pieces of k.
-  var begin = group / (tiles.x * tiles.y) * params.piece_step;
+  var begin = params.first_k + group / (tiles.x * tiles.y) * params.piece_step;
   var end = min(params.depth, begin + params.piece);
   if (TRIANGULAR) {
-    begin = u32(max(i32(corner.x + params.a_lowest), 0)) / STRIP * STRIP;
-    end = min(end, corner.x + TILE + params.a_highest);
+    begin = u32(max(i32(corner.x + params.a_lowest), i32(begin))) / STRIP * STRIP;
+    end = max(begin, min(end, corner.x + TILE + params.a_highest));
   }
   fetch(thread, corner, begin);
   let count = div_ceil(end - begin, STRIP);

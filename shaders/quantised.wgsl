@@ -4,7 +4,7 @@
 
 // unpack2x16float may flush subnormals, which small weights do have as scales.
 fn block_scale(word: u32, j: u32) -> f32 {
-  let half = word >> ((j & 32u) / 2u);
+  let half = word >> ((j / 2u) & 16u);
   let raised = bitcast<f32>(((half & 0x7fffu) << 13u) + (113u << 23u));
   let magnitude = min(raised * 0.5, raised - 0x1p-14f);
   return bitcast<f32>(bitcast<u32>(magnitude) | ((half & 0x8000u) << 16u));
@@ -14,7 +14,8 @@ fn block_scale(word: u32, j: u32) -> f32 {
 // of the word. The result is exact, fused or not.
 fn dequantised(word: u32, index: u32, bits: u32, scale: f32) -> f32 {
   let per_half = 16u / bits;
-  let digits = (word >> (index % per_half * bits)) & (((1u << bits) - 1u) * 0x10001u);
+  let range = 1u << (bits & 31u);
+  let digits = (word >> ((index % per_half * bits) & 31u)) & ((range - 1u) * 0x10001u);
   let raised = unpack2x16float(digits | 0x64006400u)[index / per_half];
-  return fma(raised, scale, scale * -f32(1024u + (1u << (bits - 1u))));
+  return fma(raised, scale, scale * -f32(1024u + range / 2u));
 }

@@ -7,18 +7,32 @@ fn wide_product(a: u32, b: u32) -> vec2u {
   return vec2u(a * b, (a >> 16u) * (b >> 16u) + (middle >> 16u) + (other >> 16u));
 }
 
+// a · b modulo 2^96, low word first.
+fn triple_product(a: u32, b: vec3u) -> vec3u {
+  let low = wide_product(a, b.x);
+  let middle = wide_product(a, b.y);
+  let sum = low.y + middle.x;
+  return vec3u(low.x, sum, middle.y + a * b.z + u32(sum < low.y));
+}
+
+// The fraction of 2^(field - 150) / 2π, in units of 2^-96. Whole turns do not matter, so however
+// large the frequency, 96 bits from the right place are enough (Payne and Hanek's reduction).
+fn turns_per_unit(field: u32) -> vec3u {
+  // 2^-160 / 2π, from the binary point on.
+  var bits = array(
+    0u, 0u, 0u, 0u, 0u,
+    0x28be60dbu, 0x9391054au, 0x7f09d5f4u, 0x7d4d3770u, 0x36d8a566u, 0x4f10e410u, 0x7f9458eau,
+  );
+  let skipped = field + 10u;
+  let at = skipped / 32u;
+  let words = vec4u(bits[at + 3u], bits[at + 2u], bits[at + 1u], bits[at]);
+  return (words.yzw << vec3u(skipped & 31u)) | ((words.xyz >> vec3u(1u)) >> vec3u(~skipped & 31u));
+}
+
 // position · |frequency| in turns, modulo 1, in units of 2^-32.
 fn turns(position: u32, frequency: f32) -> u32 {
-  // A radian is 2734261102.3057265 units of 2^-34 turns.
-  let whole = wide_product(significand(frequency), 2734261102u);
-  let fraction = u32(f32(significand(frequency)) * 0.3057265);
-  let rate = whole + vec2u(fraction, u32(whole.x + fraction < fraction));
-  let low = wide_product(position, rate.x);
-  let high = wide_product(position, rate.y);
-  let middle = low.y + high.x;
-  var words = array(low.x, middle, high.y + u32(middle < low.y), 0u, 0u);
-  let shift = u32(clamp(152 - i32(magnitude_bits(frequency) >> 23u), 0, 96));
-  return (words[shift / 32u] >> shift) | ((words[shift / 32u + 1u] << 1u) << ~shift);
+  let rate = triple_product(significand(frequency), turns_per_unit(magnitude_bits(frequency) >> 23u));
+  return triple_product(position, rate).z;
 }
 
 fn cos_and_sin(position: u32, frequency: f32) -> vec2f {

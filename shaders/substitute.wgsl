@@ -52,10 +52,11 @@ fn subtract_solved(top: u32, left: u32, block: Block, known: Pack) {
 }
 
 fn run(group: u32, thread: u32) {
-  let lane = thread & ((1u << params.lane_bits) - 1u);
-  let column = (group << params.lane_bits) + lane;
+  let lane_bits = params.lane_bits & 31u;
+  let lane = thread & ((1u << lane_bits) - 1u);
+  let column = (group << lane_bits) + lane;
   let steps = div_ceil(params.rows, PACK);
-  let turn = thread >> params.lane_bits;
+  let turn = thread >> lane_bits;
   let top = in_order(turn, steps) * PACK;
   let working = turn < steps && column < params.columns;
 
@@ -75,7 +76,7 @@ fn run(group: u32, thread: u32) {
       solved[thread] = own;
     }
     workgroupBarrier();
-    if (waiting) { subtract_solved(top, in_order(step, steps) * PACK, block, solved[(step << params.lane_bits) + lane]); }
+    if (waiting) { subtract_solved(top, in_order(step, steps) * PACK, block, solved[(step << lane_bits) + lane]); }
   }
   for (var r = 0u; r < PACK; r++) { // unroll
     if (working && top + r < params.rows) { store_b(top + r, column, own[r]); }

@@ -11,10 +11,10 @@ fn bias_correction(beta: f32, count: u32) -> f32 {
   return total;
 }
 
-// The next step count, and the bits of its two corrections.
+// The next step count, and the bits of what the mean and the spread are divided by.
 fn count_step(beta1: f32, beta2: f32, done: u32) -> vec3u {
   let count = max(done + 1u, done);
-  return vec3u(count, bitcast<vec2u>(vec2f(bias_correction(beta1, count), bias_correction(beta2, count))));
+  return vec3u(count, bitcast<vec2u>(vec2f(bias_correction(beta1, count), sqrt(bias_correction(beta2, count)))));
 }
 
 fn adam(
@@ -22,7 +22,9 @@ fn adam(
   beta1: f32, beta2: f32, corrections: vec2f, rate: f32, epsilon: f32, decay: f32,
 ) -> vec3f {
   let moments = vec2f(beta1 * m + (1.0 - beta1) * grad, beta2 * v + (1.0 - beta2) * grad * grad);
-  let unbiased = moments / corrections;
-  let change = select(unbiased.x / (sqrt(unbiased.y) + epsilon), 0.0, real_is_zero(unbiased.x));
-  return vec3f(param - rate * (decay * param + change), moments);
+  // The root comes first, since a corrected square may overflow where v itself does not.
+  let unbiased = vec2f(moments.x, sqrt(moments.y)) / corrections;
+  let change = select(unbiased.x / (unbiased.y + epsilon), 0.0, real_is_zero(unbiased.x));
+  // A v that overflows must not pass for a step of zero.
+  return vec3f(select(not_a_number(), param - rate * (decay * param + change), is_finite(moments.y)), moments);
 }

@@ -1,4 +1,5 @@
 // The largest of logit + temperature · Gumbel noise is a draw from softmax(logits / temperature).
+// reductions/drawn.wgsl finds it.
 
 // MurmurHash3's finaliser.
 fn scrambled(word: u32) -> u32 {
@@ -9,11 +10,12 @@ fn scrambled(word: u32) -> u32 {
 
 fn next_seed(seed: u32) -> u32 { return seed + 0x9e3779b9u; }
 
-fn perturbed(logit: f32, row: u32, column: u32, seed: u32, temperature: f32) -> f32 {
+// A 64th of the noise, so that no temperature makes it overflow.
+fn noise(row: u32, column: u32, seed: u32, temperature: f32) -> f32 {
   let stream = scrambled(scrambled(next_seed(seed)) + row);
   let bits = scrambled(scrambled(stream + column) ^ next_seed(stream));
   let u = (f32(bits) + 0.5) * 0x1p-32f;
   // -log(1 - u). Unlikely entries win when this is small, where WGSL's log is inaccurate.
   let wait = select(-log((f32(~bits) + 0.5) * 0x1p-32f), u * (1.0 + u * (0.5 + u / 3.0)), u < 0.01);
-  return select(logit, logit - temperature * log(wait), is_finite(logit));
+  return temperature * (log(wait) / -64.0);
 }

@@ -32,9 +32,10 @@ fn take_rows(j: u32, begin: u32, end: u32, step: u32) {
 }
 
 fn run(group: u32, thread: u32) {
-  let lanes = 1u << params.lane_bits;
-  let team = THREADS >> params.lane_bits;
-  let rank = thread >> params.lane_bits;
+  let lane_bits = params.lane_bits & 31u;
+  let lanes = 1u << lane_bits;
+  let team = THREADS >> lane_bits;
+  let rank = thread >> lane_bits;
   let first_column = group % params.blocks * lanes * PACK;
   let j = first_column + (thread & (lanes - 1u)) * PACK;
   let piece = group / params.blocks;
@@ -43,9 +44,8 @@ fn run(group: u32, thread: u32) {
   for (var k = 0u; k < PACK; k++) { // unroll
     states[k] = start();
   }
-  if (j < params.cols) {
-    take_rows(j, max(rows.x, piece * params.piece) + rank, min(rows.y, (piece + 1u) * params.piece), team);
-  }
+  let begin = rows.x + piece * params.piece;
+  if (j < params.cols) { take_rows(j, begin + rank, min(rows.y, begin + params.piece), team); }
   for (var k = 0u; k < PACK; k++) { // unroll
     totals[k][thread] = finish(states[k]);
   }

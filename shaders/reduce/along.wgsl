@@ -58,13 +58,14 @@ fn spread(i: u32, total: Total, lane: u32, lanes: u32) {
 }
 
 fn run(group: u32, thread: u32) {
-  let lanes = 1u << params.lane_bits;
+  let lane_bits = params.lane_bits & 31u;
+  let lanes = 1u << lane_bits;
   let lane = thread & (lanes - 1u);
-  let i = (group % params.blocks * (THREADS >> params.lane_bits) + (thread >> params.lane_bits)) * TOTALS;
+  let i = (group % params.blocks * (THREADS >> lane_bits) + (thread >> lane_bits)) * TOTALS;
   let piece = group / params.blocks;
   let columns = columns_of(i, i);
-  let begin = max(columns.x, piece * params.piece);
-  let end = min(columns.y, (piece + 1u) * params.piece);
+  let begin = columns.x + piece * params.piece;
+  let end = min(columns.y, begin + params.piece);
 
   for (var r = 0u; r < TOTALS; r++) { // unroll
     states[r] = start();

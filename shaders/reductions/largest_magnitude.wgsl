@@ -11,8 +11,19 @@ fn merge(a: Total, b: Total) -> Total {
 
 fn single(term: Term) -> Total {
   var size = real_abs(re(term.a));
-  if (COMPLEX) { size = real_add(size, real_abs(im(term.a))); }
-  return Total(term.index, select(magnitude_key(size) + vec2u(0u, 1u), vec2u(), real_is_nan(size)), 0u);
+  var boost = 1u;
+  if (COMPLEX) {
+    let other = real_abs(im(term.a));
+    let sum = real_add(size, other);
+    // Where the sum may overflow, its half ranks it, above all the others.
+    if (real_is_huge(sum)) {
+      size = real_add(real_mul(size, power_of_two(-1)), real_mul(other, power_of_two(-1)));
+      boost = 0x80000000u;
+    } else {
+      size = sum;
+    }
+  }
+  return Total(term.index, select(magnitude_key(size) + vec2u(0u, boost), vec2u(), real_is_nan(size)), 0u);
 }
 
 fn position(total: Total) -> u32 { return total.x; }

@@ -7,7 +7,7 @@ fn from_single(x: f32) -> Real {
   if (field == 0xffu) { return Real(bits << 29u, (bits & SIGN) | REAL_INFINITY.y | ((bits & 0x7fffffu) >> 3u)); }
   if (whole == 0u) { return Real(0u, bits); }
   let n = countLeadingZeros(whole);
-  return round_to_real(bits & SIGN, i32(max(field, 1u) + 904u - n), vec2u(0u, whole << (n - 1u)));
+  return round_to_real(bits & SIGN, i32(max(field, 1u) + 904u - n), vec2u(0u, whole << ((n - 1u) & 31u)));
 }
 
 // Rounds to nearest, ties to even.

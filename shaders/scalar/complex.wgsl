@@ -17,8 +17,16 @@ fn mul(a: Scalar, b: Scalar) -> Scalar {
 }
 fn mul_real(a: Real, b: Scalar) -> Scalar { return pair(real_mul(a, re(b)), real_mul(a, im(b))); }
 
-// Smith's method, which squares nothing and so keeps the range.
-fn div(a: Scalar, b: Scalar) -> Scalar {
+// The power of two that takes a number safely away from the ends of the range.
+fn safe_power(a: Scalar) -> i32 {
+  return select(select(0, 60, real_is_tiny(re(a)) & real_is_tiny(im(a))), -2, real_is_huge(re(a)) | real_is_huge(im(a)));
+}
+
+// Smith's method, which squares nothing. Its sums could still overflow, hence the scaling.
+fn div(dividend: Scalar, divisor: Scalar) -> Scalar {
+  let powers = vec2i(safe_power(dividend), safe_power(divisor));
+  let a = mul_real(power_of_two(powers.x), dividend);
+  let b = mul_real(power_of_two(powers.y), divisor);
   // Turning both by -i makes the real part of the divisor its larger one.
   let turned = real_is_smaller(re(b), im(b));
   let p = select(a, pair(im(a), real_neg(re(a))), turned);
@@ -26,7 +34,7 @@ fn div(a: Scalar, b: Scalar) -> Scalar {
   let ratio = real_div(im(q), re(q));
   let size = real_add(re(q), real_mul(im(q), ratio));
   let scaled = add(p, mul_real(ratio, pair(im(p), real_neg(re(p)))));
-  return pair(real_div(re(scaled), size), real_div(im(scaled), size));
+  return mul_real(power_of_two(powers.y - powers.x), pair(real_div(re(scaled), size), real_div(im(scaled), size)));
 }
 
 fn quick_div(a: Scalar, b: Scalar) -> Scalar { return div(a, b); }

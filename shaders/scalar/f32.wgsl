@@ -21,6 +21,11 @@ fn real_is_one(a: Real) -> bool { return bitcast<u32>(a) == 0x3f800000u; }
 fn real_is_nan(a: Real) -> bool { return magnitude_bits(a) > INFINITY_BITS; }
 fn real_is_smaller(a: Real, b: Real) -> bool { return magnitude_bits(a) < magnitude_bits(b); }
 
+// Whether it is so near an end of the range that adding or multiplying a few such numbers may leave it.
+fn real_is_huge(a: Real) -> bool { return magnitude_bits(a) >= 0x7e000000u; }
+fn real_is_tiny(a: Real) -> bool { return magnitude_bits(a) < 0x0d000000u; }
+fn power_of_two(n: i32) -> Real { return bitcast<f32>(u32(127 + n) << 23u); }
+
 // Integers in the order of the numbers' magnitudes, as (low word, high word).
 fn magnitude_key(a: Real) -> vec2u { return vec2u(0u, magnitude_bits(a)); }
 

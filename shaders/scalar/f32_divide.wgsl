@@ -15,7 +15,7 @@ fn real_div(a: Real, b: Real) -> Real {
   if ((max(fields.x - 1u, fields.y - 1u) >= 254u) | (exponent < 1)) { return a / b; }
   let inverse = 1.0 / near_one(q);
   let estimate = u32(near_one(p) * inverse * select(0x1p23f, 0x1p24f, p < q));
-  let remainder = i32((p << (23u + short)) - estimate * q);
+  let remainder = i32((p << ((23u + short) & 31u)) - estimate * q);
   let whole = estimate + u32(i32(round(f32(remainder) * inverse * 0x1p-23f)));
   let sign = (bitcast<u32>(a) ^ bitcast<u32>(b)) & 0x80000000u;
   return bitcast<f32>(sign | min((u32(min(exponent, 255) - 1) << 23u) + whole, INFINITY_BITS));
@@ -23,7 +23,9 @@ fn real_div(a: Real, b: Real) -> Real {
 
 // Several times shorter than real_div. It has WGSL's accuracy, but is exact if the quotient fits in 20 bits.
 fn real_quick_div(a: Real, b: Real) -> Real {
-  let estimate = a / b;
+  // A GPU multiplies by 1 / b, which for a huge b is flushed to zero.
+  let scale = select(1.0, 0.25, real_is_huge(b));
+  let estimate = (a * scale) / (b * scale);
   let short = bitcast<f32>((bitcast<u32>(estimate) + 8u) & ~15u);
   return select(estimate, short, (magnitude_bits(estimate) < INFINITY_BITS) & (short * b == a));
 }
@@ -34,7 +36,7 @@ fn real_sqrt(a: Real) -> Real {
   let even = 1u - field % 2u;
   let root = sqrt(near_one(significand(a)) * f32(1u + even));
   let estimate = u32(root * 0x1p23f);
-  let remainder = i32((significand(a) << (23u + even)) - estimate * estimate);
+  let remainder = i32((significand(a) << ((23u + even) & 31u)) - estimate * estimate);
   let whole = estimate + u32(i32(round(f32(remainder) / root * 0x1p-24f)));
   return bitcast<f32>((((field + 125u) / 2u) << 23u) + whole);
 }

@@ -20,6 +20,10 @@ fn real_is_one(a: Real) -> bool { return all(a == REAL_ONE); }
 fn real_is_nan(a: Real) -> bool { return ((a.y & ~SIGN) | min(a.x, 1u)) > REAL_INFINITY.y; }
 fn real_is_smaller(a: Real, b: Real) -> bool { return is_below(real_abs(a), real_abs(b)); }
 
+fn real_is_huge(a: Real) -> bool { return exponent_field(a) >= 0x7fcu; }
+fn real_is_tiny(a: Real) -> bool { return exponent_field(a) < 55u; }
+fn power_of_two(n: i32) -> Real { return Real(0u, u32(1023 + n) << 20u); }
+
 fn magnitude_key(a: Real) -> vec2u { return real_abs(a); }
 
 fn exponent_field(a: Real) -> u32 { return (a.y >> 20u) & 0x7ffu; }
@@ -27,24 +31,28 @@ fn exponent_field(a: Real) -> u32 { return (a.y >> 20u) & 0x7ffu; }
 // Whether neither exponent field marks a zero, a subnormal, an infinity or a NaN.
 fn both_normal(a: u32, b: u32) -> bool { return max(a - 1u, b - 1u) < 0x7feu; }
 
-// 64-bit integers. WGSL takes shift counts modulo 32, so `(x << 1) << ~n` is x << (32 - n) even for 0.
+// 64-bit integers. Every shift count is masked, since Firefox leaves 32 or more undefined on Vulkan.
+
+// The bits that a shift by n mod 32 pushes out of a word. Two steps, since there may be none.
+fn pushed_out_left(word: u32, n: u32) -> u32 { return (word >> 1u) >> (~n & 31u); }
+fn pushed_out_right(word: u32, n: u32) -> u32 { return (word << 1u) << (~n & 31u); }
 
 fn shift_left(v: vec2u, n: u32) -> vec2u { // n < 64
-  let low = v.x << n;
-  return select(vec2u(low, (v.y << n) | ((v.x >> 1u) >> ~n)), vec2u(0u, low), n >= 32u);
+  let low = v.x << (n & 31u);
+  return select(vec2u(low, (v.y << (n & 31u)) | pushed_out_left(v.x, n)), vec2u(0u, low), n >= 32u);
 }
 
 fn shift_right(v: vec2u, n: u32) -> vec2u { // n < 64
-  let high = v.y >> n;
-  return select(vec2u((v.x >> n) | ((v.y << 1u) << ~n), high), vec2u(high, 0u), n >= 32u);
+  let high = v.y >> (n & 31u);
+  return select(vec2u((v.x >> (n & 31u)) | pushed_out_right(v.y, n), high), vec2u(high, 0u), n >= 32u);
 }
 
 // Bits that fall off leave a one in the lowest place, which is all that rounding needs of them.
 fn shift_right_sticky(v: vec2u, count: u32) -> vec2u {
   let n = min(count, 63u);
   let w = select(v, vec2u(v.y, 0u), n >= 32u);
-  let lost = select(0u, v.x, n >= 32u) | ((w.x << 1u) << ~n);
-  return vec2u((w.x >> n) | ((w.y << 1u) << ~n) | min(lost, 1u), w.y >> n);
+  let lost = select(0u, v.x, n >= 32u) | pushed_out_right(w.x, n);
+  return vec2u((w.x >> (n & 31u)) | pushed_out_right(w.y, n) | min(lost, 1u), w.y >> (n & 31u));
 }
 
 fn leading_zeros(v: vec2u) -> u32 {

@@ -1,5 +1,6 @@
 // Sums of binary64 terms, rounded once at the end: about three times cheaper than rounding each
-// step, and more accurate. Every term keeps at least 60 bits of the largest so far.
+// step. Each term is cut to 60 bits or more of the largest so far, so one that is far smaller than
+// an earlier one is lost even if that one has since cancelled.
 //
 // xyz is a 96-bit two's complement integer, low word first, in units of 2^(w - SUM_BIAS). Terms are
 // under 2^63, so 2^32 of them fit. From SUM_SPECIAL up, w says which infinities were met.
@@ -22,7 +23,7 @@ fn sum_rescaled(sum: RealSum, scale: u32) -> RealSum {
   let fill = u32(i32(sum.z) >> 31u);
   var w = sum.xyz;
   if (n >= 32u) { w = select(vec3u(w.yz, fill), vec3u(w.z, fill, fill), n >= 64u); }
-  return RealSum((w >> vec3u(n)) | ((vec3u(w.yz, fill) << vec3u(1u)) << vec3u(~n)), scale);
+  return RealSum((w >> vec3u(n & 31u)) | ((vec3u(w.yz, fill) << vec3u(1u)) << vec3u(~n & 31u)), scale);
 }
 
 fn add_triple(a: vec3u, b: vec3u, carry: u32) -> vec3u {
@@ -94,7 +95,7 @@ fn sum_scaled_value(sum: RealSum, power: i32) -> Real {
   var n = select(select(64u, 32u, m.y != 0u), 0u, m.z != 0u);
   m = select(select(vec3u(0u, 0u, m.x), vec3u(0u, m.xy), n == 32u), m, n == 0u);
   n += countLeadingZeros(m.z);
-  m = (m << vec3u(n)) | ((vec3u(0u, m.xy) >> vec3u(1u)) >> vec3u(~n));
+  m = (m << vec3u(n & 31u)) | ((vec3u(0u, m.xy) >> vec3u(1u)) >> vec3u(~n & 31u));
   let significand = vec2u((m.y >> 1u) | (m.z << 31u) | min(m.x | (m.y & 1u), 1u), m.z >> 1u);
   return round_to_real(sum.z & SIGN, i32(sum.w - SUM_BIAS + 1118u - n) + power, significand);
 }

@@ -12,7 +12,7 @@ fn sum_value(sum: Sum) -> Scalar { return sum; }
 fn add_shifted(value: u32, shift: u32, keep: u32, before: vec4u) -> vec4u {
   let old = before * keep;
   let fill = u32(i32(value) >> 31u);
-  let moved = vec2u(value << shift, (fill << shift) | ((value >> 1u) >> ~shift));
+  let moved = vec2u(value << (shift & 31u), (fill << (shift & 31u)) | ((value >> 1u) >> (~shift & 31u)));
   let term = select(vec3u(moved, fill), vec3u(0u, moved), shift >= 32u);
   let sum = old.xyz + term;
   let carry = u32(sum.x < term.x);

@@ -1,58 +1,87 @@
 //! Whether two views have a byte in common. Interleaved views, such as two columns, do not.
+//!
+//! A byte of a view is its first byte plus a multiple of each stride. So two views meet if the
+//! multiples of all their strides can add up to a certain distance, which a search finds out.
 
 use super::View;
 
-/// `count` runs of `length` bytes, `step` apart.
+/// Past this many tries the views are taken to meet. Only batches with unrelated strides get so far.
+const MAX_TRIES: u32 = 1 << 20;
+
+/// Stands for any of 0, `stride`, …, `most` · `stride`.
 #[derive(Clone, Copy, Debug)]
-struct Runs {
-    start: i64,
-    length: i64,
-    step: i64,
-    count: i64,
+struct Term {
+    stride: u64,
+    most: u64,
 }
 
-impl Runs {
-    /// Operands are vectors, or matrices whose lines are contiguous.
-    fn of(view: &View) -> Self {
-        // A batch counts as all that it spans.
-        if view.layers.0 > 1 || view.col_stride.abs().min(view.row_stride.abs()) > 1 && view.rows.min(view.cols) > 1 {
-            let (span, length) = (view.span(), (view.span().end - view.span().start) as i64);
-            return Self { start: span.start as i64, length, step: length, count: 1 };
+fn common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}
+
+fn largest_sum(terms: &[Term]) -> u64 {
+    terms.iter().map(|term| term.stride * term.most).sum()
+}
+
+/// In order of stride. Two become one if the finer fills the gaps of the coarser.
+fn simplified(mut terms: Vec<Term>) -> Vec<Term> {
+    terms.retain(|term| term.stride * term.most > 0);
+    let mut merged: Vec<Term> = Vec::new();
+    while let Some(finest) = (0..terms.len()).min_by_key(|&at| terms[at].stride) {
+        let term = terms.swap_remove(finest);
+        let fills =
+            |finer: &&mut Term| term.stride % finer.stride == 0 && term.stride <= finer.stride * (finer.most + 1);
+        match merged.iter_mut().find(fills) {
+            Some(finer) => finer.most += term.most * (term.stride / finer.stride),
+            None => merged.push(term),
         }
-        let lines = if view.runs_along_rows() { view.clone() } else { view.transposed() };
-        let bytes = view.dtype.bytes() as i64;
-        let (length, step, count) = if lines.col_stride.abs() == 1 || lines.cols == 1 {
-            (i64::from(lines.cols), lines.row_stride, lines.rows)
-        } else {
-            (1, lines.col_stride, lines.cols)
-        };
-        let step = step.abs().max(length) * bytes;
-        Self { start: view.span().start as i64, length: length * bytes, step, count: count.into() }
     }
+    merged
+}
 
-    /// The first run that ends after `byte`.
-    fn first_past(self, byte: i64) -> i64 {
-        ((byte - self.start - self.length).div_euclid(self.step) + 1).max(0)
+/// `terms` are in order of stride.
+fn can_make(terms: &[Term], total: u64, tries: &mut u32) -> bool {
+    let Some((coarsest, finer)) = terms.split_last() else { return total == 0 };
+    // Whatever the coarser strides cannot make between them, the finer ones must.
+    let mut divisor = 0;
+    for at in (0..terms.len()).rev() {
+        divisor = common_divisor(divisor, terms[at].stride);
+        if total % divisor > largest_sum(&terms[..at]) {
+            return false;
+        }
     }
-
-    fn meets(self, other: Self) -> bool {
-        let (sparse, dense) = if self.step >= other.step { (self, other) } else { (other, self) };
-        // After the run at the edge, the pattern repeats within `dense.step` runs.
-        let first = sparse.first_past(dense.start);
-        (first..sparse.count.min(first + dense.step + 1)).any(|run| {
-            let start = sparse.start + run * sparse.step;
-            let next = dense.first_past(start);
-            next < dense.count && dense.start + next * dense.step < start + sparse.length
-        })
-    }
+    let fewest = total.saturating_sub(largest_sum(finer)).div_ceil(coarsest.stride);
+    (fewest..=coarsest.most.min(total / coarsest.stride)).any(|count| {
+        *tries += 1;
+        *tries > MAX_TRIES || can_make(finer, total - count * coarsest.stride, tries)
+    })
 }
 
 impl View {
+    fn terms(&self) -> [Term; 4] {
+        let bytes = self.dtype.bytes();
+        let term =
+            |(count, stride): (u32, i64)| Term { stride: stride.unsigned_abs() * bytes, most: u64::from(count) - 1 };
+        let within_element = Term { stride: 1, most: bytes - 1 };
+        [within_element, term((self.rows, self.row_stride)), term((self.cols, self.col_stride)), term(self.layers)]
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.buffer.id == other.buffer.id
-            && !self.is_empty()
-            && !other.is_empty()
-            && Runs::of(self).meets(Runs::of(other))
+        if self.buffer.id != other.buffer.id {
+            return false;
+        }
+        // This view's bytes are counted on from its first, and the other's back from its last.
+        let (own, others) = (self.span(), other.span());
+        own.start.max(others.start) < own.end.min(others.end)
+            && can_make(&simplified([self.terms(), other.terms()].concat()), others.end - 1 - own.start, &mut 0)
+    }
+
+    /// Whether two matrices of a batch share an element. If any two do, so does the first with a later one.
+    pub fn has_overlapping_layers(&self) -> bool {
+        let (count, stride) = self.layers;
+        let (mut first, mut later) = (self.clone(), self.clone());
+        (first.layers.0, later.layers.0, later.origin) = (1, count - 1, self.origin + stride);
+        count > 1 && first.overlaps(&later)
     }
 }
 
@@ -60,22 +89,20 @@ impl View {
 mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;
 
-    use super::Runs;
+    use super::{Term, can_make, simplified};
 
     #[wasm_bindgen_test]
-    fn agrees_with_listing_every_byte() {
-        let mut all = Vec::new();
-        for start in [0, 1, 2, 5, 13] {
-            for (length, step) in [(1, 1), (1, 2), (1, 3), (2, 4), (1, 5), (3, 5), (2, 7), (9, 9)] {
-                all.extend([1, 2, 5, 11].map(|count| Runs { start, length, step, count }));
-            }
-        }
-        let bytes = |runs: &Runs| {
-            (0..runs.count).fold(0u128, |set, run| set | ((1 << runs.length) - 1) << (runs.start + run * runs.step))
-        };
-        for a in &all {
-            for b in &all {
-                assert_eq!(a.meets(*b), bytes(a) & bytes(b) != 0, "{a:?} and {b:?}");
+    fn agrees_with_listing_every_sum() {
+        let some = [(0, 3), (1, 0), (1, 2), (2, 1), (3, 4), (4, 2), (6, 3), (7, 1), (10, 3)];
+        let some = some.map(|(stride, most)| Term { stride, most });
+        for code in 0..some.len().pow(4) {
+            let terms: Vec<_> = (0..4).map(|place| some[code / some.len().pow(place) % some.len()]).collect();
+            let sums = terms
+                .iter()
+                .fold(1u128, |sums, term| (0..=term.most).fold(0, |more, count| more | sums << (count * term.stride)));
+            let simple = simplified(terms.clone());
+            for total in 0..128 {
+                assert_eq!(can_make(&simple, total, &mut 0), sums >> total & 1 == 1, "{total} from {terms:?}");
             }
         }
     }

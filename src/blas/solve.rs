@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::array::{Band, View};
 use crate::error::Result;
-use crate::gpu::Work;
+use crate::gpu::{Work, check_dispatch_count};
 use crate::kernels::formula::{Arg, BLAS, Formula, update};
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::reduce::{Reduction, Terms, reduce};
@@ -17,6 +17,8 @@ pub fn solve(work: &mut Work, a: &View, band: Band, unit: bool, b: &View) -> Res
     if n <= order {
         return substitute(work, a, band, unit, b);
     }
+    // Each block is a dispatch, and so is each product between them. Planning that many would take long.
+    check_dispatch_count(2 * u64::from(n.div_ceil(order)) - 1)?;
     let block = |rows: &Range<u32>, cols: &Range<u32>| {
         a.block(rows.start, cols.start, rows.end - rows.start, cols.end - cols.start)
     };

@@ -10,7 +10,7 @@ use super::raw::{RawBuffer, RawDevice};
 #[wasm_bindgen(module = "/src/gpu/stand-in.js")]
 extern "C" {
     #[wasm_bindgen(js_name = showStandIn)]
-    fn show_stand_in(device: &JsValue);
+    fn show_stand_in(global: &JsValue, device: &JsValue);
     #[wasm_bindgen(js_name = hideStandIn)]
     fn hide_stand_in();
     #[wasm_bindgen(js_name = answerRequests)]
@@ -34,7 +34,7 @@ fn answered<T, E>(request: impl Future<Output = Result<T, E>>) -> T {
 }
 
 pub fn device(raw: &JsValue) -> (wgpu::Device, wgpu::Queue) {
-    show_stand_in(raw);
+    show_stand_in(&js_sys::global(), raw);
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     hide_stand_in();
     let adapter = answered(instance.request_adapter(&Default::default()));

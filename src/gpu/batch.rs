@@ -14,8 +14,6 @@ use super::work::{Plan, Writes};
 use super::{Buffer, Gpu, Lease, Work};
 use crate::error::{Error, Result};
 
-/// The f32 operations in one submit: under a second on a GPU of 100 GFLOP/s.
-pub const MAX_COST: u64 = 1 << 36;
 /// Early submits let the GPU start while later calls are still being planned.
 const MAX_DISPATCHES: u32 = 512;
 const MAX_PARAM_BYTES: u64 = 64 << 10;
@@ -155,7 +153,10 @@ impl Gpu {
         let mut ranges = Vec::new();
         for (source, offset, bytes) in readbacks {
             let at = batch.copied_bytes;
-            batch.copies.push((source, offset, at, bytes.next_multiple_of(4)));
+            // WebGPU checks even an empty copy, and a wrapped buffer may not allow one.
+            if bytes > 0 {
+                batch.copies.push((source, offset, at, bytes.next_multiple_of(4)));
+            }
             batch.copied_bytes += bytes.next_multiple_of(8);
             ranges.push(at..at + bytes);
         }
@@ -179,10 +180,10 @@ impl Gpu {
             batch.risks = risks.to_vec();
             self.flush_soon();
         }
-        let mut next = first;
+        let (mut next, most) = (first, self.submit_cost());
         for dispatch in &run.plan.dispatches[first..] {
             let full = batch.dispatches >= MAX_DISPATCHES || 4 * batch.params.len() as u64 >= MAX_PARAM_BYTES;
-            if full || batch.dispatches > 0 && batch.cost + dispatch.cost > MAX_COST {
+            if full || batch.dispatches > 0 && batch.cost + dispatch.cost > most {
                 break;
             }
             if !dispatch.params.is_empty() {

@@ -2,8 +2,11 @@
 //! It knows no mathematics.
 
 mod adopt;
+mod aliases;
 mod batch;
+mod bind_groups;
 mod buffer;
+mod choice;
 mod ledger;
 mod pipeline;
 mod pool;
@@ -14,21 +17,25 @@ mod shader;
 #[cfg(test)]
 mod tests;
 mod timer;
+mod watchdog;
 mod work;
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use wgpu::BufferUsages;
 
 pub use self::batch::Queued;
+pub use self::bind_groups::Binding;
 pub use self::buffer::Buffer;
-pub use self::pipeline::{Binding, MAX_PARAMS, Pipeline};
+pub use self::choice::Choice;
+pub use self::pipeline::{MAX_PARAMS, Pipeline};
 pub use self::pool::Lease;
 pub use self::raw::{RawBuffer, RawDevice, message_of};
 pub(crate) use self::shader::sources;
 pub use self::shader::{Shader, Source};
-pub use self::work::{Plan, Work, Writes};
+pub use self::work::{Plan, Work, Writes, check_dispatch_count};
 use crate::error::{Code, Error, Result};
 
 pub struct Limits {
@@ -36,20 +43,22 @@ pub struct Limits {
     pub max_storage_buffer_binding_size: u64,
     pub max_storage_buffers_per_shader_stage: u32,
     pub max_compute_workgroup_storage_size: u32,
+    /// The threads in a large workgroup: 256, or the 128 of compatibility mode.
+    pub threads: u32,
 }
 
 pub struct Gpu {
     pub limits: Limits,
-    /// Whether the adapter is a processor standing in for a GPU.
-    pub is_software: bool,
-    /// Whether WGSL has `dot4I8Packed`.
-    pub has_packed_dot: bool,
+    /// Whether `dot4I8Packed` is known to be one instruction here.
+    pub has_native_packed_dot: bool,
+    is_fallback_adapter: bool,
     device: wgpu::Device,
     queue: wgpu::Queue,
     raw: RawDevice,
     raw_queue: raw::RawQueue,
     ledger: ledger::Ledger,
-    caches: pipeline::Caches,
+    pipelines: RefCell<HashMap<Vec<u32>, Rc<Pipeline>>>,
+    bind_groups: RefCell<bind_groups::Cache>,
     batch: RefCell<batch::Batch>,
     recording: RefCell<Option<recording::Recording>>,
     /// The parameters of a batch's dispatches, each at its own dynamic offset.
@@ -59,7 +68,7 @@ pub struct Gpu {
     staging: Rc<pool::Pool>,
     timer: Option<timer::Timer>,
     /// Choices of kernel variants that a test or a tuning sweep has forced.
-    forced: RefCell<Vec<(String, u32)>>,
+    forced: [Cell<Option<u32>>; Choice::NAMES.len()],
     closed: RefCell<Option<Error>>,
     last_id: Cell<u32>,
 }
@@ -69,14 +78,15 @@ fn storage_usage() -> BufferUsages {
 }
 
 impl Gpu {
-    pub fn new(raw: &RawDevice, timed: bool, has_packed_dot: bool) -> Result<Rc<Self>> {
+    pub fn new(raw: &RawDevice, timed: bool, has_native_packed_dot: bool) -> Result<Rc<Self>> {
         let limit = |name: &str| {
             js_sys::Reflect::get(&raw.limits(), &name.into()).ok().and_then(|value| value.as_f64()).unwrap_or(0.0)
                 as u64
         };
+        let threads = limit("maxComputeInvocationsPerWorkgroup").min(limit("maxComputeWorkgroupSizeX"));
         ensure!(
-            limit("maxComputeInvocationsPerWorkgroup") >= 256,
-            "device must allow 256 threads in a workgroup: ask for maxComputeInvocationsPerWorkgroup"
+            threads >= 128,
+            "device must allow 128 threads in a workgroup, as WebGPU promises; it allows {threads}"
         );
         let limits = Limits {
             // Kernels count in 32 bits.
@@ -84,6 +94,7 @@ impl Gpu {
             max_storage_buffer_binding_size: limit("maxStorageBufferBindingSize"),
             max_storage_buffers_per_shader_stage: limit("maxStorageBuffersPerShaderStage") as u32,
             max_compute_workgroup_storage_size: limit("maxComputeWorkgroupStorageSize") as u32,
+            threads: if threads >= 256 { 256 } else { 128 },
         };
         let (device, queue) = adopt::device(raw);
         let params = device.create_buffer(&wgpu::BufferDescriptor {
@@ -94,14 +105,15 @@ impl Gpu {
         });
         let mut gpu = Self {
             limits,
-            is_software: raw.adapter_info().is_some_and(|info| info.is_fallback() == Some(true)),
-            has_packed_dot,
+            is_fallback_adapter: raw.adapter_info().is_some_and(|info| info.is_fallback() == Some(true)),
+            has_native_packed_dot,
             device,
             queue,
             raw: raw.clone(),
             raw_queue: raw.queue(),
             ledger: ledger::Ledger::new(raw.clone()),
-            caches: Default::default(),
+            pipelines: Default::default(),
+            bind_groups: Default::default(),
             batch: Default::default(),
             recording: Default::default(),
             params,
@@ -131,21 +143,5 @@ impl Gpu {
 
     fn check(&self) -> Result {
         self.closed.borrow().clone().map_or(Ok(()), Err)
-    }
-
-    pub fn force(&self, choice: String, value: Option<u32>) {
-        let mut forced = self.forced.borrow_mut();
-        forced.retain(|(name, _)| *name != choice);
-        forced.extend(value.map(|value| (choice, value)));
-    }
-
-    /// Whether to write out long inner loops, which a software adapter takes seconds to compile.
-    pub fn unrolls(&self) -> bool {
-        self.choose("unroll", (!self.is_software).into()) != 0
-    }
-
-    /// The forced value of a choice, or else the one that its kernel prefers.
-    pub fn choose(&self, choice: &str, preferred: u32) -> u32 {
-        self.forced.borrow().iter().find(|(name, _)| name == choice).map_or(preferred, |(_, value)| *value)
     }
 }

@@ -1,25 +1,22 @@
-//! Caches of pipelines and bind groups.
+//! Compiles each pipeline once, and says where a shader that fails is wrong.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
-use std::num::NonZeroU64;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use wasm_bindgen_futures::JsFuture;
 
 use super::ledger::Creation;
-use super::{Buffer, Gpu, Shader, adopt, message_of};
+use super::{Binding, Gpu, Shader, adopt, message_of};
 use crate::error::{Code, Error, Result};
 
 /// The most bytes of parameters that a dispatch may have. They are binding 0.
 pub const MAX_PARAMS: u64 = 512;
-const MAX_BIND_GROUPS: usize = 4096;
 
 pub struct Pipeline {
     pub(super) creation: Creation,
     label: String,
     module: wgpu::ShaderModule,
-    layout: wgpu::BindGroupLayout,
+    pub(super) layout: wgpu::BindGroupLayout,
     layouts: wgpu::PipelineLayout,
     compiled: OnceCell<wgpu::ComputePipeline>,
 }
@@ -52,23 +49,6 @@ impl Pipeline {
     }
 }
 
-/// The part of a buffer that a dispatch binds, from binding 1 on.
-pub struct Binding {
-    pub buffer: Rc<Buffer>,
-    pub offset: u64,
-    pub size: u64,
-    pub writable: bool,
-}
-
-type BindingKey = (u32, u64, u64, bool);
-
-#[derive(Default)]
-pub struct Caches {
-    pipelines: RefCell<HashMap<Vec<u32>, Rc<Pipeline>>>,
-    /// Layouts of the same shape are interchangeable, so pipelines share these.
-    bind_groups: RefCell<HashMap<Vec<BindingKey>, wgpu::BindGroup>>,
-}
-
 impl Gpu {
     /// The pipeline for `key`. Only on first use is `describe` asked for its label and text.
     pub fn pipeline(
@@ -77,8 +57,10 @@ impl Gpu {
         bindings: &[Binding],
         describe: &dyn Fn() -> (String, Shader),
     ) -> Result<Rc<Pipeline>> {
+        // The layout depends on these, whatever the shader.
+        key.extend(bindings.iter().map(|binding| u32::from(binding.writable)));
         key.push(self.is_recording().into());
-        let mut pipelines = self.caches.pipelines.borrow_mut();
+        let mut pipelines = self.pipelines.borrow_mut();
         let pipeline = pipelines.entry(key).or_insert_with(|| self.compile(bindings, describe()));
         pipeline.creation.check()?;
         Ok(pipeline.clone())
@@ -88,7 +70,7 @@ impl Gpu {
         let ((pipeline, background), verdict) = self.ledger.watch(|| {
             let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(&label),
-                source: wgpu::ShaderSource::Wgsl(shader.text.as_str().into()),
+                source: wgpu::ShaderSource::Wgsl(shader.module().into()),
             });
             let layout = self.bind_group_layout(bindings);
             let layouts = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
@@ -145,45 +127,5 @@ impl Gpu {
             })
             .collect();
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-    }
-
-    /// With the parameters from `offset` in their buffer.
-    pub(super) fn new_bind_group(
-        &self,
-        pipeline: &Pipeline,
-        (params, offset): (&wgpu::Buffer, u64),
-        bindings: &[Binding],
-    ) -> wgpu::BindGroup {
-        let entries: Vec<_> = std::iter::once((params, offset, MAX_PARAMS))
-            .chain(bindings.iter().map(|binding| (&binding.buffer.inner, binding.offset, binding.size)))
-            .zip(0..)
-            .map(|((buffer, offset, size), binding)| wgpu::BindGroupEntry {
-                binding,
-                resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                    buffer,
-                    offset,
-                    size: NonZeroU64::new(size),
-                }),
-            })
-            .collect();
-        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &pipeline.layout, entries: &entries };
-        let create = || self.device.create_bind_group(&descriptor);
-        // A bad bind group fails the submit that uses it; the scopes keep that off the console.
-        if bindings.iter().any(|binding| binding.buffer.is_risky()) { self.ledger.watch(create).0 } else { create() }
-    }
-
-    /// With the parameters of whichever batch uses it.
-    pub(super) fn shared_bind_group(&self, pipeline: &Pipeline, bindings: &[Binding]) -> wgpu::BindGroup {
-        let key = bindings.iter().map(|b| (b.buffer.id, b.offset, b.size, b.writable)).collect();
-        let mut cache = self.caches.bind_groups.borrow_mut();
-        if cache.len() >= MAX_BIND_GROUPS {
-            cache.clear();
-        }
-        cache.entry(key).or_insert_with(|| self.new_bind_group(pipeline, (&self.params, 0), bindings)).clone()
-    }
-
-    /// Drops the cached bind groups that would keep a buffer's memory from the garbage collector.
-    pub fn forget(&self, buffer: &Buffer) {
-        self.caches.bind_groups.borrow_mut().retain(|key, _| key.iter().all(|binding| binding.0 != buffer.id));
     }
 }

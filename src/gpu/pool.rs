@@ -1,7 +1,7 @@
 //! Bounded pools of reusable buffers.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use super::Gpu;
 use super::buffer::{Buffer, Owner};
@@ -10,11 +10,14 @@ use crate::error::Result;
 /// What one pool keeps between calls: enough for a 256 MiB transfer and small change.
 const MAX_IDLE_BYTES: u64 = 288 << 20;
 const MAX_IDLE_BUFFERS: usize = 128;
+const SMALL: u64 = 1 << 20;
 
 pub struct Pool {
     usage: wgpu::BufferUsages,
     /// Least recently used first.
     idle: RefCell<Vec<Rc<Buffer>>>,
+    /// Buffers past the bounds. While a plan keeps one alive, using it again costs no memory.
+    evicted: RefCell<Vec<Weak<Buffer>>>,
 }
 
 /// A pooled buffer with unspecified contents. It goes back when this is dropped.
@@ -26,12 +29,12 @@ pub struct Lease {
 /// Few sizes, so that buffers get reused: powers of two, and above 1 MiB sixteenths of them.
 fn size_class(bytes: u64) -> u64 {
     let power = bytes.max(256).next_power_of_two();
-    if power <= 1 << 20 { power } else { bytes.next_multiple_of(power / 16) }
+    if power <= SMALL { power } else { bytes.next_multiple_of(power / 16) }
 }
 
 impl Pool {
     pub fn new(usage: wgpu::BufferUsages) -> Rc<Self> {
-        Rc::new(Self { usage, idle: RefCell::default() })
+        Rc::new(Self { usage, idle: RefCell::default(), evicted: RefCell::default() })
     }
 
     pub fn lease(self: &Rc<Self>, gpu: &Gpu, bytes: u64) -> Result<Lease> {
@@ -43,9 +46,14 @@ impl Pool {
         );
         let size = size_class(bytes).min(limit);
         let mut idle = self.idle.borrow_mut();
+        idle.splice(..0, self.evicted.take().iter().filter_map(Weak::upgrade));
         idle.retain(|buffer| buffer.check().is_ok());
+        // A large buffer also serves a smaller need, or a plan of many sizes would hold one of each.
+        let suitable = size..=if size > SMALL { 4 * size } else { size };
         // Always the oldest, so that a loop gets the same buffers and finds its bind groups again.
-        let found = (0..idle.len()).filter(|&at| idle[at].size == size).min_by_key(|&at| idle[at].id);
+        let found = (0..idle.len())
+            .filter(|&at| suitable.contains(&idle[at].size))
+            .min_by_key(|&at| (idle[at].size, idle[at].id));
         let buffer = match found {
             Some(at) => idle.remove(at),
             None => gpu.create_buffer(size, self.usage, Owner::Pool),
@@ -56,13 +64,12 @@ impl Pool {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        if self.buffer.size > MAX_IDLE_BYTES {
-            return;
-        }
-        let mut idle = self.pool.idle.borrow_mut();
-        idle.push(self.buffer.clone());
+        let (mut idle, mut evicted) = (self.pool.idle.borrow_mut(), self.pool.evicted.borrow_mut());
+        // One that is too large to keep goes first, rather than pushing out all the others.
+        let place = if self.buffer.size > MAX_IDLE_BYTES { 0 } else { idle.len() };
+        idle.insert(place, self.buffer.clone());
         while idle.len() > MAX_IDLE_BUFFERS || idle.iter().map(|buffer| buffer.size).sum::<u64>() > MAX_IDLE_BYTES {
-            idle.remove(0);
+            evicted.push(Rc::downgrade(&idle.remove(0)));
         }
     }
 }

@@ -1,19 +1,39 @@
 //! A program's parameters never change, so they stay on the GPU and each dispatch has a bind group
 //! of its own. Replaying then needs no upload and no dynamic offsets, which cost more than the rest.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use wgpu::BufferUsages;
 
 use super::batch::{PARAM_BUFFER_BYTES, param_words};
 use super::buffer::Owner;
-use super::{Binding, Buffer, Gpu, MAX_PARAMS, Pipeline, Plan, Work, Writes};
+use super::{Binding, Buffer, Gpu, MAX_PARAMS, Pipeline, Plan, Work, Writes, check_dispatch_count};
+use crate::error::Result;
 
 #[derive(Default)]
 pub struct Recording {
     plan: Plan,
+    /// Where each buffer is among the plan's uses, by its id. A program may have many thousands.
+    places: HashMap<u32, usize>,
     /// The buffer that parameters are going into, and how much of it is used.
     page: Option<(Rc<Buffer>, u64)>,
+}
+
+impl Recording {
+    fn append(&mut self, later: &Plan) -> Result {
+        check_dispatch_count((self.plan.dispatches.len() + later.dispatches.len()) as u64)?;
+        self.plan.dispatches.extend_from_slice(&later.dispatches);
+        let uses = &mut self.plan.uses;
+        for used in &later.uses {
+            let place = *self.places.entry(used.buffer.id).or_insert(uses.len());
+            match uses.get_mut(place) {
+                Some(known) => known.extend(used.reads, used.writes),
+                None => uses.push(used.clone()),
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Gpu {
@@ -26,8 +46,8 @@ impl Gpu {
     }
 
     /// Adds a plan to the program, if one is being recorded.
-    pub fn record(&self, plan: &Plan) -> bool {
-        self.recording.borrow_mut().as_mut().map(|recording| recording.plan.append(plan)).is_some()
+    pub fn record(&self, plan: &Plan) -> Option<Result> {
+        self.recording.borrow_mut().as_mut().map(|recording| recording.append(plan))
     }
 
     pub fn stop_recording(&self) -> Plan {

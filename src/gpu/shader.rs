@@ -19,7 +19,7 @@ pub(crate) use sources;
 
 #[derive(Clone, Default)]
 pub struct Shader {
-    pub(super) text: String,
+    text: String,
     origins: Vec<(&'static str, u32)>,
 }
 
@@ -52,6 +52,7 @@ impl Shader {
     /// Appends a file. Drivers leave long loops rolled, which keeps arrays out of registers, so a
     /// loop marked `// unroll` is written out; it is the same WGSL with or without that.
     pub fn append(&mut self, path: &'static str, text: &str, constants: Constants) {
+        self.push(&format!("// {path}"), (path, 0));
         self.append_lines(path, &text.lines().zip(1..).collect::<Vec<_>>(), constants);
     }
 
@@ -76,6 +77,11 @@ impl Shader {
         self.text.push_str(line);
         self.text.push('\n');
         self.origins.push(origin);
+    }
+
+    /// The text that the browser gets.
+    pub(super) fn module(&self) -> String {
+        super::aliases::expand(&self.text)
     }
 
     /// The file and line behind a line of the module, counting from 1.

@@ -28,12 +28,15 @@ function replace(owner, name, value) {
   restorers.push(() => (original ? Object.defineProperty(owner, name, original) : Reflect.deleteProperty(owner, name)));
 }
 
-/** @param {object} device */
-export function showStandIn(device) {
+/**
+ * @param {any} global What wgpu takes for the global object, which in Node may be someone's `window`.
+ * @param {object} device
+ */
+export function showStandIn(global, device) {
   const adapter = { requestDevice: () => deferred(device) };
-  if (!globalThis.Window) replace(globalThis, "Window", Object);
-  if (!globalThis.navigator) replace(globalThis, "navigator", {});
-  replace(navigator, "gpu", { requestAdapter: () => deferred(adapter) });
+  if (!global.Window) replace(global, "Window", Object);
+  if (!global.navigator) replace(global, "navigator", {});
+  replace(global.navigator, "gpu", { requestAdapter: () => deferred(adapter) });
 }
 
 export function hideStandIn() {

@@ -37,7 +37,7 @@ async fn run(gpu: &Rc<Gpu>, buffer: &Rc<Buffer>, kernel: &str) -> Result<Vec<u32
     let pipeline = gpu.pipeline(vec![0], &bindings, &|| ("test".into(), shader.clone()))?;
     let mut work = Work::new(gpu);
     work.touch(buffer, true, Writes::Part);
-    work.dispatch(&pipeline, &bindings, vec![0, 0, 10, 0], 1, 1);
+    work.dispatch(&pipeline, &bindings, vec![0, 0, 10, 0], 1, 1)?;
     work.read_back(buffer, 0, 16);
     let Queued::With(receipt) = work.queue(false)? else { panic!("a readback has a receipt") };
     let bytes = receipt.results().await?.bytes[0].to_vec();

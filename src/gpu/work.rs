@@ -2,14 +2,24 @@
 
 use std::rc::Rc;
 
-use super::batch::MAX_COST;
+use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
 use super::{Binding, Buffer, Gpu, Lease, Pipeline};
 use crate::error::{Error, Result};
 
 /// Workgroups in one dimension of a grid, on every device.
 const MAX_GRID: u32 = 65_535;
+/// In one call or program. Many more would exhaust wasm's memory, which ends every later call too.
+const MAX_DISPATCHES: u64 = 1 << 22;
 
-#[derive(Clone)]
+pub fn check_dispatch_count(count: u64) -> Result {
+    ensure!(
+        count <= MAX_DISPATCHES,
+        TooLarge,
+        "{count} dispatches is too large for this device: a call or a program holds at most {MAX_DISPATCHES}"
+    );
+    Ok(())
+}
+
 pub(super) struct Dispatch {
     pub pipeline: Rc<Pipeline>,
     pub bind_group: wgpu::BindGroup,
@@ -27,6 +37,7 @@ pub enum Writes {
 }
 
 /// What a plan does to one buffer.
+#[derive(Clone)]
 pub(super) struct Use {
     pub buffer: Rc<Buffer>,
     /// Whether the results depend on what the buffer held before the plan.
@@ -34,10 +45,20 @@ pub(super) struct Use {
     pub writes: Writes,
 }
 
+impl Use {
+    /// Takes in what a later dispatch does to the same buffer.
+    pub fn extend(&mut self, reads: bool, writes: Writes) {
+        self.reads |= reads && self.writes != Writes::Whole;
+        if writes > self.writes {
+            self.writes = writes;
+        }
+    }
+}
+
 /// Dispatches ready to be encoded, any number of times.
 #[derive(Default)]
 pub struct Plan {
-    pub(super) dispatches: Vec<Dispatch>,
+    pub(super) dispatches: Vec<Rc<Dispatch>>,
     pub(super) uses: Vec<Use>,
 }
 
@@ -48,12 +69,7 @@ impl Plan {
 
     fn touch(&mut self, buffer: &Rc<Buffer>, reads: bool, writes: Writes) {
         match self.uses.iter_mut().find(|known| known.buffer.id == buffer.id) {
-            Some(known) => {
-                known.reads |= reads && known.writes != Writes::Whole;
-                if writes > known.writes {
-                    known.writes = writes;
-                }
-            }
+            Some(known) => known.extend(reads, writes),
             None => self.uses.push(Use { buffer: buffer.clone(), reads, writes }),
         }
     }
@@ -62,13 +78,6 @@ impl Plan {
     pub fn is_light(&self) -> bool {
         self.dispatches.len() <= 4
             && self.uses.iter().all(|used| !used.buffer.is_pooled() || used.buffer.size <= 64 << 10)
-    }
-
-    pub fn append(&mut self, later: &Self) {
-        self.dispatches.extend_from_slice(&later.dispatches);
-        for used in &later.uses {
-            self.touch(&used.buffer, used.reads, used.writes);
-        }
     }
 
     /// The buffer or pipeline that could not be created, if that is why the plan cannot run.
@@ -139,9 +148,12 @@ impl<'a> Work<'a> {
         mut params: Vec<u32>,
         groups: u32,
         group_cost: u64,
-    ) {
-        // A power of two leaves few cores idle at the end of a slice, and a little slack saves a sliver.
-        let slice = 1 << (MAX_COST / 4 * 5 / group_cost.max(1)).clamp(1, 1 << 30).ilog2();
+    ) -> Result {
+        ensure!(group_cost <= MAX_GROUP_COST, TooLarge, "a workgroup would run for too long on a slow GPU");
+        // A power of two leaves few cores idle at the end of a dispatch. A quarter more than the budget
+        // is allowed, or a cost just over a power of two would halve each dispatch.
+        let slice = 1 << (self.gpu.submit_cost() / 4 * 5 / group_cost.max(1)).clamp(1, 1 << 30).ilog2();
+        check_dispatch_count(self.plan.dispatches.len() as u64 + u64::from(groups.div_ceil(slice)))?;
         for first in (0..groups).step_by(slice as usize) {
             let count = slice.min(groups - first);
             let height = count.div_ceil(MAX_GRID);
@@ -153,13 +165,14 @@ impl<'a> Work<'a> {
                     (self.gpu.shared_bind_group(pipeline, bindings), params)
                 }
             };
-            self.plan.dispatches.push(Dispatch {
+            self.plan.dispatches.push(Rc::new(Dispatch {
                 pipeline: pipeline.clone(),
                 bind_group,
                 params,
                 grid: (count.div_ceil(height), height),
-                cost: u64::from(count) * group_cost,
-            });
+                cost: u64::from(count.max(FEWEST_CORES)) * group_cost,
+            }));
         }
+        Ok(())
     }
 }

@@ -150,7 +150,7 @@ pub fn check_overlap(operands: &[Usage], in_place: bool) -> Result {
 impl Context {
     /// The whole of a GPU vector or matrix.
     pub(super) fn view(&self, name: &str, array: &Argument) -> Result<View> {
-        ensure!(array.buffer >= 0.0, "{name} belongs to a different GPUDevice");
+        ensure!(array.buffer >= 0.0, "{name} belongs to a different GPUDevice: arrays cannot be shared across devices");
         let Some(buffer) = self.buffer(array.buffer as u32) else {
             fail!(Destroyed, "{name} has been destroyed");
         };
@@ -199,6 +199,9 @@ impl Context {
         let subject = if matches!(name, "c" | "s") { "c and s" } else { name };
         ensure!(!re.is_nan() && !im.is_nan(), "{subject} must not be NaN");
         ensure!(re.is_finite() && im.is_finite(), "{name} must be finite");
-        Ok(Factor::Known(dtype, dtype.encode(re, im)))
+        let factor = Factor::Known(dtype, dtype.encode(re, im));
+        let fits = factor.known().is_some_and(|(re, im)| re.is_finite() && im.is_finite());
+        ensure!(fits, "{name} must be finite in single precision, which ends at 3.4e38; received {}", value.summary());
+        Ok(factor)
     }
 }

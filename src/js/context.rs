@@ -54,8 +54,8 @@ impl Context {
 impl Context {
     /// If `loud`, WebGPU's uncaptured errors go to the console.
     #[wasm_bindgen(constructor)]
-    pub fn new(device: &RawDevice, timed: bool, loud: bool, has_packed_dot: bool) -> Result<Context> {
-        let gpu = Gpu::new(device, timed, has_packed_dot)?;
+    pub fn new(device: &RawDevice, timed: bool, loud: bool, has_native_packed_dot: bool) -> Result<Context> {
+        let gpu = Gpu::new(device, timed, has_native_packed_dot)?;
         if loud {
             report_uncaptured_errors(device);
         }
@@ -133,8 +133,8 @@ impl Context {
         self.buffers.take();
     }
 
-    pub fn force(&self, choice: String, value: Option<u32>) {
+    pub fn force(&self, choice: &str, value: Option<u32>) -> Result {
         self.repeats.take();
-        self.gpu.force(choice, value);
+        self.gpu.force(choice, value)
     }
 }

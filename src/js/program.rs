@@ -46,8 +46,8 @@ impl Context {
     }
 
     fn follow(&self, name: &'static str, plan: &Rc<Plan>) -> Result<JsValue> {
-        if self.gpu.record(plan) {
-            return Ok(JsValue::UNDEFINED);
+        if let Some(recorded) = self.gpu.record(plan) {
+            return recorded.map(|()| JsValue::UNDEFINED);
         }
         Ok(outcome::of(&self.gpu, name, self.gpu.replay(plan)?, Vec::new()))
     }

@@ -8,6 +8,7 @@ use super::argument::WORDS;
 use super::blas::parse::{LAYOUT, choice_of, words};
 use crate::array::Dtype;
 use crate::blas::routine::{self, PRECISIONS, Param, Routine};
+use crate::gpu::Choice;
 use crate::nn::operation::{Kind, Operation, Place};
 
 #[derive(Serialize)]
@@ -15,6 +16,8 @@ struct Signatures {
     words: [&'static str; WORDS.len()],
     routines: Vec<Signature>,
     operations: Vec<Signature>,
+    /// Each choice that can be forced, with values to try.
+    choices: Vec<(&'static str, &'static [u32])>,
 }
 
 #[derive(Serialize)]
@@ -114,5 +117,6 @@ pub fn signatures() -> Result<JsValue, JsValue> {
             params: operation_params(operation),
         })
         .collect();
-    Ok(serde_wasm_bindgen::to_value(&Signatures { words: WORDS, routines, operations })?)
+    let choices = Choice::NAMES.iter().copied().zip(Choice::SAMPLES.iter().copied()).collect();
+    Ok(serde_wasm_bindgen::to_value(&Signatures { words: WORDS, routines, operations, choices })?)
 }

@@ -1,12 +1,13 @@
-//! Causal grouped-query attention, with no matrix of scores. Few queries cannot fill a GPU, so then
-//! the keys are shared out too, and the pieces merged by a reduction.
+//! Causal grouped-query attention, with no matrix of scores. Few queries cannot fill a GPU, and a long
+//! cache is too much for one workgroup, so then the keys are shared out and the pieces merged by a reduction.
 
 use super::binder::Launch;
 use super::formula::{Arg, Factor, Formula, write};
+use super::map::copy;
 use super::reduce::{Reduction, Terms, reduce};
 use crate::array::{Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Work, sources};
+use crate::gpu::{Choice, Work, sources};
 
 sources! {
     ATTENTION = "attention.wgsl";
@@ -17,6 +18,12 @@ sources! {
 /// Also the keys in a tile.
 const THREADS: u32 = 128;
 pub const MAX_HEAD_SIZE: u32 = 256;
+/// For the pieces' totals. More queries than fit go in several rounds.
+const MAX_SCRATCH: u64 = 32 << 20;
+
+fn finish(out: &View) -> Formula {
+    Formula::new(&ENDINGS, "attended", [Arg::Value, write(out)])
+}
 
 pub struct Attention<'a> {
     pub q: &'a View,
@@ -29,12 +36,31 @@ pub struct Attention<'a> {
 
 impl Attention<'_> {
     pub fn run(&self, work: &mut Work, out: &View) -> Result {
-        let finish = |out: &View| Formula::new(&ENDINGS, "attended", [Arg::Value, write(out)]);
         // The positions are on the GPU, so the work is planned for a full cache.
-        let enough = if work.gpu.is_software { 1 } else { 512 };
-        let pieces = (enough / self.groups().max(1)).min(self.keys.rows.div_ceil(THREADS).into());
-        let pieces = work.gpu.choose("attention.pieces", pieces as u32);
-        let Some(flat) = out.flattened().filter(|_| pieces > 1) else { return self.launch(work, 1, &finish(out)) };
+        let enough = if work.gpu.is_software() { 1 } else { 512 };
+        let filling = (enough / self.groups().max(1)).min(self.keys.rows.div_ceil(THREADS).into());
+        let fewest = self.keys.rows.div_ceil(work.gpu.longest_run());
+        let pieces = work.gpu.choose(Choice::AttentionPieces, filling as u32).max(fewest);
+        if pieces <= 1 || out.is_empty() {
+            return self.launch(work, 1, &finish(out));
+        }
+        let row_bytes = u64::from(pieces) * u64::from(out.cols) * Dtype::C64.bytes();
+        let step = (MAX_SCRATCH / row_bytes).max(1) as u32;
+        for first in (0..out.rows).step_by(step as usize) {
+            let part = |view: &View| view.row_range(first..out.rows.min(first + step));
+            let (q, positions) = (&part(self.q), &part(self.positions));
+            Attention { q, positions, scale: self.scale.clone(), ..*self }.run_in_pieces(work, pieces, &part(out))?;
+        }
+        Ok(())
+    }
+
+    fn run_in_pieces(&self, work: &mut Work, pieces: u32, out: &View) -> Result {
+        // The reduction writes a vector, so rows with gaps between them are copied into place after it.
+        let Some(flat) = out.flattened() else {
+            let whole = View::scratch(work, Dtype::F32, out.rows, out.cols)?;
+            self.run_in_pieces(work, pieces, &whole)?;
+            return copy(work, &whole, out);
+        };
         let partials = View::scratch(work, Dtype::C64, pieces, flat.cols)?;
         self.launch(
             work,

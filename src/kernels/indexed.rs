@@ -6,30 +6,59 @@ use super::map::map;
 use super::sort::{KEYS, sort};
 use crate::array::{Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Source, Work, sources};
+use crate::gpu::{Gpu, Source, Work, sources};
 
 sources! {
     GATHER = "gather.wgsl";
-    SCATTER = "scatter.wgsl";
+    RUNS = "scatter/runs.wgsl";
+    BLOCKS = "scatter/blocks.wgsl";
+    ROWS = "scatter/rows.wgsl";
 }
 
-const THREADS: u32 = 256;
+/// A block holds 2^this rows, or blocks of the level below; see shaders/scatter/runs.wgsl.
+const BLOCK_BITS: u32 = 8;
 
 /// A thread for each pack of `rows`, and the count of workgroups.
-fn launch<'a>(variant: &'static str, source: &'static Source, rows: &View, table: &View) -> (Launch<'a>, u64) {
+fn launch<'a>(
+    gpu: &Gpu,
+    variant: &'static str,
+    sources: &[&'static Source],
+    rows: &View,
+    table: &View,
+) -> (Launch<'a>, u64) {
     let pack = if rows.cols >= 4 && !rows.dtype.is_double() { 4 } else { 1 };
-    let mut launch = Launch::new(variant, rows.dtype.computed(), pack, &[source]);
+    let mut launch = Launch::new(variant, rows.dtype.computed(), pack, sources);
     launch
-        .constant("THREADS", THREADS)
+        .constant("THREADS", gpu.limits.threads)
         .param("rows", rows.rows)
         .param("cols", rows.cols)
         .param("table_rows", table.rows);
-    (launch, (u64::from(rows.rows) * u64::from(rows.cols.div_ceil(pack))).div_ceil(THREADS.into()))
+    (launch, (u64::from(rows.rows) * u64::from(rows.cols.div_ceil(pack))).div_ceil(gpu.limits.threads.into()))
 }
 
 pub fn gather(work: &mut Work, table: &View, indices: &View, out: &View) -> Result {
-    let (mut launch, groups) = launch("gather", &GATHER, out, table);
+    let (mut launch, groups) = launch(work.gpu, "gather", &[&GATHER], out, table);
     launch.read("table", table, true).read("indices", indices, false).write("out", out, true).run(work, groups, 1 << 16)
+}
+
+/// The sums of the blocks that have a single index, level after level.
+fn sum_blocks(work: &mut Work, x: &View, order: &View, levels: u32) -> Result<View> {
+    let (threads, blocks) = (work.gpu.limits.threads, |level: u32| x.rows >> (level * BLOCK_BITS));
+    let sums = View::scratch(work, x.dtype.computed(), (1..=levels).map(blocks).sum(), x.cols)?;
+    for level in 1..=levels {
+        let groups = (u64::from(blocks(level)) * u64::from(x.cols)).div_ceil(threads.into());
+        Launch::new("scatter blocks", sums.dtype, 1, &[&RUNS, &BLOCKS])
+            .constant("THREADS", threads)
+            .constant("BLOCK_BITS", BLOCK_BITS)
+            .param("rows", x.rows)
+            .param("cols", x.cols)
+            .param("levels", level - 1)
+            .read("x", x, false)
+            .read("order", order, false)
+            .update("sums", &sums, false)
+            .run(work, groups, 1 << (16 + BLOCK_BITS))?;
+    }
+    Ok(sums)
 }
 
 /// Sorting the indices brings repeats together, in order, for one thread to handle.
@@ -40,7 +69,18 @@ pub fn scatter(work: &mut Work, x: &View, indices: &View, table: &View, accumula
         map(work, Dtype::F32, Formula::new(&KEYS, "index_key", [read(&order), Arg::Column, write(&keys)]))?;
         order = sort(work, keys, indices.rows)?;
     }
-    let (mut launch, groups) = launch("scatter", &SCATTER, x, table);
-    launch.flag("ACCUMULATE", accumulate).masked(true).read("x", x, true).read("order", &order, false);
-    launch.update("table", table, true).run(work, groups, 1 << 16)
+    let levels = if accumulate { x.rows.max(1).ilog2() / BLOCK_BITS } else { 0 };
+    let sums = if levels > 0 { sum_blocks(work, x, &order, levels)? } else { x.block(0, 0, 0, 0) };
+    let (mut launch, groups) = launch(work.gpu, "scatter", &[&RUNS, &ROWS], x, table);
+    launch
+        .constant("BLOCK_BITS", BLOCK_BITS)
+        .flag("ACCUMULATE", accumulate)
+        .param("levels", levels)
+        .masked(true)
+        .read("x", x, true)
+        .read("order", &order, false)
+        .read("sums", &sums, false)
+        .update("table", table, true)
+        // While one thread adds up a run, those beside it wait.
+        .run(work, groups, if accumulate { 1 << 22 } else { 1 << 16 })
 }

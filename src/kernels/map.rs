@@ -11,8 +11,6 @@ sources! {
     pub BAND = "band.wgsl";
 }
 
-const THREADS: u32 = 256;
-
 /// `scalar` is the type that the formula computes in.
 pub fn map(work: &mut Work, scalar: Dtype, formula: Formula) -> Result {
     map_band(work, scalar, formula, Band::ALL)
@@ -39,16 +37,19 @@ pub fn map_band(work: &mut Work, scalar: Dtype, mut formula: Formula, mut band: 
     let stack = if formula.operands().any(|operand| crosses(&operand.view)) { 8 } else { 1 };
     let adjacent = stack > 1 || output.is_packed(pack);
     let packs = u64::from(rows.next_multiple_of(stack)) * u64::from(cols.div_ceil(pack));
+    let threads = work.gpu.limits.threads;
+    // The longest formulas have four products.
+    let cost = u64::from(threads * pack) * (64 + 4 * operation_cost(scalar));
 
     Launch::new(if adjacent { "map adjacent" } else { "map spaced" }, scalar, pack, &[&BAND, &MAP])
-        .constant("THREADS", THREADS)
+        .constant("THREADS", threads)
         .constant("STACK", stack)
         .flag("ADJACENT", adjacent)
         .flag("BANDED", masked)
         .region((rows, cols), band)
         .masked(masked)
         .formula(&formula, scalar, adjacent)
-        .run(work, packs.div_ceil(THREADS.into()), u64::from(THREADS * pack) * (64 + operation_cost(scalar)))
+        .run(work, packs.div_ceil(threads.into()), cost)
 }
 
 /// Copies bit for bit, or converts between f32 and bf16.

@@ -10,12 +10,10 @@ sources! {
     pub KEYS = "formulas/keys.wgsl";
 }
 
-const THREADS: u32 = 256;
-
 /// Returns the `keep` smallest keys of each row, in order. Longer runs than that are cut short
 /// after every pass, so keeping few is quick.
 pub fn sort(work: &mut Work, mut keys: View, keep: u32) -> Result<View> {
-    let mut run = 1;
+    let (threads, mut run) = (work.gpu.limits.threads, 1);
     while run < keys.cols {
         // Short runs are searched quickly, so many are merged at once.
         let ways = (64 / run).max(8);
@@ -24,7 +22,7 @@ pub fn sort(work: &mut Work, mut keys: View, keep: u32) -> Result<View> {
         let merged =
             View::scratch(work, Dtype::F64, keys.rows, keys.cols / span * longer + longer.min(keys.cols % span))?;
         Launch::new("sort", Dtype::U32, 1, &[&SORT])
-            .constant("THREADS", THREADS)
+            .constant("THREADS", threads)
             .param("rows", keys.rows)
             .param("cols", keys.cols)
             .param("run", run)
@@ -32,7 +30,7 @@ pub fn sort(work: &mut Work, mut keys: View, keep: u32) -> Result<View> {
             .param("longer", longer)
             .read("keys", &keys, false)
             .write("merged", &merged, false)
-            .run(work, keys.len().div_ceil(THREADS.into()), 1 << 20)?;
+            .run(work, keys.len().div_ceil(threads.into()), 1 << 20)?;
         (keys, run) = (merged, longer);
     }
     Ok(keys)

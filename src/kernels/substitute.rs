@@ -4,7 +4,7 @@ use super::binder::{Launch, operation_cost};
 use super::map::BAND;
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Gpu, Work, sources};
+use crate::gpu::{Choice, Gpu, Work, sources};
 
 sources! {
     SUBSTITUTE = "substitute.wgsl";
@@ -19,7 +19,7 @@ fn pack(dtype: Dtype) -> u32 {
 
 /// The largest system that `substitute` takes with these right-hand sides.
 pub fn largest_order(gpu: &Gpu, b: &View) -> u32 {
-    pack(b.dtype) * gpu.choose("substitute.steps", if b.cols == 1 { 64 } else { 32 })
+    pack(b.dtype) * gpu.choose(Choice::SubstituteSteps, if b.cols == 1 { 64 } else { 32 })
 }
 
 /// b ← a⁻¹b

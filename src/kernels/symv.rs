@@ -6,7 +6,7 @@ use super::map::BAND;
 use super::reduce::{Reduction, Terms, reduce};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Work, sources};
+use crate::gpu::{Choice, Work, sources};
 
 sources! {
     SYMV = "symv.wgsl";
@@ -18,8 +18,8 @@ const TILE: u32 = 128;
 pub fn symv(work: &mut Work, a: &View, stored: Band, x: &View, formula: &Formula) -> Result {
     let n = a.rows;
     // Reading each element twice is simpler, and costs little unless memory is the limit.
-    let tiled =
-        a.dtype == Dtype::F32 && stored.width() >= n.into() && work.gpu.choose("symv.tiled", (n >= 1024).into()) != 0;
+    let may_tile = a.dtype == Dtype::F32 && stored.width() >= n.into() && work.gpu.limits.threads >= 2 * TILE;
+    let tiled = may_tile && work.gpu.choose(Choice::SymvTiled, (n >= 1024).into()) != 0;
     if !tiled {
         let terms = Terms { band: stored.mirrored(), ..Terms::with_vector(&a.mirrored(stored).hermitian_if(true), x) };
         return reduce(work, Reduction::products(a.dtype), &terms, formula);

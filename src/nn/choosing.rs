@@ -2,7 +2,7 @@
 
 use super::call::{Call, Shape};
 use super::operation::*;
-use crate::array::Dtype::{F32, F64, U32};
+use crate::array::Dtype::{C64, F32, F64, U32};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::{Work, sources};
@@ -13,11 +13,12 @@ use crate::kernels::sort::{KEYS, sort};
 
 sources! {
     LARGEST = "reductions/largest.wgsl";
+    DRAWN = "reductions/drawn.wgsl";
     SAMPLING = "formulas/sampling.wgsl";
 }
 
-/// The first position of the largest element of each row.
-fn argmax(work: &mut Work, call: &Call, lines: &View) -> Result {
+/// The vector that takes a position for each row of `lines`.
+fn positions<'a>(call: &'a Call, lines: &View) -> Result<&'a View> {
     let name = call.operation.params[0].name;
     let out = &call.shaped("out", Shape::Vector(lines.rows), name)?.view;
     ensure!(
@@ -25,8 +26,24 @@ fn argmax(work: &mut Work, call: &Call, lines: &View) -> Result {
         "{name} must have elements to choose from; received {}",
         call.first().shape().describe()
     );
-    let formula = Formula::new(&LARGEST, "position", [Arg::Value, write(out)]);
-    reduce(work, Reduction::merged(&LARGEST, F32, F64), &Terms::of(lines), &formula)
+    Ok(out)
+}
+
+fn argmax(work: &mut Work, call: &Call) -> Result {
+    let lines = call.lines("x")?;
+    let formula = Formula::new(&LARGEST, "position", [Arg::Value, write(positions(call, &lines)?)]);
+    reduce(work, Reduction::merged(&LARGEST, F32, F64), &Terms::of(&lines), &formula)
+}
+
+fn sample(work: &mut Work, call: &Call) -> Result {
+    let (logits, seed) = (call.first().rows(), &call.shaped("seed", Shape::Vector(1), "a single seed")?.view);
+    let temperature = call.bounded("temperature", 1.0, None)?;
+    let formula = Formula::new(&DRAWN, "drawn", [Arg::Value, write(positions(call, &logits)?)]);
+    let noise = View::scratch(work, F32, logits.rows, logits.cols)?;
+    let args = [Arg::Row, Arg::Column, scalar(&Factor::OnGpu(seed.clone())), scalar(&temperature), write(&noise)];
+    map(work, F32, Formula::new(&SAMPLING, "noise", args))?;
+    map(work, F32, Formula::new(&SAMPLING, "next_seed", [update(seed)]))?;
+    reduce(work, Reduction::merged(&DRAWN, F32, C64), &Terms::pairs(&logits, &noise), &formula)
 }
 
 pub static OPERATIONS: &[Operation] = &[
@@ -38,7 +55,7 @@ pub static OPERATIONS: &[Operation] = &[
         ),
         params: &[X, integers("out").written(), AXIS],
         in_place: false,
-        plan: |work, call| argmax(work, call, &call.lines("x")?),
+        plan: argmax,
     },
     Operation {
         name: "topK",
@@ -67,7 +84,8 @@ pub static OPERATIONS: &[Operation] = &[
         name: "sample",
         doc: doc!(
             "Draws a position from softmax(logits / temperature), for a vector or for each row. The one element of seed decides \
-                   the draw, and each call moves it on. temperature is 1 by default, and 0 picks the largest. −∞ masks an entry."
+                   the draw, and each call moves it on. temperature is 1 by default, and 0 picks the largest. −∞ masks an entry. \
+                   A row with NaN, or with every entry masked, gives 4294967295."
         ),
         params: &[
             array("logits"),
@@ -76,21 +94,6 @@ pub static OPERATIONS: &[Operation] = &[
             factor("temperature").named(),
         ],
         in_place: false,
-        plan: |work, call| {
-            let (logits, seed) = (call.first().rows(), &call.shaped("seed", Shape::Vector(1), "a single seed")?.view);
-            let (temperature, noisy) =
-                (call.bounded("temperature", 1.0, None)?, View::scratch(work, F32, logits.rows, logits.cols)?);
-            let args = [
-                read(&logits),
-                Arg::Row,
-                Arg::Column,
-                scalar(&Factor::OnGpu(seed.clone())),
-                scalar(&temperature),
-                write(&noisy),
-            ];
-            map(work, F32, Formula::new(&SAMPLING, "perturbed", args))?;
-            map(work, F32, Formula::new(&SAMPLING, "next_seed", [update(seed)]))?;
-            argmax(work, call, &noisy)
-        },
+        plan: sample,
     },
 ];

@@ -29,7 +29,7 @@ pub static OPERATIONS: &[Operation] = &[
         doc: doc!(
             "One step of Adam with decoupled weight decay (AdamW). m, v and the one element of step are this \
               parameter's own state: start them at zero, and each call updates them. By default beta1 is 0.9, \
-              beta2 0.999, epsilon 1e-8 and weightDecay 0."
+              beta2 0.999, epsilon 1e-8 and weightDecay 0. An element whose v overflows becomes NaN."
         ),
         params: &[
             PARAM,

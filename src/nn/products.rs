@@ -136,8 +136,9 @@ fn linear(work: &mut Work, call: &Call) -> Result {
         let args = [&[Arg::Read((&gates).into()), Arg::Value][..], &biases].concat();
         return project(work, &all[1..], finish("gated", args, &all[1..]));
     }
-    // x takes one binding, and the parameters hold 12 parts.
-    let bindings = work.gpu.limits.max_storage_buffers_per_shader_stage.min(13) as usize - 1;
+    // x takes one binding, the sums of a long product another, and the parameters hold 12 parts.
+    let taken = 1 + usize::from(x.rows > work.gpu.longest_run());
+    let bindings = work.gpu.limits.max_storage_buffers_per_shader_stage.min(13) as usize - taken;
     for group in all.chunks((bindings / (2 + call.list("bias").len().min(1))).max(1)) {
         project(work, group, finish("affine", vec![Arg::Value, bias(group)], group))?;
     }

@@ -61,19 +61,8 @@ impl Given<'_> {
         let needed = match self.lines(problem) {
             (0, _) | (_, 0) => 0.0,
             (outer, inner) => {
-                let (one, later) = (
-                    f64::from(outer - 1) * self.step.abs() + f64::from(inner),
-                    f64::from(problem.batch.unwrap_or(1) - 1),
-                );
-                // The matrices follow one another, or their lines do.
-                let apart = self.stride >= one
-                    || (self.stride >= inner.into() && later * self.stride + f64::from(inner) <= self.step);
-                ensure!(
-                    apart || later == 0.0 || !self.declared.written,
-                    "strideC must keep the matrices of C apart: one spans {}",
-                    number_text(one)
-                );
-                one + later * self.stride
+                let one = f64::from(outer - 1) * self.step.abs() + f64::from(inner);
+                one + f64::from(problem.batch.unwrap_or(1) - 1) * self.stride
             }
         };
         let (name, length) = (self.declared.name, self.value.first as u32);
@@ -142,6 +131,11 @@ impl Context {
                 Some(whole) => whole.block(0, 0, rows, cols),
                 None => given.arrange(&View::new(work.parcel(extent * dtype.bytes())?, dtype, 1, 1), problem),
             };
+            ensure!(
+                !given.declared.written || !view.has_overlapping_layers(),
+                "strideC must keep the matrices of C apart: with {}, two of them share an element",
+                number_text(given.stride)
+            );
             let window = view.window();
             self.check_size(given.declared.name, window.end - window.start)?;
             views.push(view);

@@ -72,7 +72,7 @@ fn element_bodies(
             format!("{at} {stores}"),
         );
     }
-    let at = format!("let index = index_{name}(i, j); let at = index / 2u; let shift = index % 2u * 16u;");
+    let at = format!("let index = index_{name}(i, j); let at = index / 2u; let shift = (index * 16u) & 31u;");
     let (keep, put) = ("~(0xffffu << shift)", "(bf16_bits(value) << shift)");
     let stores = match cell {
         Cell::Atomic => format!("atomicAnd(&memory{binding}[at], {keep}); atomicOr(&memory{binding}[at], {put});"),
@@ -82,18 +82,20 @@ fn element_bodies(
 }
 
 /// The body that loads `count` neighbouring weights; see shaders/quantised.wgsl.
-fn quantised_load(name: &str, bits: u32, binding: usize, cell: Cell, count: u32) -> String {
+fn quantised_load(name: &str, bits: u32, (binding, cell): (usize, Cell), transposed: bool, count: u32) -> String {
+    // Which index picks a stored row, the stride between those, and which index runs along one.
+    let (line, stride, along) = if transposed { ("j", "z", "i") } else { ("i", "y", "j") };
     let per_word = 32 / bits;
     let (load_scale, scale) = Words { binding, cell, count: 1 }.load();
     let (load_digits, digits) = Words { binding, cell, count: count.div_ceil(per_word) }.load();
-    let first = if count < per_word { format!("j % {per_word}u + ") } else { String::new() };
+    let first = if count < per_word { format!("{along} % {per_word}u + ") } else { String::new() };
     let values = each(count, &|k| {
         format!("dequantised({}, {first}{}u, {bits}u, scale)", digits[k / per_word as usize], k as u32 % per_word)
     });
     format!(
-        "let row = params.{name}.x + i * params.{name}.y; var scale: f32; \
-         {{ let at = row - 1u - j / 64u; {load_scale}scale = block_scale({}, j); }} \
-         let at = row + j / {per_word}u; {load_digits}return {}_{name}({});",
+        "let row = params.{name}.x + {line} * params.{name}.{stride}; var scale: f32; \
+         {{ let at = row - 1u - {along} / 64u; {load_scale}scale = block_scale({}, {along}); }} \
+         let at = row + {along} / {per_word}u; {load_digits}return {}_{name}({});",
         scale[0],
         if count > 1 { "Pack" } else { "Element" },
         values.join(", ")
@@ -149,7 +151,7 @@ fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
     };
     let (special, wide) = (slot.view.structure.is_special(), slot.packing == Packing::Wide);
     if let Some(bits) = dtype.digit_bits() {
-        let loading = |count| quantised_load(name, bits, binding, cell, count);
+        let loading = |count| quantised_load(name, bits, (binding, cell), slot.has_blocks_in_columns(), count);
         let mut bodies = Bodies::new(name, pack, loading(1), String::new());
         if wide {
             bodies.load_pack = loading(pack);

@@ -88,11 +88,16 @@ impl<'a> Slot<'a> {
         self.joint.is_some() || self.view.structure.is_special()
     }
 
+    /// Whether it is the transpose of quantised weights, whose blocks then run down its columns.
+    pub fn has_blocks_in_columns(&self) -> bool {
+        self.view.dtype.digit_bits().is_some() && self.view.col_stride != 1
+    }
+
     pub fn key(&self) -> u32 {
         let place = self.place.map_or(0, |(binding, cell)| (binding as u8 + 1) << 2 | cell as u8);
         let joint = self.joint.map_or([false; 3], |joint| [true, joint.beside, joint.whole_packs]);
-        let flags = [self.reads, self.writes, self.view.structure.is_special(), joint[0], joint[1], joint[2]];
-        let flags = flags.iter().fold(0, |flags, &set| flags << 1 | u8::from(set));
+        let flags = [self.reads, self.writes, self.view.structure.is_special(), self.has_blocks_in_columns()];
+        let flags = flags.iter().chain(&joint).fold(0, |flags, &set| flags << 1 | u8::from(set));
         u32::from_le_bytes([self.view.dtype as u8, self.packing as u8, flags, place])
     }
 

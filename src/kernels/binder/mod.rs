@@ -219,8 +219,7 @@ impl<'a> Launch<'a> {
             let whole = !self.masked && slot.view.covers_buffer();
             work.touch(&slot.view.buffer, false, if whole { Writes::Whole } else { Writes::Part });
         }
-        work.dispatch(&pipeline, &bindings, params, groups, group_cost);
-        Ok(())
+        work.dispatch(&pipeline, &bindings, params, groups, group_cost)
     }
 
     /// Everything that the shader's text depends on. Static strings stand in by their address.

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::{Product, gemm};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Gpu, Source, Work, sources};
-use crate::kernels::binder::{Launch, operation_cost};
+use crate::gpu::{Choice, Gpu, Source, Work, sources};
+use crate::kernels::binder::Launch;
 use crate::kernels::formula::{Arg, Factor, Formula, scalar, update};
 use crate::kernels::map::BAND;
 use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
@@ -31,11 +31,13 @@ pub struct Digits {
     per_word: u32,
     /// The most real elements along k that go at once. No sum of their products reaches 2³¹.
     run: u32,
+    /// What multiplying two words costs, in f32 operations, unless it is one instruction.
+    cost: u64,
 }
 
 static DIGITS: [Digits; 2] = [
-    Digits { arithmetic: &WIDE_DIGITS, bits: 11, slices: 5, per_word: 1, run: 496 },
-    Digits { arithmetic: &PACKED_DIGITS, bits: 8, slices: 7, per_word: 4, run: 4096 },
+    Digits { arithmetic: &WIDE_DIGITS, bits: 11, slices: 5, per_word: 1, run: 496, cost: 4 },
+    Digits { arithmetic: &PACKED_DIGITS, bits: 8, slices: 7, per_word: 4, run: 4096, cost: 24 },
 ];
 
 fn spans(range: Range<u32>, length: u32) -> impl Iterator<Item = Range<u32>> {
@@ -46,10 +48,20 @@ fn count(range: &Range<u32>) -> u32 {
     range.end - range.start
 }
 
+/// Scratch memory that every panel uses in turn, with room for the largest.
+fn room(work: &mut Work, dtype: Dtype, rows: u32, cols: u32) -> Result<View> {
+    View::scratch(work, dtype, rows, cols.next_multiple_of(4))
+}
+
+/// A matrix at the start of its `room`, with rows that start on whole packs.
+fn within(room: &View, rows: u32, cols: u32) -> View {
+    room.arranged((rows, cols), (cols.next_multiple_of(4).into(), 1))
+}
+
 /// The columns that these rows have in the band.
 fn reach(rows: &Range<u32>, band: Band, cols: u32) -> Range<u32> {
-    let within = |column: i64| column.clamp(0, cols.into()) as u32;
-    within(i64::from(rows.start) + band.lowest)..within(i64::from(rows.end) + band.highest)
+    let clamp = |column: i64| column.clamp(0, cols.into()) as u32;
+    clamp(i64::from(rows.start) + band.lowest)..clamp(i64::from(rows.end) + band.highest)
 }
 
 /// One side of the product, with a line for each row of a or column of b.
@@ -57,24 +69,44 @@ struct Side {
     lines: View,
     band: Band,
     exponents: View,
+    /// Room for the digits of one panel.
+    digits: View,
     is_b: bool,
+}
+
+/// A block of the product, with its sums of digits and the exponents of every line.
+struct Panel<'a> {
+    rows: Range<u32>,
+    cols: Range<u32>,
+    sums: View,
+    exponents: &'a View,
 }
 
 impl Digits {
     /// The kind to use for a product, if slices are worth their extra passes.
     pub fn choose(gpu: &Gpu, product: &Product) -> Option<&'static Self> {
         let ((m, k), n) = (product.a.shape(), product.b.shape().1);
-        let large =
-            m.min(n) >= 128 && k >= 256 && u64::from(m) * u64::from(n) >= (1 << 27) / u64::from(k) && !gpu.is_software;
-        let kind = gpu.choose("gemm.digits", u32::from(large) * (1 + u32::from(gpu.has_packed_dot)));
+        let large = m.min(n) >= 128
+            && k >= 256
+            && u64::from(m) * u64::from(n) >= (1 << 27) / u64::from(k)
+            && !gpu.is_software();
+        // Emulated, packed digits take 29 multiplications a term where wide ones take 16.
+        let kind = gpu.choose(Choice::GemmDigits, u32::from(large) * (1 + u32::from(gpu.has_native_packed_dot)));
         DIGITS
             .get(kind.checked_sub(1)? as usize)
             .filter(|_| product.scalar.is_double() && product.a.view.layers.0 == 1 && k > 0)
     }
 
-    fn launch<'a>(&self, variant: &'static str, scalar: Dtype, source: &'static Source, band: Band) -> Launch<'a> {
+    fn launch<'a>(
+        &self,
+        gpu: &Gpu,
+        variant: &'static str,
+        scalar: Dtype,
+        source: &'static Source,
+        band: Band,
+    ) -> Launch<'a> {
         let mut launch = Launch::new(variant, scalar, 1, &[&BAND, source]);
-        launch.constant("THREADS", 256).constant("BITS", self.bits).constant("SLICES", self.slices);
+        launch.constant("THREADS", gpu.limits.threads).constant("BITS", self.bits).constant("SLICES", self.slices);
         launch.constant("PRECISION", self.bits * self.slices - 2).flag("BANDED", band != Band::ALL);
         launch
     }
@@ -84,8 +116,8 @@ impl Digits {
         let complex = u32::from(side.lines.dtype.is_complex());
         let doubled = complex & u32::from(side.is_b);
         let (width, words) = (count(lines) << doubled, (count(ks) << complex).div_ceil(self.per_word));
-        let digits = View::scratch(work, Dtype::U32, (self.slices + 1) * words, width.next_multiple_of(4))?;
-        self.launch("slice", side.lines.dtype, &SLICE, side.band)
+        let digits = within(&side.digits, (self.slices + 1) * words, width);
+        self.launch(work.gpu, "slice", side.lines.dtype, &SLICE, side.band)
             .region((lines.end, ks.end), side.band)
             .param("first_line", lines.start)
             .param("first_k", ks.start)
@@ -96,33 +128,72 @@ impl Digits {
             .read("a", &side.lines, false)
             .read("exponents", &side.exponents, false)
             .write("digits", &digits, false)
-            .run(work, (width * words).div_ceil(256).into(), 1 << 17)?;
-        Ok(digits.block(0, 0, digits.rows, width))
+            .run(work, (width * words).div_ceil(work.gpu.limits.threads).into(), 1 << 17)?;
+        Ok(digits)
     }
 
     /// Adds the products of digits to the sums. Those whose places add up alike are one product.
     fn multiply(&self, work: &mut Work, [a, b]: [View; 2], sums: &View, band: Band, mut fresh: bool) -> Result {
         let (slices, words) = (self.slices, a.rows / (self.slices + 1));
+        let term_cost = if self.per_word > 1 && work.gpu.has_native_packed_dot { 2 } else { self.cost };
         let levels = (1..=slices).map(|count| (0..count, slices - count..slices, self.bits * (slices - count)));
         for (of_a, of_b, shift) in levels.chain([(slices..slices + 1, slices..slices + 1, 64)]) {
             let rows = |digits: &View, slices: Range<u32>| digits.row_range(slices.start * words..slices.end * words);
             let whole = |value: u32| scalar(&Factor::real(Dtype::U32, value.into()));
             let args = [Arg::Value, whole(shift), whole((!std::mem::take(&mut fresh)).into()), update(sums)];
-            let product = Product { band, ..Product::new(Dtype::U32, &rows(&a, of_a).transposed(), &rows(&b, of_b)) };
+            let product =
+                Product { band, term_cost, ..Product::new(Dtype::U32, &rows(&a, of_a).transposed(), &rows(&b, of_b)) };
             gemm(work, product, Formula::new(self.arithmetic, "add_shifted", args))?;
+        }
+        Ok(())
+    }
+
+    /// Rounds a panel's sums, and gives them to the formula.
+    fn finish(&self, work: &mut Work, product: &Product, panel: &Panel, formula: &Formula) -> Result {
+        let (Panel { rows, cols, sums, exponents }, band) = (panel, product.band);
+        let (a, b, threads) = (&product.a.view, &product.b.view, work.gpu.limits.threads);
+        let groups = count(rows).div_ceil(threads / 16) * count(cols).div_ceil(16);
+        // The data decide which elements are summed term by term, so all are priced as if they were.
+        for ks in spans(0..a.cols, work.gpu.longest_run()) {
+            product
+                .describe_a(&mut self.launch(work.gpu, "finish", product.scalar, &FINISH, band))
+                .region((rows.end, cols.end), band)
+                .masked(band != Band::ALL || count(rows) < a.rows || count(cols) < b.cols)
+                .param("top", rows.start)
+                .param("left", cols.start)
+                .param("first_k", ks.start)
+                .param("end_k", ks.end)
+                .param("b_lines", a.rows)
+                .read("a", a, false)
+                .read("b", b, false)
+                .read("exponents", exponents, false)
+                .update("sums", sums, false)
+                .formula(formula, product.scalar, false)
+                .run(work, groups.into(), u64::from(threads * count(&ks)) * product.term_cost)?;
         }
         Ok(())
     }
 
     pub fn product(&self, work: &mut Work, product: &Product, formula: &Formula) -> Result {
         let (dtype, a, b, band) = (product.scalar, &product.a.view, &product.b.view, product.band);
+        let (parts, side) = (1 + u32::from(dtype.is_complex()), work.gpu.choose(Choice::GemmPanel, PANEL));
+        let (height, width) = (a.rows.min(side), b.cols.min(side / parts) * parts);
+        let words = (self.slices + 1) * (a.cols.min(self.run / parts) * parts).div_ceil(self.per_word);
         let exponents = View::scratch(work, Dtype::U32, a.rows + b.cols, 1)?;
+        let all_sums = room(work, Dtype::C64, height, width)?;
         let sides = [
-            Side { lines: a.clone(), band: product.a_band, exponents: exponents.row_range(0..a.rows), is_b: false },
+            Side {
+                lines: a.clone(),
+                band: product.a_band,
+                exponents: exponents.row_range(0..a.rows),
+                digits: room(work, Dtype::U32, words, height)?,
+                is_b: false,
+            },
             Side {
                 lines: b.transposed(),
                 band: Band::ALL,
                 exponents: exponents.row_range(a.rows..exponents.rows),
+                digits: room(work, Dtype::U32, words, width)?,
                 is_b: true,
             },
         ];
@@ -130,35 +201,15 @@ impl Digits {
             let terms = Terms { band: side.band, ..Terms::of(&side.lines) };
             reduce(work, Reduction::merged(&EXPONENTS, dtype, Dtype::U32), &terms, &keep(&side.exponents))?;
         }
-        let (parts, panel) = (1 + u32::from(dtype.is_complex()), work.gpu.choose("gemm.panel", PANEL));
-        for rows in spans(0..a.rows, panel) {
-            for cols in spans(reach(&rows, band, b.cols), panel / parts) {
-                let width = count(&cols) * parts;
-                let sums = View::scratch(work, Dtype::C64, count(&rows), width.next_multiple_of(4))?.block(
-                    0,
-                    0,
-                    count(&rows),
-                    width,
-                );
+        for rows in spans(0..a.rows, side) {
+            for cols in spans(reach(&rows, band, b.cols), side / parts) {
+                let sums = within(&all_sums, count(&rows), count(&cols) * parts);
                 let wanted = if parts == 1 { band.seen_from(rows.start, cols.start, sums.shape()) } else { Band::ALL };
                 for (at, ks) in spans(reach(&rows, product.a_band, a.cols), self.run / parts).enumerate() {
                     let digits = [self.slice(work, &sides[0], &rows, &ks)?, self.slice(work, &sides[1], &cols, &ks)?];
                     self.multiply(work, digits, &sums, wanted, at == 0)?;
                 }
-                let groups = count(&rows).div_ceil(16) * count(&cols).div_ceil(16);
-                product
-                    .describe_a(&mut self.launch("finish", dtype, &FINISH, band))
-                    .region((rows.end, cols.end), band)
-                    .masked(band != Band::ALL || sums.rows < a.rows || count(&cols) < b.cols)
-                    .param("top", rows.start)
-                    .param("left", cols.start)
-                    .param("b_lines", a.rows)
-                    .read("a", a, false)
-                    .read("b", b, false)
-                    .read("exponents", &exponents, false)
-                    .read("sums", &sums, false)
-                    .formula(formula, dtype, false)
-                    .run(work, groups.into(), 256 * u64::from(a.cols) * operation_cost(dtype))?;
+                self.finish(work, product, &Panel { rows: rows.clone(), cols, sums, exponents: &exponents }, formula)?;
             }
         }
         Ok(())

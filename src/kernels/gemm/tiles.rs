@@ -1,7 +1,7 @@
 //! The table of tiles, and the choice among them by shape.
 
 use crate::array::Dtype;
-use crate::gpu::Gpu;
+use crate::gpu::{Choice, Gpu};
 use crate::kernels::binder::operation_cost;
 
 /// A workgroup's share of the product: `seats`² threads, each with `packs`² blocks of `pack`² sums.
@@ -20,8 +20,8 @@ const fn tile(name: &'static str, pack: u32, seats: u32, packs: u32, depth: u32,
     Tile { name, pack, seats, packs, depth, speed }
 }
 
-/// Each fits WebGPU's default 16 KiB of workgroup memory.
-fn tiles(scalar: Dtype) -> &'static [Tile] {
+/// Those whose workgroups have at most `threads`. Each fits WebGPU's default 16 KiB of workgroup memory.
+fn tiles(scalar: Dtype, threads: u32) -> Vec<&'static Tile> {
     static WORDS: [Tile; 4] = [
         tile("gemm 128", 4, 16, 2, 4, 100),
         tile("gemm 64 small team", 4, 8, 2, 4, 85),
@@ -31,11 +31,14 @@ fn tiles(scalar: Dtype) -> &'static [Tile] {
     static C32: [Tile; 2] = [tile("gemm 64", 2, 16, 2, 8, 100), tile("gemm 16", 2, 8, 1, 8, 50)];
     // Integer arithmetic outweighs every load, so a thread has one sum.
     static EMULATED: [Tile; 1] = [tile("gemm 16", 1, 16, 1, 8, 100)];
-    match scalar {
+    static EMULATED_BY_FEW: [Tile; 1] = [tile("gemm 8", 1, 8, 1, 4, 100)];
+    let all: &[Tile] = match scalar {
         Dtype::C32 => &C32,
+        Dtype::F64 | Dtype::C64 if threads < 256 => &EMULATED_BY_FEW,
         Dtype::F64 | Dtype::C64 => &EMULATED,
         _ => &WORDS,
-    }
+    };
+    all.iter().filter(|tile| tile.seats.pow(2) <= threads).collect()
 }
 
 // A model of a large GPU, in nanoseconds. A small one has enough tiles at any size that matters.
@@ -50,11 +53,18 @@ const MAX_SCRATCH: u64 = 32 << 20;
 pub struct Tiling {
     pub tile: &'static Tile,
     pub piece: u32,
+    /// Whether the pieces run at once, each with sums of its own, or else in turn, carrying theirs on.
+    pub at_once: bool,
 }
 
 impl Tile {
     pub fn side(&self) -> u32 {
         self.seats * self.packs * self.pack
+    }
+
+    /// The length of each of `pieces`, in whole strips.
+    fn piece(&self, depth: u32, pieces: u32) -> u32 {
+        depth.div_ceil(pieces).max(1).next_multiple_of(self.depth * self.pack)
     }
 
     pub fn count(&self, (m, n): (u32, u32)) -> u64 {
@@ -63,13 +73,9 @@ impl Tile {
 }
 
 impl Tiling {
-    fn new(tile: &'static Tile, depth: u32, pieces: u32) -> Self {
-        Self { tile, piece: depth.div_ceil(pieces).max(1).next_multiple_of(tile.depth * tile.pack) }
-    }
-
     /// The quickest by the model, for `layers` products of this shape.
     pub fn choose(gpu: &Gpu, scalar: Dtype, shape: (u32, u32), depth: u32, layers: u32, may_split: bool) -> Self {
-        let (tiles, cores) = (tiles(scalar), if gpu.is_software { 4 } else { CORES });
+        let (tiles, cores) = (tiles(scalar, gpu.limits.threads), if gpu.is_software() { 4 } else { CORES });
         let bytes = u64::from(shape.0) * u64::from(shape.1) * scalar.bytes();
         let mut best = (u64::MAX, 0, 1);
         for (at, tile) in tiles.iter().enumerate() {
@@ -77,7 +83,7 @@ impl Tiling {
                 pieces == 1 || may_split && depth / pieces >= 64 && u64::from(pieces) * bytes <= MAX_SCRATCH
             };
             for pieces in [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, 1024].into_iter().take_while(worthwhile) {
-                let piece = u64::from(Self::new(tile, depth, pieces).piece);
+                let piece = u64::from(tile.piece(depth, pieces));
                 // A core takes as long over one workgroup of 64 threads as over two.
                 let rounds =
                     (tile.count(shape) * u64::from(layers * pieces)).div_ceil(cores).max((16 / tile.seats).into());
@@ -89,7 +95,11 @@ impl Tiling {
                 best = best.min((busy.max(waiting) + adding, at as u32, pieces));
             }
         }
-        let pieces = if may_split { gpu.choose("gemm.pieces", best.2) } else { 1 };
-        Self::new(&tiles[gpu.choose("gemm.tile", best.1) as usize % tiles.len()], depth, pieces)
+        let fewest = depth.div_ceil(gpu.longest_run());
+        let has_room = may_split && (fewest <= 1 || u64::from(fewest) * bytes <= MAX_SCRATCH);
+        let at_once = if has_room { gpu.choose(Choice::GemmPieces, best.2.max(fewest)) } else { 1 };
+        let tile = tiles[gpu.choose(Choice::GemmTile, best.1) as usize % tiles.len()];
+        let piece = tile.piece(depth, at_once.max(fewest));
+        Self { tile, piece, at_once: at_once >= fewest && piece < depth }
     }
 }

@@ -1,8 +1,8 @@
 //! How threads share a reduction.
 
-use super::{Reduction, THREADS, Terms};
+use super::{Reduction, Terms};
 use crate::array::{Band, Dtype};
-use crate::gpu::Gpu;
+use crate::gpu::{Choice, Gpu};
 
 /// Enough workgroups to fill a large GPU. Across columns, and for 8-bit weights, half as many are quicker.
 const ENOUGH_GROUPS: u32 = 1024;
@@ -19,8 +19,9 @@ pub struct Layout {
     pub totals: u32,
     /// Workgroups that together cover the rows.
     pub blocks: u32,
-    /// Each row is cut into pieces of this length, with a partial total each.
+    /// What each row has in the band is cut into `pieces` of this length, with a partial total each.
     pub piece: u32,
+    pub pieces: u32,
 }
 
 fn power_of_two_within(count: u32, most: u32) -> u32 {
@@ -29,7 +30,7 @@ fn power_of_two_within(count: u32, most: u32) -> u32 {
 
 impl Layout {
     pub fn choose(gpu: &Gpu, reduction: Reduction, terms: &Terms, may_split: bool) -> Self {
-        let (rows, length) = terms.a.shape();
+        let (threads, (rows, length)) = (gpu.limits.threads, terms.a.shape());
         let reach = terms.band.width().min(length.into()) as u32;
         let narrow = reach < length && reach <= 64;
         let along = narrow || rows == 1 || terms.a.view.runs_along_rows();
@@ -48,13 +49,13 @@ impl Layout {
             (_, true) => 2,
             _ => 4,
         };
-        let unroll = gpu.choose("reduce.unroll", unroll);
+        let unroll = gpu.choose(Choice::ReduceUnroll, unroll);
         // A software adapter has few cores, and pays dearly for each barrier.
         let enough = gpu.choose(
-            "reduce.groups",
-            if gpu.is_software { 4 } else { ENOUGH_GROUPS >> u32::from(!along || memory.dtype == Dtype::Q8) },
+            Choice::ReduceGroups,
+            if gpu.is_software() { 4 } else { ENOUGH_GROUPS >> u32::from(!along || memory.dtype == Dtype::Q8) },
         );
-        let each = gpu.choose("reduce.each", if gpu.is_software { 64 } else { 8 << u32::from(quantised) });
+        let each = gpu.choose(Choice::ReduceEach, if gpu.is_software() { 64 } else { 8 << u32::from(quantised) });
 
         // The narrower the weights, the more of the loads are the vector's, unless rows share them.
         let shares = pack > 1 && along && terms.b.view.row_stride == 0 && terms.band == Band::ALL;
@@ -65,7 +66,7 @@ impl Layout {
             (true, true) => 4,
         };
         let totals = if shares {
-            gpu.choose("reduce.totals", sharing)
+            gpu.choose(Choice::ReduceTotals, sharing)
         } else if along {
             1
         } else {
@@ -76,25 +77,29 @@ impl Layout {
             let rows = rows.div_ceil(totals);
             // Several terms a thread where rows are plenty; else as many threads as there are packs.
             let packs = reach.div_ceil(pack);
-            let filling = (enough * THREADS).div_ceil(rows.max(1));
+            let filling = (enough * threads).div_ceil(rows.max(1));
             let lanes = (packs / each).max(filling.max(8).min(packs / 2)).max(packs.min(2));
-            let lanes = gpu.choose("reduce.lanes", power_of_two_within(lanes, THREADS));
-            (lanes, rows.div_ceil(THREADS / lanes), lanes * pack)
+            let lanes = gpu.choose(Choice::ReduceLanes, power_of_two_within(lanes, threads));
+            (lanes, rows.div_ceil(threads / lanes), lanes * pack)
         } else {
             let packs = rows.div_ceil(pack);
             // Narrow workgroups need fewer pieces; short columns leave nothing to share out.
-            let lanes = 32.max(THREADS / power_of_two_within(length / each, THREADS));
-            let lanes = gpu.choose("reduce.lanes", power_of_two_within(packs, lanes));
-            (lanes, packs.div_ceil(lanes), THREADS / lanes)
+            let lanes = 32.max(threads / power_of_two_within(length / each, threads));
+            let lanes = gpu.choose(Choice::ReduceLanes, power_of_two_within(packs, lanes));
+            (lanes, packs.div_ceil(lanes), threads / lanes)
         };
+
+        // The columns of one workgroup meet a band at different heights.
+        let covered = if along { reach } else { length.min(reach + lanes * pack) };
 
         // A round gives each thread four packs. A second dispatch must be worth its launch, and a
         // thread's running sum stays short, for accuracy.
         let round = 4 * depth;
-        let rounds = length.div_ceil(round).max(1);
+        let rounds = covered.div_ceil(round).max(1);
         let filling = (enough / blocks.max(1)).min(rounds / 2);
-        let pieces = if reach == length && rounds > 8 { filling.max(rounds.div_ceil(64)) } else { 1 };
-        let pieces = if may_split { gpu.choose("reduce.pieces", pieces) } else { 1 };
-        Self { along, pack, unroll, lanes, totals, blocks, piece: rounds.div_ceil(pieces) * round }
+        let pieces = if rounds > 8 { filling.max(rounds.div_ceil(64)) } else { 1 };
+        let pieces = if may_split { gpu.choose(Choice::ReducePieces, pieces) } else { 1 };
+        let piece = rounds.div_ceil(pieces) * round;
+        Self { along, pack, unroll, lanes, totals, blocks, piece, pieces: covered.div_ceil(piece).max(1) }
     }
 }

@@ -23,8 +23,6 @@ sources! {
     ELEMENTS = "reductions/elements.wgsl";
 }
 
-const THREADS: u32 = 256;
-
 /// What is computed: the files that define it (see shaders/reduce/first_pass.wgsl), the type that
 /// they compute in, and the type that stores a total.
 #[derive(Clone, Copy)]
@@ -99,9 +97,8 @@ pub fn keep(totals: &View) -> Formula {
 /// The formula's operands are vectors with one element per row.
 pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Formula) -> Result {
     let layout = Layout::choose(work.gpu, reduction, terms, true);
-    let (rows, length) = terms.a.shape();
-    let pieces = length.div_ceil(layout.piece);
-    if pieces <= 1 {
+    let (rows, pieces) = (terms.a.shape().0, layout.pieces);
+    if pieces == 1 {
         return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: false }.run(work, terms, formula);
     }
     let partials = match layout.along {
@@ -120,7 +117,7 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
 pub fn reduce_and_spread(work: &mut Work, reduction: Reduction, terms: &Terms, formula: Formula) -> Result {
     let layout = Layout::choose(work.gpu, reduction, terms, true);
     let (rows, length) = terms.a.shape();
-    if layout.along && layout.totals == 1 && layout.piece >= length {
+    if layout.along && layout.totals == 1 && layout.pieces == 1 {
         return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: true }.run(work, terms, &formula);
     }
     let totals = View::scratch(work, reduction.total, rows, 1)?;
@@ -138,20 +135,19 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn run(self, work: &mut Work, terms: &Terms, formula: &Formula) -> Result {
         let Self { reduction, stage, layout, spread } = self;
-        let length = terms.a.shape().1;
-        let pieces = length.div_ceil(layout.piece).max(1);
+        let (threads, length) = (work.gpu.limits.threads, terms.a.shape().1);
         // In both kernels j runs along memory.
         let terms = if layout.along { terms } else { &terms.transposed() };
         let (variant, kernel, rows_per_group) = match layout.along {
-            true if spread => ("along spread", &ALONG, THREADS / layout.lanes),
-            true => (if layout.pack > 1 { "along wide" } else { "along" }, &ALONG, THREADS / layout.lanes),
+            true if spread => ("along spread", &ALONG, threads / layout.lanes),
+            true => (if layout.pack > 1 { "along wide" } else { "along" }, &ALONG, threads / layout.lanes),
             false => (if layout.pack > 1 { "across wide" } else { "across" }, &ACROSS, layout.lanes),
         };
         let terms_per_group =
             u64::from(rows_per_group * layout.totals) * terms.band.width().min(layout.piece.min(length).into());
         Launch::new(variant, reduction.scalar, layout.pack, &[&BAND, &TREE, stage, kernel])
             .include(&reduction.sources)
-            .constant("THREADS", THREADS)
+            .constant("THREADS", threads)
             .constant("UNROLL", layout.unroll)
             .constant("TOTALS", layout.totals)
             .flag("SPREAD", spread)
@@ -166,8 +162,9 @@ impl Pass<'_> {
             .formula(formula, reduction.total, spread)
             .run(
                 work,
-                u64::from(layout.blocks) * u64::from(pieces),
-                terms_per_group * (32 + operation_cost(reduction.scalar)),
+                u64::from(layout.blocks) * u64::from(layout.pieces),
+                // Merging the threads' totals costs about a term for each, however few terms there are.
+                (terms_per_group + u64::from(threads * layout.totals)) * (32 + operation_cost(reduction.scalar)),
             )
     }
 }

@@ -1,0 +1,23 @@
+// table[indices[i]] = x[i], or +=. Of the threads for a repeated index, the first adds all its
+// rows, or the last stores its own.
+
+fn run(group: u32, thread: u32) {
+  let packs = div_ceil(params.cols, PACK);
+  let id = group * THREADS + thread;
+  let place = id / packs;
+  let j = id % packs * PACK;
+  if (place >= params.rows) { return; }
+  let own = entry(place);
+  if (own.x >= params.table_rows || repeats(select(place + 1u, place - 1u, ACCUMULATE), own.x)) { return; }
+  if (!ACCUMULATE && j + PACK <= params.cols) {
+    store_pack_table(own.x, j, 1u, load_pack_x(own.y, j, 1u));
+    return;
+  }
+  for (var column = j; column < min(j + PACK, params.cols); column++) {
+    if (ACCUMULATE) {
+      store_table(own.x, column, add_run(load_table(own.x, column), place, params.rows, column));
+    } else {
+      store_table(own.x, column, load_x(own.y, column));
+    }
+  }
+}
