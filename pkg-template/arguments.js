@@ -6,6 +6,7 @@ import { Region } from "./arrays/region.js";
 import { summary } from "./errors.js";
 import { WORDS } from "./generated/words.js";
 import { Kind } from "./kinds.js";
+import { noteOperand } from "./recording.js";
 
 /** @import { Dtype, HostArray } from "./arrays/dtypes.js" */
 
@@ -41,6 +42,7 @@ export class Arguments {
     if (value === undefined) return this.#add(Kind.absent);
     const region = Region.of(value);
     if (region) {
+      noteOperand(region);
       const { kind, dtype, rows, cols, origin, step, columnMajor } = region;
       const id = region.device === device ? region.bufferId : -1;
       return void this.numbers.push(kind, dtype.code, rows, cols, origin, step, Number(columnMajor), id);

@@ -1,9 +1,11 @@
 // The state in wasm of each device that has been used, whoever made it.
 
 import { loadCore } from "./core.js";
-import { failure, invalid, summary } from "./errors.js";
+import { failure, invalid, raisedBy, summary } from "./errors.js";
 import { Context } from "./generated/core.js";
-import { hasPackedDot } from "./platform.js";
+import { hasNativePackedDot } from "./platform.js";
+import { markOriginal, original } from "./proxies.js";
+import { refuseIfRecording } from "./recording.js";
 
 /**
  * A device that is gone has the reason in place of its context.
@@ -12,11 +14,31 @@ import { hasPackedDot } from "./platform.js";
 const contexts = new WeakMap();
 
 /**
- * In Node, `GPUDevice` need not be a global.
- * @param {unknown} value
+ * In Node `GPUDevice` need not be a global, and in Deno a device's tag is "EventTarget".
+ * @param {any} value
  * @returns {value is GPUDevice}
  */
-export const isDevice = (value) => Object.prototype.toString.call(value) === "[object GPUDevice]";
+export const isDevice = (value) => typeof value?.createComputePipeline === "function";
+
+/**
+ * The device itself, if this is a Proxy of one that has been used.
+ * @param {GPUDevice} device
+ */
+export const ownDevice = (device) => (contexts.has(device) ? device : original(device));
+
+/**
+ * WebGPU's methods throw when they are called on a Proxy, which inside wasm would be a trap.
+ * @param {GPUDevice} device
+ */
+function checkUsable(device) {
+  try {
+    device.queue.submit([]);
+    device.createCommandEncoder();
+  } catch (cause) {
+    const advice = "pass the device itself in the first call that uses it";
+    throw failure("INVALID_ARGUMENT", `device must be a GPUDevice, and this acts like a Proxy of one: ${advice}`, cause);
+  }
+}
 
 /**
  * @param {GPUDevice} device
@@ -24,7 +46,8 @@ export const isDevice = (value) => Object.prototype.toString.call(value) === "[o
  */
 export function openContext(device, options) {
   loadCore();
-  const context = new Context(device, options.timed, options.loud, hasPackedDot());
+  const context = new Context(device, options.timed, options.loud, hasNativePackedDot(device));
+  markOriginal(device);
   contexts.set(device, context);
   device.lost.then(({ message }) => closeContext(device, `the device was lost: ${message}`));
   return context;
@@ -54,6 +77,7 @@ export function contextOf(device) {
   if (typeof context === "object") return context;
   if (context) throw failure("DEVICE_LOST", context);
   if (!isDevice(device)) throw invalid(`device must be a GPUDevice; received ${summary(device)}`);
+  checkUsable(device);
   return openContext(device, { timed: false, loud: false });
 }
 
@@ -62,5 +86,10 @@ export function contextOf(device) {
  * @param {GPUDevice} device
  */
 export function flush(device) {
-  contextOf(device).flush();
+  refuseIfRecording("flush");
+  try {
+    contextOf(ownDevice(device)).flush();
+  } catch (error) {
+    throw raisedBy("flush", error);
+  }
 }

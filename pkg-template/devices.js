@@ -1,6 +1,6 @@
 // The devices that `init` made.
 
-import { closeContext, openContext } from "./contexts.js";
+import { closeContext, openContext, ownDevice } from "./contexts.js";
 import { loadCore } from "./core.js";
 import { failure, invalid, summary } from "./errors.js";
 import { findGpu } from "./platform.js";
@@ -12,6 +12,9 @@ import { findGpu } from "./platform.js";
  * @property {Iterable<GPUFeatureName>} [requiredFeatures] Features that your own code needs on the device.
  * @property {boolean} [dumpShaders] Node only, and only on the first call: prints the translated shaders.
  */
+
+/** @type {GPUFeatureName[]} */
+const WELCOME_FEATURES = ["subgroups", "core-features-and-limits"];
 
 /** @type {Map<string, Promise<GPUDevice>>} */
 const requests = new Map();
@@ -36,7 +39,9 @@ function forget(device) {
 async function createDevice(key, { powerPreference, benchmark, requiredFeatures, dumpShaders }) {
   const gpu = await findGpu(dumpShaders);
   loadCore();
-  const adapter = (await gpu.requestAdapter({ powerPreference })) ?? (await gpu.requestAdapter());
+  // The second request takes any adapter, and is the only one that older GPUs answer.
+  const adapter =
+    (await gpu.requestAdapter({ powerPreference })) ?? (await gpu.requestAdapter({ featureLevel: "compatibility" }));
   if (!adapter) throw failure("UNSUPPORTED", "No WebGPU adapter found");
 
   const features = new Set(requiredFeatures);
@@ -47,7 +52,7 @@ async function createDevice(key, { powerPreference, benchmark, requiredFeatures,
   const timed = benchmark && adapter.features.has("timestamp-query");
   if (timed) features.add("timestamp-query");
   else if (benchmark) console.warn("ferroblas: timestamp-query not supported, so calls are not timed");
-  if (adapter.features.has("subgroups")) features.add("subgroups");
+  for (const feature of WELCOME_FEATURES) if (adapter.features.has(feature)) features.add(feature);
   /** @type {Record<string, number>} */
   const requiredLimits = {};
   for (const name in adapter.limits) requiredLimits[name] = Reflect.get(adapter.limits, name);
@@ -98,7 +103,7 @@ export async function init(options) {
  * @param {GPUDevice} [device]
  */
 export function cleanup(device) {
-  for (const doomed of device === undefined ? [...devices.keys()] : [device]) {
+  for (const doomed of device === undefined ? [...devices.keys()] : [ownDevice(device)]) {
     if (!forget(doomed)) continue;
     closeContext(doomed, "the device was destroyed by cleanup()");
     doomed.destroy();
@@ -111,7 +116,7 @@ export function cleanup(device) {
  * @returns {{ description: string, device: string }}
  */
 export function gpuName(device = [...devices.keys()][0]) {
-  const info = devices.get(device)?.info;
+  const info = devices.get(ownDevice(device))?.info;
   if (!info) throw failure("NOT_INITIALIZED", "WebGPU adapter not initialized: call init() first");
   return { description: info.description || "unknown", device: info.device || "unknown" };
 }

@@ -15,6 +15,18 @@ export function failure(code, message, cause) {
 /** @param {string} message */
 export const invalid = (message) => failure("INVALID_ARGUMENT", message);
 
+/**
+ * One of our errors, made again so that it names the call, and so that its stack reaches the caller's
+ * line instead of ending among wasm's frames. Any other error is returned as it is.
+ * @param {string} call
+ * @param {any} error
+ */
+export function raisedBy(call, error) {
+  const { code, message, cause } = error ?? {};
+  if (typeof code !== "string" || error.constructor !== Error) return error;
+  return failure(/** @type {ErrorCode} */ (code), message.startsWith(call) ? message : `${call}: ${message}`, cause);
+}
+
 /** @param {unknown} cause */
 export function startFailure(cause) {
   const advice = "Under a Content Security Policy it needs 'wasm-unsafe-eval' in script-src.";
@@ -22,14 +34,15 @@ export function startFailure(cause) {
 }
 
 /**
- * What a value is, for "received …".
+ * What a value is, for "received …". Our classes state their own `name`, which bundlers would change.
  * @param {unknown} value
  */
 export function summary(value) {
   if (typeof value === "string") return `'${value.slice(0, 40)}'`;
   if (typeof value === "number" || value === undefined || value === null) return String(value);
   const name = typeof value === "object" ? value.constructor?.name || "object" : typeof value;
-  return `${/^[AEIOaeio]/.test(name) ? "an" : "a"} ${name}`;
+  const isHidden = value instanceof Object.getPrototypeOf(Uint8Array) && !ArrayBuffer.isView(value);
+  return `${/^[AEIOaeio]/.test(name) ? "an" : "a"} ${name}${isHidden ? " behind a Proxy" : ""}`;
 }
 
 /**

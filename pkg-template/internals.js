@@ -1,4 +1,4 @@
-// For this project's tests and benchmarks. It has no subpath, and may change at any time.
+// For this project's tests, benchmarks and `selfTest`. It has no subpath, and may change at any time.
 
 import { contextOf } from "./contexts.js";
 import { loadCore } from "./core.js";
@@ -6,7 +6,7 @@ import { loadCore } from "./core.js";
 export { findGpu, hasPackedDot } from "./platform.js";
 
 /**
- * Overrides one of the choices that pick a kernel variant (see `choose` in src/kernels).
+ * Overrides one of the choices that pick a kernel variant (see src/gpu/choice.rs).
  * @param {GPUDevice} device
  * @param {string} choice
  * @param {number} [value] Without one, the kernel chooses again.

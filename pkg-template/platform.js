@@ -1,5 +1,7 @@
 import { failure } from "./errors.js";
 
+const NOT_SUPPORTED = "WebGPU not supported in this environment";
+
 /**
  * Dawn shuts down when this is collected.
  * @type {Promise<GPU> | undefined}
@@ -11,6 +13,18 @@ let loadedDawn;
 
 export const hasPackedDot = () =>
   (globalThis.navigator?.gpu ?? loadedDawn)?.wgslLanguageFeatures?.has("packed_4x8_integer_dot_product") ?? false;
+
+/** The architectures of each vendor, as WebGPU names them, that multiply four bytes in one instruction. */
+const NATIVE_PACKED_DOT = /^(nvidia (?!fermi|kepler|maxwell)|amd rdna-(?!1)|intel (gen-1[2-9]|xe))/;
+
+/**
+ * Every browser lists `dot4I8Packed`, but emulates it on Metal and on older GPUs.
+ * @param {GPUDevice} device
+ */
+export function hasNativePackedDot({ adapterInfo }) {
+  const isApple = /^(Mac|iP)/.test(globalThis.navigator?.platform ?? "");
+  return hasPackedDot() && !isApple && NATIVE_PACKED_DOT.test(`${adapterInfo?.vendor} ${adapterInfo?.architecture}`);
+}
 
 /** @param {boolean} dumpShaders */
 async function loadDawn(dumpShaders) {
@@ -25,7 +39,7 @@ async function loadDawn(dumpShaders) {
     dawn = undefined;
     throw failure(
       "UNSUPPORTED",
-      `WebGPU not supported: Node needs the package webgpu. Run \`npm install webgpu\`. (${cause})`,
+      `${NOT_SUPPORTED}: Node needs the package webgpu. Run \`npm install webgpu\`. (${cause})`,
       cause,
     );
   }
@@ -38,11 +52,11 @@ async function loadDawn(dumpShaders) {
  */
 export async function findGpu(dumpShaders) {
   if (globalThis.navigator?.gpu) {
-    if (dumpShaders) console.warn("ferroblas: dumpShaders has an effect only in Node");
+    if (dumpShaders) console.warn("ferroblas: dumpShaders has no effect in the browser");
     return navigator.gpu;
   }
   if (!Reflect.get(globalThis, "process")?.versions?.node) {
-    throw failure("UNSUPPORTED", "WebGPU not supported: this needs a browser that has it, on https or localhost");
+    throw failure("UNSUPPORTED", `${NOT_SUPPORTED}: it needs a browser that has it, on https or localhost`);
   }
   dawn ??= loadDawn(dumpShaders);
   return dawn;

@@ -1,23 +1,52 @@
-import { contextOf } from "./contexts.js";
-import { failure, invalid, summary } from "./errors.js";
+import { Region } from "./arrays/region.js";
+import { contextOf, ownDevice } from "./contexts.js";
+import { failure, invalid, raisedBy, summary } from "./errors.js";
 import { Recorded } from "./generated/core.js";
-import { perform, refuseIfRecording, whileRecording } from "./recording.js";
+import { markOriginal, original } from "./proxies.js";
+import { isPromise } from "./realms.js";
+import { noteOperands, perform, refuseIfRecording, whileRecording } from "./recording.js";
 
 /** Calls that `record` has checked and compiled. */
 export class Program {
+  static name = "Program";
+
   #device;
   /** @type {any} */
   #plan;
+  /** @type {Set<Region>} */
+  #operands;
+  /** `Region.destructions` when the operands were last found whole. */
+  #checkedAt = -1;
 
   /**
    * Internal: programs come from `record`.
    * @param {GPUDevice} device
    * @param {object} plan
+   * @param {Set<any>} [operands]
    */
-  constructor(device, plan) {
+  constructor(device, plan, operands = new Set()) {
     if (!(plan instanceof Recorded)) throw invalid("make a program with record(), not with new");
     this.#device = device;
     this.#plan = plan;
+    this.#operands = operands;
+    markOriginal(this);
+  }
+
+  /** wasm sees only buffers, which outlive a destroyed view or a wrapped array. */
+  #checkOperands() {
+    if (this.#checkedAt === Region.destructions) return;
+    for (const operand of this.#operands) {
+      if (operand.bufferId === 0) throw failure("DESTROYED", `an operand has been destroyed: ${operand.label}`);
+    }
+    this.#checkedAt = Region.destructions;
+  }
+
+  #start() {
+    if (!this.#plan) throw failure("DESTROYED", "the program has been destroyed");
+    const context = contextOf(this.#device);
+    this.#checkOperands();
+    noteOperands(this.#operands);
+    return context.run(this.#plan);
   }
 
   /**
@@ -25,16 +54,16 @@ export class Program {
    * @returns {Promise<{ gpuTimeMs?: number }>}
    */
   run() {
-    return perform(this.#device, () => {
-      if (!this.#plan) throw failure("DESTROYED", "run: the program has been destroyed");
-      return contextOf(this.#device).run(this.#plan);
-    });
+    const program = original(this);
+    return perform("run", program.#device, () => program.#start());
   }
 
   /** Frees the program and lets go of its operands. Runs that were already asked for still happen. */
   destroy() {
-    this.#plan?.free();
-    this.#plan = undefined;
+    const program = original(this);
+    program.#plan?.free();
+    program.#plan = undefined;
+    program.#operands.clear();
   }
 
   [Symbol.dispose]() {
@@ -71,7 +100,7 @@ export function record(device, calls) {
     },
     Promise.prototype,
   );
-  const program = compile({ device, failures, result }, calls);
+  const program = compile({ device: ownDevice(device), failures, operands: new Set(), result }, calls);
   settle(program.then(() => ({})));
   return program.then();
 }
@@ -81,15 +110,19 @@ export function record(device, calls) {
  * @param {() => unknown} calls
  */
 async function compile(recording, calls) {
-  const { device, failures, result } = recording;
+  const { device, failures, operands, result } = recording;
   refuseIfRecording("record");
   if (typeof calls !== "function")
     throw invalid(`record: expected a function that makes calls; received ${summary(calls)}`);
   if (Reflect.get(calls, Symbol.toStringTag)) throw invalid(NOT_SYNCHRONOUS);
-  contextOf(device).startRecording();
+  try {
+    contextOf(device).startRecording();
+  } catch (error) {
+    throw raisedBy("record", error);
+  }
   try {
     const returned = whileRecording(recording, calls);
-    if (returned !== result && returned instanceof Promise) {
+    if (returned !== result && isPromise(returned)) {
       returned.catch(() => {});
       failures.push(invalid(NOT_SYNCHRONOUS));
     }
@@ -98,7 +131,7 @@ async function compile(recording, calls) {
   }
   const compiling = contextOf(device).stopRecording();
   const program = await compiling.then(
-    (/** @type {object} */ plan) => new Program(device, plan),
+    (/** @type {object} */ plan) => new Program(device, plan, operands),
     (/** @type {unknown} */ error) => void failures.push(error),
   );
   if (program && failures.length === 0) return program;

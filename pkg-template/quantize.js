@@ -2,6 +2,7 @@
 
 import { BFloat16Array } from "./classes/BFloat16Array.js";
 import { invalid, summary } from "./errors.js";
+import { isTypedArray } from "./realms.js";
 
 /** @typedef {"Q8_0" | "Q4_0"} QuantizedFormat */
 
@@ -37,7 +38,7 @@ function fromHalf(bits) {
  */
 export function countBlocks(call, bytes, format) {
   const size = blockBytes(format);
-  if (!(bytes instanceof Uint8Array)) throw invalid(`${call} expects a Uint8Array; received ${summary(bytes)}`);
+  if (!isTypedArray(bytes, Uint8Array)) throw invalid(`${call} expects a Uint8Array; received ${summary(bytes)}`);
   if (bytes.length % size !== 0)
     throw invalid(`${call}: ${format} has blocks of ${size} bytes; received ${bytes.length} bytes`);
   for (let at = 0; at < bytes.length; at += size) {
@@ -55,7 +56,7 @@ export function countBlocks(call, bytes, format) {
 export function quantize(weights, format) {
   const size = blockBytes(format);
   const values = weights instanceof BFloat16Array ? weights.toFloat32Array() : weights;
-  if (!(values instanceof Float32Array))
+  if (!isTypedArray(values, Float32Array))
     throw invalid(`quantize expects a Float32Array or BFloat16Array; received ${summary(weights)}`);
   if (values.length % 32 !== 0)
     throw invalid(`quantize: the length must be a multiple of 32; received ${values.length}`);

@@ -1,11 +1,14 @@
 // Calls made inside `record` are not awaited, so their failures go to `record` instead.
 
-import { invalid } from "./errors.js";
+import { invalid, raisedBy } from "./errors.js";
+
+/** @import { Region } from "./arrays/region.js" */
 
 /**
  * @typedef {object} Recording
  * @property {GPUDevice} device
  * @property {unknown[]} failures
+ * @property {Set<Region>} operands
  * @property {Promise<any>} result What each recorded call returns.
  */
 
@@ -27,18 +30,39 @@ export function whileRecording(started, calls) {
 }
 
 /**
+ * Remembers that the program being recorded, if there is one, uses an array.
+ * @param {Region} region
+ */
+export const noteOperand = (region) => recording?.operands.add(region);
+
+/** @param {Set<Region>} regions */
+export function noteOperands(regions) {
+  if (recording) regions.forEach(noteOperand);
+}
+
+/** @type {(name: string, action: () => unknown) => Promise<any>} */
+async function performNow(name, action) {
+  try {
+    return (await action()) ?? {};
+  } catch (error) {
+    throw raisedBy(name, error);
+  }
+}
+
+/**
  * Makes a call. `action` returns its result, a promise of that, or nothing for an empty result.
+ * @param {string} name
  * @param {GPUDevice} device
  * @param {() => unknown} action
  * @returns {Promise<any>}
  */
-export function perform(device, action) {
-  if (!recording) return (async () => (await action()) ?? {})();
+export function perform(name, device, action) {
+  if (!recording) return performNow(name, action);
   try {
     if (device !== recording.device) throw invalid("a call inside record must be on the device that is recording");
     action();
   } catch (error) {
-    recording.failures.push(error);
+    recording.failures.push(raisedBy(name, error));
   }
   return recording.result;
 }

@@ -94,7 +94,7 @@ function operationTypes({ name, doc, params }) {
 
 /** @param {Signature} signature */
 const routineCode = ({ name, id }) =>
-  `export function ${name}(device, ...args) { return callRoutine(${id}, device, args); }\n`;
+  `export function ${name}(device, ...args) { return callRoutine(${id}, "${name}", device, args); }\n`;
 
 /** @param {Signature} signature */
 function operationCode({ name, id, params }) {

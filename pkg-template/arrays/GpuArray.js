@@ -1,4 +1,4 @@
-import { isDevice } from "../contexts.js";
+import { isDevice, ownDevice } from "../contexts.js";
 import { defaultDevice } from "../devices.js";
 
 import { Region } from "./region.js";
@@ -10,21 +10,19 @@ import { Region } from "./region.js";
  * @template {HostArray} T
  */
 export class GpuArray {
-  #region;
-
   /** @param {unknown} region Internal: make arrays with `from`, `zeros` or `wrap`. */
   constructor(region) {
-    this.#region = Region.attach(this, region);
+    Region.attach(this, region);
   }
 
   /** The class of the host arrays that it takes and gives. */
   get dtype() {
-    return /** @type {ClassOf<T>} */ (this.#region.dtype.Host);
+    return /** @type {ClassOf<T>} */ (ownRegion(this).dtype.Host);
   }
 
   /** @returns {GPUDevice} */
   get device() {
-    return this.#region.device;
+    return ownRegion(this).device;
   }
 
   /**
@@ -32,12 +30,12 @@ export class GpuArray {
    * @returns {GPUBuffer}
    */
   get buffer() {
-    return this.#region.storage.share();
+    return ownRegion(this).storage.share();
   }
 
   /** Where the first element is in `buffer`. */
   get byteOffset() {
-    return this.#region.origin * this.#region.dtype.bytes;
+    return ownRegion(this).origin * ownRegion(this).dtype.bytes;
   }
 
   /** @deprecated wgblas's name for `buffer`. */
@@ -55,7 +53,7 @@ export class GpuArray {
    * @param {T | Interleaved<T>} data What `read` would return.
    */
   write(data) {
-    this.#region.write(data);
+    ownRegion(this).write(data);
   }
 
   /**
@@ -65,12 +63,12 @@ export class GpuArray {
    * @returns {Promise<Into>}
    */
   read(into) {
-    return this.#region.read(into);
+    return ownRegion(this).read(into);
   }
 
   /** Frees the memory, which also ends its views. A view or a wrapped buffer only ends itself. */
   destroy() {
-    this.#region.destroy();
+    ownRegion(this).destroy();
   }
 
   [Symbol.dispose]() {
@@ -78,7 +76,7 @@ export class GpuArray {
   }
 }
 
-/** @param {GpuArray<any>} array */
+/** @param {object} array */
 export const ownRegion = (array) => /** @type {Region} */ (Region.of(array));
 
 /**
@@ -86,4 +84,4 @@ export const ownRegion = (array) => /** @type {Region} */ (Region.of(array));
  * @param {any[]} args
  * @returns {[GPUDevice, ...any[]]}
  */
-export const withDevice = (args) => (isDevice(args[0]) ? [args[0], ...args.slice(1)] : [defaultDevice(), ...args]);
+export const withDevice = (args) => (isDevice(args[0]) ? [ownDevice(args[0]), ...args.slice(1)] : [defaultDevice(), ...args]);

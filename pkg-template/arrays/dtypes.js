@@ -4,6 +4,7 @@ import { BFloat16Array } from "../classes/BFloat16Array.js";
 import { Complex32, Complex32Array } from "../classes/Complex32.js";
 import { Complex64, Complex64Array } from "../classes/Complex64.js";
 import { invalid, summary } from "../errors.js";
+import { isTypedArray } from "../realms.js";
 
 /**
  * @typedef {Float32Array | Float64Array | Complex32Array | Complex64Array | BFloat16Array | Uint32Array} HostArray
@@ -60,12 +61,22 @@ export const DTYPES = [
 
 export const DTYPE_NAMES = DTYPES.map(({ name }) => name).join(", ");
 
-/** @param {unknown} value */
-export const dtypeOfArray = (value) => DTYPES.find(({ Host }) => value instanceof Host);
+/**
+ * @param {unknown} value
+ * @param {any} Class One of ours, or a built-in one, whose arrays may come from any realm.
+ */
+export function isArrayOf(value, Class) {
+  if (Array.isArray(value)) return value instanceof Class;
+  return Class === BFloat16Array ? ArrayBuffer.isView(value) && value instanceof Class : isTypedArray(value, Class);
+}
 
-/** @param {unknown} Host */
+/** @param {unknown} value */
+export const dtypeOfArray = (value) => DTYPES.find(({ Host }) => isArrayOf(value, Host));
+
+/** @param {any} Host */
 export function dtypeOfClass(Host) {
-  const dtype = DTYPES.find((known) => known.Host === Host);
+  const isForeignTwin = (/** @type {Dtype} */ { name, bytes }) => Host?.name === name && Host.BYTES_PER_ELEMENT === bytes;
+  const dtype = DTYPES.find((known) => known.Host === Host) ?? DTYPES.find(isForeignTwin);
   if (!dtype) throw invalid(`dtype must be one of the classes ${DTYPE_NAMES}; received ${summary(Host)}`);
   return dtype;
 }

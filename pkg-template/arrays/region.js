@@ -3,8 +3,9 @@ import { MAX_OBJECTS } from "../classes/complex-array.js";
 import { contextOf } from "../contexts.js";
 import { failure, invalid, summary } from "../errors.js";
 import { Kind } from "../kinds.js";
+import { markOriginal, original } from "../proxies.js";
 import { perform, refuseIfRecording } from "../recording.js";
-import { blank, fromBytes, toBytes } from "./dtypes.js";
+import { blank, fromBytes, isArrayOf, toBytes } from "./dtypes.js";
 
 /**
  * @import { Dtype, HostArray } from "./dtypes.js"
@@ -32,15 +33,19 @@ const regions = new WeakMap();
 export class Region {
   /** @param {any} value  */
   static of(value) {
-    return regions.get(value);
+    return regions.get(value) ?? regions.get(original(value));
   }
 
   /** @type {(array: object, region: unknown) => Region} */
   static attach(array, region) {
     if (!(region instanceof Region)) throw invalid("make GPU arrays with from(), zeros() or wrap(), not with new");
     regions.set(array, region);
+    markOriginal(array);
     return region;
   }
+
+  /** How many arrays have been destroyed, so that a program need not look at all its own before each run. */
+  static destructions = 0;
 
   destroyed = false;
 
@@ -94,8 +99,8 @@ export class Region {
    */
   #checkHostArray(call, data) {
     const { Host, Flat, Complex, name } = this.dtype;
-    const interleaved = Complex !== undefined && data instanceof Flat;
-    if (!(data instanceof Host) && !interleaved)
+    const interleaved = Complex !== undefined && isArrayOf(data, Flat);
+    if (!isArrayOf(data, Host) && !interleaved)
       throw invalid(`${call}: expected a ${name}; received ${summary(data)}`);
     const [length, wanted] = [/** @type {HostArray} */ (data).length, interleaved ? 2 * this.count : this.count];
     if (length !== wanted) throw invalid(`${call}: expected an array of length ${wanted}; received one of ${length}`);
@@ -122,7 +127,7 @@ export class Region {
 
   /** @param {unknown} [into] */
   read(into) {
-    return perform(this.device, () => {
+    return perform("read", this.device, () => {
       refuseIfRecording("read");
       if (into !== undefined) this.#checkHostArray("read", into);
       else if (this.dtype.Complex && this.count > MAX_OBJECTS) {
@@ -147,6 +152,7 @@ export class Region {
   destroy() {
     if (this.owns && !this.destroyed) this.storage.destroy();
     this.destroyed = true;
+    Region.destructions++;
   }
 }
 

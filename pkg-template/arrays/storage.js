@@ -1,5 +1,6 @@
 import { contextOf, liveContextOf } from "../contexts.js";
 import { failure, invalid, summary } from "../errors.js";
+import { markOriginal, original } from "../proxies.js";
 
 /** The most elements in one array: kernels count in signed 32 bits. */
 const MAX_ELEMENTS = 2 ** 31 - 2 ** 20;
@@ -15,6 +16,18 @@ const forgotten = new FinalizationRegistry((/** @type {{ device: GPUDevice, id: 
  * @type {WeakMap<GPUBuffer, WeakRef<Storage>>}
  */
 const known = new WeakMap();
+
+/** @param {GPUBuffer} buffer */
+function checkBuffer(buffer) {
+  let isProxy = false;
+  try {
+    if (typeof buffer?.mapAsync === "function" && buffer.size >= 0) return;
+  } catch {
+    // WebGPU's getters throw on one.
+    isProxy = true;
+  }
+  throw invalid(`buffer must be a GPUBuffer; received ${summary(buffer)}${isProxy ? " behind a Proxy" : ""}`);
+}
 
 /** A `GPUBuffer` and its id in wasm, shared by all its views. */
 export class Storage {
@@ -42,16 +55,14 @@ export class Storage {
 
   /**
    * @param {GPUDevice} device
-   * @param {GPUBuffer} buffer
+   * @param {GPUBuffer} given
    */
-  static borrow(device, buffer) {
-    const context = contextOf(device);
-    if (Object.prototype.toString.call(buffer) !== "[object GPUBuffer]") {
-      throw invalid(`buffer must be a GPUBuffer; received ${summary(buffer)}`);
-    }
+  static borrow(device, given) {
+    const [context, buffer] = [contextOf(device), original(given)];
+    checkBuffer(buffer);
     if (!(buffer.usage & STORAGE_USAGE)) throw invalid("buffer must have been created with GPUBufferUsage.STORAGE");
     const storage = known.get(buffer)?.deref() ?? new Storage(device, context.borrow(buffer));
-    if (storage.device !== device) throw invalid("buffer belongs to a different GPUDevice");
+    if (storage.device !== device) throw invalid("buffer belongs to a different GPUDevice: it cannot be shared across devices");
     storage.share();
     return storage;
   }
@@ -59,6 +70,7 @@ export class Storage {
   /** Hands out the buffer, which may then come back through `wrap`. */
   share() {
     if (!known.get(this.buffer)?.deref()) known.set(this.buffer, new WeakRef(this));
+    markOriginal(this.buffer);
     return this.buffer;
   }
 

@@ -20,6 +20,8 @@ function toBits(value) {
  * @extends {Uint16Array<ArrayBuffer>}
  */
 export class BFloat16Array extends Uint16Array {
+  static name = "BFloat16Array";
+
   /**
    * Rounds each value to the nearest bfloat16, ties to even.
    * @param {ArrayLike<number>} values

@@ -2,6 +2,8 @@ import { fillComplexArray } from "./complex-array.js";
 
 /** A complex number whose parts are rounded to single precision. */
 export class Complex32 {
+  static name = "Complex32";
+
   /**
    * @param {number} re
    * @param {number} im
@@ -17,13 +19,15 @@ export class Complex32 {
  * @extends {Array<Complex32>}
  */
 export class Complex32Array extends Array {
+  static name = "Complex32Array";
+
   /**
    * @param {number | Iterable<number> | Iterable<Complex32>} [source]
    *   A count of zeros, interleaved parts (re, im, re, im, …), or the elements themselves.
    */
   constructor(source = 0) {
     super();
-    fillComplexArray(this, Complex32, "Complex32", source);
+    fillComplexArray(this, Complex32, source);
   }
 
   /** Tells the two precisions apart for the type checker. */

@@ -2,6 +2,8 @@ import { fillComplexArray } from "./complex-array.js";
 
 /** A complex number in double precision. */
 export class Complex64 {
+  static name = "Complex64";
+
   /**
    * @param {number} re
    * @param {number} im
@@ -17,13 +19,15 @@ export class Complex64 {
  * @extends {Array<Complex64>}
  */
 export class Complex64Array extends Array {
+  static name = "Complex64Array";
+
   /**
    * @param {number | Iterable<number> | Iterable<Complex64>} [source]
    *   A count of zeros, interleaved parts (re, im, re, im, …), or the elements themselves.
    */
   constructor(source = 0) {
     super();
-    fillComplexArray(this, Complex64, "Complex64", source);
+    fillComplexArray(this, Complex64, source);
   }
 
   /** Tells the two precisions apart for the type checker. */

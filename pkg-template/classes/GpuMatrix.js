@@ -32,6 +32,8 @@ function checkIndex(name, index, count) {
  * @extends {GpuArray<T>}
  */
 export class GpuMatrix extends GpuArray {
+  static name = "GpuMatrix";
+
   /**
    * @template {HostArray} Data
    * @overload

@@ -2,6 +2,7 @@ import { DTYPE_NAMES, dtypeOfArray, dtypeOfClass } from "../arrays/dtypes.js";
 import { GpuArray, ownRegion, withDevice } from "../arrays/GpuArray.js";
 import { matrixAt, Region, vectorAt } from "../arrays/region.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
+import { ownDevice } from "../contexts.js";
 import { checkCount, checkLayout, invalid, summary } from "../errors.js";
 import { GpuMatrix } from "./GpuMatrix.js";
 
@@ -16,6 +17,8 @@ import { GpuMatrix } from "./GpuMatrix.js";
  * @extends {GpuArray<T>}
  */
 export class GpuVector extends GpuArray {
+  static name = "GpuVector";
+
   /**
    * @template {HostArray} Data
    * @overload
@@ -79,7 +82,7 @@ export class GpuVector extends GpuArray {
    * @returns {GpuVector<ArrayOf<Class>>}
    */
   static wrap(device, buffer, length, options) {
-    const storage = Storage.borrow(device, buffer);
+    const storage = Storage.borrow(ownDevice(device), buffer);
     const dtype = dtypeOfClass(options?.dtype ?? Float32Array);
     const byteOffset = options?.byteOffset ?? 0;
     checkCount("length", length);
@@ -87,7 +90,8 @@ export class GpuVector extends GpuArray {
     if (byteOffset % dtype.bytes !== 0)
       throw invalid(`byteOffset must be a multiple of ${dtype.bytes}; received ${byteOffset}`);
     const end = Math.ceil((byteOffset + length * dtype.bytes) / 4) * 4;
-    if (end > buffer.size) throw invalid(`buffer is too small: it has ${buffer.size} bytes, and needs ${end}`);
+    const { size } = storage.buffer;
+    if (end > size) throw invalid(`buffer is too small: it has ${size} bytes, and needs ${end}`);
     checkElementCount(end / dtype.bytes);
     return new GpuVector(new Region(storage, dtype, vectorAt(byteOffset / dtype.bytes, length, 1), {}));
   }

@@ -1,5 +1,5 @@
 import { dtypeOfClass } from "../arrays/dtypes.js";
-import { withDevice } from "../arrays/GpuArray.js";
+import { ownRegion, withDevice } from "../arrays/GpuArray.js";
 import { matrixAt, Region, vectorAt } from "../arrays/region.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
 import { checkCount, invalid } from "../errors.js";
@@ -40,11 +40,11 @@ function regroup(bytes, rows, blocks, digitBytes) {
 
 /** Read-only weights of 8 or 4 bits each in GPU memory, for `nn.linear` and `nn.gather`. */
 export class QuantizedMatrix {
-  #region;
+  static name = "QuantizedMatrix";
 
   /** @param {unknown} region Internal: make one with `from`. */
   constructor(region) {
-    this.#region = Region.attach(this, region);
+    Region.attach(this, region);
   }
 
   /**
@@ -71,25 +71,25 @@ export class QuantizedMatrix {
   }
 
   get rows() {
-    return this.#region.rows;
+    return ownRegion(this).rows;
   }
 
   get cols() {
-    return this.#region.cols;
+    return ownRegion(this).cols;
   }
 
   get format() {
-    return /** @type {QuantizedFormat} */ (this.#region.dtype.name);
+    return /** @type {QuantizedFormat} */ (ownRegion(this).dtype.name);
   }
 
   /** @returns {GPUDevice} */
   get device() {
-    return this.#region.device;
+    return ownRegion(this).device;
   }
 
   /** Frees the memory. */
   destroy() {
-    this.#region.destroy();
+    ownRegion(this).destroy();
   }
 
   [Symbol.dispose]() {

@@ -8,10 +8,10 @@ export const MAX_OBJECTS = 2 ** 25;
  * @template Element
  * @param {Element[]} array
  * @param {new (re: number, im: number) => Element} Complex
- * @param {string} name The name of `Complex`, which a minifier may have changed.
  * @param {number | Iterable<number> | Iterable<Element>} source
  */
-export function fillComplexArray(array, Complex, name, source) {
+export function fillComplexArray(array, Complex, source) {
+  const { name } = Complex;
   if (typeof source !== "object" || source === null || !(Symbol.iterator in source)) {
     checkCount(`${name}Array: length`, source, MAX_OBJECTS);
     for (let i = 0; i < source; i++) array.push(new Complex(0, 0));

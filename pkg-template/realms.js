@@ -1,0 +1,23 @@
+// An iframe, a `vm` context and Jest each have built-in classes of their own, which `instanceof`
+// does not recognise.
+
+/**
+ * @template {new (length: number) => ArrayBufferView} Class
+ * @param {unknown} value
+ * @param {Class} Builtin
+ * @returns {value is InstanceType<Class>}
+ */
+export const isTypedArray = (value, Builtin) =>
+  ArrayBuffer.isView(value) && Reflect.get(value, Symbol.toStringTag) === Builtin.name;
+
+/** @param {unknown} value */
+export function isPlainObject(value) {
+  const prototype = Object.getPrototypeOf(value ?? 0);
+  return prototype !== null && Object.getPrototypeOf(prototype) === null;
+}
+
+/**
+ * @param {any} value
+ * @returns {value is Promise<unknown>}
+ */
+export const isPromise = (value) => value?.[Symbol.toStringTag] === "Promise";
