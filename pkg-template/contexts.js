@@ -1,11 +1,10 @@
 // The state in wasm of each device that has been used, whoever made it.
 
 import { loadCore } from "./core.js";
-import { failure, invalid, raisedBy, summary } from "./errors.js";
+import { failure, invalid, summary } from "./errors.js";
 import { Context } from "./generated/core.js";
 import { hasNativePackedDot } from "./platform.js";
 import { markOriginal, original } from "./proxies.js";
-import { refuseIfRecording } from "./recording.js";
 
 /**
  * A device that is gone has the reason in place of its context.
@@ -79,17 +78,4 @@ export function contextOf(device) {
   if (!isDevice(device)) throw invalid(`device must be a GPUDevice; received ${summary(device)}`);
   checkUsable(device);
   return openContext(device, { timed: false, loud: false });
-}
-
-/**
- * Submits the calls made so far, so that you can use their buffers, or the queue, yourself.
- * @param {GPUDevice} device
- */
-export function flush(device) {
-  refuseIfRecording("flush");
-  try {
-    contextOf(ownDevice(device)).flush();
-  } catch (error) {
-    throw raisedBy("flush", error);
-  }
 }

@@ -7,9 +7,9 @@ import { findGpu } from "./platform.js";
 
 /**
  * @typedef {object} InitOptions
- * @property {GPUPowerPreference} [powerPreference] By default "high-performance".
+ * @property {"high-performance" | "low-power"} [powerPreference] By default "high-performance".
  * @property {boolean} [benchmark] Adds `gpuTimeMs` to each result, at the cost of a submit and a wait per call.
- * @property {Iterable<GPUFeatureName>} [requiredFeatures] Features that your own code needs on the device.
+ * @property {Iterable<string>} [requiredFeatures] Features that your own code needs on the device.
  * @property {boolean} [dumpShaders] Node only, and only on the first call: prints the translated shaders.
  */
 
@@ -44,7 +44,7 @@ async function createDevice(key, { powerPreference, benchmark, requiredFeatures,
     (await gpu.requestAdapter({ powerPreference })) ?? (await gpu.requestAdapter({ featureLevel: "compatibility" }));
   if (!adapter) throw failure("UNSUPPORTED", "No WebGPU adapter found");
 
-  const features = new Set(requiredFeatures);
+  const features = /** @type {Set<GPUFeatureName>} */ (new Set(requiredFeatures));
   for (const feature of features) {
     if (!adapter.features.has(feature))
       throw failure("UNSUPPORTED", `the adapter lacks the feature ${summary(feature)}`);
@@ -82,7 +82,7 @@ export async function init(options) {
   if (typeof requiredFeatures !== "object" || !requiredFeatures?.[Symbol.iterator]) {
     throw invalid(`requiredFeatures must be a list of names; received ${summary(requiredFeatures)}`);
   }
-  const features = [...new Set(requiredFeatures)].map((name) => /** @type {GPUFeatureName} */ (String(name))).sort();
+  const features = [...new Set(requiredFeatures)].map(String).sort();
   const key = [powerPreference, Boolean(benchmark), ...features].join();
   let request = requests.get(key);
   if (!request) {

@@ -1,6 +1,6 @@
 // For this project's tests, benchmarks and `selfTest`. It has no subpath, and may change at any time.
 
-import { contextOf } from "./contexts.js";
+import { contextOf, ownDevice } from "./contexts.js";
 import { loadCore } from "./core.js";
 
 export { findGpu, hasPackedDot } from "./platform.js";
@@ -12,5 +12,14 @@ export { findGpu, hasPackedDot } from "./platform.js";
  * @param {number} [value] Without one, the kernel chooses again.
  */
 export const force = (device, choice, value) => contextOf(device).force(choice, value);
+
+/**
+ * The device behind any Proxy. Throws if it is no device, or a lost one.
+ * @param {GPUDevice} device
+ */
+export function openDevice(device) {
+  contextOf(ownDevice(device));
+  return ownDevice(device);
+}
 
 export const wasmMemoryBytes = () => loadCore().buffer.byteLength;

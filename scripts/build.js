@@ -1,7 +1,7 @@
 // Builds the package into dist/.
 
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { compileCore } from "./core.js";
 import { embed } from "./embed.js";
 import { generate } from "./generate.js";
@@ -18,7 +18,8 @@ const core = await compileCore(process.argv.includes("--quick"));
 for (const folder of [GENERATED, DIST]) rmSync(folder, { recursive: true, force: true });
 
 const signatures = readFileSync(join(core, "signatures.json"), "utf8");
-generate(JSON.parse(signatures), GENERATED);
+const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+generate(JSON.parse(signatures), version, GENERATED);
 writeFileSync(join(ROOT, "docs/reference.md"), reference(JSON.parse(signatures)));
 // For the tests that try every export.
 mkdirSync(join(ROOT, "target"), { recursive: true });
@@ -32,6 +33,12 @@ cpSync(join(core, "core_bg.wasm"), join(DIST, "ferroblas.wasm"));
 
 cpSync(GENERATED, join(DIST, "generated"), { recursive: true, filter: (path) => !/(\.js|snippets)$/.test(path) });
 run("npx", ["tsc", "--project", TEMPLATE]);
+// Any subpath may be the only one that a program imports.
+for (const name of readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".d.ts"))) {
+  const line = `/// <reference path="${"../".repeat(name.split(sep).length - 1)}globals.d.ts" />\n`;
+  writeFileSync(join(DIST, name), line + readFileSync(join(DIST, name), "utf8"));
+}
+cpSync(join(TEMPLATE, "globals.d.ts"), join(DIST, "globals.d.ts"));
 
 const within = (/** @type {string} */ folder) =>
   readdirSync(join(TEMPLATE, folder))

@@ -33,6 +33,13 @@ export async function bundle(source, dist, entries) {
     writeFileSync(join(dist, entry), code);
   }
 
+  // Only those who import it download the self-test, and it tests the library that they already have.
+  const shared = { path: "./library.js", external: true };
+  await write("check.js", {
+    entryPoints: ["check/index.js"],
+    plugins: [{ name: "check", setup: ({ onResolve }) => onResolve({ filter: /^\.\.\/(index|internals)\.js$/ }, () => shared) }],
+  });
+
   const supplied = { path: join(source, "wasm-supplied.js") };
   await write("slim.js", {
     entryPoints: ["slim.js"],

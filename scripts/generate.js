@@ -60,7 +60,8 @@ function routineTypes({ name, doc, params }) {
   const written = params.filter((param) => param.written);
   const names = written.map((param) => `\`${param.name}\``).join(" and ");
   const noted = (/** @type {string} */ note) => `${doc}\n *\n * ${note}`;
-  const copies = written.map((param) => `${param.name}: ${param.values[0]}`);
+  // `Blob` and `fetch` take only arrays that are known not to be shared.
+  const copies = written.map(({ name, values }) => `${name}: ${values[0].replace(/Float.+/, "$&<ArrayBuffer>")}`);
   return [
     overload(
       name,
@@ -110,15 +111,17 @@ function operationCode({ name, id, params }) {
 
 /**
  * @param {Signatures} signatures
+ * @param {string} version
  * @param {string} folder
  */
-export function generate({ words, routines, operations }, folder) {
+export function generate({ words, routines, operations }, version, folder) {
   /** @type {(path: string, code: string, types: string) => void} */
   const write = (path, code, types) => {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, `${path}.js`), HEADER + code);
     writeFileSync(join(folder, `${path}.d.ts`), HEADER + types);
   };
+  write("version", `export const VERSION = "${version}";\n`, "export const VERSION: string;\n");
   write("words", `export const WORDS = ${JSON.stringify(words)};\n`, "export const WORDS: string[];\n");
   write(
     "blas",

@@ -13,6 +13,8 @@ import { GpuMatrix, GpuVector, nn, record } from "ferroblas";
 
 /** How many tokens the GPU may run ahead of the one that is being read. */
 const AHEAD = 4;
+/** What `sample` gives when the logits hold NaN. */
+const NO_TOKEN = 2 ** 32 - 1;
 
 /**
  * @param {GPUDevice} device
@@ -139,6 +141,7 @@ export async function createLlama(device, config, weights) {
         while (reads.length < Math.min(count, at + AHEAD))
           reads.push(Promise.all([step.run(), token.read()]).then(([, read]) => read));
         const [next] = await reads[at];
+        if (next === NO_TOKEN) throw new Error("The model's output is not a number, so its weights may be damaged.");
         yield next;
         if (at + 1 < count) cached.push(next);
       }

@@ -3,7 +3,7 @@ import { defaultDevice } from "../devices.js";
 
 import { Region } from "./region.js";
 
-/** @import { ClassOf, HostArray, Interleaved } from "./dtypes.js" */
+/** @import { ClassOf, Fresh, HostArray, Interleaved } from "./dtypes.js" */
 
 /**
  * What vectors and matrices on the GPU have in common.
@@ -58,10 +58,17 @@ export class GpuArray {
 
   /**
    * The elements as they are after every call made so far, in the array's own layout and without gaps.
+   * @overload
+   * @returns {Promise<Fresh<T>>}
+   */
+  /**
+   * Fills an array of the right length, instead of a new one.
    * @template {T | Interleaved<T>} [Into=T]
-   * @param {Into} [into] An array of the right length, to fill instead of a new one.
+   * @overload
+   * @param {Into} [into]
    * @returns {Promise<Into>}
    */
+  /** @param {any} [into] */
   read(into) {
     return ownRegion(this).read(into);
   }

@@ -34,6 +34,15 @@ import { isTypedArray } from "../realms.js";
  */
 
 /**
+ * An array that the library made. Its buffer is never a shared one, as `Blob` and `fetch` demand.
+ * @template {HostArray} T
+ * @typedef {T extends Float32Array ? Float32Array<ArrayBuffer>
+ *   : T extends Float64Array ? Float64Array<ArrayBuffer>
+ *   : T extends Uint32Array ? Uint32Array<ArrayBuffer>
+ *   : T} Fresh
+ */
+
+/**
  * Interleaved parts, which `write` and `read` take in place of a complex array.
  * @template {HostArray} T
  * @typedef {T extends Complex32Array ? Float32Array : T extends Complex64Array ? Float64Array : never} Interleaved

@@ -41,6 +41,13 @@ test("a prompt past the context is refused, and the conversation goes on", async
   assert.strictEqual((await said(chat, "short")).length, 8);
 });
 
+test("weights that make NaN are reported, and no token is made up", async () => {
+  const weights = Buffer.from(FILES["model.safetensors"]);
+  weights.writeUint16LE(0x7fc0, weights.length - 2);
+  for (const temperature of [0, 1])
+    await assert.rejects(said(await open({ "model.safetensors": weights }), "Hi", { temperature }), /not a number/);
+});
+
 test("a bad file gets a message that names the cause", async () => {
   const weights = FILES["model.safetensors"];
   const rows = [

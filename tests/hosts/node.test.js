@@ -5,11 +5,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { CORE_CACHE } from "../../scripts/core.js";
 import { HOST_ROUTINES } from "../../scripts/generate.js";
 import { ROOT } from "../../scripts/shell.js";
 import { ROUTINES } from "../support/routines.js";
 import { samplesIn } from "../support/samples.js";
-import { EXPECTED, install, TARBALL } from "./installed.js";
+import { ENV, EXPECTED, install, TARBALL } from "./installed.js";
 
 const app = install(TARBALL);
 const evaluate = (code) => app.run("node", "--input-type=module", "--eval", code);
@@ -60,10 +61,21 @@ test("a strict TypeScript program gets exact types", () => {
   assert.strictEqual(tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "esnext", "types.ts"), "");
 });
 
+test("the types compile under TypeScript 5 and 7, with or without a browser's own", () => {
+  const old = install(TARBALL, "typescript@5.9");
+  const compilers = [(...args) => tool("tsc", ...args), (...args) => old.run("npx", "tsc", ...args)];
+  const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"];
+  for (const compile of compilers) {
+    for (const lib of ["es2022", "es2022,dom", "es2022,webworker"])
+      assert.strictEqual(compile(...options, "--lib", lib, "short.ts"), "");
+  }
+  assert.strictEqual(compilers[1](...options, "--types", "@webgpu/types", "types.ts"), "");
+});
+
 test("publint and attw find nothing", () => {
   assert.match(tool("publint", "run", TARBALL, "--strict"), /All good/);
   // wgblas, too, is ES modules only, with a classic script that has no types.
-  const entries = [".", "slim", "nn", "random", "sgemm", "drotg", "classes/GpuVector"];
+  const entries = [".", "slim", "nn", "check", "random", "sgemm", "drotg", "classes/GpuVector"];
   assert.match(tool("attw", TARBALL, "--profile", "esm-only", "--entrypoints", ...entries), /No problems found|🟢/);
 });
 
@@ -74,6 +86,8 @@ test("a git URL builds the package, and runs the README's first example", () => 
   app.run("git", "init", "--bare", repository);
   git("add", "--all");
   git("-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "--no-gpg-sign", "--message=Snapshot");
+  // The sources are the same, so the core that was just compiled serves again.
+  ENV.FERROBLAS_CORE_CACHE = CORE_CACHE;
   const cloned = install(`git+${pathToFileURL(repository)}`);
   cloned.addWebgpu();
   checkFirstExample(cloned);

@@ -35,6 +35,7 @@ export async function prove(chat, index, steps) {
   assert.deepStrictEqual(later.tokens, tokens.slice(0, steps));
   const errors = Object.entries(best[steps - 1]).map(([token, logit]) => Math.abs(later.logits[token] - logit));
   const error = Math.max(distance(logits, firstLogits.subarray(index * logits.length)), ...errors);
-  assert.ok(error <= 1e-2, `a logit is off by ${error}`);
+  // About three times what is measured: room for another order of sums, and for nothing else.
+  assert.ok(error <= 2e-4, `a logit is off by ${error}`);
   return { error, logits };
 }

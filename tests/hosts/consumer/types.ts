@@ -17,13 +17,15 @@ const [x, A] = [GpuVector.from(host), GpuMatrix.from(device, host, 2, 2)];
 exactly<GPUDevice>()(device);
 exactly<GpuVector<Float32Array>>()(GpuVector.zeros(device, 4));
 exactly<GpuMatrix<Float32Array>>()(A.transposed());
-exactly<{ y: Float32Array; gpuTimeMs?: number }>()(
+exactly<{ y: Float32Array<ArrayBuffer>; gpuTimeMs?: number }>()(
   await sgemv(device, "transpose", 2, 2, 1, host, 2, host, 1, 0, host, 1),
 );
 exactly<{ gpuTimeMs?: number }>()(await sgemv(device, "transpose", 2, 2, 1, A, 2, x, 1, 0, x, 1));
 exactly<{ dot: number; gpuTimeMs?: number }>()(await sdot(device, 4, x, 1, A.asVector(), 1));
 const doubles = await GpuVector.zeros(4, Float64Array).subarray(1).read();
-exactly<Float64Array>()(doubles);
+exactly<Float64Array<ArrayBuffer>>()(doubles);
+new Blob([doubles]);
+exactly<Float32Array>()(await x.read(host as Float32Array));
 exactly<Complex32Array>()((await cscal(device, 1, new Complex32(0, 1), new Complex32Array(1), 1)).x);
 exactly<{ gpuTimeMs?: number }>()(await (await record(device, () => relu(device, x))).run());
 

@@ -1,0 +1,138 @@
+// `ferroblas/check`: finds out whether this GPU, driver and browser compute what they should.
+
+import { invalid, raisedBy, summary } from "../errors.js";
+import { VERSION } from "../generated/version.js";
+import { openDevice } from "../internals.js";
+import { ARITHMETIC_CHECKS } from "./arithmetic.js";
+import { blasChecks } from "./blas.js";
+import { NN_CHECKS } from "./nn.js";
+import { Stage } from "./stage.js";
+
+/**
+ * @typedef {object} SelfTestOptions
+ * @property {(progress: { done: number, total: number, name: string }) => void} [onProgress] Called after each check.
+ * @property {AbortSignal} [signal] Stops the test, which then rejects with the signal's reason.
+ */
+
+/**
+ * Plain data, for `JSON.stringify`.
+ * @typedef {object} SelfTestReport
+ * @property {boolean} passed
+ * @property {{ name: string, message: string }[]} failures
+ * @property {number} checks How many ran. None is started once the device is lost.
+ * @property {number} seconds
+ * @property {string} version Of ferroblas.
+ * @property {string} host The browser's user agent, or Node's version.
+ * @property {{ vendor: string, architecture: string, device: string, description: string }} adapter
+ * @property {string[]} features
+ * @property {Record<string, number>} limits Those that decide which kernels run.
+ */
+
+/** Checks in flight. Their shaders compile side by side, which is most of the time taken. */
+const AT_ONCE = 8;
+
+const LIMITS = /** @type {const} */ ([
+  "maxStorageBufferBindingSize",
+  "maxStorageBuffersPerShaderStage",
+  "maxComputeInvocationsPerWorkgroup",
+  "maxComputeWorkgroupStorageSize",
+]);
+
+/** @param {any} options */
+function checkOptions(options) {
+  if (typeof options !== "object") throw invalid(`options must be an object; received ${summary(options)}`);
+  const { onProgress, signal, ...others } = options;
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) throw invalid(`there is no option ${summary(unknown)}; it has onProgress, signal`);
+  if (onProgress !== undefined && typeof onProgress !== "function")
+    throw invalid(`onProgress must be a function; received ${summary(onProgress)}`);
+  if (signal !== undefined && typeof signal?.throwIfAborted !== "function")
+    throw invalid(`signal must be an AbortSignal; received ${summary(signal)}`);
+}
+
+/**
+ * Resolves to what went wrong, if anything did.
+ * @param {GPUDevice} device
+ * @param {import("./stage.js").Check} check
+ * @returns {Promise<{ message: string, code?: string } | undefined>}
+ */
+async function attempt(device, check) {
+  const stage = new Stage(device);
+  let program;
+  try {
+    check.prepare(stage);
+    program = await stage.record(check.choices ?? {});
+    await program.run();
+    const message = await stage.fault();
+    return message === undefined ? undefined : { message };
+  } catch (error) {
+    return /** @type {Error} */ (error);
+  } finally {
+    program?.destroy();
+    stage.destroy();
+  }
+}
+
+/** @param {GPUDevice} gpu */
+function describe(gpu) {
+  const { vendor = "", architecture = "", device = "", description = "" } = gpu.adapterInfo ?? {};
+  const node = Reflect.get(globalThis, "process");
+  return {
+    version: VERSION,
+    host: globalThis.navigator?.userAgent || `Node ${node?.version} on ${node?.platform}`,
+    adapter: { vendor, architecture, device, description },
+    features: [...gpu.features].sort(),
+    limits: Object.fromEntries(LIMITS.map((name) => [name, gpu.limits[name]])),
+  };
+}
+
+/**
+ * Runs every kernel family in every element type on small inputs whose answers are known.
+ * A wrong answer, a shader that fails and a lost device all go in the report.
+ * @param {GPUDevice} device
+ * @param {SelfTestOptions} [options]
+ * @returns {Promise<SelfTestReport>}
+ */
+export async function selfTest(device, options) {
+  let gpu = device;
+  try {
+    gpu = openDevice(device);
+    checkOptions(options ?? {});
+  } catch (error) {
+    throw raisedBy("selfTest", error);
+  }
+  const { onProgress, signal } = options ?? {};
+  const checks = [...ARITHMETIC_CHECKS, ...blasChecks(), ...NN_CHECKS];
+  const [waiting, started] = [[...checks], performance.now()];
+  /** @type {Map<object, string>} */
+  const faults = new Map();
+  let done = 0;
+
+  async function work() {
+    try {
+      for (let check = waiting.shift(); check && !signal?.aborted; check = waiting.shift()) {
+        const fault = await attempt(gpu, check);
+        if (fault) faults.set(check, fault.message);
+        done++;
+        if (!signal?.aborted) onProgress?.({ done, total: checks.length, name: check.name });
+        if (fault?.code === "DEVICE_LOST") break;
+      }
+    } finally {
+      // Whatever stopped this worker early stops the others too.
+      waiting.length = 0;
+    }
+  }
+  // Even a stopped test waits for its checks in flight, so that it leaves nothing on the device.
+  const outcomes = await Promise.allSettled(Array.from({ length: AT_ONCE }, work));
+  signal?.throwIfAborted();
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+
+  const failures = checks.filter((check) => faults.has(check));
+  return {
+    passed: failures.length === 0,
+    failures: failures.map((check) => ({ name: check.name, message: String(faults.get(check)) })),
+    checks: done,
+    seconds: Math.round(performance.now() - started) / 1000,
+    ...describe(gpu),
+  };
+}

@@ -1,0 +1,16 @@
+import { contextOf, ownDevice } from "./contexts.js";
+import { raisedBy } from "./errors.js";
+import { refuseIfRecording } from "./recording.js";
+
+/**
+ * Submits the calls made so far, so that you can use their buffers, or the queue, yourself.
+ * @param {GPUDevice} device
+ */
+export function flush(device) {
+  refuseIfRecording("flush");
+  try {
+    contextOf(ownDevice(device)).flush();
+  } catch (error) {
+    throw raisedBy("flush", error);
+  }
+}

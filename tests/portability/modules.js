@@ -1,0 +1,71 @@
+// Collects the shader modules that visitors' GPUs would get: every export, with each of its element
+// types, on several kinds of GPU, and under each choice that picks a kernel variant.
+
+import assert from "node:assert";
+import { readFileSync } from "node:fs";
+import * as ferroblas from "ferroblas";
+import { force } from "../../dist/internals.js";
+import { seeded } from "../support/random.js";
+import { operationArguments, routineArguments } from "./arguments.js";
+import { GPUS, planningDevice } from "./planning-device.js";
+
+const { routines, operations, choices } = JSON.parse(
+  readFileSync(new URL("../../target/signatures.json", import.meta.url)),
+);
+const ATTEMPTS = 5000;
+const CLASSES = ["Float32Array", "Float64Array", "Uint32Array", "BFloat16Array", "Complex32Array", "Complex64Array"];
+
+/** Makes one call that the export accepts. */
+async function call(device, signature, random, wanted = {}) {
+  const [library, draw] = signature.level ? [ferroblas, routineArguments] : [ferroblas.nn, operationArguments];
+  let refusal;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const owned = [];
+    try {
+      return await library[signature.name](device, ...draw(device, signature, random, owned, wanted));
+    } catch (error) {
+      if (!["INVALID_ARGUMENT", "TOO_LARGE"].includes(error.code)) throw error;
+      refusal = error;
+    } finally {
+      for (const array of owned) array.destroy();
+    }
+  }
+  assert.fail(`${signature.name} accepts nothing from arguments.js with ${JSON.stringify(wanted)}: ${refusal.message}`);
+}
+
+/** Views with gaps are packed and unpacked by kernels. */
+async function transfer(device) {
+  for (const name of CLASSES) {
+    const column = ferroblas.GpuMatrix.zeros(device, 99, 3, ferroblas[name] ?? globalThis[name]).column(1);
+    column.write(await column.read());
+  }
+}
+
+const typeChoices = ({ level, params }) =>
+  level ? [] : params.flatMap(({ name, values }) => (values.length > 1 ? values.map((type) => ({ [name]: type })) : []));
+
+/**
+ * Returns each distinct module as `{ label, code }`. Operands' layouts combine in too many ways to list,
+ * so they are drawn, `rounds` times for each export on each GPU.
+ */
+export async function collectModules(rounds = 1) {
+  const devices = Object.values(GPUS).map(planningDevice);
+  const [desktop] = devices;
+  for (const signature of [...routines, ...operations]) {
+    const random = seeded(signature.name);
+    for (let round = 0; round < rounds; round++) {
+      for (const device of devices) await call(device, signature, random);
+      for (const wanted of typeChoices(signature)) await call(desktop, signature, random, wanted);
+      // Calls that differ only in the choice share all the modules that it does not affect.
+      for (const [choice, values] of choices) {
+        for (const value of [...values, undefined]) {
+          force(desktop, choice, value);
+          await call(desktop, signature, seeded(signature.name + round));
+        }
+      }
+    }
+  }
+  for (const device of devices) await transfer(device);
+  const modules = devices.flatMap(({ seen }) => seen.modules);
+  return [...new Map(modules.map((module) => [module.code, module])).values()];
+}
