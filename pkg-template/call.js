@@ -37,9 +37,7 @@ export function callOperation({ id, name, count, options = [] }, givenDevice, va
     const given = /** @type {Record<string, unknown>} */ (hasOptions ? values[last] : {});
     if (last - Number(hasOptions) >= count) {
       const wanted = options.length > 0 ? "only an object of options" : "nothing";
-      throw invalid(
-        `${wanted} may follow its ${count} arguments after device; received ${summary(values[count])}`,
-      );
+      throw invalid(`${wanted} may follow its ${count} arguments after device; received ${summary(values[count])}`);
     }
     const unknown = Object.keys(given).find((key) => !options.includes(key));
     if (unknown !== undefined) {

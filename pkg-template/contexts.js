@@ -35,7 +35,11 @@ function checkUsable(device) {
     device.createCommandEncoder();
   } catch (cause) {
     const advice = "pass the device itself in the first call that uses it";
-    throw failure("INVALID_ARGUMENT", `device must be a GPUDevice, and this acts like a Proxy of one: ${advice}`, cause);
+    throw failure(
+      "INVALID_ARGUMENT",
+      `device must be a GPUDevice, and this acts like a Proxy of one: ${advice}`,
+      cause,
+    );
   }
 }
 

@@ -37,7 +37,9 @@ export async function bundle(source, dist, entries) {
   const shared = { path: "./library.js", external: true };
   await write("check.js", {
     entryPoints: ["check/index.js"],
-    plugins: [{ name: "check", setup: ({ onResolve }) => onResolve({ filter: /^\.\.\/(index|internals)\.js$/ }, () => shared) }],
+    plugins: [
+      { name: "check", setup: ({ onResolve }) => onResolve({ filter: /^\.\.\/(index|internals)\.js$/ }, () => shared) },
+    ],
   });
 
   const supplied = { path: join(source, "wasm-supplied.js") };

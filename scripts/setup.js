@@ -1,12 +1,16 @@
 // Installs what the build and the tests need, or says what to install. Uses nothing from npm.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { output, ROOT, run, stop } from "./shell.js";
 
 const TARGET = "wasm32-unknown-unknown";
 const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
+
+/** For what takes minutes to get, which every checkout shares. */
+export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ferroblas");
+export const TRANSLATOR = "tests/portability/translator/Cargo.toml";
 
 export const IS_DEBIAN = existsSync("/etc/debian_version");
 
@@ -27,8 +31,7 @@ export function setUpRust() {
 
   const [, version] =
     /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(ROOT, "Cargo.lock"), "utf8")) ?? [];
-  // It takes minutes to compile, so every checkout shares one copy.
-  const root = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ferroblas", `wasm-bindgen-${version}`);
+  const root = join(CACHE, `wasm-bindgen-${version}`);
   const folder = join(root, "bin");
   if (!output(join(folder, "wasm-bindgen"), ["--version"])) {
     run("cargo", ["install", "wasm-bindgen-cli", "--version", version, "--root", root]);
@@ -72,6 +75,24 @@ export function setUpBrowsers() {
   return { ...find(), ...softwareAdapter() };
 }
 
+/** Returns the program that translates shaders as Firefox does. */
+export function setUpTranslator() {
+  const host = output("rustc", ["--print", "host-tuple"]) ?? "";
+  const options = ["--manifest-path", TRANSLATOR, "--target", host, "--target-dir", "target/translator"];
+  run("cargo", ["build", "--quiet", "--locked", "--release", ...options]);
+  return join(ROOT, "target/translator", host, "release/translator");
+}
+
+export function setUpJudges() {
+  if (onPath(["spirv-val"]) && onPath(["c++"])) return;
+  installDebianPackages(["spirv-tools", "g++"], "Install SPIRV-Tools and a C++ compiler: spirv-val and c++.");
+}
+
+export function setUpWine() {
+  if (onPath(["wine"]) && onPath(["x86_64-w64-mingw32-gcc"])) return;
+  installDebianPackages(["wine", "wine64", "gcc-mingw-w64-x86-64-win32"], "Install Wine and MinGW-w64's gcc.");
+}
+
 export function setUpNetlib() {
   if (isInstalled("libblas-test") && onPath(["cc"])) return;
   installDebianPackages(
@@ -80,13 +101,37 @@ export function setUpNetlib() {
   );
 }
 
-/** On Linux without a GPU, Node borrows the software adapter that Chromium ships, and needs a loader for it. */
+/** conda-forge's build of Mesa's software adapter. Dawn refuses the older one that Debian has. */
+function lavapipe() {
+  const prefix = join(CACHE, "lavapipe-26");
+  const drivers = join(prefix, "share/vulkan/icd.d");
+  if (!existsSync(drivers)) {
+    run("micromamba", [
+      "create",
+      "--yes",
+      "--quiet",
+      "--prefix",
+      prefix,
+      "--channel",
+      "conda-forge",
+      "mesa-lavapipe=26",
+    ]);
+  }
+  return join(drivers, readdirSync(drivers)[0]);
+}
+
+/**
+ * On Linux without a GPU, Node needs a software adapter and a loader for it. Lavapipe is many times
+ * quicker than the SwiftShader that Chromium ships, and keeps compiled shaders between runs.
+ */
 export function softwareAdapter() {
   const hasGpu =
     ["/dev/dri", "/dev/nvidiactl"].some(existsSync) || process.env.VK_DRIVER_FILES || process.env.VK_ICD_FILENAMES;
-  if (hasGpu || !existsSync(SWIFTSHADER)) return {};
+  if (hasGpu || process.platform !== "linux") return {};
+  const driver = onPath(["micromamba"]) ? lavapipe() : SWIFTSHADER;
+  if (!existsSync(driver)) return {};
   if (!output("/sbin/ldconfig", ["-p"])?.includes("libvulkan.so.1")) {
     installDebianPackages(["libvulkan1"], "Install the Vulkan loader, libvulkan.so.1.");
   }
-  return { VK_ICD_FILENAMES: SWIFTSHADER, XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR ?? "/tmp" };
+  return { VK_ICD_FILENAMES: driver, XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR ?? "/tmp" };
 }

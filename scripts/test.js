@@ -1,10 +1,19 @@
 // Installs what is missing, builds the package and runs the tests: all, or the files and folders named.
+// With --quick it skips the optimiser and the tarball, and adds the QUICK tests to those named.
 
 import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
-import { IS_DEBIAN, setUpBrowsers, setUpNetlib, setUpRust } from "./setup.js";
+import { parseArgs } from "node:util";
+import { IS_DEBIAN, setUpBrowsers, setUpJudges, setUpNetlib, setUpRust, setUpWine } from "./setup.js";
 import { ROOT, run } from "./shell.js";
+
+/** Known answers for every kernel, and every shader before the other browsers' compilers. */
+const QUICK = [
+  "tests/api/self-test.test.js",
+  "tests/portability/shaders.test.js",
+  "tests/portability/planning.test.js",
+];
 
 /** @type {(path: string) => string[]} */
 const testsIn = (path) =>
@@ -15,15 +24,19 @@ const testsIn = (path) =>
         .map((name) => join(path, name));
 
 process.chdir(ROOT);
-const named = process.argv.slice(2);
+const { values, positionals } = parseArgs({ options: { quick: { type: "boolean" } }, allowPositionals: true });
+const named = values.quick ? [...QUICK, ...positionals] : positionals;
 const files =
   named.length > 0 ? named.flatMap(testsIn) : testsIn("tests").filter((file) => IS_DEBIAN || !file.includes("netlib"));
 if (files.some((file) => file.includes("netlib"))) setUpNetlib();
+if (files.some((file) => file.includes("portability"))) setUpJudges();
+if (files.some((file) => file.includes("dxc"))) setUpWine();
 const env = setUpBrowsers();
 
 // Packing builds the package, and leaves the tarball for tests/hosts.
 mkdirSync("target", { recursive: true });
-run("npm", ["pack", "--loglevel", "error", "--pack-destination", "target"]);
+if (values.quick) run("node", ["scripts/build.js", "--quick"]);
+else run("npm", ["pack", "--loglevel", "error", "--pack-destination", "target"]);
 
 if (named.length === 0) {
   const args = ["--enable-unsafe-webgpu", "--disable-background-networking", "--disable-component-update"];
@@ -38,8 +51,12 @@ if (named.length === 0) {
     WASM_BINDGEN_TEST_TIMEOUT: "300",
   });
 }
+const reporters = ["spec", "./scripts/durations.js"].flatMap((name) => [
+  `--test-reporter=${name}`,
+  "--test-reporter-destination=stdout",
+]);
 run(
   "node",
-  ["--test", "--test-reporter=spec", `--test-concurrency=${Math.min(availableParallelism(), 4)}`, ...files],
+  ["--test", ...reporters, `--test-concurrency=${Math.min(availableParallelism(), 4)}`, ...new Set(files)],
   env,
 );

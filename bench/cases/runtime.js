@@ -4,7 +4,7 @@ import assert from "node:assert";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
-import { GpuVector, record, saxpy } from "ferroblas";
+import { GpuVector, nn, record, saxpy } from "ferroblas";
 import { finish } from "../contenders/ferroblas.js";
 import { measure } from "../measure.js";
 
@@ -63,6 +63,28 @@ const firstCall = (name, settings) => ({
   },
 });
 
+/**
+ * The ms of something done to `count` small arrays. It must grow in step with their number.
+ * @type {(name: string, count: number, action: (device: GPUDevice, arrays: GpuVector[]) => unknown) => import("./case.js").Trial}
+ */
+const manyArrays = (name, count, action) => ({
+  name,
+  unit: "ms",
+  targets: [{ most: count / 20 }],
+  figures: {
+    async ferroblas(device) {
+      const arrays = Array.from({ length: count }, () => GpuVector.zeros(device, 4));
+      await Promise.all(arrays.map((array) => nn.fill(device, array, 1)));
+      assert.deepStrictEqual(await arrays[count - 1].read(), new Float32Array(4).fill(1));
+      const start = performance.now();
+      await action(device, arrays);
+      const time = performance.now() - start;
+      for (const array of arrays) array.destroy();
+      return time;
+    },
+  },
+});
+
 /** @type {import("./case.js").Trial[]} */
 export const RUNTIME = [
   smallCalls("One of 1,000 small calls in a tick", () => 1, [{ most: 12 }]),
@@ -102,6 +124,10 @@ export const RUNTIME = [
       }),
     },
   },
+  manyArrays("Recording 20,000 calls on as many arrays", 20_000, async (device, arrays) => {
+    (await record(device, () => arrays.map((array) => nn.relu(device, array)))).destroy();
+  }),
+  manyArrays("Destroying 10,000 arrays", 10_000, (_, arrays) => arrays.map((array) => array.destroy())),
   firstCall("From import to the first sgemv result", {}),
   firstCall("The same, with the driver's shader cache off", {
     __GL_SHADER_DISK_CACHE: "0",

@@ -91,4 +91,5 @@ export const ownRegion = (array) => /** @type {Region} */ (Region.of(array));
  * @param {any[]} args
  * @returns {[GPUDevice, ...any[]]}
  */
-export const withDevice = (args) => (isDevice(args[0]) ? [ownDevice(args[0]), ...args.slice(1)] : [defaultDevice(), ...args]);
+export const withDevice = (args) =>
+  isDevice(args[0]) ? [ownDevice(args[0]), ...args.slice(1)] : [defaultDevice(), ...args];

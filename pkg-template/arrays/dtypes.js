@@ -84,7 +84,8 @@ export const dtypeOfArray = (value) => DTYPES.find(({ Host }) => isArrayOf(value
 
 /** @param {any} Host */
 export function dtypeOfClass(Host) {
-  const isForeignTwin = (/** @type {Dtype} */ { name, bytes }) => Host?.name === name && Host.BYTES_PER_ELEMENT === bytes;
+  const isForeignTwin = (/** @type {Dtype} */ { name, bytes }) =>
+    Host?.name === name && Host.BYTES_PER_ELEMENT === bytes;
   const dtype = DTYPES.find((known) => known.Host === Host) ?? DTYPES.find(isForeignTwin);
   if (!dtype) throw invalid(`dtype must be one of the classes ${DTYPE_NAMES}; received ${summary(Host)}`);
   return dtype;

@@ -100,8 +100,7 @@ export class Region {
   #checkHostArray(call, data) {
     const { Host, Flat, Complex, name } = this.dtype;
     const interleaved = Complex !== undefined && isArrayOf(data, Flat);
-    if (!isArrayOf(data, Host) && !interleaved)
-      throw invalid(`${call}: expected a ${name}; received ${summary(data)}`);
+    if (!isArrayOf(data, Host) && !interleaved) throw invalid(`${call}: expected a ${name}; received ${summary(data)}`);
     const [length, wanted] = [/** @type {HostArray} */ (data).length, interleaved ? 2 * this.count : this.count];
     if (length !== wanted) throw invalid(`${call}: expected an array of length ${wanted}; received one of ${length}`);
   }

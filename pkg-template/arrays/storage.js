@@ -62,7 +62,8 @@ export class Storage {
     checkBuffer(buffer);
     if (!(buffer.usage & STORAGE_USAGE)) throw invalid("buffer must have been created with GPUBufferUsage.STORAGE");
     const storage = known.get(buffer)?.deref() ?? new Storage(device, context.borrow(buffer));
-    if (storage.device !== device) throw invalid("buffer belongs to a different GPUDevice: it cannot be shared across devices");
+    if (storage.device !== device)
+      throw invalid("buffer belongs to a different GPUDevice: it cannot be shared across devices");
     storage.share();
     return storage;
   }

@@ -44,7 +44,10 @@ export const ARITHMETIC_CHECKS = [
     name: "bf16 rounding: copy",
     prepare(stage) {
       const x = [Math.PI, 1 + 2 ** -8, 1 + 3 * 2 ** -8, -1e30, 0.1];
-      const out = stage.vector("bf16", x.map(() => 0));
+      const out = stage.vector(
+        "bf16",
+        x.map(() => 0),
+      );
       stage.call(nn.copy, stage.vector("f32", x), out);
       stage.expect(out, [...BFloat16Array.fromFloats(x).toFloat32Array()]);
     },

@@ -39,7 +39,8 @@ function toolsFor(type, stage) {
   const [isComplex, isDouble] = [type.startsWith("c"), type.endsWith("64")];
   const [small, large] = [wholeNumbers(3), wholeNumbers(4099)];
   const Complex = isDouble ? ferroblas.Complex64 : ferroblas.Complex32;
-  const rowsOf = (/** @type {Table} */ table) => table.map((row) => row.flatMap(([re, im]) => (isComplex ? [re, im] : re)));
+  const rowsOf = (/** @type {Table} */ table) =>
+    table.map((row) => row.flatMap(([re, im]) => (isComplex ? [re, im] : re)));
   return {
     /** @type {(rows: number, cols: number, isLarge?: boolean) => Table} */
     draw(rows, cols, isLarge = false) {
@@ -50,7 +51,8 @@ function toolsFor(type, stage) {
     vector: (/** @type {Table} */ table) => stage.vector(type, rowsOf(table).flat()),
     matrix: (/** @type {Table} */ table) => stage.matrix(type, rowsOf(table)),
     /** @type {(array: object, table: Table, singleTolerance?: number) => void} */
-    expect: (array, table, singleTolerance = 0) => stage.expect(array, rowsOf(table), isDouble ? 1e-12 : singleTolerance),
+    expect: (array, table, singleTolerance = 0) =>
+      stage.expect(array, rowsOf(table), isDouble ? 1e-12 : singleTolerance),
     /** A real `out` that must come to hold this value. */
     real(/** @type {number} */ value) {
       const out = stage.vector(isDouble ? "f64" : "f32", [-1]);
@@ -145,7 +147,14 @@ function triangle(routine, { draw, scalar, matrix, expect }) {
   const [a, c] = [draw(37, 20), draw(37, 37)];
   const out = matrix(c);
   routine("upper", N, 37, 20, scalar(1), matrix(a), 20, scalar(1), out, 37);
-  expect(out, axpy(1, only(times(a, turned(a)), (i, j) => j >= i), c));
+  expect(
+    out,
+    axpy(
+      1,
+      only(times(a, turned(a)), (i, j) => j >= i),
+      c,
+    ),
+  );
 }
 
 /** @type {Case} */
@@ -153,7 +162,12 @@ function solve(routine, { draw, scalar, matrix, expect }) {
   // A heavy diagonal keeps rounding errors from growing.
   const a = each(draw(70, 70), (value, i, j) => /** @type {[number, number]} */ (i === j ? [701, value[1]] : value));
   const x = draw(70, 5);
-  const out = matrix(times(only(a, (i, j) => j <= i), x));
+  const out = matrix(
+    times(
+      only(a, (i, j) => j <= i),
+      x,
+    ),
+  );
   routine("left", "lower", N, "non-unit", 70, 5, scalar(1), matrix(a), 70, out, 5);
   expect(out, x, 1e-5);
 }

@@ -38,9 +38,19 @@ function adam(stage) {
   const [[x, values], [grad, grads]] = [stored(stage, "f32", 3, 70), stored(stage, "f32", 3, 70, 1)];
   const [m, v, step] = [stage.matrix("f32", zeros(3, 70)), stage.matrix("f32", zeros(3, 70)), stage.vector("u32", [0])];
   stage.call(nn.adam, x, grad, m, v, step, 0.25, { beta1: 0.5, beta2: 0.75 });
-  stage.expect(x, each(values, (value, i, j) => value - 0.25 * Math.sign(grads[i][j])), LOOSE);
-  stage.expect(m, each(grads, (value) => value / 2));
-  stage.expect(v, each(grads, (value) => value ** 2 / 4));
+  stage.expect(
+    x,
+    each(values, (value, i, j) => value - 0.25 * Math.sign(grads[i][j])),
+    LOOSE,
+  );
+  stage.expect(
+    m,
+    each(grads, (value) => value / 2),
+  );
+  stage.expect(
+    v,
+    each(grads, (value) => value ** 2 / 4),
+  );
   stage.expect(step, [1]);
 }
 
@@ -55,30 +65,48 @@ const softmaxAlong = (axis) => (stage) => {
 function loss(stage) {
   const [[x, values], labels, out] = [stored(stage, "f32", 3, 70), [69, 0, 33], stage.vector("f32", [0, 0, 0])];
   stage.call(nn.softmaxCrossEntropy, x, stage.vector("u32", labels), out);
-  stage.expect(out, values.map((row, i) => -Math.log(softmax(row)[labels[i]])), LOOSE);
+  stage.expect(
+    out,
+    values.map((row, i) => -Math.log(softmax(row)[labels[i]])),
+    LOOSE,
+  );
 }
 
 /** @type {(isCentred: boolean) => Case} */
 const norm = (isCentred) => (stage, type) => {
-  const [[x, values], [weights], out] = [stored(stage, type, 3, 72), fractions(1, 72, 1), stage.matrix("f32", zeros(3, 72))];
+  const [[x, values], [weights], out] = [
+    stored(stage, type, 3, 72),
+    fractions(1, 72, 1),
+    stage.matrix("f32", zeros(3, 72)),
+  ];
   const weight = stage.vector(type, weights);
   if (isCentred) stage.call(nn.layerNorm, x, weight, weight, out);
   else stage.call(nn.rmsNorm, x, weight, out);
   const rows = each(values, (value, i) => value - (isCentred ? total(values[i]) / 72 : 0));
   const scaled = each(rows, (value, i) => value / Math.sqrt(inner(rows[i], rows[i]) / 72 + 1e-5));
-  stage.expect(out, each(scaled, (value, _, j) => weights[j] * (value + Number(isCentred))), LOOSE);
+  stage.expect(
+    out,
+    each(scaled, (value, _, j) => weights[j] * (value + Number(isCentred))),
+    LOOSE,
+  );
 };
 
 /** @type {Case} */
 function argmax(stage) {
   const [[x, values], out] = [stored(stage, "f32", 3, 300), stage.vector("u32", [0, 0, 0])];
   stage.call(nn.argmax, x, out);
-  stage.expect(out, values.map((row) => row.indexOf(Math.max(...row))));
+  stage.expect(
+    out,
+    values.map((row) => row.indexOf(Math.max(...row))),
+  );
 }
 
 /** @type {Case} */
 function sample(stage) {
-  const logits = stage.matrix("f32", grid(1000, 3, (_, j) => [0, Math.log(3), -Infinity][j]));
+  const logits = stage.matrix(
+    "f32",
+    grid(1000, 3, (_, j) => [0, Math.log(3), -Infinity][j]),
+  );
   const [seed, out] = [stage.vector("u32", [5]), stage.vector("u32", new Array(1000).fill(9))];
   stage.call(nn.sample, logits, seed, out);
   stage.expect(seed, ([found]) => (found === 5 ? "the seed did not move on" : undefined));
@@ -95,7 +123,10 @@ function topK(stage) {
   stage.call(nn.topK, stage.vector("f32", x), values, indices);
   const order = [...x.keys()].sort((i, j) => x[j] - x[i]).slice(0, 40);
   stage.expect(indices, order);
-  stage.expect(values, order.map((at) => x[at]));
+  stage.expect(
+    values,
+    order.map((at) => x[at]),
+  );
 }
 
 /** @type {Case} */
@@ -103,7 +134,10 @@ function gather(stage, type) {
   const [[table, rows], indices] = [stored(stage, type, 5, 64), [4, 0, 4, 2]];
   const out = stage.matrix(type.startsWith("Q") ? "f32" : type, zeros(4, 64));
   stage.call(nn.gather, table, stage.vector("u32", indices), out);
-  stage.expect(out, indices.map((at) => rows[at]));
+  stage.expect(
+    out,
+    indices.map((at) => rows[at]),
+  );
 }
 
 /** @type {Case} */
@@ -112,7 +146,10 @@ function scatter(stage, type) {
   const indices = Array.from({ length: 603 }, (_, i) => (i % 201 === 0 ? 0 : 2));
   const [x, table] = [grid(603, 5, (_, j) => 2 ** j), zeros(3, 5)].map((rows) => stage.matrix(type, rows));
   stage.call(nn.scatter, x, stage.vector("u32", indices), table, { accumulate: true });
-  stage.expect(table, grid(3, 5, (i, j) => [3, 0, 600][i] * 2 ** j));
+  stage.expect(
+    table,
+    grid(3, 5, (i, j) => [3, 0, 600][i] * 2 ** j),
+  );
 }
 
 /** @type {(tokens: number, swiglu?: boolean) => Case} */
@@ -127,7 +164,10 @@ const linear = (tokens, swiglu) => (stage, type) => {
 /** @type {Case} */
 function rotary(stage, type) {
   const [[x, rows], out] = [stored(stage, type, 3, 8), stage.matrix("f32", zeros(3, 8))];
-  const [frequencies, positions] = [[1, 0.375, 2 ** -9, 1e8], [1, 77, 131_071]];
+  const [frequencies, positions] = [
+    [1, 0.375, 2 ** -9, 1e8],
+    [1, 77, 131_071],
+  ];
   stage.call(nn.rotary, x, stage.vector("f32", frequencies), stage.vector("u32", positions), out);
   const turn = each(rows, (value, i, j) => {
     const angle = positions[i] * frequencies[j % 4];
@@ -138,7 +178,11 @@ function rotary(stage, type) {
 
 /** @type {Case} */
 function attention(stage, type) {
-  const [[q, queries], positions, out] = [stored(stage, "f32", 3, 16), [0, 130, 299], stage.matrix("f32", zeros(3, 16))];
+  const [[q, queries], positions, out] = [
+    stored(stage, "f32", 3, 16),
+    [0, 130, 299],
+    stage.matrix("f32", zeros(3, 16)),
+  ];
   const [[keys, keyRows], [values, valueRows]] = [1, 2].map((seed) => stored(stage, type, 300, 16, seed));
   stage.call(nn.attention, q, keys, values, stage.vector("u32", positions), 16, out);
   const answer = queries.map((query, i) => {

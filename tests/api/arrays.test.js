@@ -144,6 +144,17 @@ test("wrap borrows a buffer, even one that allows no copies, and never destroys 
   throws(() => GpuVector.wrap(device, device.createBuffer({ size: 4, usage: GPUBufferUsage.COPY_DST }), 1), "STORAGE");
 });
 
+test("an empty view of such a buffer reads as nothing, and spoils nothing", async () => {
+  const device = await init();
+  const whole = GpuVector.wrap(device, device.createBuffer({ size: 8, usage: GPUBufferUsage.STORAGE }), 2);
+  whole.write(f32(1, 2));
+  for (const empty of [whole.subarray(0, 0), whole.subarray(2), whole.asMatrix(2, 1).block(1, 0, 0, 1)]) {
+    empty.write(f32());
+    await holds(empty, []);
+  }
+  await holds(whole, [1, 2]);
+});
+
 test("after flush, the caller's own commands see our results", async () => {
   const device = await init();
   const [x, y, copy] = [f32(1, 2), f32(10, 20), f32(0, 0)].map((data) => GpuVector.from(device, data));

@@ -1,7 +1,7 @@
 import { test } from "node:test";
 import * as ferroblas from "ferroblas";
 import { Dense } from "../support/dense.js";
-import { count, rejects, same } from "../support/expect.js";
+import { count, f32, holds, rejects, same } from "../support/expect.js";
 import { flatten, PRECISIONS } from "../support/placement.js";
 import { seeded } from "../support/random.js";
 
@@ -103,4 +103,17 @@ test("a batch that does not fit, or whose results would collide, is refused", as
   await rejects(call(4, 3, 2), "strideC must keep the matrices of C apart");
   await rejects(call(-4, 4, 2), "strideA must be a non-negative integer");
   await rejects(call(4, 4, -1), "must be non-negative");
+});
+
+test("batches may interleave in one buffer, and their results with each other, if no element is shared", async () => {
+  const device = await ferroblas.init();
+  const multiply = (m, A, B, C, stride, ldc, strideC) =>
+    ferroblas.sgemmStridedBatched(device, N, N, m, 1, 1, 1, A, 1, stride, B, 1, stride, 0, C, ldc, strideC, 2);
+  const v = ferroblas.GpuVector.from(f32(2, 3, 0, 4, 5, 0));
+  await multiply(1, v, v.subarray(1), v.subarray(2), 3, 1, 3);
+  await holds(v, [2, 3, 6, 4, 5, 20]);
+  await rejects(multiply(1, v, v.subarray(1), v.subarray(3), 3, 1, 2), "must not reference the same GPU buffer");
+  const columns = ferroblas.GpuVector.zeros(4);
+  await multiply(2, v, v.subarray(1), columns, 3, 2, 1);
+  await holds(columns, [6, 20, 9, 25]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert";
 import { test } from "node:test";
-import { BFloat16Array, dequantize, init, nn, QuantizedMatrix, quantize } from "ferroblas";
+import { BFloat16Array, dequantize, GpuMatrix, init, nn, QuantizedMatrix, quantize } from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { DEVICES, ownDevice } from "../support/devices.js";
 import { same, throws } from "../support/expect.js";
@@ -108,6 +108,43 @@ for (const weightType of [...TYPES, "Q8_0", "Q4_0"]) {
     }
   });
 }
+
+test("linear takes weights of mixed layouts and types, in every form that has several", async () => {
+  const [device, random] = [await init(), seeded("mixed")];
+  const small = (rows) => grid(rows, 32, () => (random.word() % 5) - 2);
+  const matrixOf = (rows) => GpuMatrix.from(Float32Array.from(rows.flat()), rows.length, rows[0].length);
+  const KINDS = {
+    rows: matrixOf,
+    columns: (rows) => matrixOf(turned(rows)).transposed(),
+    Q4_0: (rows) => QuantizedMatrix.from(quantize(Float32Array.from(rows.flat()), "Q4_0"), rows.length, 32, "Q4_0"),
+    Q8_0: (rows) => QuantizedMatrix.from(quantize(Float32Array.from(rows.flat()), "Q8_0"), rows.length, 32, "Q8_0"),
+  };
+  for (const pair of ["columns Q4_0", "Q8_0 columns", "columns rows", "Q4_0 Q8_0"]) {
+    const kinds = pair.split(" ");
+    // A first weight at the end of the format's range makes its scale 1, and the others exact.
+    const values = kinds.map((kind) => small(20).map((row) => row.with(0, kind === "Q8_0" ? 127 : -8)));
+    const weights = kinds.map((kind, at) => KINDS[kind](values[at]));
+    for (const tokens of [1, 3]) {
+      const make = tensorsOn(device, random);
+      const [x, outs] = [make.matrix(small(tokens)), [0, 1].map(() => make.randomMatrix(tokens, 20))];
+      const [first, second] = values.map((rows) => grid(tokens, 20, (i, j) => inner(x.values[i], rows[j])));
+      await nn.linear(
+        device,
+        x.gpu,
+        weights,
+        outs.map(({ gpu }) => gpu),
+      );
+      await Promise.all([outs[0].expect(first, 0, 0, pair), outs[1].expect(second, 0, 0, pair)]);
+      await nn.linear(device, x.gpu, weights, outs[0].gpu, { swiglu: true });
+      await outs[0].expect(
+        each(first, (gate, i, j) => silu(gate) * second[i][j]),
+        1e-5,
+        1,
+        `${pair}, swiglu`,
+      );
+    }
+  }
+});
 
 test("swiglu of a matrix, whose gates wait in the output or in scratch", async () => {
   const [device, random] = [await init(), seeded("gates")];

@@ -1,6 +1,6 @@
 import assert from "node:assert";
 import { test } from "node:test";
-import { cleanup, GpuVector, init, nn, record, saxpy, sdot } from "ferroblas";
+import { cleanup, flush, GpuVector, init, nn, record, saxpy, sdot } from "ferroblas";
 import { ownDevice, patched, spy } from "../support/devices.js";
 import { f32, holds, rejects } from "../support/expect.js";
 
@@ -63,6 +63,7 @@ test("record rejects what would reject or needs the host, and runs none of it", 
     [() => sdot(device, 1, x, 1, x, 1), "a returned number needs the host"],
     [() => x.read(), "read needs the host"],
     [() => x.write(f32(5)), "write needs the host"],
+    [() => flush(device), "flush needs the host"],
     [() => void helper().catch(() => {}), "must not be async"],
     [() => void record(device, add).catch(() => {}), "record needs the host"],
   ];
@@ -96,6 +97,35 @@ test("a program with a destroyed operand or device rejects, and changes nothing"
   cleanup(device);
   await rejects(program.run(), "cleanup()", "DEVICE_LOST");
   program.destroy();
+});
+
+test("so does one whose operand was a view or a wrapped buffer, even within another program", async () => {
+  const device = await init();
+  const [x, y] = onGpu(device, f32(1), f32(0));
+  for (const operand of [y.subarray(0), GpuVector.wrap(device, y.buffer, 1)]) {
+    const inner = await record(device, () => nn.accumulate(device, x, operand));
+    const outer = await record(device, () => inner.run());
+    await outer.run();
+    operand.destroy();
+    for (const program of [inner, outer]) await rejects(program.run(), "an operand has been destroyed", "DESTROYED");
+  }
+  await holds(y, [2]);
+});
+
+test("programs nested past the limit of dispatches are refused, and the rest goes on working", async () => {
+  const device = await init();
+  const [x, y] = onGpu(device, f32(1), f32(0));
+  const repeated = (times, call) => record(device, () => Array.from({ length: times }, call));
+  const thousand = await repeated(1000, () => nn.accumulate(device, x, y));
+  const million = await repeated(1000, () => thousand.run());
+  await rejects(
+    repeated(200, () => million.run()),
+    "a program holds at most 4194304",
+    "TOO_LARGE",
+  );
+  million.destroy();
+  await thousand.run();
+  await holds(y, [1000]);
 });
 
 test("a program's pipelines compile side by side, and a call need not wait for them", async () => {

@@ -4,7 +4,7 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import * as blas from "ferroblas";
-import { DEVICES } from "../support/devices.js";
+import { DEVICES, dispatchesOf, ownDevice } from "../support/devices.js";
 import { count, f32, f64, holds, rejects, same, u32 } from "../support/expect.js";
 
 const { BFloat16Array, GpuMatrix, GpuVector, init, nn } = blas;
@@ -112,17 +112,20 @@ test("an assumed subgroup width", async () => {
 });
 
 test("more than 65,535 workgroups", async () => {
-  const [device, n] = [await init(), 16_776_961];
-  const { y } = await blas.scopy(device, n, filled(n + 1, 1), 1, filled(n + 1, 0), 1);
-  assert.strictEqual(
-    y.findIndex((value) => value !== 1),
-    n,
+  const [device, n] = [await ownDevice(), 16_776_961];
+  // A double has a thread to itself, so this many need the second dimension of the grid.
+  const [x, y] = [1, 0].map((value) => new Float64Array(n + 1).fill(value));
+  const dispatches = await dispatchesOf(device, async () => {
+    assert.strictEqual(
+      (await blas.dcopy(device, n, x, 1, y, 1)).y.findIndex((value) => value !== 1),
+      n,
+    );
+  });
+  assert.ok(
+    dispatches.some(({ x, y }) => x * y > 65_535),
+    JSON.stringify(dispatches),
   );
-  const product = await blas.sgemv(device, N, 131_072, 2, 1, y, 2, f32(1, 2), 1, 0, filled(131_073, 0), 1);
-  assert.strictEqual(
-    product.y.findIndex((value) => value !== 3),
-    131_072,
-  );
+  device.destroy();
 });
 
 test("a binding over the limit", async () => {

@@ -2,9 +2,9 @@
 
 import assert from "node:assert";
 import { test } from "node:test";
-import { BFloat16Array, GpuMatrix, GpuVector, init, nn, saxpy, sdot, sgemm, sgemv } from "ferroblas";
+import { BFloat16Array, GpuMatrix, GpuVector, init, nn, saxpy, scopy, sdot, sgemm, sgemv } from "ferroblas";
 import { wasmMemoryBytes } from "../../dist/internals.js";
-import { ownDevice, patched, spy } from "../support/devices.js";
+import { dispatchesOf, ownDevice, patched, spy } from "../support/devices.js";
 import { f32, holds, rejects, same, throws } from "../support/expect.js";
 
 const N = "no-transpose";
@@ -90,7 +90,11 @@ test("grids past 65,535 workgroups are covered, and nothing beyond", async () =>
     GpuVector.from(device, new BFloat16Array(n + 3).fill(2)),
     GpuVector.zeros(device, n + 3, BFloat16Array),
   ];
-  await nn.fill(device, to.subarray(0, n), 1);
+  const dispatches = await dispatchesOf(device, () => nn.fill(device, to.subarray(0, n), 1));
+  assert.ok(
+    dispatches.some(({ y }) => y > 1),
+    JSON.stringify(dispatches),
+  );
   await nn.copy(device, to.subarray(0, n), from.subarray(0, n));
   const result = await from.read();
   assert.strictEqual(
@@ -142,5 +146,22 @@ test("an operand past the binding limit is refused by name, while its views and 
   await holds(ends, new Float32Array(ends.length).fill(7));
   await saxpy(device, 3, 2, x.subarray(0, 3), 1, x.subarray(n - 3), -1);
   await holds(x.subarray(n - 3), [0, 0, 9]);
+  device.destroy();
+});
+
+test("a call that binds one buffer in two parts does not get the pipeline of one that binds two", async () => {
+  const device = await ownDevice();
+  const [x, y] = onGpu(device, f32(1, 2, 3, 4), f32(0, 0, 0, 0));
+  await scopy(device, 4, x, 1, y, 1);
+  const large = GpuVector.zeros(device, 40_000_000);
+  for (const [from, to] of [
+    [0, 8],
+    [39_999_000, 39_999_996],
+    [16, 39_000_000],
+  ]) {
+    const [source, target] = [from, to].map((at) => large.subarray(at, at + 4));
+    await Promise.all([scopy(device, 4, y, 1, source, 1), scopy(device, 4, source, 1, target, 1)]);
+    await holds(target, [1, 2, 3, 4]);
+  }
   device.destroy();
 });

@@ -1,9 +1,9 @@
-// Large f64 products go by integer slices. Here that path is forced, and held to BLAS's bound for
-// each element against exact sums in BigInt.
+// Small f64 products go term by term, and large ones by integer slices. Here each way is forced, and
+// held to the bound in blas.md for each element, against exact sums in BigInt.
 
 import assert from "node:assert";
 import { test } from "node:test";
-import { dgemm } from "ferroblas";
+import { dgemm, init } from "ferroblas";
 import { force, hasPackedDot } from "../../dist/internals.js";
 import { checkRoutine } from "../support/check-routine.js";
 import { ownDevice, spy } from "../support/devices.js";
@@ -26,11 +26,55 @@ const DATA = {
   "1e-150 beside 1e150": (random, k, isB) => random.between(-1, 1) * ((k % 2 === 0) === isB ? 1e150 : 1e-150),
   "spread over 60 binades": (random) => random.between(-1, 1) * 2 ** random.between(-30, 30),
   "heavy cancellation": (random, k, isB) => (isB ? 1 + random.between(0, 1e-14) : (k % 2 ? -1 : 1) * Math.PI),
+  "small terms beside two large ones that cancel": (random, k, isB) =>
+    isB ? 1 : ([1e20, -1e20][k] ?? random.between(0, 1)),
   sparse: (random) => (random.word() % 20 ? 0 : random.between(-1, 1)),
   subnormal: (random, _, isB) => random.between(-1, 1) * (isB ? 1e300 : 1e-315),
   "NaN and infinity": (random) =>
     random.word() % 1500 ? random.between(-1, 1) : random.pick([NaN, Infinity, -Infinity]),
 };
+
+/** Each element must be within k · 2^−bits · Σ|a||b|. */
+async function checkBound(device, random, bits) {
+  for (const [name, draw] of Object.entries(DATA)) {
+    const [A, B] = [M, N].map((lines) =>
+      Float64Array.from({ length: lines * K }, (_, at) => draw(random, at % K, lines === N)),
+    );
+    const { C } = await dgemm(
+      device,
+      "no-transpose",
+      "transpose",
+      M,
+      N,
+      K,
+      1,
+      A,
+      K,
+      B,
+      K,
+      0,
+      new Float64Array(M * N),
+      N,
+    );
+    for (const [at, found] of C.entries()) {
+      const [a, b] = [A.subarray(Math.floor(at / N) * K), B.subarray((at % N) * K)].map((line) => [
+        ...line.subarray(0, K),
+      ]);
+      const plain = a.reduce((sum, value, k) => sum + value * b[k], 0);
+      if (!Number.isFinite(plain)) {
+        assert.strictEqual(found, plain, `${name} [${at}]`);
+        continue;
+      }
+      const terms = a.map((value, k) => exact(value) * exact(b[k]));
+      const error = abs(terms.reduce((sum, term) => sum - term, exact(found) << 1074n));
+      const size = terms.reduce((sum, term) => sum + abs(term), 0n);
+      assert.ok(error << bits <= BigInt(K) * size, `${name} [${at}] is ${found}, not about ${plain}`);
+    }
+  }
+}
+
+test("dgemm term by term is within its bound on every kind of data", async () =>
+  checkBound(await init(), seeded("terms"), 52n));
 
 for (const [index, kind] of ["wide", "packed"].entries()) {
   async function withSlices(action) {
@@ -43,43 +87,7 @@ for (const [index, kind] of ["wide", "packed"].entries()) {
   }
 
   test(`dgemm by ${kind} digits is within the bound on every kind of data`, () =>
-    withSlices(async (device, random) => {
-      for (const [name, draw] of Object.entries(DATA)) {
-        const [A, B] = [M, N].map((lines) =>
-          Float64Array.from({ length: lines * K }, (_, at) => draw(random, at % K, lines === N)),
-        );
-        const { C } = await dgemm(
-          device,
-          "no-transpose",
-          "transpose",
-          M,
-          N,
-          K,
-          1,
-          A,
-          K,
-          B,
-          K,
-          0,
-          new Float64Array(M * N),
-          N,
-        );
-        for (const [at, found] of C.entries()) {
-          const [a, b] = [A.subarray(Math.floor(at / N) * K), B.subarray((at % N) * K)].map((line) => [
-            ...line.subarray(0, K),
-          ]);
-          const plain = a.reduce((sum, value, k) => sum + value * b[k], 0);
-          if (!Number.isFinite(plain)) {
-            assert.strictEqual(found, plain, `${name} [${at}]`);
-            continue;
-          }
-          const terms = a.map((value, k) => exact(value) * exact(b[k]));
-          const error = abs(terms.reduce((sum, term) => sum - term, exact(found) << 1074n));
-          const size = terms.reduce((sum, term) => sum + abs(term), 0n);
-          assert.ok(error << 53n <= BigInt(K) * size, `${name} [${at}] is ${found}, not about ${plain}`);
-        }
-      }
-    }));
+    withSlices((device, random) => checkBound(device, random, 53n)));
 
   test(`the d and z routines of level 3 by ${kind} digits, over several panels`, () =>
     withSlices(async (device, random) => {

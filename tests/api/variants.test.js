@@ -4,7 +4,8 @@ import assert from "node:assert";
 import { test } from "node:test";
 import { force } from "../../dist/internals.js";
 import { checkRoutine } from "../support/check-routine.js";
-import { ownDevice, spy } from "../support/devices.js";
+import { dispatchesOf, ownDevice, spy } from "../support/devices.js";
+import { throws } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 import { routine } from "../support/routines.js";
 
@@ -17,6 +18,12 @@ async function variantsOf(action) {
   device.destroy();
   return [...new Set(calls.createComputePipeline.map(([{ label }]) => label.replace(/ \w+Array.*/, "")))].sort();
 }
+
+test("a misspelt choice is refused", async () => {
+  const device = await ownDevice();
+  throws(() => force(device, "gemm.peal", 1), "there is no choice 'gemm.peal'");
+  device.destroy();
+});
 
 test("map: adjacent and spaced packs", async () => {
   const variants = await variantsOf(async (device, random) => {
@@ -100,12 +107,17 @@ for (const [name, sides] of Object.entries(TILES)) {
 }
 
 test("gemm: thin edges cut off", async () => {
-  const variants = await variantsOf(async (device, random) => {
-    force(device, "gemm.peel", 128);
-    for (const name of ["sgemm", "cgemm"])
-      await checkRoutine(device, routine(name), random, { ...GENERAL, m: 129, n: 131, k: 9 });
-  });
-  assert.ok(variants.some((label) => label.startsWith("gemm")));
+  const device = await ownDevice();
+  force(device, "gemm.peel", 128);
+  force(device, "gemm.pieces", 1);
+  for (const name of ["sgemm", "cgemm"]) {
+    const dispatches = await dispatchesOf(device, () =>
+      checkRoutine(device, routine(name), seeded(name), { ...GENERAL, m: 129, n: 131, k: 9 }),
+    );
+    // The body, two edges and their corner.
+    assert.strictEqual(dispatches.filter(({ label }) => label.startsWith("gemm")).length, 4);
+  }
+  device.destroy();
 });
 
 test("gemm: triangles in every tile, and in pieces", async () => {

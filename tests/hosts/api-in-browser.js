@@ -1,15 +1,17 @@
-// Runs the files of tests/api in a browser.
+// Runs files of tests/api in a browser.
 
 import { readdirSync } from "node:fs";
-import { after, test } from "node:test";
+import { after, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { context } from "esbuild";
 import { launch, visit } from "../support/browser.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
-export async function testApiIn(name) {
-  const files = readdirSync(path("../api"));
+export const API_FILES = readdirSync(path("../api"));
+
+/** `concurrency` is the number of pages at work together. */
+export async function testApiIn(name, files, concurrency) {
   const bundler = await context({
     entryPoints: files.map((file) => path(`../api/${file}`)),
     outdir: path("shims"),
@@ -20,17 +22,23 @@ export async function testApiIn(name) {
     banner: { js: "const process = { env: {} };" },
   });
   const { port } = await bundler.serve({ host: "127.0.0.1", port: 0, servedir: path("shims") });
-  after(() => bundler.dispose());
+  const browser = await launch(name);
+  after(() => Promise.all([browser.close(), bundler.dispose()]));
 
-  for (const file of files) {
-    test(`${file} in ${name}`, async (parent) => {
-      // A browser each, so that one file's shaders and memory do not weigh on the next.
-      const browser = await launch(name);
-      parent.after(() => browser.close());
-      const { page } = await visit(browser, `http://127.0.0.1:${port}/`);
-      const titles = await page.evaluate((file) => import(`./${file}`).then(() => [...globalThis.tests.keys()]), file);
-      for (const title of titles)
-        await parent.test(title, () => page.evaluate((title) => globalThis.tests.get(title)(), title));
-    });
-  }
+  describe(`the API in ${name}`, { concurrency }, () => {
+    for (const file of files) {
+      test(file, { concurrency: 1 }, async (parent) => {
+        // A window each: closing it frees the file's devices, and timers are slowed in a hidden tab.
+        const window = await browser.createBrowserContext();
+        parent.after(() => window.close());
+        const { page } = await visit(window, `http://127.0.0.1:${port}/`);
+        const titles = await page.evaluate(
+          (file) => import(`./${file}`).then(() => [...globalThis.tests.keys()]),
+          file,
+        );
+        for (const title of titles)
+          await parent.test(title, () => page.evaluate((title) => globalThis.tests.get(title)(), title));
+      });
+    }
+  });
 }

@@ -1,3 +1,12 @@
-import { testApiIn } from "./api-in-browser.js";
+// Node has the same WebGPU as Chromium, so by default only what a page can change is run again.
+// The self-test stands for the kernels. FERROBLAS_ALL=1 runs every file, which suits a real GPU.
 
-await testApiIn("Chromium");
+import { API_FILES, testApiIn } from "./api-in-browser.js";
+
+const ABOUT_THE_HOST = /^(arrays|failures|host-arrays|lifecycle|messages|programs|runtime|self-test)\./;
+
+await testApiIn(
+  "Chromium",
+  API_FILES.filter((file) => process.env.FERROBLAS_ALL || ABOUT_THE_HOST.test(file)),
+  1,
+);

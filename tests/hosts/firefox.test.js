@@ -1,3 +1,4 @@
-import { testApiIn } from "./api-in-browser.js";
+import { API_FILES, testApiIn } from "./api-in-browser.js";
 
-await testApiIn("Firefox");
+// Firefox answers reads only ten times a second, so several pages wait together.
+await testApiIn("Firefox", API_FILES, 4);

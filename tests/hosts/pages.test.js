@@ -41,6 +41,14 @@ test("the classic script, by either name, defines its globals at once and fetche
   }
 });
 
+test("an iframe's arrays, and a device behind a Proxy", async () => {
+  const script = `import { GpuVector, init, sdot } from "${DIST}/index.js";
+    const x = document.body.appendChild(document.createElement("iframe")).contentWindow.Float32Array.of(1, 2);
+    const device = new Proxy(await init(), {});
+    globalThis.report = [(await sdot(device, 2, x, 1, x, 1)).dot, ...(await GpuVector.from(device, x).read())];`;
+  assert.deepStrictEqual(await reportOf(browser, pageWith("iframe", script)), [5, 1, 2]);
+});
+
 const LISTEN = "onmessage = ({ data }) => { globalThis.report = data; };";
 
 test("a web worker", () =>

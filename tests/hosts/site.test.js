@@ -75,7 +75,7 @@ test("the playground runs each example and edits of it, shows text as text, and 
   };
   await run('import { sdot } from "ferroblas";\nconsole.log("<b>bold</b>"); await sdot(1);');
   await status(/failed/);
-  assert.match((await texts("output"))[0], /^<b>bold<\/b>\nError: device must be a GPUDevice/);
+  assert.match((await texts("output"))[0], /^<b>bold<\/b>\nError: sdot: device must be a GPUDevice/);
   await run("for (;;);");
   await press("Stop");
   await status(/Stopped/);

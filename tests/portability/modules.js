@@ -12,6 +12,7 @@ import { GPUS, planningDevice } from "./planning-device.js";
 const { routines, operations, choices } = JSON.parse(
   readFileSync(new URL("../../target/signatures.json", import.meta.url)),
 );
+const ROUNDS = 2;
 const ATTEMPTS = 5000;
 const CLASSES = ["Float32Array", "Float64Array", "Uint32Array", "BFloat16Array", "Complex32Array", "Complex64Array"];
 
@@ -42,18 +43,20 @@ async function transfer(device) {
 }
 
 const typeChoices = ({ level, params }) =>
-  level ? [] : params.flatMap(({ name, values }) => (values.length > 1 ? values.map((type) => ({ [name]: type })) : []));
+  level
+    ? []
+    : params.flatMap(({ name, values }) => (values.length > 1 ? values.map((type) => ({ [name]: type })) : []));
 
 /**
  * Returns each distinct module as `{ label, code }`. Operands' layouts combine in too many ways to list,
- * so they are drawn, `rounds` times for each export on each GPU.
+ * so they are drawn at random.
  */
-export async function collectModules(rounds = 1) {
+export async function collectModules() {
   const devices = Object.values(GPUS).map(planningDevice);
   const [desktop] = devices;
   for (const signature of [...routines, ...operations]) {
     const random = seeded(signature.name);
-    for (let round = 0; round < rounds; round++) {
+    for (let round = 0; round < ROUNDS; round++) {
       for (const device of devices) await call(device, signature, random);
       for (const wanted of typeChoices(signature)) await call(desktop, signature, random, wanted);
       // Calls that differ only in the choice share all the modules that it does not affect.

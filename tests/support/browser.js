@@ -13,8 +13,9 @@ const BROWSERS = {
 export function launch(name = "Chromium") {
   const executablePath = process.env[name.toUpperCase()];
   assert.ok(executablePath, `${name.toUpperCase()} must name a browser; \`npm test\` finds one`);
-  // The software adapter that is picked out for Node does not suit Firefox.
-  const { VK_ICD_FILENAMES: _, ...env } = process.env;
+  // Firefox cannot use SwiftShader, so where Node has that, Firefox is left to find the system's Mesa.
+  const { VK_ICD_FILENAMES: driver = "", ...others } = process.env;
+  const env = driver.includes("swiftshader") ? others : process.env;
   return puppeteer.launch({ ...BROWSERS[name], executablePath, env, timeout: 120_000, protocolTimeout: 900_000 });
 }
 

@@ -7,6 +7,13 @@ export async function ownDevice(descriptor) {
   return adapter.requestDevice(descriptor);
 }
 
+/** Makes a device that has not been used yet report lower limits than it has. */
+export function withLimits(device, lower) {
+  const limits = {};
+  for (const name in device.limits) limits[name] = lower[name] ?? device.limits[name];
+  return Object.defineProperty(device, "limits", { value: limits });
+}
+
 let plain;
 
 /** The best that the adapter offers (subgroups too), and the least that WebGPU promises. */
@@ -35,6 +42,28 @@ export async function spy(object, methods, action) {
     for (const method of methods) delete object[method];
   }
   return calls;
+}
+
+/** The pipeline's label and the grid of each dispatch that `action` submits. */
+export async function dispatchesOf(device, action) {
+  const dispatches = [];
+  const wrap = (object, method, after) => {
+    const original = object[method].bind(object);
+    return Object.defineProperty(object, method, {
+      value: (...args) => after(original(...args), ...args),
+      configurable: true,
+    });
+  };
+  const watch = (pass) => {
+    let label;
+    wrap(pass, "setPipeline", (_, pipeline) => {
+      label = pipeline.label;
+    });
+    return wrap(pass, "dispatchWorkgroups", (_, x, y) => void dispatches.push({ label, x, y }));
+  };
+  const create = (original, descriptor) => wrap(original(descriptor), "beginComputePass", watch);
+  await patched(device, "createCommandEncoder", create, action);
+  return dispatches;
 }
 
 /** Replaces a method while `action` runs. `replacement` gets the original first. */

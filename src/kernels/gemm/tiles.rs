@@ -95,7 +95,8 @@ impl Tiling {
                 best = best.min((busy.max(waiting) + adding, at as u32, pieces));
             }
         }
-        let fewest = depth.div_ceil(gpu.longest_run());
+        // Products of digits come already cut along k; see sliced.rs.
+        let fewest = if scalar == Dtype::U32 { 1 } else { depth.div_ceil(gpu.longest_run()) };
         let has_room = may_split && (fewest <= 1 || u64::from(fewest) * bytes <= MAX_SCRATCH);
         let at_once = if has_room { gpu.choose(Choice::GemmPieces, best.2.max(fewest)) } else { 1 };
         let tile = tiles[gpu.choose(Choice::GemmTile, best.1) as usize % tiles.len()];

@@ -30,14 +30,16 @@ fn translate(path: &Path) -> Result<(), Box<dyn Error>> {
     let words = spv::write_vec(&module, &info, &options, None)?;
     fs::write(path.with_extension("spv"), words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
 
-    let (mut code, options) = (String::new(), hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() });
+    let (mut code, options) =
+        (String::new(), hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() });
     hlsl::Writer::new(&mut code, &options, &Default::default()).write(&module, &info, None)?;
     fs::write(path.with_extension("hlsl"), code)?;
 
     let options = msl::Options { lang_version: (2, 4), bounds_check_policies: CHECKS, ..Default::default() };
     fs::write(path.with_extension("metal"), msl::write_string(&module, &info, &options, &Default::default())?.0)?;
 
-    shifts::first_unbounded(&module, &text).map_or(Ok(()), |shift| Err(format!("a shift count may reach 32: {shift}").into()))
+    shifts::first_unbounded(&module, &text)
+        .map_or(Ok(()), |shift| Err(format!("a shift count may reach 32: {shift}").into()))
 }
 
 fn main() -> std::io::Result<()> {
