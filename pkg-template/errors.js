@@ -27,6 +27,20 @@ export function raisedBy(call, error) {
   return failure(/** @type {ErrorCode} */ (code), message.startsWith(call) ? message : `${call}: ${message}`, cause);
 }
 
+/**
+ * Runs the synchronous part of a call, and throws its errors as `raisedBy` makes them.
+ * @template T
+ * @param {string} call It may be empty, where several calls share the action.
+ * @param {() => T} action
+ */
+export function during(call, action) {
+  try {
+    return action();
+  } catch (error) {
+    throw raisedBy(call, error);
+  }
+}
+
 /** @param {unknown} cause */
 export function startFailure(cause) {
   const advice = "Under a Content Security Policy it needs 'wasm-unsafe-eval' in script-src.";

@@ -1,5 +1,5 @@
 import { contextOf, ownDevice } from "./contexts.js";
-import { raisedBy } from "./errors.js";
+import { during } from "./errors.js";
 import { refuseIfRecording } from "./recording.js";
 
 /**
@@ -8,9 +8,5 @@ import { refuseIfRecording } from "./recording.js";
  */
 export function flush(device) {
   refuseIfRecording("flush");
-  try {
-    contextOf(ownDevice(device)).flush();
-  } catch (error) {
-    throw raisedBy("flush", error);
-  }
+  during("flush", () => contextOf(ownDevice(device)).flush());
 }

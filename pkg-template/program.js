@@ -1,6 +1,6 @@
 import { Region } from "./arrays/region.js";
 import { contextOf, ownDevice } from "./contexts.js";
-import { failure, invalid, raisedBy, summary } from "./errors.js";
+import { during, failure, invalid, summary } from "./errors.js";
 import { Recorded } from "./generated/core.js";
 import { markOriginal, original } from "./proxies.js";
 import { isPromise } from "./realms.js";
@@ -115,11 +115,7 @@ async function compile(recording, calls) {
   if (typeof calls !== "function")
     throw invalid(`record: expected a function that makes calls; received ${summary(calls)}`);
   if (Reflect.get(calls, Symbol.toStringTag)) throw invalid(NOT_SYNCHRONOUS);
-  try {
-    contextOf(device).startRecording();
-  } catch (error) {
-    throw raisedBy("record", error);
-  }
+  during("record", () => contextOf(device).startRecording());
   try {
     const returned = whileRecording(recording, calls);
     if (returned !== result && isPromise(returned)) {

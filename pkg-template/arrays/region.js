@@ -1,7 +1,7 @@
 import { Arguments } from "../arguments.js";
 import { MAX_OBJECTS } from "../classes/complex-array.js";
 import { contextOf } from "../contexts.js";
-import { failure, invalid, summary } from "../errors.js";
+import { during, failure, invalid, summary } from "../errors.js";
 import { Kind } from "../kinds.js";
 import { markOriginal, original } from "../proxies.js";
 import { perform, refuseIfRecording } from "../recording.js";
@@ -121,7 +121,8 @@ export class Region {
       bytes = padded;
     }
     const args = this.#asArguments();
-    contextOf(this.device).write(args, args.numbers, bytes);
+    const context = contextOf(this.device);
+    during("write", () => context.write(args, args.numbers, bytes));
   }
 
   /** @param {unknown} [into] */

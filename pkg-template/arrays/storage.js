@@ -1,5 +1,5 @@
 import { contextOf, liveContextOf } from "../contexts.js";
-import { failure, invalid, summary } from "../errors.js";
+import { during, failure, invalid, summary } from "../errors.js";
 import { markOriginal, original } from "../proxies.js";
 
 /** The most elements in one array: kernels count in signed 32 bits. */
@@ -50,7 +50,10 @@ export class Storage {
   static allocate(device, count, elementBytes) {
     const context = contextOf(device);
     if (count * elementBytes <= device.limits.maxBufferSize) checkElementCount(count);
-    return new Storage(device, context.allocate(count * elementBytes));
+    return new Storage(
+      device,
+      during("", () => context.allocate(count * elementBytes)),
+    );
   }
 
   /**

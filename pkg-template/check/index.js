@@ -1,6 +1,6 @@
 // `ferroblas/check`: finds out whether this GPU, driver and browser compute what they should.
 
-import { invalid, raisedBy, summary } from "../errors.js";
+import { during, invalid, summary } from "../errors.js";
 import { VERSION } from "../generated/version.js";
 import { openDevice } from "../internals.js";
 import { ARITHMETIC_CHECKS } from "./arithmetic.js";
@@ -94,13 +94,8 @@ function describe(gpu) {
  * @returns {Promise<SelfTestReport>}
  */
 export async function selfTest(device, options) {
-  let gpu = device;
-  try {
-    gpu = openDevice(device);
-    checkOptions(options ?? {});
-  } catch (error) {
-    throw raisedBy("selfTest", error);
-  }
+  const gpu = during("selfTest", () => openDevice(device));
+  during("selfTest", () => checkOptions(options ?? {}));
   const { onProgress, signal } = options ?? {};
   const checks = [...ARITHMETIC_CHECKS, ...blasChecks(), ...NN_CHECKS];
   const [waiting, started] = [[...checks], performance.now()];

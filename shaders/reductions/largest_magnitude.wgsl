@@ -17,7 +17,7 @@ fn single(term: Term) -> Total {
     let sum = real_add(size, other);
     // Where the sum may overflow, its half ranks it, above all the others.
     if (real_is_huge(sum)) {
-      size = real_add(real_mul(size, power_of_two(-1)), real_mul(other, power_of_two(-1)));
+      size = real_add(real_half(size), real_half(other));
       boost = 0x80000000u;
     } else {
       size = sum;

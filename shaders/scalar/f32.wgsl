@@ -26,6 +26,11 @@ fn real_is_huge(a: Real) -> bool { return magnitude_bits(a) >= 0x7e000000u; }
 fn real_is_tiny(a: Real) -> bool { return magnitude_bits(a) < 0x0d000000u; }
 fn power_of_two(n: i32) -> Real { return bitcast<f32>(u32(127 + n) << 23u); }
 
+// Done on the bits, or a compiler would turn a/2 + b/2 into (a + b)/2, which overflows. The tiniest stay as they are.
+fn real_half(a: Real) -> Real {
+  return select(a, bitcast<f32>(bitcast<u32>(a) - 0x800000u), (magnitude_bits(a) >> 23u) - 2u < 253u);
+}
+
 // Integers in the order of the numbers' magnitudes, as (low word, high word).
 fn magnitude_key(a: Real) -> vec2u { return vec2u(0u, magnitude_bits(a)); }
 

@@ -23,6 +23,7 @@ fn real_is_smaller(a: Real, b: Real) -> bool { return is_below(real_abs(a), real
 fn real_is_huge(a: Real) -> bool { return exponent_field(a) >= 0x7fcu; }
 fn real_is_tiny(a: Real) -> bool { return exponent_field(a) < 55u; }
 fn power_of_two(n: i32) -> Real { return Real(0u, u32(1023 + n) << 20u); }
+fn real_half(a: Real) -> Real { return real_mul(a, power_of_two(-1)); }
 
 fn magnitude_key(a: Real) -> vec2u { return real_abs(a); }
 

@@ -76,6 +76,8 @@ test("icamax and izamax compare magnitudes whose parts add up past the largest n
   for (const [letter, size] of Object.entries({ c: 3e38, z: 1.7e308 })) {
     const x = new PRECISIONS[letter].Host([size, size / 2, size, size, size, size / 1.5]);
     assert.strictEqual((await ferroblas[`i${letter}amax`](device, 3, x, 1)).index, 1);
+    Object.assign(x[2], { re: 0, im: -Infinity });
+    assert.strictEqual((await ferroblas[`i${letter}amax`](device, 3, x, 1)).index, 2);
   }
 });
 

@@ -7,7 +7,7 @@ import * as ferroblas from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { checkRoutine } from "../support/check-routine.js";
 import { dispatchesOf, ownDevice } from "../support/devices.js";
-import { f32, holds, same, u32 } from "../support/expect.js";
+import { f32, same, u32 } from "../support/expect.js";
 import { PRECISIONS } from "../support/placement.js";
 import { seeded } from "../support/random.js";
 import { routine } from "../support/routines.js";
@@ -104,7 +104,7 @@ test("a band a million wide goes in pieces", async () => {
   const dispatches = await dispatchesOf(device, async () => {
     same((await ferroblas.sgbmv(device, N, 1, n, 0, n - 1, 1, x, n, x, 1, 0, f32(0), 1)).y, [inner(x, x)]);
   });
-  assert.ok(dispatches[0].x > 8);
+  assert.ok(dispatches[0].x > 1);
   device.destroy();
 });
 

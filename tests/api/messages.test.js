@@ -33,7 +33,6 @@ test("the stack of a refusal holds the caller", async () => {
     () => nn.add(device, x, y, x),
     () => nn.linear(device, x, GpuMatrix.zeros(3, 3), y),
     () => saxpy(device, 3, 1, x, 1, y, 1),
-    () => record(device, () => nn.add(device, x, y, x)),
     () => gone.read(),
     () => gone.write(f32(1, 2)),
     () => GpuVector.zeros(2 ** 40),
@@ -42,4 +41,6 @@ test("the stack of a refusal holds the caller", async () => {
     const theCaller = async () => await mistake();
     await assert.rejects(theCaller, ({ stack }) => stack.includes("theCaller") || assert.fail(`${mistake}: ${stack}`));
   }
+  const theCallback = () => nn.add(device, x, y, x);
+  await assert.rejects(record(device, theCallback), ({ stack }) => stack.includes("theCallback"));
 });

@@ -4,6 +4,7 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import * as blas from "ferroblas";
+import { force } from "../../dist/internals.js";
 import { DEVICES, dispatchesOf, ownDevice } from "../support/devices.js";
 import { count, f32, f64, holds, rejects, same, u32 } from "../support/expect.js";
 
@@ -112,17 +113,18 @@ test("an assumed subgroup width", async () => {
 });
 
 test("more than 65,535 workgroups", async () => {
-  const [device, n] = [await ownDevice(), 16_776_961];
-  // A double has a thread to itself, so this many need the second dimension of the grid.
-  const [x, y] = [1, 0].map((value) => new Float64Array(n + 1).fill(value));
+  const [device, rows] = [await ownDevice(), 65_537];
+  // A workgroup for each row. runtime.test.js does the same to elementwise calls.
+  force(device, "reduce.lanes", 256);
   const dispatches = await dispatchesOf(device, async () => {
-    assert.strictEqual(
-      (await blas.dcopy(device, n, x, 1, y, 1)).y.findIndex((value) => value !== 1),
-      n,
+    const { y } = await blas.sgemv(device, N, rows, 2, 1, count(2 * rows), 2, f32(1, 2), 1, 0, filled(rows + 1, 0), 1);
+    same(
+      y,
+      count(rows + 1).map((row) => (row < rows ? 6 * row + 2 : 0)),
     );
   });
   assert.ok(
-    dispatches.some(({ x, y }) => x * y > 65_535),
+    dispatches.some(({ x, y }) => x * y >= rows),
     JSON.stringify(dispatches),
   );
   device.destroy();

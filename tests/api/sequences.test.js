@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { record } from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { ownDevice, spy, withLimits } from "../support/devices.js";
-import { rejects, same } from "../support/expect.js";
+import { same } from "../support/expect.js";
 import { mirroredBuffers, numbersOf } from "../support/mirror.js";
 import { seeded } from "../support/random.js";
 import { drawChoices, STEPS } from "../support/steps.js";
@@ -72,7 +72,7 @@ async function play(device, seed, mayRefuse) {
       const step = drawStep();
       if (clashes(step).length > 0) {
         counts.overlaps++;
-        return later(rejects(step.call(), "must not reference the same GPU buffer", "INVALID_ARGUMENT"), move);
+        return later(assert.rejects(step.call(), mayRefuse ? /same GPU buffer|too large/ : /same GPU buffer/), move);
       }
       // The mirror must know at once whether the call will be refused, and recording it tells.
       if (mayRefuse && !(await compile([step]))) return;

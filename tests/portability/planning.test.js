@@ -103,8 +103,8 @@ test("a long sum is shared among many workgroups, whatever its shape", async () 
 
 test("a call past the limit of dispatches is refused before it is planned", async () => {
   const device = planningDevice(GPUS.desktop);
-  const n = 4e8;
-  const [A, x] = [GpuMatrix.zeros(device, n, 1), GpuVector.zeros(device, n)];
-  await rejects(ferroblas.stbsv(device, "lower", N, "non-unit", n, 0, A, 1, x, 1), "at most 4194304", "TOO_LARGE");
-  assert.deepStrictEqual(device.seen.submits, []);
+  const n = 2e8;
+  const [A, x] = [GpuMatrix.zeros(device, n, 1, Float64Array), GpuVector.zeros(device, n, Float64Array)];
+  await rejects(ferroblas.dtbsv(device, "lower", N, "non-unit", n, 0, A, 1, x, 1), "at most 4194304", "TOO_LARGE");
+  assert.deepStrictEqual(device.seen.modules, []);
 });
