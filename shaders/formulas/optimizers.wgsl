@@ -17,11 +17,19 @@ fn count_step(beta1: f32, beta2: f32, done: u32) -> vec3u {
   return vec3u(count, bitcast<vec2u>(vec2f(bias_correction(beta1, count), sqrt(bias_correction(beta2, count)))));
 }
 
+// share · x², for a share under 1. A compiler may square first, which overflows where the result need
+// not, so a large x is scaled down and the result up again, in their exponents' bits.
+fn share_of_square(share: f32, x: f32) -> f32 {
+  let lift = select(0u, 32u << 23u, magnitude_bits(x) >= bitcast<u32>(0x1p60f));
+  let small = bitcast<f32>(magnitude_bits(x) - lift);
+  return bitcast<f32>(min(bitcast<u32>(share * small * small) + 2u * lift, INFINITY_BITS));
+}
+
 fn adam(
   grad: f32, param: f32, m: f32, v: f32,
   beta1: f32, beta2: f32, corrections: vec2f, rate: f32, epsilon: f32, decay: f32,
 ) -> vec3f {
-  let moments = vec2f(beta1 * m + (1.0 - beta1) * grad, beta2 * v + (1.0 - beta2) * grad * grad);
+  let moments = vec2f(beta1 * m + (1.0 - beta1) * grad, beta2 * v + share_of_square(1.0 - beta2, grad));
   // The root comes first, since a corrected square may overflow where v itself does not.
   let unbiased = vec2f(moments.x, sqrt(moments.y)) / corrections;
   let change = select(unbiased.x / (unbiased.y + epsilon), 0.0, real_is_zero(unbiased.x));

@@ -7,24 +7,10 @@ fn is_in_name(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
-/// The text around the declarations, and what they declare.
-fn take_declarations(mut text: &str) -> (String, Aliases<'_>) {
-    let (mut rest, mut aliases) = (String::new(), Aliases::new());
-    while let Some((before, after)) = text.split_once("alias ") {
-        rest += before;
-        let declaration = after.split_once(';').filter(|_| !before.ends_with(is_in_name));
-        match declaration.and_then(|(declared, after)| Some((declared.split_once(" = ")?, after))) {
-            Some((alias, after)) => {
-                aliases.push(alias);
-                text = after;
-            }
-            None => {
-                rest += "alias ";
-                text = after;
-            }
-        }
-    }
-    (rest + text, aliases)
+/// Reads a line that is `alias Name = Type;`.
+fn declaration(line: &str) -> Option<(&str, &str)> {
+    let (name, meaning) = line.strip_prefix("alias ")?.strip_suffix(';')?.split_once('=')?;
+    Some((name.trim_ascii(), meaning.trim_ascii()))
 }
 
 fn substitute(mut text: &str, aliases: &Aliases, out: &mut String) {
@@ -40,11 +26,16 @@ fn substitute(mut text: &str, aliases: &Aliases, out: &mut String) {
     }
 }
 
-/// A declaration must be on one line, so that every line keeps its number.
+/// A declaration must have a line to itself. That is left blank, so that every line keeps its number.
 pub fn expand(text: &str) -> String {
-    let (rest, aliases) = take_declarations(text);
-    let mut out = String::with_capacity(rest.len());
-    substitute(&rest, &aliases, &mut out);
+    let aliases = text.lines().filter_map(declaration).collect();
+    let mut out = String::with_capacity(text.len());
+    for line in text.lines() {
+        if declaration(line).is_none() {
+            substitute(line, &aliases, &mut out);
+        }
+        out.push('\n');
+    }
     out
 }
 
@@ -54,7 +45,7 @@ mod tests {
 
     #[wasm_bindgen_test]
     fn replaces_whole_names_in_any_order_and_keeps_the_lines() {
-        let text = "alias Row = array<Real, 2>; const no_alias = Row();\nalias Real = f32;\nvar a: RealSum;";
-        assert_eq!(super::expand(text), " const no_alias = array<f32, 2>();\n\nvar a: RealSum;");
+        let text = "alias Row = array<Real, 2>;\nconst no_alias = Row();\nalias Real = f32;\nvar a: RealSum;";
+        assert_eq!(super::expand(text), "\nconst no_alias = array<f32, 2>();\n\nvar a: RealSum;\n");
     }
 }

@@ -95,11 +95,22 @@ impl Gpu {
         })
     }
 
+    /// Whenever a buffer is dropped, wgpu looks through all the others of its `Device`, so freeing
+    /// thousands would take seconds. Hence a new handle on the same device for every so many.
+    fn allocator(&self) -> wgpu::Device {
+        let (device, made) = &mut *self.allocator.borrow_mut();
+        *made = made.wrapping_add(1);
+        if *made == 0 {
+            *device = adopt::device(&self.raw).0;
+        }
+        device.clone()
+    }
+
     pub(super) fn create_buffer(&self, bytes: u64, usage: BufferUsages, owner: Owner) -> Rc<Buffer> {
         // Whole 16-byte cells, so that vec4 bindings reach the last element.
         let size = bytes.max(1).next_multiple_of(16).min(self.limits.max_buffer_size);
         let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
-        let (inner, verdict) = self.ledger.watch(|| self.device.create_buffer(&descriptor));
+        let (inner, verdict) = self.ledger.watch(|| self.allocator().create_buffer(&descriptor));
         let buffer = self.track(inner, bytes, owner);
         let judged = buffer.clone();
         let _ = self.ledger.enter(async move {

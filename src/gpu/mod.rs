@@ -53,6 +53,8 @@ pub struct Gpu {
     pub has_native_packed_dot: bool,
     is_fallback_adapter: bool,
     device: wgpu::Device,
+    /// The handle that makes buffers, and how many of its 256 it has made.
+    allocator: RefCell<(wgpu::Device, u8)>,
     queue: wgpu::Queue,
     raw: RawDevice,
     raw_queue: raw::RawQueue,
@@ -107,6 +109,7 @@ impl Gpu {
             limits,
             is_fallback_adapter: raw.adapter_info().is_some_and(|info| info.is_fallback() == Some(true)),
             has_native_packed_dot,
+            allocator: RefCell::new((device.clone(), 0)),
             device,
             queue,
             raw: raw.clone(),

@@ -127,7 +127,7 @@ impl Bodies {
         let Self { load, store, load_pack, store_pack } = self;
         let (one, many) = (types::name(slot.view.dtype), types::pack(slot.view.dtype, pack));
         let mut text = format!(
-            "alias Element_{name} = {one}; alias Pack_{name} = {many}; const WIDE_{name} = {wide};\n\
+            "alias Element_{name} = {one};\nalias Pack_{name} = {many};\nconst WIDE_{name} = {wide};\n\
              fn load_{name}(i: u32, j: u32) -> {one} {{ {load} }}\n\
              fn load_pack_{name}(i: u32, j: u32, gap: u32) -> {many} {{ {load_pack} }}\n"
         );
