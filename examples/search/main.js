@@ -4,16 +4,21 @@ import assert from "node:assert";
 import { cleanup, GpuMatrix, GpuVector, init, nn, randomFloat32Array } from "ferroblas";
 
 const [COUNT, SIZE, K] = [200_000, 384, 10];
+/** The rows of one matrix. On many devices an operand has at most 128 MiB. */
+const PART = 50_000;
 const [embeddings, query] = [randomFloat32Array(COUNT * SIZE, -1, 1, 1), randomFloat32Array(SIZE, -1, 1, 2)];
 
 const device = await init();
-const [table, x] = [GpuMatrix.from(embeddings, COUNT, SIZE), GpuVector.from(query)];
+const x = GpuVector.from(query);
 const [cosines, best, places] = [GpuVector.zeros(COUNT), GpuVector.zeros(K), GpuVector.zeros(K, Uint32Array)];
 // With these weights an RMS norm makes each row's length 1. The table needs that only once.
 const unit = GpuVector.from(new Float32Array(SIZE).fill(SIZE ** -0.5));
-await nn.rmsNorm(device, table, unit, { epsilon: 1e-30 });
 await nn.rmsNorm(device, x, unit, { epsilon: 1e-30 });
-await nn.linear(device, x, table, cosines);
+for (let first = 0; first < COUNT; first += PART) {
+  const table = GpuMatrix.from(embeddings.subarray(first * SIZE), PART, SIZE);
+  await nn.rmsNorm(device, table, unit, { epsilon: 1e-30 });
+  await nn.linear(device, x, table, cosines.subarray(first, first + PART));
+}
 await nn.topK(device, cosines, best, places);
 const [found, scores] = [await places.read(), await best.read()];
 cleanup();

@@ -20,7 +20,7 @@ fn count_step(beta1: f32, beta2: f32, done: u32) -> vec3u {
 // share · x², for a share under 1. A compiler may square first, which overflows where the result need
 // not, so a large x is scaled down and the result up again, in their exponents' bits.
 fn share_of_square(share: f32, x: f32) -> f32 {
-  let lift = select(0u, 32u << 23u, magnitude_bits(x) >= bitcast<u32>(0x1p60f));
+  let lift = select(0u, 32u << 23u, (magnitude_bits(x) >> 23u) >= 127u + 60u);
   let small = bitcast<f32>(magnitude_bits(x) - lift);
   return bitcast<f32>(min(bitcast<u32>(share * small * small) + 2u * lift, INFINITY_BITS));
 }
