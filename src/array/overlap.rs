@@ -29,8 +29,9 @@ fn simplified(mut terms: Vec<Term>) -> Vec<Term> {
     let mut merged: Vec<Term> = Vec::new();
     while let Some(finest) = (0..terms.len()).min_by_key(|&at| terms[at].stride) {
         let term = terms.swap_remove(finest);
-        let fills =
-            |finer: &&mut Term| term.stride % finer.stride == 0 && term.stride <= finer.stride * (finer.most + 1);
+        let fills = |finer: &&mut Term| {
+            term.stride.is_multiple_of(finer.stride) && term.stride <= finer.stride * (finer.most + 1)
+        };
         match merged.iter_mut().find(fills) {
             Some(finer) => finer.most += term.most * (term.stride / finer.stride),
             None => merged.push(term),

@@ -38,8 +38,9 @@ pub fn map_band(work: &mut Work, scalar: Dtype, mut formula: Formula, mut band: 
     let adjacent = stack > 1 || output.is_packed(pack);
     let packs = u64::from(rows.next_multiple_of(stack)) * u64::from(cols.div_ceil(pack));
     let threads = work.gpu.limits.threads;
-    // The longest formulas have four products.
-    let cost = u64::from(threads * pack) * (64 + 4 * operation_cost(scalar));
+    // A formula has about one product for each argument past its second.
+    let products = formula.args.len().max(3) as u64 - 2;
+    let cost = u64::from(threads * pack) * (64 + products * operation_cost(scalar));
 
     Launch::new(if adjacent { "map adjacent" } else { "map spaced" }, scalar, pack, &[&BAND, &MAP])
         .constant("THREADS", threads)

@@ -36,12 +36,19 @@ const spirv = (modules) =>
 const swizzle = (_, lanes) =>
   `.swizzle<${lanes.length}, ${Math.max(...[...lanes].map((lane) => "xyzw".indexOf(lane)))}>()`;
 
+/** C++ has no swizzles, and its 1.0 is a double where Metal's is a float. */
+const asCpp = (code) =>
+  code
+    .replace(/^#include.*/gm, "")
+    .replace(/\.([xyzw]{2,4})\b/g, swizzle)
+    .replace(/\b\d+\.\d+(e-?\d+)?\b/g, "$&f");
+
 /** Many modules share one run of the compiler, which spends most of its time on metal.hpp's templates. */
 const metal = (modules) =>
   inBatches(modules, 100, async (batch) => {
     const parts = batch.map(({ path }, at) => {
-      const code = readFileSync(`${path}.metal`, "utf8").replace(/^#include.*/gm, "");
-      return `namespace module${at} {\n#line 1 ${JSON.stringify(`${path}.metal`)}\n${code.replace(/\.([xyzw]{2,4})\b/g, swizzle)}\n}\n`;
+      const code = asCpp(readFileSync(`${path}.metal`, "utf8"));
+      return `namespace module${at} {\n#line 1 ${JSON.stringify(`${path}.metal`)}\n${code}\n}\n`;
     });
     const [file, header] = [`${batch[0].path}.cpp`, fileURLToPath(new URL("metal.hpp", import.meta.url))];
     writeFileSync(file, parts.join(""));

@@ -1,5 +1,5 @@
 import { init } from "ferroblas";
-import { findGpu } from "../../dist/internals.js";
+import { findGpu, force } from "../../dist/internals.js";
 
 /** A device made as a caller would, with default limits and no features unless asked. */
 export async function ownDevice(descriptor) {
@@ -16,11 +16,18 @@ export function withLimits(device, lower) {
 
 let plain;
 
-/** The best that the adapter offers (subgroups too), and the least that WebGPU promises. */
+/** A software adapter takes seconds over each unrolled loop, so those are left to the tests of variants. */
+function withHardwareChoices(device) {
+  force(device, "software", 0);
+  force(device, "unroll", 0);
+  return device;
+}
+
+/** The best that the adapter offers (subgroups too); and the least that WebGPU promises, planned for as a real GPU is. */
 export const DEVICES = {
   "init's device": () => init(),
   "a default device": () => {
-    plain ??= ownDevice();
+    plain ??= ownDevice().then(withHardwareChoices);
     return plain;
   },
 };
