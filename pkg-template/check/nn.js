@@ -5,7 +5,7 @@ import { each, fractions, grid, inner, softmax, total, turned } from "./numbers.
 
 /** @import { Check, Stage } from "./stage.js" */
 
-/** WGSL promises its exponentials and sines only to about this. */
+/** Room for a GPU's own exponentials, logarithms and roots, which need not be correctly rounded. */
 const LOOSE = 1e-4;
 
 const zeros = (/** @type {number} */ rows, /** @type {number} */ cols) => grid(rows, cols, () => 0);
