@@ -18,8 +18,9 @@ export const force = (device, choice, value) => contextOf(device).force(choice, 
  * @param {GPUDevice} device
  */
 export function openDevice(device) {
-  contextOf(ownDevice(device));
-  return ownDevice(device);
+  const own = ownDevice(device);
+  contextOf(own);
+  return own;
 }
 
 export const wasmMemoryBytes = () => loadCore().buffer.byteLength;

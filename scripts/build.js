@@ -1,6 +1,6 @@
 // Builds the package into dist/.
 
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { compileCore } from "./core.js";
 import { embed } from "./embed.js";
@@ -17,13 +17,12 @@ setUpPackages();
 const core = await compileCore(process.argv.includes("--quick"));
 for (const folder of [GENERATED, DIST]) rmSync(folder, { recursive: true, force: true });
 
-const signatures = readFileSync(join(core, "signatures.json"), "utf8");
+const signatures = JSON.parse(readFileSync(join(core, "signatures.json"), "utf8"));
 const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-generate(JSON.parse(signatures), version, GENERATED);
-writeFileSync(join(ROOT, "docs/reference.md"), reference(JSON.parse(signatures)));
+generate(signatures, version, GENERATED);
+writeFileSync(join(ROOT, "docs/reference.md"), reference(signatures));
 // For the tests that try every export.
-mkdirSync(join(ROOT, "target"), { recursive: true });
-writeFileSync(join(ROOT, "target/signatures.json"), signatures);
+cpSync(join(core, "signatures.json"), join(ROOT, "target/signatures.json"));
 
 for (const name of ["core.js", "core.d.ts", "snippets"])
   cpSync(join(core, name), join(GENERATED, name), { recursive: true });

@@ -30,17 +30,18 @@ function fingerprint() {
 
 /**
  * Compiles the crate, and writes core.js and core_bg.wasm into a folder.
+ * @param {string} tools The folder that holds wasm-bindgen.
  * @param {"debug" | "release"} profile
  * @param {string[]} options
  * @param {string} folder
  */
-function compile(profile, options, folder) {
+function compile(tools, profile, options, folder) {
   // Panic messages would otherwise carry the paths of the machine that built the package.
   const home = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   const env = profile === "release" ? { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${home}=cargo` } : {};
   run("cargo", ["build", "--locked", "--target-dir", "target", ...options], env);
   const compiled = `target/wasm32-unknown-unknown/${profile}/ferroblas.wasm`;
-  run(join(setUpRust(), "wasm-bindgen"), [
+  run(join(tools, "wasm-bindgen"), [
     compiled,
     "--target",
     "web",
@@ -56,10 +57,13 @@ function compile(profile, options, folder) {
   return join(folder, "core_bg.wasm");
 }
 
-/** What the core declares, from a build that can describe itself. */
-async function signatures() {
+/**
+ * What the core declares, from a build that can describe itself.
+ * @param {string} tools
+ */
+async function signatures(tools) {
   const folder = join(ROOT, "target/signatures");
-  const module = readFileSync(compile("debug", ["--features", "signatures"], folder));
+  const module = readFileSync(compile(tools, "debug", ["--features", "signatures"], folder));
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   const core = await import(pathToFileURL(join(folder, "core.js")).href);
   core.initSync({ module });
@@ -78,9 +82,9 @@ export async function compileCore(quick) {
 
   const folder = quick ? plain : optimised;
   rmSync(folder, { recursive: true, force: true });
-  setUpRust();
-  const declared = await signatures();
-  const wasm = compile("release", ["--release"], folder);
+  const tools = setUpRust();
+  const declared = await signatures(tools);
+  const wasm = compile(tools, "release", ["--release"], folder);
   if (!quick) run("npx", ["wasm-opt", "-Oz", "--converge", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
   writeFileSync(join(folder, "signatures.json"), JSON.stringify(declared));
   writeFileSync(join(folder, stamp), "");

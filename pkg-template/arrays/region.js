@@ -36,12 +36,11 @@ export class Region {
     return regions.get(value) ?? regions.get(original(value));
   }
 
-  /** @type {(array: object, region: unknown) => Region} */
+  /** @type {(array: object, region: unknown) => void} */
   static attach(array, region) {
     if (!(region instanceof Region)) throw invalid("make GPU arrays with from(), zeros() or wrap(), not with new");
     regions.set(array, region);
     markOriginal(array);
-    return region;
   }
 
   /** How many arrays have been destroyed, so that a program need not look at all its own before each run. */

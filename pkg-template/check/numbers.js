@@ -26,7 +26,7 @@ export const turned = (rows) => grid(rows[0].length, rows.length, (j, i) => rows
 export const total = (values) => values.reduce((sum, value) => sum + value, 0);
 
 /** @type {(a: number[], b: number[]) => number} */
-export const inner = (a, b) => total(a.map((value, i) => value * b[i]));
+export const inner = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 
 /**
  * Gives whole numbers from −`most` to `most`. Sums of small ones are exact in any order.

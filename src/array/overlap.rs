@@ -80,9 +80,12 @@ impl View {
     /// Whether two matrices of a batch share an element. If any two do, so does the first with a later one.
     pub fn has_overlapping_layers(&self) -> bool {
         let (count, stride) = self.layers;
+        if count <= 1 {
+            return false;
+        }
         let (mut first, mut later) = (self.clone(), self.clone());
         (first.layers.0, later.layers.0, later.origin) = (1, count - 1, self.origin + stride);
-        count > 1 && first.overlaps(&later)
+        first.overlaps(&later)
     }
 }
 

@@ -4,7 +4,7 @@
 import * as ferroblas from "ferroblas";
 
 const { GpuVector, QuantizedMatrix, quantize } = ferroblas;
-const classOf = (name) => ferroblas[name] ?? globalThis[name];
+export const classOf = (name) => ferroblas[name] ?? globalThis[name];
 const quantised = new WeakMap();
 
 /** These hold data, so each is made once. */

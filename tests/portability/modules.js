@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import * as ferroblas from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { seeded } from "../support/random.js";
-import { operationArguments, routineArguments } from "./arguments.js";
+import { classOf, operationArguments, routineArguments } from "./arguments.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 
 const { routines, operations, choices } = JSON.parse(
@@ -37,7 +37,7 @@ async function call(device, signature, random, wanted = {}) {
 /** Views with gaps are packed and unpacked by kernels. */
 async function transfer(device) {
   for (const name of CLASSES) {
-    const column = ferroblas.GpuMatrix.zeros(device, 99, 3, ferroblas[name] ?? globalThis[name]).column(1);
+    const column = ferroblas.GpuMatrix.zeros(device, 99, 3, classOf(name)).column(1);
     column.write(await column.read());
   }
 }
@@ -60,11 +60,14 @@ export async function collectModules() {
       for (const device of devices) await call(device, signature, random);
       for (const wanted of typeChoices(signature)) await call(desktop, signature, random, wanted);
       // Calls that differ only in the choice share all the modules that it does not affect.
+      const sameCall = () => call(desktop, signature, seeded(signature.name + round));
+      await sameCall();
       for (const [choice, values] of choices) {
-        for (const value of [...values, undefined]) {
+        for (const value of values) {
           force(desktop, choice, value);
-          await call(desktop, signature, seeded(signature.name + round));
+          await sameCall();
         }
+        force(desktop, choice);
       }
     }
   }

@@ -2,14 +2,13 @@
 
 import { BFloat16Array, GpuVector } from "ferroblas";
 import { matrixLayout, vectorLayout } from "./placement.js";
-import { each, grid } from "./tensors.js";
+import { each, grid, loaded, stored } from "./tensors.js";
 
 const TYPES = [Float32Array, Float32Array, Float64Array, Float64Array, BFloat16Array, Uint32Array];
 const LENGTH = 1500;
 
-const hostArray = (Type, numbers) => (Type === BFloat16Array ? Type.fromFloats(numbers) : Type.from(numbers));
 /** Zero loses its sign, which depends on the order of a sum. */
-export const numbersOf = (array) => Array.from(array.toFloat32Array?.() ?? array, (value) => value + 0);
+export const numbersOf = (array) => Array.from(loaded(array), (value) => value + 0);
 
 export function mirroredBuffers(device, random) {
   const draw = (Type) => (random.word() % 5) - (Type === Uint32Array ? 0 : 2);
@@ -27,18 +26,18 @@ export function mirroredBuffers(device, random) {
     const layout = layoutAt((random.word() % (LENGTH - layoutAt(0).size)) & random.pick([-1, -8]));
     const slots = grid(rows, cols, (i, j) => (isVector ? layout.slot(j) : layout.slot(i, j)));
     const gpu = isVector ? layout.view(buffer.gpu).subarray(0, cols) : layout.view(buffer.gpu);
-    const stored = slots.flat().sort((a, b) => a - b);
+    const inOrder = slots.flat().sort((a, b) => a - b);
     return {
       buffer,
       gpu,
-      slots: stored,
+      slots: inOrder,
       get: () => each(slots, (slot) => buffer.numbers[slot]),
       set: (values) => each(slots, (slot, i, j) => Reflect.set(buffer.numbers, slot, values[i][j] + 0)),
       /** What `read` gives: the elements in the order of memory. */
-      stored: () => stored.map((slot) => buffer.numbers[slot]),
+      stored: () => inOrder.map((slot) => buffer.numbers[slot]),
       write() {
-        for (const slot of stored) buffer.numbers[slot] = draw(Type);
-        gpu.write(hostArray(Type, this.stored()));
+        for (const slot of inOrder) buffer.numbers[slot] = draw(Type);
+        gpu.write(stored(Type, this.stored()));
       },
     };
   }
@@ -50,7 +49,7 @@ export function mirroredBuffers(device, random) {
     refill() {
       for (const buffer of buffers) {
         buffer.numbers = Array.from({ length: LENGTH }, () => draw(buffer.Type));
-        buffer.gpu.write(hostArray(buffer.Type, buffer.numbers));
+        buffer.gpu.write(stored(buffer.Type, buffer.numbers));
       }
     },
   };

@@ -2,18 +2,14 @@
 
 import assert from "node:assert";
 import { BFloat16Array, GpuVector } from "ferroblas";
+import { each, grid } from "../../pkg-template/check/numbers.js";
 import { same } from "./expect.js";
 import { matrixLayout, vectorLayout } from "./placement.js";
 
-export const grid = (rows, cols, element) =>
-  Array.from({ length: rows }, (_, i) => Array.from({ length: cols }, (_, j) => element(i, j)));
-export const each = (rows, change) => rows.map((row, i) => row.map((value, j) => change(value, i, j)));
-export const turned = (rows) => grid(rows[0].length, rows.length, (j, i) => rows[i][j]);
-export const total = (values) => values.reduce((sum, value) => sum + value, 0);
-export const inner = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+export { each, grid, inner, total, turned } from "../../pkg-template/check/numbers.js";
 
-const stored = (Type, values) => (Type === BFloat16Array ? Type.fromFloats(values) : Type.from(values));
-const loaded = (array) => array.toFloat32Array?.() ?? array;
+export const stored = (Type, values) => (Type === BFloat16Array ? Type.fromFloats(values) : Type.from(values));
+export const loaded = (array) => array.toFloat32Array?.() ?? array;
 
 /** Makes tensors that are all aligned, or else anywhere in their buffers and in either layout. */
 export function tensorsOn(device, random, aligned = random.pick([true, false])) {
