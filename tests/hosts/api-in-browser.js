@@ -4,13 +4,13 @@ import { readdirSync } from "node:fs";
 import { after, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { context } from "esbuild";
-import { launch, visit } from "../support/browser.js";
+import { launch } from "../support/browser.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
 export const API_FILES = readdirSync(path("../api"));
 
-/** `concurrency` is the number of pages at work together. */
+/** `concurrency` is the number of browsers at work together. */
 export async function testApiIn(name, files, concurrency) {
   const bundler = await context({
     entryPoints: files.map((file) => path(`../api/${file}`)),
@@ -22,16 +22,17 @@ export async function testApiIn(name, files, concurrency) {
     banner: { js: "const process = { env: {} };" },
   });
   const { port } = await bundler.serve({ host: "127.0.0.1", port: 0, servedir: path("shims") });
-  const browser = await launch(name);
-  after(() => Promise.all([browser.close(), bundler.dispose()]));
+  after(() => bundler.dispose());
 
   describe(`the API in ${name}`, { concurrency }, () => {
     for (const file of files) {
       test(file, { concurrency: 1 }, async (parent) => {
-        // A window each: closing it frees the file's devices, and timers are slowed in a hidden tab.
-        const window = await browser.createBrowserContext();
-        parent.after(() => window.close());
-        const { page } = await visit(window, `http://127.0.0.1:${port}/`);
+        // Each file gets a browser, and uses the tab that it starts with. Firefox sometimes discards a tab that is
+        // opened while others open or close, and it slows the timers of a hidden one.
+        const browser = await launch(name);
+        parent.after(() => browser.close());
+        const [page] = await browser.pages();
+        await page.goto(`http://127.0.0.1:${port}/`, { timeout: 300_000 });
         const titles = await page.evaluate(
           (file) => import(`./${file}`).then(() => [...globalThis.tests.keys()]),
           file,
