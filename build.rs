@@ -1,29 +1,62 @@
-//! Copies shaders/ without its comments and indentation, which would be a fifth of the package.
-//! Every line keeps its number, so that a compiler's message leads to the right place.
+//! Turns the folder shaders/ into the Rust module `shaders`, so that naming a file or a function that
+//! does not exist, or calling one with the wrong number of arguments, is an error when we build.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-fn strip(from: &Path, to: &Path) -> io::Result<()> {
-    if from.is_dir() {
-        fs::create_dir_all(to)?;
-        for entry in fs::read_dir(from)? {
-            let name = entry?.file_name();
-            strip(&from.join(&name), &to.join(&name))?;
+#[path = "src/shaders/signature.rs"]
+mod signature;
+
+/// Comments and indentation would be a fifth of the package. Every line keeps its number, so that a
+/// compiler's message leads to the right place.
+fn stripped(text: &str) -> String {
+    let mut out = String::new();
+    for line in text.lines() {
+        let comment = line.split_once("//").filter(|(_, comment)| !comment.starts_with(" unroll"));
+        out += comment.map_or(line, |(code, _)| code).trim();
+        out += "\n";
+    }
+    out
+}
+
+/// For `name.wgsl`: a `Source` called `NAME`, and a module `name` with each function that returns something.
+fn file(name: &str, path: &str) -> io::Result<String> {
+    let (text, source) = (stripped(&fs::read_to_string(path)?), name.to_uppercase());
+    let mut functions = String::new();
+    for signature::Signature { name, parameters, results } in signature::signatures(&text) {
+        if results > 0 {
+            functions += &format!(
+                "pub static {}: Function<{parameters}, {results}> = Function::new(&super::{source}, {name:?});\n",
+                name.to_uppercase()
+            );
         }
-        return Ok(());
     }
-    let mut text = String::new();
-    for line in fs::read_to_string(from)?.lines() {
-        let code =
-            line.split_once("//").filter(|(_, comment)| !comment.starts_with(" unroll")).map_or(line, |(code, _)| code);
-        text += code.trim();
-        text += "\n";
+    let source = format!("pub static {source}: Source = Source {{ path: {path:?}, text: {text:?} }};\n");
+    Ok(source + &module(name, &functions))
+}
+
+fn module(name: &str, items: &str) -> String {
+    format!("pub mod {name} {{\nuse crate::shaders::{{Function, Source}};\n{items}}}\n")
+}
+
+fn folder(path: &str) -> io::Result<String> {
+    let mut names =
+        fs::read_dir(Path::new(path))?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+    names.sort();
+    let mut items = String::new();
+    for name in names.iter().map(|name| name.to_string_lossy()) {
+        let path = format!("{path}/{name}");
+        if let Some(name) = name.strip_suffix(".wgsl") {
+            items += &file(name, &path)?;
+        } else if Path::new(&path).is_dir() {
+            items += &module(&name, &folder(&path)?);
+        }
     }
-    fs::write(to, text)
+    Ok(items)
 }
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=shaders");
-    strip(Path::new("shaders"), &PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("shaders"))
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    fs::write(out.join("shaders.rs"), module("files", &folder("shaders")?))
 }

@@ -1,14 +1,18 @@
-// A call's arguments as src/js/argument.rs reads them. They cross into wasm as one list of numbers,
+// Encodes a call's arguments for src/call/arguments.rs. They cross into wasm as one list of numbers,
 // which is several times quicker than wasm asking for each property.
 
-import { blank, checkAttached, DTYPES, dtypeOfArray, fromBytes, toBytes } from "./arrays/dtypes.js";
+import { blank, checkAttached, DTYPES, dtypeOfArray, dtypeOfCode, fromBytes, toBytes } from "./arrays/dtypes.js";
 import { Region } from "./arrays/region.js";
 import { summary } from "./errors.js";
-import { WORDS } from "./generated/words.js";
-import { Kind } from "./kinds.js";
+import { Kind, WORDS } from "./generated/tables.js";
 import { noteOperand } from "./recording.js";
 
 /** @import { Dtype, HostArray } from "./arrays/dtypes.js" */
+
+/**
+ * An array that a call allocated, by the id of its buffer. A vector is one column.
+ * @typedef {{ key: string, id: number, code: number, kind: number, rows: number, cols: number }} NewArray
+ */
 
 const MAX_LIST = 64;
 
@@ -18,6 +22,9 @@ export class Arguments {
    * @type {any}
    */
   numbers = [];
+
+  /** @type {NewArray[] | undefined} */
+  results;
 
   /**
    * @param {GPUDevice} device
@@ -96,7 +103,7 @@ export class Arguments {
    * @param {number} at
    * @param {number} count
    */
-  successor(at, count) {
+  arrayReader(at, count) {
     const { array, dtype } = this.#host(at);
     const result = blank(dtype, array.length);
     if (count < array.length) fromBytes(dtype, this.bytes(at, array.length), result);
@@ -107,12 +114,17 @@ export class Arguments {
    * A function from the bytes of a returned number to its value.
    * @param {number} code
    */
-  reader(code) {
-    const dtype = DTYPES[code];
+  numberReader(code) {
+    const dtype = dtypeOfCode(code);
     return (/** @type {Uint8Array} */ bytes) => {
       const [value] = fromBytes(dtype, bytes.subarray(0, dtype.bytes), blank(dtype, 1));
       // The only integer is an index, which is -1 if there is none.
       return dtype.Host === Uint32Array ? Number(value) | 0 : value;
     };
+  }
+
+  /** @type {(key: string, id: number, code: number, kind: number, rows: number, cols: number) => void} */
+  addResult(key, id, code, kind, rows, cols) {
+    this.results = [...(this.results ?? []), { key, id, code, kind, rows, cols }];
   }
 }

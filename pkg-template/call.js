@@ -6,45 +6,53 @@ import { contextOf, ownDevice } from "./contexts.js";
 import { invalid, summary } from "./errors.js";
 import { isPlainObject } from "./realms.js";
 import { perform } from "./recording.js";
+import { withNewArrays } from "./results.js";
 
 /**
- * @param {number} id
- * @param {string} name
- * @param {GPUDevice} givenDevice
- * @param {unknown[]} values
+ * What JavaScript needs of an export's declaration.
+ * @typedef {object} Declaration
+ * @property {number} id
+ * @property {string} name
+ * @property {number} [count] How many arguments come before the options. A BLAS routine has no options, and
+ *   ignores extra arguments as wgblas does, so it has no count.
+ * @property {string[]} [options]
+ * @property {boolean} [allocates] Whether it may return new GPU arrays.
  */
-export function callRoutine(id, name, givenDevice, values) {
-  const device = ownDevice(givenDevice);
-  return perform(name, device, () => {
-    const args = new Arguments(device, values);
-    return contextOf(device).routine(id, args, args.numbers);
-  });
+
+/**
+ * Lists the options' values after the other arguments, in the order of the declaration.
+ * @param {unknown[]} values
+ * @param {number} count
+ * @param {string[]} options
+ */
+function withOptionsInLine(values, count, options = []) {
+  // Options may take the place of an `out` that is left out.
+  const last = values.findLastIndex((value) => value !== undefined);
+  const hasOptions = last >= 0 && isPlainObject(values[last]);
+  const given = /** @type {Record<string, unknown>} */ (hasOptions ? values[last] : {});
+  if (last - Number(hasOptions) >= count) {
+    const wanted = options.length > 0 ? "only an object of options" : "nothing";
+    throw invalid(`${wanted} may follow its ${count} arguments after device; received ${summary(values[count])}`);
+  }
+  const unknown = Object.keys(given).find((key) => !options.includes(key));
+  if (unknown !== undefined) {
+    throw invalid(`there is no option ${summary(unknown)}; it has ${options.join(", ") || "none"}`);
+  }
+  const leading = Array.from({ length: count }, (_, at) => (hasOptions && at === last ? undefined : values[at]));
+  return [...leading, ...options.map((key) => given[key])];
 }
 
 /**
- * @param {{ id: number, name: string, count: number, options?: string[] }} operation
- *   `count` arguments come before the object that holds the options.
+ * @param {Declaration} declaration
  * @param {GPUDevice} givenDevice
  * @param {unknown[]} values
  */
-export function callOperation({ id, name, count, options = [] }, givenDevice, values) {
+export function call({ id, name, count, options, allocates }, givenDevice, values) {
   const device = ownDevice(givenDevice);
   return perform(name, device, () => {
     const context = contextOf(device);
-    // Options may take the place of an `out` that is left out.
-    const last = values.findLastIndex((value) => value !== undefined);
-    const hasOptions = last >= 0 && isPlainObject(values[last]);
-    const given = /** @type {Record<string, unknown>} */ (hasOptions ? values[last] : {});
-    if (last - Number(hasOptions) >= count) {
-      const wanted = options.length > 0 ? "only an object of options" : "nothing";
-      throw invalid(`${wanted} may follow its ${count} arguments after device; received ${summary(values[count])}`);
-    }
-    const unknown = Object.keys(given).find((key) => !options.includes(key));
-    if (unknown !== undefined) {
-      throw invalid(`there is no option ${summary(unknown)}; it has ${options.join(", ") || "none"}`);
-    }
-    const leading = Array.from({ length: count }, (_, at) => (hasOptions && at === last ? undefined : values[at]));
-    const args = new Arguments(device, [...leading, ...options.map((key) => given[key])]);
-    return context.operation(id, args, args.numbers);
+    const args = new Arguments(device, count === undefined ? values : withOptionsInLine(values, count, options));
+    if (allocates) return withNewArrays(device, args, () => context.call(id, args, args.numbers));
+    return context.call(id, args, args.numbers);
   });
 }

@@ -7,7 +7,7 @@ import { hasNativePackedDot } from "./platform.js";
 import { markOriginal, original } from "./proxies.js";
 
 /**
- * A device that is gone has the reason in place of its context.
+ * Once a device is lost or destroyed, its entry is the reason, for later calls to report.
  * @type {WeakMap<GPUDevice, Context | string>}
  */
 const contexts = new WeakMap();

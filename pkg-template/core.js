@@ -1,3 +1,5 @@
+// Starts the wasm.
+
 import { startFailure } from "./errors.js";
 import { initSync } from "./generated/core.js";
 // In the slim entry, the build puts wasm-supplied.js in its place.

@@ -1,3 +1,5 @@
+// Makes the errors that callers see, and has the checks of arguments that several modules share.
+
 /**
  * @typedef {"INVALID_ARGUMENT" | "TOO_LARGE" | "DESTROYED" | "DEVICE_LOST" | "OUT_OF_MEMORY" | "SHADER"
  *   | "GPU_FAILURE" | "UNSUPPORTED" | "NOT_INITIALIZED"} ErrorCode
@@ -24,7 +26,8 @@ export const invalid = (message) => failure("INVALID_ARGUMENT", message);
 export function raisedBy(call, error) {
   const { code, message, cause } = error ?? {};
   if (typeof code !== "string" || error.constructor !== Error) return error;
-  return failure(/** @type {ErrorCode} */ (code), message.startsWith(call) ? message : `${call}: ${message}`, cause);
+  const isNamed = call === "" || message.startsWith(`${call}:`) || message.startsWith(`${call} `);
+  return failure(/** @type {ErrorCode} */ (code), isNamed ? message : `${call}: ${message}`, cause);
 }
 
 /**

@@ -1,3 +1,5 @@
+// Lets a caller submit waiting calls without awaiting them.
+
 import { contextOf, ownDevice } from "./contexts.js";
 import { during } from "./errors.js";
 import { refuseIfRecording } from "./recording.js";

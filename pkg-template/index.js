@@ -1,3 +1,5 @@
+// The package's main entry.
+
 export { BFloat16Array } from "./classes/BFloat16Array.js";
 export { Complex32, Complex32Array } from "./classes/Complex32.js";
 export { Complex64, Complex64Array } from "./classes/Complex64.js";

@@ -1,9 +1,11 @@
+// Finds the host's WebGPU, and what it can do.
+
 import { failure } from "./errors.js";
 
 const NOT_SUPPORTED = "WebGPU not supported in this environment";
 
 /**
- * Dawn shuts down when this is collected.
+ * Node's WebGPU. It is kept here because Dawn shuts down if its `GPU` object is collected.
  * @type {Promise<GPU> | undefined}
  */
 let dawn;
@@ -28,7 +30,7 @@ export function hasNativePackedDot({ adapterInfo }) {
 
 /** @param {boolean} dumpShaders */
 async function loadDawn(dumpShaders) {
-  // A variable, so that no bundler follows it into native binaries.
+  // The name is in a variable so that bundlers cannot see it, and do not try to bundle Dawn's native binaries.
   const name = "webgpu";
   try {
     const { create, globals } = await import(/* webpackIgnore: true */ /* @vite-ignore */ name);

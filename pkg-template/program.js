@@ -1,6 +1,8 @@
+// Records calls into a program that can be run again at little cost.
+
 import { Region } from "./arrays/region.js";
 import { contextOf, ownDevice } from "./contexts.js";
-import { during, failure, invalid, summary } from "./errors.js";
+import { during, failure, invalid, raisedBy, summary } from "./errors.js";
 import { Recorded } from "./generated/core.js";
 import { markOriginal, original } from "./proxies.js";
 import { isPromise } from "./realms.js";
@@ -15,7 +17,7 @@ export class Program {
   #plan;
   /** @type {Set<Region>} */
   #operands;
-  /** `Region.destructions` when the operands were last found whole. */
+  /** The value of `Region.destructions` when the operands were last checked. */
   #checkedAt = -1;
 
   /**
@@ -32,7 +34,10 @@ export class Program {
     markOriginal(this);
   }
 
-  /** wasm sees only buffers, which outlive a destroyed view or a wrapped array. */
+  /**
+   * wasm cannot do this check: destroying a view or a wrapped array leaves its buffer alive, and that is all wasm
+   * sees.
+   */
   #checkOperands() {
     if (this.#checkedAt === Region.destructions) return;
     for (const operand of this.#operands) {
@@ -89,7 +94,9 @@ export function record(device, calls) {
     settle = resolve;
   });
   outcome.catch(() => {});
-  // Being no plain promise, it learns when it is awaited, even deep in a helper.
+  // Every recorded call returns this. Awaiting one would leave the later calls out of the program, so that must be
+  // caught. `await` reads a real promise's state directly, but it calls the `then` of any other object, and
+  // so this look-alike notices it, even inside a helper that the callback calls.
   const result = Object.setPrototypeOf(
     {
       // biome-ignore lint/suspicious/noThenProperty: it stands for a promise
@@ -128,7 +135,7 @@ async function compile(recording, calls) {
   const compiling = contextOf(device).stopRecording();
   const program = await compiling.then(
     (/** @type {object} */ plan) => new Program(device, plan, operands),
-    (/** @type {unknown} */ error) => void failures.push(error),
+    (/** @type {unknown} */ error) => void failures.push(raisedBy("record", error)),
   );
   if (program && failures.length === 0) return program;
   program?.destroy();

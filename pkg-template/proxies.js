@@ -1,6 +1,6 @@
 // Reactive state, such as Vue's `ref()`, hands back a Proxy of the object that it was given. Private
-// fields, WeakMaps and WebGPU all refuse a Proxy, so the objects that we know carry a way back to
-// themselves. The language forbids a Proxy to lie about a property that cannot be changed.
+// fields, WeakMaps and WebGPU all refuse a Proxy, so each object that we know gets a read-only
+// property that points to itself. A Proxy may not wrap the value of such a property, so it leads to the original.
 
 const SELF = Symbol("ferroblas.self");
 

@@ -2,17 +2,18 @@
 
 import { BFloat16Array } from "./classes/BFloat16Array.js";
 import { invalid, summary } from "./errors.js";
+import { BLOCK_FORMATS } from "./generated/tables.js";
 import { isTypedArray } from "./realms.js";
 
-/** @typedef {"Q8_0" | "Q4_0"} QuantizedFormat */
+/** @typedef {keyof typeof BLOCK_FORMATS} QuantizedFormat */
 
 const LARGEST_HALF = 65504;
 
-/** @param {unknown} format */
-export function blockBytes(format) {
-  if (format !== "Q8_0" && format !== "Q4_0")
-    throw invalid(`format must be 'Q8_0' or 'Q4_0'; received ${summary(format)}`);
-  return format === "Q8_0" ? 34 : 18;
+/** @param {QuantizedFormat} format */
+function blockBytes(format) {
+  const names = Object.keys(BLOCK_FORMATS);
+  if (!names.includes(format)) throw invalid(`format must be '${names.join("' or '")}'; received ${summary(format)}`);
+  return BLOCK_FORMATS[format].bytes;
 }
 
 /**

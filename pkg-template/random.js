@@ -1,3 +1,5 @@
+// wgblas's generators of test data, which run on the host.
+
 import { checkCount, checkLayout, invalid, summary } from "./errors.js";
 
 /**

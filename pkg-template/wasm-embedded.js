@@ -8,7 +8,7 @@ export function wasmBytes() {
     const code = spelling.charCodeAt(0);
     meanings[code < 125 ? code : (code - 124) * 128 + spelling.charCodeAt(1)] = byte;
   }
-  // In place, since no byte is longer than its spelling.
+  // Decoded in place: each byte takes at least one character, so the writing never overtakes the reading.
   const bytes = new TextEncoder().encode(TEXT);
   let count = 0;
   for (let at = 0; at < bytes.length; at++) {

@@ -1,3 +1,5 @@
+// Takes the wasm from the application, for the slim entry.
+
 import { failure, startFailure } from "./errors.js";
 import start from "./generated/core.js";
 
@@ -16,7 +18,10 @@ export async function loadWasm(source) {
   started = true;
 }
 
-/** None are needed once the wasm has started. */
+/**
+ * Stands in for the function of wasm-embedded.js. It has no bytes to give, since the wasm must have started
+ * already.
+ */
 export function wasmBytes() {
   if (!started) throw failure("NOT_INITIALIZED", "ferroblas/slim has no wasm of its own: await loadWasm() first");
 }

@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join, sep } from "node:path";
 import { compileCore } from "./core.js";
 import { embed } from "./embed.js";
-import { generate } from "./generate.js";
+import { generate, moduleOf } from "./generate.js";
 import { reference } from "./reference.js";
 import { setUpPackages } from "./setup.js";
 import { ROOT, run } from "./shell.js";
@@ -52,5 +52,6 @@ const entries = [
   ...within("generated/routines"),
 ];
 // It needs the packages that were installed above.
-const { bundle } = await import("./bundle.js");
+const { bundle, bundleForTrials } = await import("./bundle.js");
 await bundle(TEMPLATE, DIST, entries);
+await bundleForTrials(TEMPLATE, join(core, "development"), moduleOf(signatures.trials), join(ROOT, "target/trials"));

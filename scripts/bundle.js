@@ -51,3 +51,33 @@ export async function bundle(source, dist, entries) {
   // Pages written for wgblas load this path from a CDN.
   cpSync(join(dist, "ferroblas.browser.js"), join(dist, "wgblas.browser.js"));
 }
+
+/**
+ * The same library around the development build of the core, for tests/trials.
+ * @param {string} source
+ * @param {string} core The folder of that build.
+ * @param {string} trials The module that exports what only it has.
+ * @param {string} folder
+ */
+export async function bundleForTrials(source, core, trials, folder) {
+  const modules = ["index", "internals", "arguments", "contexts", "arrays/region"];
+  const contents = trials + modules.map((name) => `export * from "../${name}.js";`).join("");
+  const bytes = `import bytes from ${JSON.stringify(join(core, "core_bg.wasm"))}; export const wasmBytes = () => bytes;`;
+  await build({
+    bundle: true,
+    format: "esm",
+    outfile: join(folder, "library.js"),
+    stdin: { contents, resolveDir: join(source, "generated") },
+    target: "node20",
+    loader: { ".wasm": "binary" },
+    plugins: [
+      {
+        name: "development",
+        setup({ onResolve, onLoad }) {
+          onResolve({ filter: /generated\/core\.js$/ }, () => ({ path: join(core, "core.js") }));
+          onLoad({ filter: /wasm-embedded\.js$/ }, () => ({ contents: bytes }));
+        },
+      },
+    ],
+  });
+}

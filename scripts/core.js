@@ -58,12 +58,12 @@ function compile(tools, profile, options, folder) {
 }
 
 /**
- * What the core declares, from a build that can describe itself.
+ * Makes the development build, which can describe itself, and returns what it declares.
  * @param {string} tools
+ * @param {string} folder
  */
-async function signatures(tools) {
-  const folder = join(ROOT, "target/signatures");
-  const module = readFileSync(compile(tools, "debug", ["--features", "signatures"], folder));
+async function signatures(tools, folder) {
+  const module = readFileSync(compile(tools, "debug", ["--features", "development"], folder));
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   const core = await import(pathToFileURL(join(folder, "core.js")).href);
   core.initSync({ module });
@@ -71,7 +71,7 @@ async function signatures(tools) {
 }
 
 /**
- * Returns a folder with core.js, core_bg.wasm and signatures.json.
+ * Returns a folder with core.js, core_bg.wasm, signatures.json, and the development build in development/.
  * @param {boolean} quick Whether to do without the optimiser, which changes only size and speed.
  */
 export async function compileCore(quick) {
@@ -83,7 +83,7 @@ export async function compileCore(quick) {
   const folder = quick ? plain : optimised;
   rmSync(folder, { recursive: true, force: true });
   const tools = setUpRust();
-  const declared = await signatures(tools);
+  const declared = await signatures(tools, join(folder, "development"));
   const wasm = compile(tools, "release", ["--release"], folder);
   if (!quick) run("npx", ["wasm-opt", "-Oz", "--converge", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
   writeFileSync(join(folder, "signatures.json"), JSON.stringify(declared));

@@ -1,6 +1,6 @@
 // Writes docs/reference.md from the same declarations as the types.
 
-/** @import { Parameter, Signature, Signatures } from "./generate.js" */
+/** @import { ElementType, Parameter, Signature, Signatures } from "./signatures.js" */
 
 const INTRODUCTION = `# Reference
 
@@ -11,12 +11,8 @@ Every function takes \`device\` first and returns a promise. Arguments in **bold
 [Neural networks](nn.md) has those for \`nn\`.
 `;
 
-/** @type {Record<string, string>} */
-const SHORT = { Float32Array: "f32", Float64Array: "f64", BFloat16Array: "bf16", Uint32Array: "u32" };
-
 /** @type {(param: Parameter) => string} */
-function argument({ name, kind, written, optional, named }) {
-  if (kind === "answer") return "**out**?";
+function argument({ name, written, optional, named }) {
   return `${written ? `**${name}**` : name}${optional && !named ? "?" : ""}`;
 }
 
@@ -33,22 +29,23 @@ function routineTable(routines) {
   );
   const rows = families.map((family) => {
     const [{ params, doc }] = family;
-    const answer = params.find(({ kind }) => kind === "answer");
+    const answer = params.find(({ result }) => result);
     return [
       family.map(({ name }) => `\`${name}\``).join(" "),
       params.map(argument).join(", "),
-      doc + (answer ? ` Gives \`{ ${answer.name} }\`.` : ""),
+      doc + (answer ? ` Gives \`{ ${answer.result} }\`.` : ""),
     ];
   });
   return table(["Routines", "Arguments", "Effect"], rows);
 }
 
-/** @param {Signature} operation */
-function operationRow({ name, doc, params }) {
+/** @type {(operation: Signature, elementTypes: ElementType[]) => string[]} */
+function operationRow({ name, doc, params }, elementTypes) {
+  const short = (/** @type {string} */ value) => elementTypes.find(({ name }) => name === value)?.shortName;
   /** @type {(param: Parameter) => string} */
   const typed = (param) => {
     const isPlain = !["array", "vector", "matrix"].includes(param.kind) || param.values.join() === "Float32Array";
-    return argument(param) + (isPlain ? "" : ` (${param.values.map((value) => SHORT[value] ?? value).join(" ")})`);
+    return argument(param) + (isPlain ? "" : ` (${param.values.map(short).join(" ")})`);
   };
   const [leading, options] = [false, true].map((named) =>
     params
@@ -60,10 +57,11 @@ function operationRow({ name, doc, params }) {
 }
 
 /** @param {Signatures} signatures */
-export function reference({ routines, operations }) {
+export function reference({ routines, operations, elementTypes }) {
   const levels = [1, 2, 3].map(
     (level) => `## Level ${level}\n\n${routineTable(routines.filter((routine) => routine.level === level))}`,
   );
-  const nn = `## nn\n\nElements are f32 unless others are listed.\n\n${table(["Function", "Arguments", "Effect"], operations.map(operationRow))}`;
+  const rows = operations.map((operation) => operationRow(operation, elementTypes));
+  const nn = `## nn\n\nElements are f32 unless others are listed.\n\n${table(["Function", "Arguments", "Effect"], rows)}`;
   return [INTRODUCTION, ...levels, nn].join("\n");
 }

@@ -40,7 +40,7 @@ fn scores(key: u32, column: u32) -> vec4f {
 
 fn run(group: u32, thread: u32) {
   let blocks = div_ceil(params.rows * params.sharing, 4u);
-  // Later rows see more keys, so they start first.
+  // Later rows see more keys and take longer, so they start first. Then no long one is left for the end.
   let first = (blocks - 1u - group / params.heads % blocks) * 4u;
   let head = group % params.heads;
   let column = head * PACKS * PACK;
@@ -92,7 +92,8 @@ fn run(group: u32, thread: u32) {
     parts[r][thread] = sums[r];
   }
   workgroupBarrier();
-  layer = piece;
+  // Each piece puts its totals below those of the piece before.
+  let top = piece * params.rows;
   for (var at = thread; at < 4u * PACKS; at += THREADS) {
     let r = at / PACKS;
     var weight = 0.0;
@@ -103,7 +104,7 @@ fn run(group: u32, thread: u32) {
     }
     let spot = place(first + r, head);
     for (var e = 0u; e < PACK; e++) { // unroll
-      if (spot.x < params.rows) { emit(spot.x, spot.y + at % PACKS * PACK + e, bitcast<vec4u>(vec4f(peak[r], weight, sum[e], 0.0))); }
+      if (spot.x < params.rows) { emit(top + spot.x, spot.y + at % PACKS * PACK + e, bitcast<vec4u>(vec4f(peak[r], weight, sum[e], 0.0))); }
     }
   }
 }

@@ -1,6 +1,7 @@
 // A square tile of a matrix product. The workgroup walks along k, staging a strip of each operand
 // in workgroup memory while it multiplies the one before, and each thread keeps PACKS × PACKS
-// blocks of PACK × PACK sums in registers.
+// blocks of PACK × PACK sums in registers. The threads form a square of SEATS × SEATS, and a
+// thread's `seat` is its row and column in that.
 //
 // If it CARRIES, earlier dispatches have summed the terms before params.first_k into `carried`.
 //
@@ -13,7 +14,8 @@ const HALF = THREADS / 2u;
 
 alias Block = array<Pack, PACK>;
 
-// The seat comes last, so it is clamped once and the other indices are fixed offsets.
+// A slab is PACK lines of a strip. The seat is the last index, and the only one that is not a constant
+// once the loops are written out. So the browser's bounds check is made once, not for every load.
 struct Slab { @size(SLAB_BYTES) packs: array<array<array<Pack, SEATS>, PACKS>, PACK> }
 var<workgroup> strips: array<array<Slab, DEPTH>, 2>;
 
@@ -119,17 +121,18 @@ fn multiply_strip(seat: vec2u, top: u32, k: u32) {
   }
 }
 
-fn emit_sums(i: u32, j: u32, row: array<Sum, PACK>) {
+// The output has row i at `top` + i.
+fn emit_sums(top: u32, i: u32, j: u32, row: array<Sum, PACK>) {
   var values: Pack;
   for (var c = 0u; c < PACK; c++) { // unroll
     values[c] = sum_value(row[c]);
     if (CARRIES) { values[c] = add(values[c], load_carried(min(i, params.rows - 1u), min(j + c, params.cols - 1u))); }
   }
   if (spans_region(i, j, j + PACK - 1u)) {
-    emit_pack(i, j, 1u, values);
+    emit_pack(top + i, j, 1u, values);
   } else if (PACK > 1u && i < params.rows && j < params.cols) {
     for (var c = 0u; c < PACK; c++) {
-      if (in_region(i, j + c)) { emit(i, j + c, values[c]); }
+      if (in_region(i, j + c)) { emit(top + i, j + c, values[c]); }
     }
   }
 }
@@ -146,18 +149,19 @@ fn tile_corner(tile: u32, tiles: vec2u) -> vec2u {
 
 fn run(group: u32, thread: u32) {
   let tiles = vec2u(div_ceil(params.rows, TILE), div_ceil(params.cols, TILE));
-  layer = group / (tiles.x * tiles.y);
+  // If k is split, every piece of it has a whole set of tiles, and puts its sums below those of the piece before.
+  let piece = group / (tiles.x * tiles.y);
   let corner = tile_corner(group % (tiles.x * tiles.y), tiles);
   let wanted = columns_of(corner.x, corner.x + TILE - 1u);
   if (corner.y >= wanted.y || corner.y + TILE <= wanted.x) { return; }
-  // Each 32 threads sit 4 by 8, which reads the fewest distinct packs.
+  // GPUs run 32 threads in step. Seated 4 by 8, they need only 12 distinct packs of a and b between them.
   const ACROSS = SEATS / 8u;
   let seat = vec2u(thread / 32u / ACROSS * 4u + thread / 8u % 4u, thread / 32u % ACROSS * 8u + thread % 8u);
-  // A thread beyond the edge may sit out, but that costs registers which one with 8 × 8 sums lacks.
+  // A thread whose sums all lie outside the product can skip its multiplications. The test takes
+  // registers, which a thread with 8 × 8 sums cannot spare, so only the tiles that set SKIPS make it.
   let seated = all(corner + seat * PACK < vec2u(params.rows, params.cols));
 
-  // Layers are either the products of a batch, or pieces of k.
-  var begin = params.first_k + group / (tiles.x * tiles.y) * params.piece_step;
+  var begin = params.first_k + piece * params.piece;
   var end = min(params.depth, begin + params.piece);
   if (TRIANGULAR) {
     begin = u32(max(i32(corner.x + params.a_lowest), i32(begin))) / STRIP * STRIP;
@@ -181,7 +185,8 @@ fn run(group: u32, thread: u32) {
   for (var m = 0u; m < PACKS; m++) { // unroll
     for (var r = 0u; r < PACK; r++) { // unroll
       for (var n = 0u; n < PACKS; n++) { // unroll
-        emit_sums(corner.x + (m * SEATS + seat.x) * PACK + r, corner.y + (n * SEATS + seat.y) * PACK, sums[m][r][n]);
+        let at = corner + (vec2u(m, n) * SEATS + seat) * PACK;
+        emit_sums(piece * params.rows, at.x + r, at.y, sums[m][r][n]);
       }
     }
   }

@@ -1,6 +1,6 @@
-// The entry point of every kernel. Workgroups are numbered along one line, which the host folds
-// into two dimensions past 65,535 and cuts into several dispatches for the watchdog.
-// A kernel supplies THREADS and run(group, thread).
+// The entry point of every kernel, which supplies THREADS and run(group, thread). Workgroups are
+// numbered along one line, which the host folds into two dimensions past 65,535 and cuts into several
+// dispatches for the watchdog. In a batch, each matrix has params.groups_each of them in a row.
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -8,14 +8,18 @@ fn main(
   @builtin(num_workgroups) grid: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
-  let group = params.first_group + id.y * grid.x + id.x;
-  if (group < params.end_group) {
+  let number = params.first_group + id.y * grid.x + id.x;
+  let matrix = select(0u, number / params.groups_each, BATCHED);
+  let group = number - matrix * params.groups_each;
+  // The whole workgroup decides alike, as the kernels' barriers require.
+  if (number < params.end_group && !is_skipped(matrix)) {
+    batch_index = matrix;
     run(group, thread);
   }
 }
 
-// Which matrix of a batch the accessors reach.
-var<private> layer = 0u;
+// Which matrix of the batch the accessors reach.
+var<private> batch_index = 0u;
 
 fn div_ceil(count: u32, size: u32) -> u32 {
   return (count + size - 1u) / size;

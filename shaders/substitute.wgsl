@@ -7,7 +7,8 @@ var<workgroup> solved: array<Pack, THREADS>;
 var<private> own: Pack;
 
 // The block of a at (i, j), as it lies in memory: its packs are rows, or columns if a is TURNED.
-// Any storage has room for what lies outside the band, and that is never used.
+// Elements outside the band are loaded too, which is harmless: WebGPU keeps loads within the buffer,
+// and less_product ignores them.
 fn fetch(i: u32, j: u32) -> Block {
   let at = select(vec2u(i, j), vec2u(j, i), TURNED);
   let last = params.rows - 1u;

@@ -41,9 +41,9 @@ impl Error {
         Self { code, message }
     }
 
-    /// Leads the message with the name of the call that met the error.
-    pub fn within(self, call: &str) -> Self {
-        Self::new(self.code, format!("{call}: {}", self.message))
+    /// Leads the message with what the error is about. JavaScript adds the name of the call.
+    pub fn within(self, subject: &str) -> Self {
+        Self::new(self.code, format!("{subject}: {}", self.message))
     }
 }
 

@@ -1,15 +1,14 @@
-//! BLAS and neural-network kernels on WebGPU. Each module uses only those listed before it;
-//! docs/architecture.md says why they are cut this way.
+//! BLAS and neural-network kernels on WebGPU. Each group of modules uses only those listed before it;
+//! docs/architecture.md follows a call through them.
+
+// Some of what the layers offer has only tests for callers so far. The build with every feature finds what is truly
+// dead.
+#![cfg_attr(not(feature = "development"), allow(dead_code))]
 
 #[macro_use]
 mod error;
-
-/// The description of an export. Only the build that writes the types has its text.
-macro_rules! doc {
-    ($text:literal) => {
-        if cfg!(feature = "signatures") { $text } else { "" }
-    };
-}
+mod shaders;
+mod tuning;
 
 mod gpu;
 
@@ -17,7 +16,12 @@ mod array;
 
 mod kernels;
 
-mod blas;
+mod math;
+
+#[macro_use]
+mod call;
+
+mod compat;
 mod nn;
 
 mod js;

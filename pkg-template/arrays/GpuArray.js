@@ -1,3 +1,5 @@
+// The base class of `GpuVector` and `GpuMatrix`.
+
 import { isDevice, ownDevice } from "../contexts.js";
 import { defaultDevice } from "../devices.js";
 

@@ -4,6 +4,7 @@ import { BFloat16Array } from "../classes/BFloat16Array.js";
 import { Complex32, Complex32Array } from "../classes/Complex32.js";
 import { Complex64, Complex64Array } from "../classes/Complex64.js";
 import { invalid, summary } from "../errors.js";
+import { ELEMENT_TYPES } from "../generated/tables.js";
 import { isTypedArray } from "../realms.js";
 
 /**
@@ -50,7 +51,7 @@ import { isTypedArray } from "../realms.js";
 
 /**
  * @typedef {object} Dtype
- * @property {number} code Its place in `Dtype::ALL` of src/array/dtype.rs.
+ * @property {number} code Its place in the table of src/array/dtype.rs.
  * @property {string} name
  * @property {number} bytes
  * @property {ClassOf<HostArray>} Host
@@ -58,15 +59,33 @@ import { isTypedArray } from "../realms.js";
  * @property {typeof Complex32 | typeof Complex64} [Complex]
  */
 
+/**
+ * The classes that the table of element types names.
+ * @type {Record<string, any>}
+ */
+const CLASSES = {
+  Float32Array,
+  Float64Array,
+  Uint32Array,
+  BFloat16Array,
+  Complex32Array,
+  Complex64Array,
+  Complex32,
+  Complex64,
+};
+
 /** @type {Dtype[]} */
-export const DTYPES = [
-  { code: 0, name: "Float32Array", bytes: 4, Host: Float32Array, Flat: Float32Array },
-  { code: 1, name: "Float64Array", bytes: 8, Host: Float64Array, Flat: Float64Array },
-  { code: 2, name: "Complex32Array", bytes: 8, Host: Complex32Array, Flat: Float32Array, Complex: Complex32 },
-  { code: 3, name: "Complex64Array", bytes: 16, Host: Complex64Array, Flat: Float64Array, Complex: Complex64 },
-  { code: 4, name: "BFloat16Array", bytes: 2, Host: BFloat16Array, Flat: BFloat16Array },
-  { code: 5, name: "Uint32Array", bytes: 4, Host: Uint32Array, Flat: Uint32Array },
-];
+export const DTYPES = ELEMENT_TYPES.map(({ code, name, bytes, parts }) => ({
+  code,
+  name,
+  bytes,
+  Host: CLASSES[name],
+  Flat: CLASSES[parts ?? name],
+  Complex: parts && CLASSES[name.replace("Array", "")],
+}));
+
+/** @param {number} code */
+export const dtypeOfCode = (code) => /** @type {Dtype} */ (DTYPES.find((dtype) => dtype.code === code));
 
 export const DTYPE_NAMES = DTYPES.map(({ name }) => name).join(", ");
 
@@ -95,7 +114,8 @@ export function dtypeOfClass(Host) {
 const bytesOf = (flat) => new Uint8Array(flat.buffer, flat.byteOffset, flat.byteLength);
 
 /**
- * An array whose buffer was transferred or shrunk away passes for an empty one, until a method is called.
+ * Refuses an array whose buffer was transferred or shrunk. Its length reads as 0, so it would otherwise be
+ * taken for an empty array. Only calling a method on it throws.
  * @param {HostArray} array
  */
 export function checkAttached(array) {

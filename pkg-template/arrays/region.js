@@ -1,8 +1,10 @@
+// What a GPU array knows about itself: its memory, its element type, and where its elements lie.
+
 import { Arguments } from "../arguments.js";
 import { MAX_OBJECTS } from "../classes/complex-array.js";
 import { contextOf } from "../contexts.js";
 import { during, failure, invalid, summary } from "../errors.js";
-import { Kind } from "../kinds.js";
+import { BLOCK_FORMATS, Kind } from "../generated/tables.js";
 import { markOriginal, original } from "../proxies.js";
 import { perform, refuseIfRecording } from "../recording.js";
 import { blank, fromBytes, isArrayOf, toBytes } from "./dtypes.js";
@@ -82,7 +84,7 @@ export class Region {
   get label() {
     const { name } = this.dtype;
     if (this.kind === Kind.vector) return `a GpuVector of ${this.rows} (${name})`;
-    return `a ${this.rows} × ${this.cols} ${this.dtype.code > 5 ? "QuantizedMatrix" : "GpuMatrix"} (${name})`;
+    return `a ${this.rows} × ${this.cols} ${name in BLOCK_FORMATS ? "QuantizedMatrix" : "GpuMatrix"} (${name})`;
   }
 
   /** @param {Geometry} geometry */

@@ -1,3 +1,5 @@
+// Owns or borrows the `GPUBuffer` behind an array, and tells wasm when it is no longer needed.
+
 import { contextOf, liveContextOf } from "../contexts.js";
 import { during, failure, invalid, summary } from "../errors.js";
 import { markOriginal, original } from "../proxies.js";
@@ -6,13 +8,16 @@ import { markOriginal, original } from "../proxies.js";
 const MAX_ELEMENTS = 2 ** 31 - 2 ** 20;
 const STORAGE_USAGE = 0x80;
 
-/** Arrays that nobody destroyed: wasm lets go, and the garbage collector takes the `GPUBuffer`. */
+/**
+ * If an array is collected without being destroyed, wasm must let go of its `GPUBuffer`, so that it is collected
+ * too.
+ */
 const forgotten = new FinalizationRegistry((/** @type {{ device: GPUDevice, id: number }} */ { device, id }) =>
   liveContextOf(device)?.release(id, false),
 );
 
 /**
- * One record per buffer however often it is wrapped, or overlap could not be seen.
+ * A buffer that is wrapped twice gets the same `Storage`. With two, we could not tell that their arrays overlap.
  * @type {WeakMap<GPUBuffer, WeakRef<Storage>>}
  */
 const known = new WeakMap();
@@ -23,7 +28,7 @@ function checkBuffer(buffer) {
   try {
     if (typeof buffer?.mapAsync === "function" && buffer.size >= 0) return;
   } catch {
-    // WebGPU's getters throw on one.
+    // WebGPU's getters throw when they are called on a Proxy.
     isProxy = true;
   }
   throw invalid(`buffer must be a GPUBuffer; received ${summary(buffer)}${isProxy ? " behind a Proxy" : ""}`);

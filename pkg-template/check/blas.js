@@ -159,7 +159,7 @@ function triangle(routine, { draw, scalar, matrix, expect }) {
 
 /** @type {Case} */
 function solve(routine, { draw, scalar, matrix, expect }) {
-  // A heavy diagonal keeps rounding errors from growing.
+  // A diagonal much larger than the rest keeps rounding errors from growing.
   const a = each(draw(70, 70), (value, i, j) => /** @type {[number, number]} */ (i === j ? [701, value[1]] : value));
   const x = draw(70, 5);
   const out = matrix(

@@ -28,7 +28,7 @@ import { Stage } from "./stage.js";
  * @property {Record<string, number>} limits Those that decide which kernels run.
  */
 
-/** Checks in flight. Their shaders compile side by side, which is most of the time taken. */
+/** How many checks run at a time. Their shaders compile side by side, which is most of the time taken. */
 const AT_ONCE = 8;
 
 const LIMITS = /** @type {const} */ ([

@@ -1,3 +1,5 @@
+// The host array for bfloat16, which JavaScript lacks.
+
 import { checkCount, invalid, summary } from "../errors.js";
 
 const single = new Float32Array(1);
@@ -9,7 +11,8 @@ function toBits(value) {
   single[0] = value;
   const bits = singleBits[0];
   if (Number.isNaN(single[0])) return (bits >>> 16) | 0x40;
-  // Rounding to f32 can land on a tie that the value itself is not on.
+  // The value was first rounded to f32, which may have put it exactly halfway between two bf16.
+  // Then the side that it came from decides.
   const excess = Math.abs(value) - Math.abs(single[0]);
   const upOnTie = excess === 0 || Number.isNaN(excess) ? (bits >>> 16) & 1 : Number(excess > 0);
   return (bits + 0x7fff + upOnTie) >>> 16;

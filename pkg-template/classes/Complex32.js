@@ -1,3 +1,5 @@
+// Complex numbers in single precision, and arrays of them, as wgblas has them.
+
 import { fillComplexArray } from "./complex-array.js";
 
 /** A complex number whose parts are rounded to single precision. */

@@ -1,3 +1,5 @@
+// Complex numbers in double precision, and arrays of them.
+
 import { fillComplexArray } from "./complex-array.js";
 
 /** A complex number in double precision. */

@@ -1,3 +1,5 @@
+// Makes matrices on the GPU, and views of their parts.
+
 import { DTYPE_NAMES, dtypeOfArray, dtypeOfClass } from "../arrays/dtypes.js";
 import { GpuArray, ownRegion, withDevice } from "../arrays/GpuArray.js";
 import { matrixAt, Region, vectorAt } from "../arrays/region.js";

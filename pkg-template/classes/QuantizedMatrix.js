@@ -1,21 +1,24 @@
+// Puts quantised weights on the GPU, in the layout that the kernels read.
+
 import { dtypeOfClass } from "../arrays/dtypes.js";
 import { ownRegion, withDevice } from "../arrays/GpuArray.js";
 import { matrixAt, Region, vectorAt } from "../arrays/region.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
 import { checkCount, invalid } from "../errors.js";
+import { BLOCK_FORMATS } from "../generated/tables.js";
 import { countBlocks } from "../quantize.js";
 
 /** @import { QuantizedFormat } from "../quantize.js" */
 
 /**
- * Regroups GGUF's blocks, which straddle words, into the rows that shaders/quantised.wgsl reads.
+ * Regroups GGUF's blocks, which straddle words, into the rows that shaders/formats/blocks.wgsl describes.
  * @param {Uint8Array} bytes
  * @param {number} rows
  * @param {number} blocks In a row.
  * @param {number} digitBytes In a block.
  */
 function regroup(bytes, rows, blocks, digitBytes) {
-  // In words. The digits start on 16 bytes, since they are loaded that many at a time.
+  // Both count words. The scales are padded so that the digits start on 16 bytes, the size of one load.
   const origin = 4 * Math.ceil(blocks / 8);
   const step = origin + (blocks * digitBytes) / 4;
   const out = new Uint8Array(4 * rows * step);
@@ -55,16 +58,19 @@ export class QuantizedMatrix {
    */
   static from(...args) {
     const [device, bytes, rows, cols, format] = withDevice(args);
-    const count = 32 * countBlocks("QuantizedMatrix.from", bytes, format);
+    const blocks = countBlocks("QuantizedMatrix.from", bytes, format);
+    const { code, bits, length } = BLOCK_FORMATS[/** @type {QuantizedFormat} */ (format)];
+    const count = blocks * length;
     checkCount("rows", rows, 2 ** 31 - 1);
     checkCount("cols", cols, 2 ** 31 - 1);
-    if (cols % 32 !== 0 || cols === 0) throw invalid(`cols must be a positive multiple of 32; received ${cols}`);
+    if (cols % length !== 0 || cols === 0)
+      throw invalid(`cols must be a positive multiple of ${length}; received ${cols}`);
     if (count !== rows * cols) throw invalid(`the bytes hold ${count} weights in ${format}, not ${rows} × ${cols}`);
     checkElementCount(count);
-    const { words, origin, step } = regroup(bytes, rows, cols / 32, format === "Q8_0" ? 32 : 16);
+    const { words, origin, step } = regroup(bytes, rows, cols / length, (length * bits) / 8);
     const [storage, dtype] = [Storage.allocate(device, words.length, 4), dtypeOfClass(Uint32Array)];
     new Region(storage, dtype, vectorAt(0, words.length, 1), {}).upload(words);
-    const quantised = { ...dtype, code: format === "Q8_0" ? 6 : 7, name: format };
+    const quantised = { ...dtype, code, name: format };
     return new QuantizedMatrix(
       new Region(storage, quantised, matrixAt(origin, rows, cols, false, step), { owns: true }),
     );

@@ -1,3 +1,5 @@
+// What the constructors of the two complex arrays share.
+
 import { checkCount, invalid } from "../errors.js";
 
 /** More objects than this would exhaust a JavaScript heap, which ends the page without an error. */

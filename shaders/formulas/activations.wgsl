@@ -8,7 +8,7 @@ fn sigmoids(z: f32) -> vec2f {
   return select(both, both.yx, z < 0.0);
 }
 
-// x · share, which is 0 where x is -∞.
+// x · share. Where x is -∞ the share is 0, and the result must be 0 rather than NaN.
 fn let_through(x: f32, share: f32) -> f32 { return select(x * share, 0.0, (share == 0.0) & !real_is_nan(x)); }
 
 fn unless_nan(x: f32, value: f32) -> f32 { return select(value, x, real_is_nan(x)); }

@@ -1,4 +1,4 @@
-// For the totals of reductions/attended.wgsl.
+// What becomes of the totals of attention.wgsl, which reductions/attended.wgsl describes.
 
 fn piece_of_attention(total: vec4u) -> vec4u { return total; }
 

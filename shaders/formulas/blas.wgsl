@@ -1,6 +1,7 @@
 // What BLAS does to one element, in any precision.
 
-// α·x, where a zero α hides whatever x holds and a unit α passes it on untouched.
+// α·x. As BLAS requires, α = 0 gives 0 even if x is NaN. α = 1 gives x itself, since a complex product
+// with 1 + 0i would turn an infinite part into NaN.
 fn weigh(alpha: Scalar, x: Scalar) -> Scalar {
   if (is_zero(alpha)) { return Scalar(); }
   if (is_one(alpha)) { return x; }
@@ -10,8 +11,6 @@ fn weigh(alpha: Scalar, x: Scalar) -> Scalar {
 fn weigh_by_real(alpha: Real, x: Scalar) -> Scalar { return select(mul_real(alpha, x), Scalar(), real_is_zero(alpha)); }
 
 fn unless_zero(alpha: Scalar, x: Scalar) -> Scalar { return select(x, Scalar(), is_zero(alpha)); }
-
-fn subtract(a: Scalar, b: Scalar) -> Scalar { return add(a, neg(b)); }
 
 fn axpy(alpha: Scalar, x: Scalar, y: Scalar) -> Scalar {
   if (is_zero(alpha)) { return y; }

@@ -1,4 +1,7 @@
-// 1 / √(mean of the squares + epsilon). An overflow must not pass for a row of zeros.
+// Normalises an element by the total of its row.
+
+// 1 / √(mean of the squares + epsilon). A sum that overflowed would make this 0, and the row would
+// silently become zeros. So it gives NaN.
 fn inverse_spread(squares: f32, length: f32, epsilon: f32) -> f32 {
   return select(not_a_number(), inverseSqrt(squares / length + epsilon), is_finite(squares));
 }

@@ -1,6 +1,9 @@
-fn sgd(param: f32, grad: f32, rate: f32) -> f32 { return param - rate * grad; }
+// Steps of gradient descent, for one element of a parameter.
 
-// 1 - beta^count, by squaring. Working on the complement keeps its digits while it is small.
+fn sgd(grad: f32, rate: f32, param: f32) -> f32 { return param - rate * grad; }
+
+// 1 - beta^count, by squaring. With beta near 1 that subtraction would lose most of its digits,
+// so the loop works on 1 - beta^n throughout.
 fn bias_correction(beta: f32, count: u32) -> f32 {
   var total = 0.0;
   var square = 1.0 - beta;
@@ -12,9 +15,9 @@ fn bias_correction(beta: f32, count: u32) -> f32 {
 }
 
 // The next step count, and the bits of what the mean and the spread are divided by.
-fn count_step(beta1: f32, beta2: f32, done: u32) -> vec3u {
+fn count_step(beta1: f32, beta2: f32, done: u32) -> array<u32, 3> {
   let count = max(done + 1u, done);
-  return vec3u(count, bitcast<vec2u>(vec2f(bias_correction(beta1, count), sqrt(bias_correction(beta2, count)))));
+  return array(count, bitcast<u32>(bias_correction(beta1, count)), bitcast<u32>(sqrt(bias_correction(beta2, count))));
 }
 
 // share · x², for a share under 1. A compiler may square first, which overflows where the result need
@@ -26,13 +29,13 @@ fn share_of_square(share: f32, x: f32) -> f32 {
 }
 
 fn adam(
-  grad: f32, param: f32, m: f32, v: f32,
-  beta1: f32, beta2: f32, corrections: vec2f, rate: f32, epsilon: f32, decay: f32,
-) -> vec3f {
+  grad: f32, beta1: f32, beta2: f32, corrections: vec2f, rate: f32, epsilon: f32, decay: f32,
+  param: f32, m: f32, v: f32,
+) -> array<f32, 3> {
   let moments = vec2f(beta1 * m + (1.0 - beta1) * grad, beta2 * v + share_of_square(1.0 - beta2, grad));
   // The root comes first, since a corrected square may overflow where v itself does not.
   let unbiased = vec2f(moments.x, sqrt(moments.y)) / corrections;
   let change = select(unbiased.x / (unbiased.y + epsilon), 0.0, real_is_zero(unbiased.x));
-  // A v that overflows must not pass for a step of zero.
-  return vec3f(select(not_a_number(), param - rate * (decay * param + change), is_finite(moments.y)), moments);
+  // An infinite v would make every later step zero, and training would stall unnoticed. So it gives NaN.
+  return array(select(not_a_number(), param - rate * (decay * param + change), is_finite(moments.y)), moments.x, moments.y);
 }

@@ -10,7 +10,7 @@ fn scrambled(word: u32) -> u32 {
 
 fn next_seed(seed: u32) -> u32 { return seed + 0x9e3779b9u; }
 
-// A 64th of the noise, so that no temperature makes it overflow.
+// Returns the noise divided by 64, which cannot overflow even for the largest temperature.
 fn noise(row: u32, column: u32, seed: u32, temperature: f32) -> f32 {
   let stream = scrambled(scrambled(next_seed(seed)) + row);
   let bits = scrambled(scrambled(stream + column) ^ next_seed(stream));

@@ -30,11 +30,12 @@ fn expected_gradient(predicted: f32, expected: f32, grad: f32, before: f32) -> f
   return before + surprise(predicted) * grad;
 }
 
-fn both_gradients(predicted: f32, expected: f32, grad: f32, of_predicted: f32, of_expected: f32) -> vec2f {
-  return vec2f(predicted_gradient(predicted, expected, grad, of_predicted), expected_gradient(predicted, expected, grad, of_expected));
+fn both_gradients(predicted: f32, expected: f32, grad: f32, of_predicted: f32, of_expected: f32) -> array<f32, 2> {
+  return array(predicted_gradient(predicted, expected, grad, of_predicted), expected_gradient(predicted, expected, grad, of_expected));
 }
 
-// `line` is the total of reductions/labelled.wgsl. The two large terms are subtracted first.
+// `line` is the total of reductions/labelled.wgsl. The largest logit and the label's own are
+// subtracted before the logarithm is added, or their size would swallow its digits.
 fn label_loss(line: vec4u) -> f32 {
   let parts = bitcast<vec4f>(line);
   if (line.w == 0u || real_is_zero(parts.y) || real_is_nan(parts.y)) { return not_a_number(); }

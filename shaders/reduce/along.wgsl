@@ -1,5 +1,5 @@
-// Reduces rows that run along memory. A team of lanes shares one piece of TOTALS rows. There are
-// several only if b is the same in every row, so that they share its loads.
+// Reduces rows that run along memory. A team of threads, its *lanes*, shares one piece of TOTALS rows.
+// TOTALS is more than 1 only if b is the same in every row, so that those rows can share its loads.
 
 var<private> states: array<State, TOTALS>;
 
@@ -51,7 +51,7 @@ fn spread(i: u32, total: Total, lane: u32, lanes: u32) {
   for (var j = lane * PACK; j < packs_end; j += lanes * PACK) {
     emit_pack(i, j, 1u, values);
   }
-  // A pack, even a ragged one, has a single writer.
+  // One lane writes all of the last, partial pack, since a store to part of a pack may rewrite the rest.
   if (PACK > 1u && lane == 0u) {
     for (var j = packs_end; j < params.cols; j++) { emit(i, j, total); }
   }

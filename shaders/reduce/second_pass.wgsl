@@ -1,6 +1,7 @@
 // Joins a kernel to a reduction, for a pass over the partial totals of a first one.
 
-// The reduction's own code must still compile, so b and c lend it the types of the first pass.
+// This pass never makes a Term, but the reduction's functions on one must still compile. So b and c
+// are empty operands with the types that a and b had in the first pass.
 struct Term { a: Element_b, b: Element_c, c: Element_b, index: u32 }
 
 alias State = Total;

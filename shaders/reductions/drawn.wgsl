@@ -4,7 +4,7 @@
 
 alias Total = vec4u;
 
-// A higher kind wins outright.
+// Between different kinds, the higher one wins whatever the numbers are.
 const MASKED = 0u;
 const FINITE = 1u;
 const CERTAIN = 2u;

@@ -26,7 +26,8 @@ fn real_is_huge(a: Real) -> bool { return magnitude_bits(a) >= 0x7e000000u; }
 fn real_is_tiny(a: Real) -> bool { return magnitude_bits(a) < 0x0d000000u; }
 fn power_of_two(n: i32) -> Real { return bitcast<f32>(u32(127 + n) << 23u); }
 
-// Done on the bits, or a compiler would turn a/2 + b/2 into (a + b)/2, which overflows. The tiniest stay as they are.
+// Done on the bits, or a compiler would turn a/2 + b/2 into (a + b)/2, which overflows.
+// Numbers whose half would be subnormal are left as they are.
 fn real_half(a: Real) -> Real {
   return select(a, bitcast<f32>(bitcast<u32>(a) - 0x800000u), (magnitude_bits(a) >> 23u) - 2u < 253u);
 }
@@ -40,7 +41,7 @@ fn rank_of(a: f32) -> u32 {
   return select(0x80000000u + select(magnitude, 0u - magnitude, bitcast<i32>(a) < 0), 0u, real_is_nan(a));
 }
 
-// Loses the sign of zero.
+// The inverse of rank_of, except that -0 comes back as 0.
 fn from_rank(rank: u32) -> f32 { return bitcast<f32>(u32(abs(i32(rank ^ 0x80000000u))) | (~rank & 0x80000000u)); }
 
 // WGSL refuses a constant that is not finite, so it passes through a variable.
@@ -57,10 +58,3 @@ fn real_sum_value(sum: RealSum) -> Real { return sum; }
 fn pair(x: Real, y: Real) -> Pair { return Pair(x, y); }
 fn first(z: Pair) -> Real { return z.x; }
 fn second(z: Pair) -> Real { return z.y; }
-
-// Rounds to the nearest bf16, ties to even. A NaN stays one even if its payload is all cut off.
-fn bf16_bits(a: f32) -> u32 {
-  let bits = bitcast<u32>(a);
-  if (real_is_nan(a)) { return (bits >> 16u) | select(0u, 0x40u, (bits & 0xffffu) != 0u); }
-  return (bits + 0x7fffu + ((bits >> 16u) & 1u)) >> 16u;
-}

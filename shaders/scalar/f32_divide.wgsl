@@ -30,7 +30,7 @@ fn real_quick_div(a: Real, b: Real) -> Real {
   return select(estimate, short, (magnitude_bits(estimate) < INFINITY_BITS) & (short * b == a));
 }
 
-// Of a normal, positive number.
+// `a` must be normal and positive.
 fn real_sqrt(a: Real) -> Real {
   let field = magnitude_bits(a) >> 23u;
   let even = 1u - field % 2u;

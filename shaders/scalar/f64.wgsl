@@ -34,7 +34,8 @@ fn both_normal(a: u32, b: u32) -> bool { return max(a - 1u, b - 1u) < 0x7feu; }
 
 // 64-bit integers. Every shift count is masked, since Firefox leaves 32 or more undefined on Vulkan.
 
-// The bits that a shift by n mod 32 pushes out of a word. Two steps, since there may be none.
+// The bits that a shift by n mod 32 pushes out of a word. It takes two steps, because for n = 0
+// a single one would shift by 32.
 fn pushed_out_left(word: u32, n: u32) -> u32 { return (word >> 1u) >> (~n & 31u); }
 fn pushed_out_right(word: u32, n: u32) -> u32 { return (word << 1u) << (~n & 31u); }
 
@@ -48,7 +49,8 @@ fn shift_right(v: vec2u, n: u32) -> vec2u { // n < 64
   return select(vec2u((v.x >> (n & 31u)) | pushed_out_right(v.y, n), high), vec2u(high, 0u), n >= 32u);
 }
 
-// Bits that fall off leave a one in the lowest place, which is all that rounding needs of them.
+// If any bit that is shifted out was set, so is the lowest bit of the result: the *sticky* bit.
+// Rounding only needs to know whether there was anything there.
 fn shift_right_sticky(v: vec2u, count: u32) -> vec2u {
   let n = min(count, 63u);
   let w = select(v, vec2u(v.y, 0u), n >= 32u);

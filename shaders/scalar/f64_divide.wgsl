@@ -31,7 +31,7 @@ fn real_div(a: Real, b: Real) -> Real {
 
 fn real_quick_div(a: Real, b: Real) -> Real { return real_div(a, b); }
 
-// Of a finite, positive number.
+// `a` must be finite and positive.
 fn real_sqrt(a: Real) -> Real {
   let p = parts(a);
   // The bits of a number in [1, 4) are brought down in pairs, from the top of `pending`.

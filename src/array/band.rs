@@ -1,4 +1,6 @@
-//! Triangles and bands, as a range of diagonals.
+//! Says which elements of a matrix count. A triangle or a band is a range of diagonals.
+
+use super::View;
 
 /// The elements (i, j) with `lowest <= j - i <= highest`.
 #[derive(Clone, Copy, PartialEq)]
@@ -7,13 +9,8 @@ pub struct Band {
     pub highest: i64,
 }
 
+/// Beyond the last diagonal of any matrix.
 const FAR: i64 = 1 << 40;
-
-impl Default for Band {
-    fn default() -> Self {
-        Self::ALL
-    }
-}
 
 impl Band {
     pub const ALL: Self = Self { lowest: -FAR, highest: FAR };
@@ -29,13 +26,18 @@ impl Band {
         Self { lowest: -self.highest, highest: -self.lowest }
     }
 
+    /// The elements that are in both.
+    pub fn within(self, other: Self) -> Self {
+        Self { lowest: self.lowest.max(other.lowest), highest: self.highest.min(other.highest) }
+    }
+
     /// What this band and its transpose cover together.
     pub fn mirrored(self) -> Self {
         let reach = self.highest.max(-self.lowest);
         Self { lowest: -reach, highest: reach }
     }
 
-    /// The same elements, as a block at (`row`, `col`) sees them.
+    /// The same elements, counted from the corner of a block that starts at (`row`, `col`).
     pub fn seen_from(self, row: u32, col: u32, (rows, cols): (u32, u32)) -> Self {
         let shift = i64::from(row) - i64::from(col);
         let band = Self { lowest: self.lowest + shift, highest: self.highest + shift };
@@ -49,5 +51,22 @@ impl Band {
 
     pub fn width(self) -> u64 {
         (self.highest - self.lowest + 1).max(0) as u64
+    }
+}
+
+/// A matrix of which only a band or a triangle is read or written.
+#[derive(Clone)]
+pub struct Banded {
+    pub view: View,
+    pub band: Band,
+}
+
+impl Banded {
+    pub fn whole(view: &View) -> Self {
+        Self { view: view.clone(), band: Band::ALL }
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self { view: self.view.transposed(), band: self.band.transposed() }
     }
 }

@@ -1,59 +1,119 @@
-//! Element types. They are run-time values, because every generic instance would cost wasm bytes.
+//! The table of element types. The kernels' loads and stores, the types that `nn` accepts and JavaScript's
+//! own table all come from it. So a new storage format is a row here, and a file in shaders/formats.
+//!
+//! Types are run-time values rather than generic parameters, since each generic instance would cost wasm bytes.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dtype {
-    F32,
-    F64,
-    C32,
-    C64,
-    Bf16,
-    U32,
-    /// Quantised weights; see shaders/quantised.wgsl. Their views count in words, and have `bounds`.
-    Q8,
-    Q4,
+use crate::shaders::formats::{bf16, q4_0, q8_0};
+use crate::shaders::{Definition, Function};
+
+/// How elements lie in memory. Shaders bind all memory as 32-bit words.
+pub enum Storage {
+    /// Each element is one or more whole words, and is computed with as it is.
+    Words,
+    /// The same, but the type is only for what one kernel hands to another, and JavaScript never sees it.
+    Internal,
+    /// Several elements share a word, and each is an f32 once loaded.
+    Narrow {
+        /// From a word, and the element's number within it.
+        decode: &'static Function<2, 1>,
+        /// From a value to its bits.
+        encode: &'static Function<1, 1>,
+    },
+    /// Read-only weights, in blocks that share a scale; see shaders/formats/blocks.wgsl. Each is an f32 once
+    /// loaded. The origin and row stride of their views count words, since the scales lie between the rows.
+    Blocks {
+        /// From a column, an array of how far before the row's origin each word of its scale is.
+        places: &'static Definition,
+        /// From those words and the column, a scale of any type.
+        scale: &'static Function<2, 1>,
+        /// From a word of digits, the element's number within it, and the scale.
+        decode: &'static Function<3, 1>,
+        /// The weights in a block of a GGUF file, and its bytes.
+        stored: (u32, u32),
+    },
+}
+
+pub struct Format {
+    /// The JavaScript class of an array of these, or else the name that GGUF gives the format.
+    pub name: &'static str,
+    /// What the reference calls it.
+    #[cfg(feature = "development")]
+    pub short_name: &'static str,
+    pub bits: u32,
+    /// The WGSL type of a loaded element.
+    pub wgsl: &'static str,
+    pub storage: Storage,
+}
+
+macro_rules! dtypes {
+    ($($(#[$doc:meta])* $variant:ident: $name:literal, $short:literal, $bits:literal, $wgsl:literal, $storage:expr;)+) => {
+        /// Its number is its code in JavaScript.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Dtype { $($(#[$doc])* $variant,)+ }
+
+        impl Dtype {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+        }
+
+        static FORMATS: [Format; Dtype::ALL.len()] = [$(Format {
+            name: $name,
+            #[cfg(feature = "development")]
+            short_name: $short,
+            bits: $bits,
+            wgsl: $wgsl,
+            storage: $storage,
+        }),+];
+    };
+}
+
+// The columns are the fields of `Format`.
+dtypes! {
+    F32: "Float32Array", "f32", 32, "f32", Storage::Words;
+    F64: "Float64Array", "f64", 64, "vec2u", Storage::Words;
+    C32: "Complex32Array", "c32", 64, "vec2f", Storage::Words;
+    C64: "Complex64Array", "c64", 128, "vec4u", Storage::Words;
+    Bf16: "BFloat16Array", "bf16", 16, "f32", Storage::Narrow { decode: &bf16::BF16_VALUE, encode: &bf16::BF16_BITS };
+    U32: "Uint32Array", "u32", 32, "u32", Storage::Words;
+    Q8: "Q8_0", "Q8_0", 8, "f32", Storage::Blocks {
+        places: &q8_0::Q8_0_PLACES.0, scale: &q8_0::Q8_0_SCALE, decode: &q8_0::Q8_0_VALUE, stored: (32, 34),
+    };
+    Q4: "Q4_0", "Q4_0", 4, "f32", Storage::Blocks {
+        places: &q4_0::Q4_0_PLACES.0, scale: &q4_0::Q4_0_SCALE, decode: &q4_0::Q4_0_VALUE, stored: (32, 18),
+    };
+    /// Words with no arithmetic of their own: sort keys, the totals of reductions, and bits that are only moved.
+    U32x2: "U32x2", "", 64, "vec2u", Storage::Internal;
+    U32x4: "U32x4", "", 128, "vec4u", Storage::Internal;
+    /// Two f32 that are not a complex number.
+    F32x2: "F32x2", "", 64, "vec2f", Storage::Internal;
 }
 
 impl Dtype {
-    /// In the order of the codes in pkg-template/arrays/dtypes.js.
-    pub const ALL: [Self; 8] = [Self::F32, Self::F64, Self::C32, Self::C64, Self::Bf16, Self::U32, Self::Q8, Self::Q4];
+    pub const fn format(self) -> &'static Format {
+        &FORMATS[self as usize]
+    }
 
+    pub fn name(self) -> &'static str {
+        self.format().name
+    }
+
+    /// The size of the unit that a view's origin and strides count in.
     pub fn bytes(self) -> u64 {
-        match self {
-            Self::Bf16 => 2,
-            Self::F32 | Self::U32 | Self::Q8 | Self::Q4 => 4,
-            Self::F64 | Self::C32 => 8,
-            Self::C64 => 16,
-        }
+        if self.has_blocks() { 4 } else { u64::from(self.format().bits / 8) }
     }
 
-    /// The JavaScript class of an array of these.
-    pub fn class(self) -> &'static str {
-        match self {
-            Self::F32 => "Float32Array",
-            Self::F64 => "Float64Array",
-            Self::C32 => "Complex32Array",
-            Self::C64 => "Complex64Array",
-            Self::Bf16 => "BFloat16Array",
-            Self::U32 => "Uint32Array",
-            Self::Q8 => "Q8_0",
-            Self::Q4 => "Q4_0",
-        }
+    pub const fn has_blocks(self) -> bool {
+        matches!(self.format().storage, Storage::Blocks { .. })
     }
 
-    /// The size of a quantised weight.
-    pub fn digit_bits(self) -> Option<u32> {
-        match self {
-            Self::Q8 => Some(8),
-            Self::Q4 => Some(4),
-            _ => None,
-        }
+    pub const fn is_narrow(self) -> bool {
+        matches!(self.format().storage, Storage::Narrow { .. })
     }
 
     pub fn is_complex(self) -> bool {
         matches!(self, Self::C32 | Self::C64)
     }
 
-    /// Whether its arithmetic is done in integers.
+    /// Whether it is in double precision, whose arithmetic shaders must do in integers.
     pub fn is_double(self) -> bool {
         matches!(self, Self::F64 | Self::C64)
     }
@@ -69,19 +129,20 @@ impl Dtype {
 
     /// The type that its elements have once loaded.
     pub fn computed(self) -> Self {
-        if matches!(self, Self::Bf16 | Self::Q8 | Self::Q4) { Self::F32 } else { self }
+        if self.is_narrow() || self.has_blocks() { Self::F32 } else { self }
     }
 
-    /// A type of the same size that shaders move as integers, which keeps every bit.
-    pub fn raw(self) -> Self {
-        match self {
-            Self::F32 => Self::U32,
-            Self::C32 => Self::F64,
-            raw => raw,
+    /// Integer words of the same size, for a type of whole words. A GPU may alter a NaN or a subnormal
+    /// that it moves as a float, but it keeps every bit of these.
+    pub fn as_words(self) -> Self {
+        match self.format().bits {
+            64 => Self::U32x2,
+            128 => Self::U32x4,
+            _ => Self::U32,
         }
     }
 
-    /// The bits of one element.
+    /// The bits of one element of a type that shaders compute in.
     pub fn encode(self, re: f64, im: f64) -> [u32; 4] {
         let [re_bits, im_bits] = [re, im].map(f64::to_bits);
         match self {

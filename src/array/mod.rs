@@ -1,12 +1,14 @@
-//! Element types, and strided views over a buffer.
+//! Says what the bytes of a buffer mean: element types, and matrices as strided views.
 
 mod band;
 mod dtype;
+mod dtypes;
 mod overlap;
 mod structure;
 mod view;
 
-pub use self::band::Band;
-pub use self::dtype::Dtype;
+pub use self::band::{Band, Banded};
+pub use self::dtype::{Dtype, Storage};
+pub use self::dtypes::Dtypes;
 pub use self::structure::Structure;
-pub use self::view::View;
+pub use self::view::{Batch, View};

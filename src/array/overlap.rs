@@ -3,7 +3,7 @@
 //! A byte of a view is its first byte plus a multiple of each stride. So two views meet if the
 //! multiples of all their strides can add up to a certain distance, which a search finds out.
 
-use super::View;
+use super::{Batch, View};
 
 /// Past this many tries the views are taken to meet. Only batches with unrelated strides get so far.
 const MAX_TRIES: u32 = 1 << 20;
@@ -23,7 +23,7 @@ fn largest_sum(terms: &[Term]) -> u64 {
     terms.iter().map(|term| term.stride * term.most).sum()
 }
 
-/// In order of stride. Two become one if the finer fills the gaps of the coarser.
+/// Sorts the terms by stride, and merges two where the finer one fills all the gaps of the coarser.
 fn simplified(mut terms: Vec<Term>) -> Vec<Term> {
     terms.retain(|term| term.stride * term.most > 0);
     let mut merged: Vec<Term> = Vec::new();
@@ -40,7 +40,7 @@ fn simplified(mut terms: Vec<Term>) -> Vec<Term> {
     merged
 }
 
-/// `terms` are in order of stride.
+/// Whether the terms, which are in order of stride, can add up to `total`.
 fn can_make(terms: &[Term], total: u64, tries: &mut u32) -> bool {
     let Some((coarsest, finer)) = terms.split_last() else { return total == 0 };
     // Whatever the coarser strides cannot make between them, the finer ones must.
@@ -64,7 +64,8 @@ impl View {
         let term =
             |(count, stride): (u32, i64)| Term { stride: stride.unsigned_abs() * bytes, most: u64::from(count) - 1 };
         let within_element = Term { stride: 1, most: bytes - 1 };
-        [within_element, term((self.rows, self.row_stride)), term((self.cols, self.col_stride)), term(self.layers)]
+        let batch = (self.batch.count, self.batch.stride);
+        [within_element, term((self.rows, self.row_stride)), term((self.cols, self.col_stride)), term(batch)]
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -78,13 +79,13 @@ impl View {
     }
 
     /// Whether two matrices of a batch share an element. If any two do, so does the first with a later one.
-    pub fn has_overlapping_layers(&self) -> bool {
-        let (count, stride) = self.layers;
+    pub fn has_overlapping_matrices(&self) -> bool {
+        let Batch { count, stride } = self.batch;
         if count <= 1 {
             return false;
         }
         let (mut first, mut later) = (self.clone(), self.clone());
-        (first.layers.0, later.layers.0, later.origin) = (1, count - 1, self.origin + stride);
+        (first.batch.count, later.batch.count, later.origin) = (1, count - 1, self.origin + stride);
         first.overlaps(&later)
     }
 }

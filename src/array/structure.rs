@@ -59,7 +59,8 @@ impl View {
         self.with(|structure| structure.hermitian = wanted && self.dtype.is_complex())
     }
 
-    /// The whole matrix, from one triangle. It cannot be cut into blocks.
+    /// The whole symmetric matrix, of which one triangle is stored. Its blocks would not know where the diagonal
+    /// is, so take none.
     pub fn mirrored(&self, stored: Band) -> Self {
         self.with(|structure| structure.mirror = (!stored.is_lower(), stored.is_lower()))
     }

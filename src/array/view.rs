@@ -6,7 +6,23 @@ use std::rc::Rc;
 
 use super::{Dtype, Structure};
 use crate::error::Result;
-use crate::gpu::{Buffer, Lease, Work};
+use crate::gpu::{Buffer, Pooled, Work};
+
+/// Matrices of one shape, each `stride` elements after the one before. A kernel does the same to all of them.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Batch {
+    pub count: u32,
+    pub stride: i64,
+}
+
+impl Batch {
+    /// A single matrix. Its stride is 0, so beside a batch it serves every matrix of that.
+    pub const ONE: Self = Self { count: 1, stride: 0 };
+
+    pub fn new(count: u32, stride: i64) -> Self {
+        if count == 1 { Self::ONE } else { Self { count, stride } }
+    }
+}
 
 /// Element (i, j) is number `origin + i * row_stride + j * col_stride` of the buffer.
 #[derive(Clone)]
@@ -18,25 +34,28 @@ pub struct View {
     pub origin: i64,
     pub row_stride: i64,
     pub col_stride: i64,
-    /// A batch of matrices has several layers, each this many elements after the one before.
-    pub layers: (u32, i64),
+    pub batch: Batch,
     pub structure: Structure,
-    /// Keeps scratch memory from being lent again.
-    _lease: Option<Rc<Lease>>,
+    /// Keeps scratch memory out of its pool while any view of it exists.
+    _scratch: Option<Rc<Pooled>>,
 }
 
 impl View {
     /// A row-major matrix at the start of the buffer.
     pub fn new(buffer: Rc<Buffer>, dtype: Dtype, rows: u32, cols: u32) -> Self {
-        let (row_stride, layers, structure) = (cols.into(), (1, 0), Structure::default());
-        Self { buffer, dtype, rows, cols, origin: 0, row_stride, col_stride: 1, layers, structure, _lease: None }
+        let (row_stride, batch, structure) = (cols.into(), Batch::ONE, Structure::default());
+        Self { buffer, dtype, rows, cols, origin: 0, row_stride, col_stride: 1, batch, structure, _scratch: None }
     }
 
-    /// A row-major matrix of unspecified contents, for as long as a view of it exists.
-    pub fn scratch(work: &mut Work, dtype: Dtype, rows: u32, cols: u32) -> Result<Self> {
-        let lease = work.scratch(u64::from(rows) * u64::from(cols) * dtype.bytes())?;
-        let view = Self::new(lease.buffer.clone(), dtype, rows, cols);
-        Ok(Self { _lease: Some(Rc::new(lease)), ..view })
+    /// A batch of `count` row-major matrices of unspecified contents, for as long as a view of them exists.
+    pub fn scratch(work: &mut Work, dtype: Dtype, (rows, cols): (u32, u32), count: u32) -> Result<Self> {
+        let len = u64::from(rows) * u64::from(cols);
+        // Each matrix starts on 16 bytes, so that it can be read in wide accesses.
+        let stride = len.next_multiple_of(16 / dtype.bytes());
+        let elements = stride.saturating_mul((count - 1).into()).saturating_add(len);
+        let pooled = work.scratch(elements.saturating_mul(dtype.bytes()))?;
+        let view = Self::new(pooled.buffer.clone(), dtype, rows, cols);
+        Ok(Self { batch: Batch::new(count, stride as i64), _scratch: Some(Rc::new(pooled)), ..view })
     }
 
     /// Another arrangement of the same memory, from the same origin.
@@ -61,7 +80,7 @@ impl View {
         Self { structure: self.structure.transposed(), ..view }
     }
 
-    /// A block lies on the diagonal or clear of it, if that is special.
+    /// If the matrix has a unit diagonal, the block must start on that diagonal or not meet it at all.
     pub fn block(&self, row: u32, col: u32, rows: u32, cols: u32) -> Self {
         let mut view = Self { rows, cols, ..self.clone() };
         let (down, across) = self.structure.curve;
@@ -90,14 +109,15 @@ impl View {
         self.arranged((rows, cols), (stride(self.rows, self.row_stride), stride(self.cols, self.col_stride)))
     }
 
-    /// Each row of this contiguous matrix as a row-major layer of the given shape.
-    pub fn layered(&self, shape: (u32, u32)) -> Self {
-        Self { layers: (self.rows, self.row_stride), ..self.arranged(shape, (shape.1.into(), 1)) }
+    /// The same bits, as integers; see `Dtype::as_words`.
+    pub fn as_words(&self) -> Self {
+        Self { dtype: self.dtype.as_words(), ..self.clone() }
     }
 
-    /// The same bits as another type of the same size.
-    pub fn retyped(&self, dtype: Dtype) -> Self {
-        Self { dtype, ..self.clone() }
+    /// A vector of two f32 in scratch memory, as one element.
+    pub fn as_pair(&self) -> Self {
+        let batch = Batch { stride: self.batch.stride / 2, ..self.batch };
+        Self { dtype: Dtype::F32x2, rows: 1, origin: self.origin / 2, batch, ..self.clone() }
     }
 
     /// Whether walking along a row moves through memory in the smaller steps.
@@ -109,7 +129,7 @@ impl View {
         self.cols > 1 && (self.rows == 1 || nearer)
     }
 
-    /// The view as one row, if row after row is an even walk through memory.
+    /// The view as one row, if a single stride leads through all its elements, row after row.
     pub fn flattened(&self) -> Option<Self> {
         let stride = if self.cols == 1 { self.row_stride } else { self.col_stride };
         let even = self.rows <= 1 || self.row_stride == i64::from(self.cols) * stride;
@@ -126,7 +146,9 @@ impl View {
             return start..end;
         }
         let (mut first, mut last) = (self.origin, self.origin);
-        for (count, stride) in [(self.rows, self.row_stride), (self.cols, self.col_stride), self.layers] {
+        for (count, stride) in
+            [(self.rows, self.row_stride), (self.cols, self.col_stride), (self.batch.count, self.batch.stride)]
+        {
             *if stride < 0 { &mut first } else { &mut last } += i64::from(count - 1) * stride;
         }
         first as u64 * self.dtype.bytes()..(last as u64 + 1) * self.dtype.bytes()
@@ -141,18 +163,18 @@ impl View {
     /// Whether the view holds every element of its buffer.
     pub fn covers_buffer(&self) -> bool {
         self.structure.bounds.is_none()
-            && self.len() * u64::from(self.layers.0) * self.dtype.bytes() >= self.buffer.used
+            && self.len() * u64::from(self.batch.count) * self.dtype.bytes() >= self.buffer.used
     }
 
     /// Whether each row is made of aligned, contiguous groups of `pack` elements.
     pub fn is_packed(&self, pack: u32) -> bool {
-        if self.dtype.digit_bits().is_some() {
+        if self.dtype.has_blocks() {
             return self.col_stride == 1;
         }
         let pack = i64::from(pack);
         self.col_stride == 1
             && self.structure.is_strided()
-            && self.layers.1 % pack == 0
+            && self.batch.stride % pack == 0
             && self.origin % pack == 0
             && (self.rows == 1 || self.row_stride % pack == 0)
             && self.span().end.next_multiple_of(16) <= self.buffer.size
@@ -161,7 +183,8 @@ impl View {
     /// Whether each element is the same memory as its counterpart.
     pub fn coincides(&self, other: &Self) -> bool {
         self.buffer.id == other.buffer.id
-            && (self.dtype, self.shape(), self.origin) == (other.dtype, other.shape(), other.origin)
+            && (self.dtype, self.shape(), self.origin, self.batch)
+                == (other.dtype, other.shape(), other.origin, other.batch)
             && (self.rows <= 1 || self.row_stride == other.row_stride)
             && (self.cols <= 1 || self.col_stride == other.col_stride)
     }

@@ -15,8 +15,8 @@ extern "C" {
     fn hide_stand_in();
     #[wasm_bindgen(js_name = answerRequests)]
     fn answer_requests();
-    #[wasm_bindgen(js_name = donorOf)]
-    fn donor_of(buffer: &RawBuffer) -> JsValue;
+    #[wasm_bindgen(js_name = deviceThatGives)]
+    fn device_that_gives(buffer: &RawBuffer) -> JsValue;
 
     pub type Compiler;
     #[wasm_bindgen(js_name = compilerOn)]
@@ -42,8 +42,8 @@ pub fn device(raw: &JsValue) -> (wgpu::Device, wgpu::Queue) {
 }
 
 pub fn buffer(raw: &RawBuffer) -> wgpu::Buffer {
-    let (donor, _) = device(&donor_of(raw));
-    donor.create_buffer(&wgpu::BufferDescriptor {
+    let (stand_in, _) = device(&device_that_gives(raw));
+    stand_in.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size: raw.size() as u64,
         usage: wgpu::BufferUsages::STORAGE,

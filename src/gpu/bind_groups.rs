@@ -1,4 +1,4 @@
-//! Bind groups, and the cache of those that calls share.
+//! Makes bind groups, and keeps them, so that calls on the same buffers can share one.
 
 use std::collections::HashMap;
 use std::num::NonZeroU64;
@@ -55,7 +55,7 @@ impl Gpu {
         if bindings.iter().any(|binding| binding.buffer.is_risky()) { self.ledger.watch(create).0 } else { create() }
     }
 
-    /// With the parameters of whichever batch uses it.
+    /// With the parameters of whichever submit uses it.
     pub(super) fn shared_bind_group(&self, pipeline: &Pipeline, bindings: &[Binding]) -> wgpu::BindGroup {
         let key: Key = bindings.iter().map(|b| (b.buffer.id, b.offset, b.size, b.writable)).collect();
         let mut cache = self.bind_groups.borrow_mut();

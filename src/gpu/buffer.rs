@@ -1,4 +1,4 @@
-//! GPU buffers: making, borrowing, filling and freeing them.
+//! Makes, borrows, fills and frees GPU buffers.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use crate::error::{Code, Error, Result};
 
 /// Allocations from this size up may plausibly fail.
 pub const LARGE: u64 = 16 << 20;
-/// Of an upload. From 4 MiB, Dawn no longer reuses its staging memory.
+/// An upload goes in pieces of this size, since Dawn does not reuse its staging memory for 4 MiB or more.
 const PIECE: u32 = 2 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,10 +34,10 @@ pub struct Buffer {
     pub used: u64,
     pub(super) inner: wgpu::Buffer,
     pub(super) creation: Creation,
-    /// Set while the contents derive from work that failed.
+    /// The failure that the contents derive from, if any. Reading a spoiled buffer rejects with it.
     pub(super) spoiled: RefCell<Option<Error>>,
-    /// The last batch that used the buffer.
-    pub(super) batch: Cell<u32>,
+    /// The id of the last submit that used the buffer.
+    pub(super) last_submit: Cell<u32>,
     owner: Owner,
     destroyed: Cell<bool>,
 }
@@ -89,14 +89,14 @@ impl Gpu {
             inner,
             creation: Creation::default(),
             spoiled: RefCell::default(),
-            batch: Cell::new(u32::MAX),
+            last_submit: Cell::new(u32::MAX),
             owner,
             destroyed: Cell::default(),
         })
     }
 
     /// Whenever a buffer is dropped, wgpu looks through all the others of its `Device`, so freeing
-    /// thousands would take seconds. Hence a new handle on the same device for every so many.
+    /// thousands would take seconds. So after every 256 buffers we take a new handle on the same device.
     fn allocator(&self) -> wgpu::Device {
         let (device, made) = &mut *self.allocator.borrow_mut();
         *made = made.wrapping_add(1);
@@ -110,11 +110,11 @@ impl Gpu {
         // Whole 16-byte cells, so that vec4 bindings reach the last element.
         let size = bytes.max(1).next_multiple_of(16).min(self.limits.max_buffer_size);
         let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
-        let (inner, verdict) = self.ledger.watch(|| self.allocator().create_buffer(&descriptor));
+        let (inner, report) = self.ledger.watch(|| self.allocator().create_buffer(&descriptor));
         let buffer = self.track(inner, bytes, owner);
-        let judged = buffer.clone();
+        let created = buffer.clone();
         let _ = self.ledger.enter(async move {
-            judged.creation.settle(verdict.failure().await.map(|error| {
+            created.creation.settle(report.failure().await.map(|error| {
                 let message = format!("could not allocate {size} bytes of GPU memory: {}", error.message);
                 Error::new(error.code, message)
             }));
@@ -145,12 +145,12 @@ impl Gpu {
     pub fn upload(&self, buffer: &Rc<Buffer>, offset: u64, bytes: &Uint8Array) -> Result {
         buffer.check()?;
         self.flush_users_of(buffer);
-        let (thrown, verdict) = self.ledger.watch(|| self.write_in_pieces(buffer, offset, bytes));
+        let (thrown, report) = self.ledger.watch(|| self.write_in_pieces(buffer, offset, bytes));
         let whole = buffer.is_pooled() || (offset == 0 && u64::from(bytes.length()) >= buffer.used);
         let thrown = thrown.err().map(|thrown| Error::new(Code::GpuFailure, message_of(&thrown)));
         let (buffer, failure) = (buffer.clone(), thrown.clone());
         let _ = self.ledger.enter(async move {
-            let failure = buffer.creation.check().err().or(failure).or(verdict.failure().await);
+            let failure = buffer.creation.check().err().or(failure).or(report.failure().await);
             if failure.is_some() || whole {
                 buffer.spoiled.replace(failure);
             }
@@ -173,9 +173,9 @@ impl Gpu {
         Ok(())
     }
 
-    /// Queue writes and `destroy` overtake work that is not yet submitted.
+    /// Submits any waiting calls that use the buffer, which an upload or `destroy` would otherwise overtake.
     fn flush_users_of(&self, buffer: &Buffer) {
-        if buffer.is_borrowed() || buffer.batch.get() == self.batch_id() {
+        if buffer.is_borrowed() || buffer.last_submit.get() == self.open_submit_id() {
             self.flush();
         }
     }

@@ -1,5 +1,7 @@
-//! WebGPU reports failures late and in any order. The ledger judges allocations, compilations,
-//! uploads and submits in the order they were made, so a failure can follow the data it spoiled.
+//! Puts WebGPU's error reports back in order. They arrive late and in any order, but a failure can only be
+//! followed from one call's outputs to the next call's inputs if they are handled as the calls were made.
+//! So each allocation, compilation, upload and submit gets an entry in the *ledger*: a task that handles
+//! its report, and that runs after all the earlier entries.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -12,28 +14,29 @@ use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use super::raw::{RawDevice, message_of};
 use crate::error::{Code, Error, Result};
 
-/// Past this many unjudged entries callers wait, which lets a loop of awaited calls yield.
-const MAX_UNJUDGED: usize = 32;
+/// Once this many entries are waiting, each call's promise waits too. Otherwise a loop of awaited calls
+/// would never give the event loop the chance to deliver any reports.
+const MAX_WAITING: usize = 32;
 
-/// The most telling first: a failed allocation causes validation errors too.
+/// In the order in which they are reported. A failed allocation causes validation errors too, so it comes first.
 const SCOPES: [(&str, Code); 3] =
     [("out-of-memory", Code::OutOfMemory), ("internal", Code::GpuFailure), ("validation", Code::GpuFailure)];
 
 /// Whether the creation of a buffer or pipeline succeeded.
 #[derive(Default)]
 pub struct Creation {
-    judged: Cell<bool>,
+    is_known: Cell<bool>,
     failure: RefCell<Option<Error>>,
 }
 
 impl Creation {
     pub fn settle(&self, failure: Option<Error>) {
-        self.judged.set(true);
+        self.is_known.set(true);
         self.failure.replace(failure);
     }
 
     pub fn is_pending(&self) -> bool {
-        !self.judged.get()
+        !self.is_known.get()
     }
 
     pub fn check(&self) -> Result {
@@ -42,9 +45,9 @@ impl Creation {
 }
 
 /// What the error scopes around some WebGPU calls will report.
-pub struct Verdict([JsFuture; 3]);
+pub struct ErrorReport([JsFuture; 3]);
 
-impl Verdict {
+impl ErrorReport {
     pub async fn failure(self) -> Option<Error> {
         for (report, (_, code)) in self.0.into_iter().zip(SCOPES) {
             match report.await {
@@ -60,52 +63,52 @@ impl Verdict {
 pub struct Ledger {
     device: RawDevice,
     filters: [JsValue; 3],
-    unjudged: Rc<RefCell<VecDeque<Promise>>>,
+    waiting: Rc<RefCell<VecDeque<Promise>>>,
 }
 
 impl Ledger {
     pub fn new(device: RawDevice) -> Self {
         let filters = SCOPES.map(|(filter, _)| filter.into());
-        Self { device, filters, unjudged: Rc::default() }
+        Self { device, filters, waiting: Rc::default() }
     }
 
     /// Runs `calls` inside error scopes.
-    pub fn watch<T>(&self, calls: impl FnOnce() -> T) -> (T, Verdict) {
+    pub fn watch<T>(&self, calls: impl FnOnce() -> T) -> (T, ErrorReport) {
         for filter in self.filters.iter().rev() {
             self.device.push_error_scope(filter);
         }
         let value = calls();
-        (value, Verdict(SCOPES.map(|_| self.device.pop_error_scope().into())))
+        (value, ErrorReport(SCOPES.map(|_| self.device.pop_error_scope().into())))
     }
 
-    /// Runs `judge` after every earlier one. The promise never rejects.
-    pub fn enter(&self, judge: impl Future<Output = ()> + 'static) -> Promise {
-        self.append(Box::pin(judge))
+    /// Runs `task` after every earlier entry. The promise never rejects.
+    pub fn enter(&self, task: impl Future<Output = ()> + 'static) -> Promise {
+        self.append(Box::pin(task))
     }
 
-    fn append(&self, judge: std::pin::Pin<Box<dyn Future<Output = ()>>>) -> Promise {
+    fn append(&self, task: std::pin::Pin<Box<dyn Future<Output = ()>>>) -> Promise {
         let earlier = self.latest();
-        let unjudged = self.unjudged.clone();
+        let waiting = self.waiting.clone();
         let entry = future_to_promise(async move {
             if let Some(earlier) = earlier {
                 JsFuture::from(earlier).await?;
             }
-            judge.await;
-            unjudged.borrow_mut().pop_front();
+            task.await;
+            waiting.borrow_mut().pop_front();
             Ok(JsValue::UNDEFINED)
         });
-        self.unjudged.borrow_mut().push_back(entry.clone());
+        self.waiting.borrow_mut().push_back(entry.clone());
         entry
     }
 
-    /// Resolves when everything entered so far is judged.
+    /// Resolves when everything entered so far has been handled.
     pub fn latest(&self) -> Option<Promise> {
-        self.unjudged.borrow().back().cloned()
+        self.waiting.borrow().back().cloned()
     }
 
     /// What a caller must wait for to bring the backlog within its bound.
     pub fn backlog(&self) -> Option<Promise> {
-        let unjudged = self.unjudged.borrow();
-        unjudged.get(unjudged.len().checked_sub(MAX_UNJUDGED)?).cloned()
+        let waiting = self.waiting.borrow();
+        waiting.get(waiting.len().checked_sub(MAX_WAITING)?).cloned()
     }
 }

@@ -1,19 +1,20 @@
-//! The runtime: device, buffers, pipelines, batching, readback, timing and failures.
+//! Runs work on one WebGPU device: buffers, pipelines, submits, readback, timing and failures.
 //! It knows no mathematics.
 
 mod adopt;
 mod aliases;
-mod batch;
 mod bind_groups;
 mod buffer;
-mod choice;
 mod ledger;
 mod pipeline;
 mod pool;
+mod queue;
 mod raw;
-mod receipt;
 mod recording;
+mod results;
+mod run;
 mod shader;
+mod submit;
 #[cfg(test)]
 mod tests;
 mod timer;
@@ -26,34 +27,30 @@ use std::rc::Rc;
 
 use wgpu::BufferUsages;
 
-pub use self::batch::Queued;
 pub use self::bind_groups::Binding;
 pub use self::buffer::Buffer;
-pub use self::choice::Choice;
 pub use self::pipeline::{MAX_PARAMS, Pipeline};
-pub use self::pool::Lease;
+pub use self::pool::Pooled;
+pub use self::queue::Queued;
 pub use self::raw::{RawBuffer, RawDevice, message_of};
-pub(crate) use self::shader::sources;
-pub use self::shader::{Shader, Source};
-pub use self::work::{Plan, Work, Writes, check_dispatch_count};
+pub use self::shader::Shader;
+pub use self::work::{Plan, StatusWords, Work, Writes, check_dispatch_count};
 use crate::error::{Code, Error, Result};
+use crate::tuning::{Choice, Profile, Tuning};
 
 pub struct Limits {
     pub max_buffer_size: u64,
     pub max_storage_buffer_binding_size: u64,
     pub max_storage_buffers_per_shader_stage: u32,
     pub max_compute_workgroup_storage_size: u32,
-    /// The threads in a large workgroup: 256, or the 128 of compatibility mode.
-    pub threads: u32,
 }
 
 pub struct Gpu {
     pub limits: Limits,
-    /// Whether `dot4I8Packed` is known to be one instruction here.
-    pub has_native_packed_dot: bool,
+    pub tuning: RefCell<Tuning>,
     is_fallback_adapter: bool,
     device: wgpu::Device,
-    /// The handle that makes buffers, and how many of its 256 it has made.
+    /// The handle that makes buffers, and how many it has made; see `Gpu::allocator`.
     allocator: RefCell<(wgpu::Device, u8)>,
     queue: wgpu::Queue,
     raw: RawDevice,
@@ -61,16 +58,17 @@ pub struct Gpu {
     ledger: ledger::Ledger,
     pipelines: RefCell<HashMap<Vec<u32>, Rc<Pipeline>>>,
     bind_groups: RefCell<bind_groups::Cache>,
-    batch: RefCell<batch::Batch>,
+    open_submit: RefCell<submit::Submit>,
     recording: RefCell<Option<recording::Recording>>,
-    /// The parameters of a batch's dispatches, each at its own dynamic offset.
+    /// The parameters of a submit's dispatches, each at its own dynamic offset.
     params: wgpu::Buffer,
+    /// For intermediate results.
     scratch: Rc<pool::Pool>,
-    parcels: Rc<pool::Pool>,
+    /// For the GPU's copies of host arrays, and results on their way to the host.
+    transfers: Rc<pool::Pool>,
+    /// For the buffers that the host can map and read.
     staging: Rc<pool::Pool>,
     timer: Option<timer::Timer>,
-    /// Choices of kernel variants that a test or a tuning sweep has forced.
-    forced: [Cell<Option<u32>>; Choice::NAMES.len()],
     closed: RefCell<Option<Error>>,
     last_id: Cell<u32>,
 }
@@ -96,19 +94,20 @@ impl Gpu {
             max_storage_buffer_binding_size: limit("maxStorageBufferBindingSize"),
             max_storage_buffers_per_shader_stage: limit("maxStorageBuffersPerShaderStage") as u32,
             max_compute_workgroup_storage_size: limit("maxComputeWorkgroupStorageSize") as u32,
-            threads: if threads >= 256 { 256 } else { 128 },
         };
         let (device, queue) = adopt::device(raw);
         let params = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size: batch::PARAM_BUFFER_BYTES,
+            size: submit::PARAM_BUFFER_BYTES,
             usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
+        let is_fallback_adapter = raw.adapter_info().is_some_and(|info| info.is_fallback() == Some(true));
+        let profile = Profile::built_in(is_fallback_adapter, has_native_packed_dot);
         let mut gpu = Self {
             limits,
-            is_fallback_adapter: raw.adapter_info().is_some_and(|info| info.is_fallback() == Some(true)),
-            has_native_packed_dot,
+            tuning: RefCell::new(Tuning::new(if threads >= 256 { 256 } else { 128 }, profile)),
+            is_fallback_adapter,
             allocator: RefCell::new((device.clone(), 0)),
             device,
             queue,
@@ -117,19 +116,28 @@ impl Gpu {
             ledger: ledger::Ledger::new(raw.clone()),
             pipelines: Default::default(),
             bind_groups: Default::default(),
-            batch: Default::default(),
+            open_submit: Default::default(),
             recording: Default::default(),
             params,
             scratch: pool::Pool::new(storage_usage()),
-            parcels: pool::Pool::new(storage_usage()),
+            transfers: pool::Pool::new(storage_usage()),
             staging: pool::Pool::new(BufferUsages::MAP_READ | BufferUsages::COPY_DST),
             timer: None,
-            forced: Default::default(),
             closed: Default::default(),
             last_id: Default::default(),
         };
         gpu.timer = timed.then(|| timer::Timer::new(&gpu));
         Ok(Rc::new(gpu))
+    }
+
+    /// Overrides a planner's choice, or without a value lets it choose again.
+    pub fn force(&self, choice: Choice, value: Option<u32>) {
+        let mut tuning = self.tuning.borrow_mut();
+        tuning.force(choice, value);
+        if choice == Choice::Software {
+            let is_software = value.map_or(self.is_fallback_adapter, |value| value != 0);
+            tuning.profile = Profile::built_in(is_software, tuning.profile.has_native_packed_dot != 0);
+        }
     }
 
     fn next_id(&self) -> u32 {
@@ -140,7 +148,7 @@ impl Gpu {
     /// Fails everything that is still waiting, because the device is gone.
     pub fn close(&self, reason: &str) {
         let error = Error::new(Code::DeviceLost, reason);
-        self.abandon_batch(&error);
+        self.abandon_submit(&error);
         self.closed.replace(Some(error));
     }
 

@@ -67,7 +67,7 @@ impl Gpu {
     }
 
     fn compile(&self, bindings: &[Binding], (label, shader): (String, Shader)) -> Rc<Pipeline> {
-        let ((pipeline, background), verdict) = self.ledger.watch(|| {
+        let ((pipeline, background), report) = self.ledger.watch(|| {
             let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(&label),
                 source: wgpu::ShaderSource::Wgsl(shader.module().into()),
@@ -83,27 +83,28 @@ impl Gpu {
                 layouts,
                 compiled: OnceCell::new(),
             });
-            // Nothing is waiting to run a program, so its pipelines compile side by side.
+            // A call is about to be submitted, so it needs its pipeline now. A program does not run yet, so its
+            // pipelines can compile in the background, side by side.
             if !self.is_recording() {
                 pipeline.on(&self.device);
                 return (pipeline, None);
             }
             let compiler = adopt::compiler_on(&self.raw);
-            let (donor, _) = adopt::device(&compiler);
-            pipeline.create(&donor);
-            (pipeline, Some((donor, JsFuture::from(compiler.ready()))))
+            let (stand_in, _) = adopt::device(&compiler);
+            pipeline.create(&stand_in);
+            (pipeline, Some((stand_in, JsFuture::from(compiler.ready()))))
         });
-        let judged = pipeline.clone();
+        let created = pipeline.clone();
         let _ = self.ledger.enter(async move {
-            let mut failure = verdict.failure().await;
-            if let Some((donor, ready)) = background {
+            let mut failure = report.failure().await;
+            if let Some((stand_in, ready)) = background {
                 match ready.await {
-                    Ok(_) => _ = judged.on(&donor),
+                    Ok(_) => _ = created.on(&stand_in),
                     Err(thrown) => failure = failure.or(Some(Error::new(Code::GpuFailure, message_of(&thrown)))),
                 }
             }
-            judged.creation.settle(match failure {
-                Some(error) if error.code == Code::GpuFailure => Some(judged.compile_error(shader, error).await),
+            created.creation.settle(match failure {
+                Some(error) if error.code == Code::GpuFailure => Some(created.compile_error(shader, error).await),
                 other => other,
             });
         });

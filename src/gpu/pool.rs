@@ -1,4 +1,4 @@
-//! Bounded pools of reusable buffers.
+//! Keeps buffers for reuse, up to a bound, since making one is slow and needs a new bind group too.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -7,7 +7,7 @@ use super::Gpu;
 use super::buffer::{Buffer, Owner};
 use crate::error::Result;
 
-/// What one pool keeps between calls: enough for a 256 MiB transfer and small change.
+/// What one pool keeps between calls: enough for a 256 MiB transfer, and some small buffers beside it.
 const MAX_IDLE_BYTES: u64 = 288 << 20;
 const MAX_IDLE_BUFFERS: usize = 128;
 const SMALL: u64 = 1 << 20;
@@ -16,12 +16,13 @@ pub struct Pool {
     usage: wgpu::BufferUsages,
     /// Least recently used first.
     idle: RefCell<Vec<Rc<Buffer>>>,
-    /// Buffers past the bounds. While a plan keeps one alive, using it again costs no memory.
+    /// Buffers that the pool has let go of. A program may still keep one alive, and then using it again costs no
+    /// memory.
     evicted: RefCell<Vec<Weak<Buffer>>>,
 }
 
 /// A pooled buffer with unspecified contents. It goes back when this is dropped.
-pub struct Lease {
+pub struct Pooled {
     pub buffer: Rc<Buffer>,
     pool: Rc<Pool>,
 }
@@ -37,7 +38,7 @@ impl Pool {
         Rc::new(Self { usage, idle: RefCell::default(), evicted: RefCell::default() })
     }
 
-    pub fn lease(self: &Rc<Self>, gpu: &Gpu, bytes: u64) -> Result<Lease> {
+    pub fn take(self: &Rc<Self>, gpu: &Gpu, bytes: u64) -> Result<Pooled> {
         let limit = gpu.limits.max_buffer_size;
         ensure!(
             bytes <= limit,
@@ -50,7 +51,8 @@ impl Pool {
         idle.retain(|buffer| buffer.check().is_ok());
         // A large buffer also serves a smaller need, or a plan of many sizes would hold one of each.
         let suitable = size..=if size > SMALL { 4 * size } else { size };
-        // Always the oldest, so that a loop gets the same buffers and finds its bind groups again.
+        // The oldest of the smallest is taken, so that each round of a loop gets the same buffers, and can reuse
+        // its bind groups.
         let found = (0..idle.len())
             .filter(|&at| suitable.contains(&idle[at].size))
             .min_by_key(|&at| (idle[at].size, idle[at].id));
@@ -58,14 +60,14 @@ impl Pool {
             Some(at) => idle.remove(at),
             None => gpu.create_buffer(size, self.usage, Owner::Pool),
         };
-        Ok(Lease { buffer, pool: self.clone() })
+        Ok(Pooled { buffer, pool: self.clone() })
     }
 }
 
-impl Drop for Lease {
+impl Drop for Pooled {
     fn drop(&mut self) {
         let (mut idle, mut evicted) = (self.pool.idle.borrow_mut(), self.pool.evicted.borrow_mut());
-        // One that is too large to keep goes first, rather than pushing out all the others.
+        // Buffers are let go from the front. One that is too large to keep is put there, so that the others can stay.
         let place = if self.buffer.size > MAX_IDLE_BYTES { 0 } else { idle.len() };
         idle.insert(place, self.buffer.clone());
         while idle.len() > MAX_IDLE_BUFFERS || idle.iter().map(|buffer| buffer.size).sum::<u64>() > MAX_IDLE_BYTES {

@@ -1,13 +1,14 @@
-//! A program's parameters never change, so they stay on the GPU and each dispatch has a bind group
-//! of its own. Replaying then needs no upload and no dynamic offsets, which cost more than the rest.
+//! Collects the plans of several calls into one, for `record`. A program's parameters never change, so
+//! they stay on the GPU and each dispatch has a bind group of its own. Replaying then needs no upload and
+//! no dynamic offsets, which would be most of its cost.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use wgpu::BufferUsages;
 
-use super::batch::{PARAM_BUFFER_BYTES, param_words};
 use super::buffer::Owner;
+use super::submit::{PARAM_BUFFER_BYTES, param_words};
 use super::{Binding, Buffer, Gpu, MAX_PARAMS, Pipeline, Plan, Work, Writes, check_dispatch_count};
 use crate::error::Result;
 
@@ -53,11 +54,21 @@ impl Gpu {
     pub fn stop_recording(&self) -> Plan {
         self.recording.take().unwrap_or_default().plan
     }
+
+    /// Waits until the plan's buffers and pipelines are known to exist.
+    pub async fn confirm(&self, plan: &Plan) -> Result {
+        if let Some(latest) = self.ledger.latest() {
+            let _ = wasm_bindgen_futures::JsFuture::from(latest).await;
+        }
+        self.check()?;
+        plan.uses.iter().try_for_each(|used| used.buffer.check())?;
+        plan.failed_creation().map_or(Ok(()), Err)
+    }
 }
 
 impl Work<'_> {
-    /// Nothing outside a recording.
-    pub(super) fn frozen_bind_group(
+    /// While recording, stores a dispatch's parameters on the GPU and returns a bind group that holds them.
+    pub(super) fn recorded_bind_group(
         &mut self,
         pipeline: &Pipeline,
         bindings: &[Binding],

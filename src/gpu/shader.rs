@@ -1,22 +1,5 @@
 //! Joins WGSL files into one module and remembers where each line came from.
 
-/// A WGSL file. Its address identifies it, so it must be a `static`.
-pub struct Source {
-    pub path: &'static str,
-    pub text: &'static str,
-}
-
-/// Declares statics for files under shaders/.
-macro_rules! sources {
-    ($($visibility:vis $name:ident = $path:literal;)+) => {$(
-        $visibility static $name: $crate::gpu::Source = $crate::gpu::Source {
-            path: concat!("shaders/", $path),
-            text: include_str!(concat!(env!("OUT_DIR"), "/shaders/", $path)),
-        };
-    )+};
-}
-pub(crate) use sources;
-
 #[derive(Clone, Default)]
 pub struct Shader {
     text: String,

@@ -47,7 +47,7 @@ export function hideStandIn() {
  * A device that "creates" the given buffer.
  * @param {GPUBuffer} buffer
  */
-export function donorOf(buffer) {
+export function deviceThatGives(buffer) {
   return { queue: {}, createBuffer: () => buffer };
 }
 

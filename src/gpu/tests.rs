@@ -39,8 +39,8 @@ async fn run(gpu: &Rc<Gpu>, buffer: &Rc<Buffer>, kernel: &str) -> Result<Vec<u32
     work.touch(buffer, true, Writes::Part);
     work.dispatch(&pipeline, &bindings, vec![0, 0, 10, 0], 1, 1)?;
     work.read_back(buffer, 0, 16);
-    let Queued::With(receipt) = work.queue(false)? else { panic!("a readback has a receipt") };
-    let bytes = receipt.results().await?.bytes[0].to_vec();
+    let Queued::With(pending) = work.queue(false)? else { panic!("a readback has results") };
+    let bytes = pending.results().await?.bytes[0].to_vec();
     Ok(bytes.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap())).collect())
 }
 

@@ -1,4 +1,5 @@
-//! GPU timestamps. A timed call has its submits to itself, so one pair of queries serves them all.
+//! Measures how long the GPU takes over a call. A timed call has its submits to itself, so one pair of
+//! timestamp queries serves them all.
 
 use std::rc::Rc;
 
@@ -6,6 +7,7 @@ use js_sys::Uint8Array;
 use wgpu::BufferUsages;
 
 use super::buffer::Owner;
+use super::work::Readback;
 use super::{Buffer, Gpu};
 
 const BYTES: u64 = 16;
@@ -36,8 +38,8 @@ impl Timer {
         encoder.resolve_query_set(&self.queries, 0..2, &self.stamps.inner, 0);
     }
 
-    pub fn readback(&self) -> (Rc<Buffer>, u64, u64) {
-        (self.stamps.clone(), 0, BYTES)
+    pub fn readback(&self) -> Readback {
+        Readback { buffer: self.stamps.clone(), offset: 0, bytes: BYTES }
     }
 }
 

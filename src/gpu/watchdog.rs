@@ -1,7 +1,8 @@
-//! How much work may go to the GPU at once. An operating system resets a GPU that one submit holds
-//! for about two seconds, and nothing can cut a running workgroup short.
+//! Limits how much work may go to the GPU at once. An operating system resets a GPU that one submit holds
+//! for about two seconds, and nothing can cut a running workgroup short. These are limits of safety,
+//! so they are the same for every GPU, and no profile can raise them.
 
-use super::{Choice, Gpu};
+use crate::tuning::{Choice, Tuning};
 
 /// The f32 operations in one submit: under a second on a GPU of 100 GFLOP/s.
 const SUBMIT_COST: u64 = 1 << 36;
@@ -13,7 +14,7 @@ pub const MAX_GROUP_COST: u64 = SUBMIT_COST / FEWEST_CORES as u64;
 /// the loops around a sum's own.
 const LONGEST_RUN: u32 = 16_384;
 
-impl Gpu {
+impl Tuning {
     pub fn submit_cost(&self) -> u64 {
         1 << self.choose(Choice::SubmitCost, SUBMIT_COST.ilog2())
     }

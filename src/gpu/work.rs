@@ -1,10 +1,12 @@
-//! A call is planned whole before any of it is queued, so a call that fails changes nothing.
+//! Collects the dispatches of one call into a plan. The plan is complete before any of it is queued,
+//! so a call that is refused half way changes nothing.
 
 use std::rc::Rc;
 
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
-use super::{Binding, Buffer, Gpu, Lease, Pipeline};
+use super::{Binding, Buffer, Gpu, Pipeline, Pooled};
 use crate::error::{Error, Result};
+use crate::tuning::Tuning;
 
 /// Workgroups in one dimension of a grid, on every device.
 const MAX_GRID: u32 = 65_535;
@@ -23,7 +25,7 @@ pub fn check_dispatch_count(count: u64) -> Result {
 pub(super) struct Dispatch {
     pub pipeline: Rc<Pipeline>,
     pub bind_group: wgpu::BindGroup,
-    /// Empty if the bind group holds them.
+    /// Empty in a program, where the bind group holds them.
     pub params: Vec<u32>,
     pub grid: (u32, u32),
     pub cost: u64,
@@ -46,7 +48,7 @@ pub(super) struct Use {
 }
 
 impl Use {
-    /// Takes in what a later dispatch does to the same buffer.
+    /// Adds what a later dispatch does to the same buffer.
     pub fn extend(&mut self, reads: bool, writes: Writes) {
         self.reads |= reads && self.writes != Writes::Whole;
         if writes > self.writes {
@@ -74,7 +76,7 @@ impl Plan {
         }
     }
 
-    /// Whether keeping it would hold on to little memory besides its operands.
+    /// Whether it is short and has little scratch memory, so that keeping it for reuse costs little.
     pub fn is_light(&self) -> bool {
         self.dispatches.len() <= 4
             && self.uses.iter().all(|used| !used.buffer.is_pooled() || used.buffer.size <= 64 << 10)
@@ -88,39 +90,67 @@ impl Plan {
     }
 }
 
+/// Bytes of a buffer to bring back to the host, from an offset that is a multiple of 4.
+pub(super) struct Readback {
+    pub buffer: Rc<Buffer>,
+    pub offset: u64,
+    pub bytes: u64,
+}
+
+impl Readback {
+    /// The room that it takes in the staging buffer, where a mapped range must start at a multiple of 8.
+    pub fn staged_bytes(&self) -> u64 {
+        self.bytes.next_multiple_of(8)
+    }
+}
+
+/// Where the words are that can make the GPU skip launches; see src/kernels/status.rs.
+#[derive(Clone)]
+pub struct StatusWords {
+    pub buffer: Rc<Buffer>,
+    /// The place of the first, and the distance from each to the next, in words.
+    pub origin: i64,
+    pub stride: i64,
+    pub count: u32,
+}
+
 /// A plan in the making.
 pub struct Work<'a> {
     pub gpu: &'a Rc<Gpu>,
+    pub tuning: Tuning,
+    /// While this is set, the launches that are planned obey it.
+    pub status: Option<StatusWords>,
     pub plan: Plan,
     /// Buffers that carry data from or to the host, held until the work is submitted.
-    pub(super) parcels: Vec<Lease>,
-    /// Ranges of bytes to bring back once the plan has run.
-    pub(super) readbacks: Vec<(Rc<Buffer>, u64, u64)>,
+    pub(super) transfers: Vec<Pooled>,
+    /// What to bring back once the plan has run.
+    pub(super) readbacks: Vec<Readback>,
 }
 
 impl<'a> Work<'a> {
     pub fn new(gpu: &'a Rc<Gpu>) -> Self {
-        Self { gpu, plan: Plan::default(), parcels: Vec::new(), readbacks: Vec::new() }
+        let tuning = *gpu.tuning.borrow();
+        Self { gpu, tuning, status: None, plan: Plan::default(), transfers: Vec::new(), readbacks: Vec::new() }
     }
 
     /// Whether any data goes to or comes from the host.
     pub fn needs_host(&self) -> bool {
-        !self.parcels.is_empty() || !self.readbacks.is_empty()
+        !self.transfers.is_empty() || !self.readbacks.is_empty()
     }
 
-    /// Memory for intermediate results. Dispatches run in order, so the lease may end as soon as
-    /// the last one that uses it is planned.
-    pub fn scratch(&mut self, bytes: u64) -> Result<Lease> {
-        let lease = self.gpu.scratch.lease(self.gpu, bytes)?;
-        self.plan.touch(&lease.buffer, false, Writes::Whole);
-        Ok(lease)
+    /// Memory for intermediate results. Dispatches run in order, so it may go back to the pool as soon
+    /// as the last one that uses it is planned.
+    pub fn scratch(&mut self, bytes: u64) -> Result<Pooled> {
+        let pooled = self.gpu.scratch.take(self.gpu, bytes)?;
+        self.plan.touch(&pooled.buffer, false, Writes::Whole);
+        Ok(pooled)
     }
 
     /// A buffer to upload into or to read back from.
-    pub fn parcel(&mut self, bytes: u64) -> Result<Rc<Buffer>> {
-        let lease = self.gpu.parcels.lease(self.gpu, bytes)?;
-        let buffer = lease.buffer.clone();
-        self.parcels.push(lease);
+    pub fn transfer_buffer(&mut self, bytes: u64) -> Result<Rc<Buffer>> {
+        let pooled = self.gpu.transfers.take(self.gpu, bytes)?;
+        let buffer = pooled.buffer.clone();
+        self.transfers.push(pooled);
         Ok(buffer)
     }
 
@@ -131,11 +161,11 @@ impl<'a> Work<'a> {
 
     /// Asks for the bytes of a buffer as the plan leaves them, from a multiple of 4.
     pub fn read_back(&mut self, buffer: &Rc<Buffer>, offset: u64, bytes: u64) {
-        // Whatever a parcel held before is of no account unless the plan itself read it.
-        if !self.parcels.iter().any(|lease| lease.buffer.id == buffer.id) {
+        // A transfer buffer is not noted as read, or a failure of its last user would spoil this call.
+        if !self.transfers.iter().any(|pooled| pooled.buffer.id == buffer.id) {
             self.plan.touch(buffer, true, Writes::Nothing);
         }
-        self.readbacks.push((buffer.clone(), offset, bytes));
+        self.readbacks.push(Readback { buffer: buffer.clone(), offset, bytes });
     }
 
     /// Runs `groups` independent workgroups, each costing about `group_cost` f32 operations, in as
@@ -150,16 +180,16 @@ impl<'a> Work<'a> {
         group_cost: u64,
     ) -> Result {
         ensure!(group_cost <= MAX_GROUP_COST, TooLarge, "a workgroup would run for too long on a slow GPU");
-        // A power of two leaves few cores idle at the end of a dispatch. A quarter more than the budget
-        // is allowed, or a cost just over a power of two would halve each dispatch.
-        let slice = 1 << (self.gpu.submit_cost() / 4 * 5 / group_cost.max(1)).clamp(1, 1 << 30).ilog2();
+        // Each dispatch gets a power of two of workgroups, so that few cores stand idle at its end. Rounding down
+        // to one could nearly halve it, so it may go over the budget by a quarter.
+        let slice = 1 << (self.tuning.submit_cost() / 4 * 5 / group_cost.max(1)).clamp(1, 1 << 30).ilog2();
         check_dispatch_count(self.plan.dispatches.len() as u64 + u64::from(groups.div_ceil(slice)))?;
         for first in (0..groups).step_by(slice as usize) {
             let count = slice.min(groups - first);
             let height = count.div_ceil(MAX_GRID);
             params[..2].copy_from_slice(&[first, first + count]);
-            let (bind_group, params) = match self.frozen_bind_group(pipeline, bindings, &params) {
-                Some(frozen) => (frozen, Vec::new()),
+            let (bind_group, params) = match self.recorded_bind_group(pipeline, bindings, &params) {
+                Some(recorded) => (recorded, Vec::new()),
                 None => {
                     let params = if first + count < groups { params.clone() } else { std::mem::take(&mut params) };
                     (self.gpu.shared_bind_group(pipeline, bindings), params)

@@ -1,26 +1,27 @@
-//! What JavaScript holds for each device.
+//! What JavaScript holds for each device, and how its arrays are made, written, read and freed.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use js_sys::{Function, Uint8Array};
-
 use wasm_bindgen::prelude::*;
 
-use super::argument::{Arguments, Values};
-use super::outcome::{self, Sink};
 use super::repeats::Repeats;
 use crate::array::View;
-use crate::error::{Error, Result};
-use crate::gpu::{Buffer, Gpu, RawBuffer, RawDevice, Work};
+use crate::call::outcome::{self, Sink};
+use crate::call::{Arguments, Buffers, Values};
+use crate::error::Result;
+use crate::gpu::{Gpu, RawBuffer, RawDevice, Work};
 use crate::kernels::transfer;
 
 #[wasm_bindgen]
 pub struct Context {
     pub(super) gpu: Rc<Gpu>,
     pub(super) repeats: RefCell<Repeats>,
-    buffers: RefCell<HashMap<u32, Rc<Buffer>>>,
+    pub(super) buffers: Buffers,
+    /// For tests: a status that every call obeys.
+    #[cfg(feature = "development")]
+    pub(super) status: RefCell<Option<crate::gpu::StatusWords>>,
 }
 
 fn report_uncaptured_errors(device: &RawDevice) {
@@ -32,20 +33,10 @@ fn report_uncaptured_errors(device: &RawDevice) {
 }
 
 impl Context {
-    pub(super) fn buffer(&self, id: u32) -> Option<Rc<Buffer>> {
-        self.buffers.borrow().get(&id).cloned()
-    }
-
-    fn register(&self, buffer: Rc<Buffer>) -> u32 {
-        let id = buffer.id;
-        self.buffers.borrow_mut().insert(id, buffer);
-        id
-    }
-
-    /// An array with its elements in the order of its layout.
-    fn stored_order(&self, args: Arguments) -> Result<View> {
-        let array = args.get(0);
-        let view = self.view("the array", &array)?;
+    /// The array that is the only argument, turned so that its rows are in the order of its layout.
+    pub(super) fn stored_order(&self, values: &Values, numbers: &[f64]) -> Result<View> {
+        let array = Arguments { values, numbers, buffers: &self.buffers }.get(0);
+        let view = array.view("the array")?;
         Ok(if array.column_major { view.transposed() } else { view })
     }
 }
@@ -59,27 +50,33 @@ impl Context {
         if loud {
             report_uncaptured_errors(device);
         }
-        Ok(Self { gpu, repeats: RefCell::default(), buffers: RefCell::default() })
+        Ok(Self {
+            gpu,
+            repeats: RefCell::default(),
+            buffers: Buffers::default(),
+            #[cfg(feature = "development")]
+            status: RefCell::default(),
+        })
     }
 
     /// Returns the id of a new, zeroed buffer.
     pub fn allocate(&self, bytes: f64) -> Result<u32> {
-        Ok(self.register(self.gpu.allocate(bytes as u64)?))
+        Ok(self.buffers.add(self.gpu.allocate(bytes as u64)?))
     }
 
     /// Returns an id for the caller's buffer.
     pub fn borrow(&self, buffer: &RawBuffer) -> u32 {
-        self.register(self.gpu.borrow(buffer))
+        self.buffers.add(self.gpu.borrow(buffer))
     }
 
     #[wasm_bindgen(js_name = gpuBuffer)]
     pub fn gpu_buffer(&self, id: u32) -> Option<RawBuffer> {
-        self.buffer(id).map(|buffer| buffer.raw().clone())
+        self.buffers.get(id).map(|buffer| buffer.raw().clone())
     }
 
     /// Lets go of a buffer, and frees it if `destroy` is set.
     pub fn release(&self, id: u32, destroy: bool) {
-        let Some(buffer) = self.buffers.borrow_mut().remove(&id) else { return };
+        let Some(buffer) = self.buffers.remove(id) else { return };
         self.repeats.take();
         self.gpu.forget(&buffer);
         if destroy {
@@ -88,40 +85,19 @@ impl Context {
     }
 
     pub fn write(&self, values: &Values, numbers: &[f64], bytes: &Uint8Array) -> Result {
-        let write = || {
-            let mut work = Work::new(&self.gpu);
-            transfer::write(&mut work, &self.stored_order(Arguments { values, numbers })?, bytes)?;
-            if !work.plan.is_empty() {
-                work.queue(false)?;
-            }
-            Ok(())
-        };
-        write().map_err(|error: Error| error.within("write"))
+        let mut work = Work::new(&self.gpu);
+        transfer::write(&mut work, &self.stored_order(values, numbers)?, bytes)?;
+        if !work.plan.is_empty() {
+            work.queue(false)?;
+        }
+        Ok(())
     }
 
     /// Resolves to what `sink` makes of the elements' bytes.
     pub fn read(&self, values: &Values, numbers: &[f64], sink: Function) -> Result<JsValue> {
-        let read = || {
-            let mut work = Work::new(&self.gpu);
-            transfer::read(&mut work, &self.stored_order(Arguments { values, numbers })?)?;
-            Ok(outcome::of(&self.gpu, "read", work.queue(false)?, vec![Sink { key: None, convert: sink }]))
-        };
-        read().map_err(|error: Error| error.within("read"))
-    }
-
-    /// Calls the BLAS routine with this id in `signatures()`.
-    pub fn routine(&self, id: usize, values: &Values, numbers: &[f64]) -> Result<JsValue> {
-        let Some(routine) = crate::blas::routines().nth(id / 4) else { fail!("no such routine") };
-        let (name, dtype) = (routine.name(id % 4).unwrap_or_default(), crate::blas::routine::PRECISIONS[id % 4]);
-        let args = Arguments { values, numbers };
-        self.make(name, args, &|| self.blas(routine, name, dtype, args))
-    }
-
-    /// The same for a neural-network operation.
-    pub fn operation(&self, id: usize, values: &Values, numbers: &[f64]) -> Result<JsValue> {
-        let Some(operation) = crate::nn::operations().nth(id) else { fail!("no such operation") };
-        let args = Arguments { values, numbers };
-        self.make(operation.name, args, &|| self.nn(operation, args))
+        let mut work = Work::new(&self.gpu);
+        transfer::read(&mut work, &self.stored_order(values, numbers)?)?;
+        Ok(outcome::of(&self.gpu, work.queue(false)?, vec![Sink { key: None, convert: sink }]))
     }
 
     pub fn flush(&self) {
@@ -130,11 +106,6 @@ impl Context {
 
     pub fn close(&self, reason: &str) {
         self.gpu.close(reason);
-        self.buffers.take();
-    }
-
-    pub fn force(&self, choice: &str, value: Option<u32>) -> Result {
-        self.repeats.take();
-        self.gpu.force(choice, value)
+        self.buffers.clear();
     }
 }

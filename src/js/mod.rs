@@ -1,15 +1,15 @@
-//! The wasm-bindgen boundary: JavaScript values in, checked operands and errors out.
+//! What wasm exports to JavaScript: a `Context` for each device, and its methods.
 
-mod argument;
-mod blas;
 mod context;
-mod nn;
-mod outcome;
+mod exports;
+mod profile;
 mod program;
 mod repeats;
 mod rotations;
-#[cfg(feature = "signatures")]
+#[cfg(feature = "development")]
 mod signature;
+#[cfg(feature = "development")]
+mod trials;
 
 #[cfg(not(test))]
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

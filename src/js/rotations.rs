@@ -1,8 +1,8 @@
-//! For pkg-template/rotations.js, which checks and rounds the numbers.
+//! Exports the routines that make rotations to pkg-template/rotations.js, which checks and rounds the numbers.
 
 use wasm_bindgen::prelude::*;
 
-use crate::blas::rotations;
+use crate::math::rotations;
 
 #[wasm_bindgen]
 pub fn rotg(a: f64, b: f64) -> Vec<f64> {

@@ -1,23 +1,42 @@
-//! The declarations as data, from which the build writes the JavaScript exports, their types and
-//! the reference. Only the feature `signatures` has this, which keeps its text out of the package.
+//! Describes the declarations and tables as data. From that the build writes JavaScript's exports, their types,
+//! its tables of element types and argument kinds, and the reference.
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::argument::WORDS;
-use super::blas::parse::{LAYOUT, choice_of, words};
-use crate::array::Dtype;
-use crate::blas::routine::{self, PRECISIONS, Param, Routine};
-use crate::gpu::Choice;
-use crate::nn::operation::{Kind, Operation, Place};
+use super::exports::{Entry, entries};
+use crate::array::{Dtype, Dtypes, Storage};
+use crate::call::prelude::Classes;
+use crate::call::{Absent, Class, Kind, Param, Word};
+use crate::compat::{Form, LAYOUT, LEVELS, PRECISIONS, Routine};
+use crate::tuning::{Choice, Profile};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Signatures {
-    words: [&'static str; WORDS.len()],
+    words: &'static [&'static str],
+    kinds: Vec<String>,
+    element_types: Vec<ElementType>,
     routines: Vec<Signature>,
     operations: Vec<Signature>,
+    trials: Vec<Signature>,
     /// Each choice that can be forced, with values to try.
     choices: Vec<(&'static str, &'static [u32])>,
+    /// Each field of a profile, with its least and greatest values.
+    profile_fields: &'static [(&'static str, u32, u32)],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ElementType {
+    code: u32,
+    name: &'static str,
+    short_name: &'static str,
+    bits: u32,
+    /// For a complex type, the name of its parts'.
+    parts: Option<&'static str>,
+    /// For a quantised one, the weights and the bytes in a block of a GGUF file.
+    block: Option<(u32, u32)>,
 }
 
 #[derive(Serialize)]
@@ -25,98 +44,141 @@ struct Signature {
     name: &'static str,
     doc: &'static str,
     /// The BLAS level, or else 0.
-    level: u32,
-    /// For `Context::routine` or `Context::operation`.
+    level: usize,
+    /// For `Context::call`.
     id: usize,
     params: Vec<Parameter>,
 }
 
 #[derive(Default, Serialize)]
 struct Parameter {
-    name: &'static str,
-    /// One of: choice, number, flag, axis, scalar, host, vector, matrix, array, answer.
+    name: String,
+    /// One of: choice, number, flag, axis, scalar, host, vector, matrix, array.
     kind: &'static str,
-    /// The values of a choice, or else the classes of array that its elements may have.
+    /// The values of a choice, or else the names of the element types that it may have.
     values: Vec<&'static str>,
     written: bool,
+    /// Whether it may be a host array; or for a result, whether that is returned as a number.
+    host: bool,
     listed: bool,
     optional: bool,
     named: bool,
+    /// The key that it is returned under, if it is allocated when left out.
+    result: Option<&'static str>,
 }
 
-fn parameter(name: &'static str, kind: &'static str, types: &[Dtype]) -> Parameter {
-    Parameter { name, kind, values: types.iter().map(|dtype| dtype.class()).collect(), ..Parameter::default() }
-}
-
-fn routine_params(routine: &Routine, dtype: Dtype) -> Vec<Parameter> {
-    let choice = |choice| Parameter { values: words(choice), ..parameter(choice.0, "choice", &[]) };
-    let mut params = Vec::new();
-    for param in routine.params {
-        match param {
-            Param::Size(name) => params.push(parameter(name, "number", &[])),
-            Param::Scalar(name) => params.push(parameter(name, "scalar", &[dtype])),
-            Param::RealScalar(name) => params.push(parameter(name, "scalar", &[dtype.real()])),
-            Param::Rotation => params.push(parameter("param", "host", &[dtype])),
-            Param::Answer(key, type_of) => params.push(parameter(key, "answer", &[type_of(dtype)])),
-            Param::Array(array) => {
-                let kind = if array.is_matrix() { "matrix" } else { "vector" };
-                params.push(Parameter { written: array.written, ..parameter(array.name, kind, &[dtype]) });
-                params.extend((array.kind != routine::Kind::Packed).then(|| parameter(array.step, "number", &[])));
-                if let routine::Kind::Batch(stride) = array.kind {
-                    params.push(parameter(stride, "number", &[]));
-                }
-            }
-            option => params.extend(choice_of(option, dtype).map(choice)),
+/// `dtypes` are the types that the call may compute in.
+fn parameter(param: &Param, dtypes: Dtypes) -> Parameter {
+    let accepted =
+        Dtype::ALL.iter().copied().filter(|&own| dtypes.iter().any(|call| param.accepted(call).contains(own)));
+    let types = accepted.map(Dtype::name).collect();
+    let (kind, values) = match param.kind {
+        Kind::Array(shape) => match shape.classes() {
+            Classes::Vector => ("vector", types),
+            Classes::Matrix => ("matrix", types),
+            Classes::Either => ("array", types),
+        },
+        Kind::Scalar(_) => ("scalar", types),
+        Kind::Numbers(_) => ("host", types),
+        Kind::Size(_) => ("number", Vec::new()),
+        Kind::Word(words) => {
+            ("choice", dtypes.iter().take(1).flat_map(|call| Word::offered(words, call)).map(Word::text).collect())
         }
-    }
-    params.extend((routine.level() > 1).then(|| Parameter { optional: true, ..choice(LAYOUT) }));
-    params
-}
-
-fn operation_params(operation: &Operation) -> Vec<Parameter> {
-    let computed: Vec<_> = operation.params[0].types.iter().map(|dtype| dtype.computed()).collect();
-    let describe = |param: &crate::nn::operation::Param| {
-        let (kind, types) = match param.kind {
-            Kind::Array => ("array", param.types),
-            Kind::Vector => ("vector", param.types),
-            Kind::Matrix => ("matrix", param.types),
-            Kind::Factor | Kind::Element => ("scalar", &computed[..]),
-            Kind::Whole => ("number", param.types),
-            Kind::Flag => ("flag", param.types),
-            Kind::Axis => ("axis", param.types),
-        };
-        let (optional, named) = (param.place != Place::Required, param.place == Place::Named);
-        Parameter {
-            written: param.written,
-            listed: param.listed,
-            optional,
-            named,
-            ..parameter(param.name, kind, types)
-        }
+        Kind::Flag => ("flag", Vec::new()),
+        Kind::Axis => ("axis", Vec::new()),
     };
-    operation.params.iter().map(describe).collect()
+    Parameter {
+        name: param.name.into(),
+        kind,
+        values,
+        written: param.is_written(),
+        host: param.may_be_on_host,
+        listed: param.listed,
+        optional: !matches!(param.absent, Absent::Refused),
+        named: param.named,
+        result: if let Absent::Allocated(key) = param.absent { Some(key) } else { None },
+    }
+}
+
+/// What a caller of BLAS passes: the declared parameters, with the adapter's among them.
+fn routine_parameters(routine: &Routine, dtypes: Dtypes) -> Vec<Parameter> {
+    let number = |name| Parameter { name, kind: "number", ..Parameter::default() };
+    let mut all = Vec::new();
+    for param in routine.export.params() {
+        let Some(form) = Form::of(param, &routine.quirks) else {
+            all.push(parameter(param, dtypes));
+            continue;
+        };
+        all.push(Parameter {
+            kind: if form.is_gpu_matrix() { "matrix" } else { "vector" },
+            ..parameter(param, dtypes)
+        });
+        all.extend(form.has_step().then(|| number(form.step_name(param.name))));
+        all.extend((form == Form::Batch).then(|| number(format!("stride{}", param.name))));
+    }
+    let layout = Param { absent: Absent::Allowed, ..crate::call::prelude::word("layout", LAYOUT) };
+    all.extend(routine.quirks.takes_layout.then(|| parameter(&layout, dtypes)));
+    all
+}
+
+/// One for each of the export's names.
+fn describe(place: usize, (export, adapter): Entry) -> impl Iterator<Item = Signature> {
+    let names = export.names.split(' ').zip(PRECISIONS).enumerate().filter(|(_, (name, _))| *name != "-");
+    names.map(move |(precision, (name, dtype))| {
+        let dtypes =
+            export.params()[0].accepted(dtype).iter().fold(Dtypes::NONE, |all, first| all.and(first.computed()));
+        let has = |routines: &&[Routine]| {
+            adapter.is_some_and(|own| routines.as_ptr_range().contains(&std::ptr::from_ref(own)))
+        };
+        Signature {
+            name,
+            doc: export.doc,
+            level: LEVELS.iter().position(has).map_or(0, |at| at + 1),
+            id: place * PRECISIONS.len() + precision,
+            params: match adapter {
+                Some(routine) => routine_parameters(routine, dtypes),
+                None => export.params().iter().map(|param| parameter(param, dtypes)).collect(),
+            },
+        }
+    })
+}
+
+fn element_type(dtype: Dtype) -> Option<ElementType> {
+    let format = dtype.format();
+    let block = match format.storage {
+        Storage::Internal => return None,
+        Storage::Blocks { stored, .. } => Some(stored),
+        Storage::Words | Storage::Narrow { .. } => None,
+    };
+    let parts = dtype.is_complex().then(|| dtype.real().name());
+    Some(ElementType {
+        code: dtype as u32,
+        name: format.name,
+        short_name: format.short_name,
+        bits: format.bits,
+        parts,
+        block,
+    })
 }
 
 #[wasm_bindgen]
 pub fn signatures() -> Result<JsValue, JsValue> {
-    let mut routines = Vec::new();
-    for (index, routine) in crate::blas::routines().enumerate() {
-        for (precision, dtype) in PRECISIONS.into_iter().enumerate() {
-            let Some(name) = routine.name(precision) else { continue };
-            let (level, params) = (routine.level(), routine_params(routine, dtype));
-            routines.push(Signature { name, doc: routine.doc, level, id: 4 * index + precision, params });
-        }
+    let mut all = Signatures {
+        words: Word::TEXTS,
+        kinds: Class::ALL.iter().map(|class| format!("{class:?}").to_lowercase()).collect(),
+        element_types: Dtype::ALL.iter().copied().filter_map(element_type).collect(),
+        choices: Choice::NAMES.iter().copied().zip(Choice::SAMPLES.iter().copied()).collect(),
+        profile_fields: Profile::FIELDS,
+        ..Signatures::default()
+    };
+    let first_trial = entries().count() - super::trials::EXPORTS.len();
+    for (place, entry) in entries().enumerate() {
+        let list = match entry.1 {
+            Some(_) => &mut all.routines,
+            None if place < first_trial => &mut all.operations,
+            None => &mut all.trials,
+        };
+        list.extend(describe(place, entry));
     }
-    let operations = crate::nn::operations()
-        .enumerate()
-        .map(|(id, operation)| Signature {
-            name: operation.name,
-            doc: operation.doc,
-            level: 0,
-            id,
-            params: operation_params(operation),
-        })
-        .collect();
-    let choices = Choice::NAMES.iter().copied().zip(Choice::SAMPLES.iter().copied()).collect();
-    Ok(serde_wasm_bindgen::to_value(&Signatures { words: WORDS, routines, operations, choices })?)
+    Ok(serde_wasm_bindgen::to_value(&all)?)
 }

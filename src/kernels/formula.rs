@@ -1,157 +1,173 @@
-//! What happens to each output element: a WGSL function, and where its arguments come from.
-//! `map` applies one by itself; `reduce` and `gemm` apply one to the values they compute.
+//! What happens to each output element: a WGSL function, where its arguments come from, and where its
+//! results go. `map` applies a formula by itself. `reduce` and `gemm` apply one to each value that they
+//! compute, which is how α and β, biases and activations need no pass of their own.
 
-use super::Operand;
-use crate::array::{Dtype, View};
-use crate::gpu::{Source, sources};
+use std::rc::Rc;
 
-sources! {
-    pub MOVES = "formulas/moves.wgsl";
-    pub ACTIVATIONS = "formulas/activations.wgsl";
-    pub BLAS = "formulas/blas.wgsl";
-}
+use super::{Factor, Operand};
+use crate::array::View;
+use crate::error::Result;
+use crate::shaders::formulas::{blas, moves};
+use crate::shaders::signature::signatures;
+use crate::shaders::{Definition, Function};
 
-/// A scalar that is known now, or one that a kernel reads when it runs.
+/// Where an argument comes from.
 #[derive(Clone)]
-pub enum Factor {
-    Known(Dtype, [u32; 4]),
-    OnGpu(View),
-}
-
-impl Factor {
-    pub fn real(dtype: Dtype, value: f64) -> Self {
-        Self::Known(dtype, dtype.encode(value, 0.0))
-    }
-
-    pub fn known(&self) -> Option<(f64, f64)> {
-        let Self::Known(dtype, bits) = self else { return None };
-        let part = |index: usize| match dtype.is_double() {
-            true => f64::from_bits(u64::from(bits[2 * index]) | u64::from(bits[2 * index + 1]) << 32),
-            false => f32::from_bits(bits[index]).into(),
-        };
-        Some((part(0), part(1)))
-    }
-
-    /// Whether it is known to be this real number.
-    pub fn is(&self, value: f64) -> bool {
-        self.known() == Some((value, 0.0))
-    }
-}
-
-/// An argument of the function, or a place for what it returns.
-#[derive(Clone)]
-pub enum Arg {
-    /// What the kernel computed for this element.
+pub enum Input {
+    /// What `reduce` or `gemm` computed for this element.
     Value,
     /// The element's own indices.
     Row,
     Column,
     Scalar(Factor),
     Read(Operand),
-    /// Not an argument: takes a result.
-    Write(Operand),
-    /// An argument that is replaced by a result.
-    Update(Operand),
 }
 
-impl Arg {
-    pub fn operand(&self) -> Option<&Operand> {
+pub fn scalar(factor: &Factor) -> Input {
+    Input::Scalar(factor.clone())
+}
+
+pub fn read(view: &View) -> Input {
+    Input::Read(view.into())
+}
+
+#[derive(Clone)]
+pub enum Code {
+    /// A function in shaders/.
+    File(&'static Definition),
+    /// WGSL that was made at run time, and the name of the function in it.
+    Text { text: Rc<str>, name: Rc<str> },
+}
+
+impl Code {
+    pub fn name(&self) -> &str {
         match self {
-            Self::Read(operand) | Self::Write(operand) | Self::Update(operand) => Some(operand),
-            _ => None,
+            Self::File(definition) => definition.name,
+            Self::Text { name, .. } => name,
         }
     }
-
-    pub fn is_output(&self) -> bool {
-        matches!(self, Self::Write(_) | Self::Update(_))
-    }
 }
 
-pub fn scalar(factor: &Factor) -> Arg {
-    Arg::Scalar(factor.clone())
-}
-
-pub fn read(view: &View) -> Arg {
-    Arg::Read(view.into())
-}
-
-pub fn write(view: &View) -> Arg {
-    Arg::Write(view.into())
-}
-
-pub fn update(view: &View) -> Arg {
-    Arg::Update(view.into())
-}
-
-/// Every operand has the same shape. With several outputs the function returns an array.
+/// Every operand has the same shape.
 #[derive(Clone)]
 pub struct Formula {
-    pub source: &'static Source,
-    pub function: &'static str,
-    pub args: Vec<Arg>,
+    pub code: Code,
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Operand>,
+    /// Whether the function also gets what the outputs held, after its inputs.
+    pub updates: bool,
+}
+
+impl<const PARAMETERS: usize, const RESULTS: usize> Function<PARAMETERS, RESULTS> {
+    /// outputs ← function(inputs)
+    pub fn writing(&'static self, inputs: [Input; PARAMETERS], outputs: [impl Into<Operand>; RESULTS]) -> Formula {
+        Formula::new(&self.0, inputs.into(), &mut outputs.into_iter().map(Into::into), false)
+    }
+
+    /// outputs ← function(inputs, outputs)
+    pub fn updating<const INPUTS: usize>(
+        &'static self,
+        inputs: [Input; INPUTS],
+        outputs: [impl Into<Operand>; RESULTS],
+    ) -> Formula {
+        const { assert!(INPUTS + RESULTS == PARAMETERS, "the WGSL function has another number of parameters") };
+        Formula::new(&self.0, inputs.into(), &mut outputs.into_iter().map(Into::into), true)
+    }
 }
 
 impl Formula {
-    pub fn new(source: &'static Source, function: &'static str, args: impl Into<Vec<Arg>>) -> Self {
-        Self { source, function, args: args.into() }
+    /// Not generic, so that wasm has one copy of it and not one for each number of arguments.
+    fn new(
+        function: &'static Definition,
+        inputs: Vec<Input>,
+        outputs: &mut dyn Iterator<Item = Operand>,
+        updates: bool,
+    ) -> Self {
+        Self { code: Code::File(function), inputs, outputs: outputs.collect(), updates }
+    }
+
+    /// outputs ← function(inputs), for the last function in `text`. The text goes into a shader as it is,
+    /// so the library must have written it: a user's own words must be parsed first.
+    pub fn from_text(text: &str, inputs: Vec<Input>, outputs: Vec<Operand>) -> Result<Self> {
+        let Some(function) = signatures(text).last() else { fail!(Shader, "a formula's text has no function") };
+        let (name, parameters, results) = (function.name, function.parameters, function.results);
+        ensure!(
+            (parameters, results) == (inputs.len(), outputs.len()) && results > 0,
+            Shader,
+            "the formula {name} has {parameters} parameters and {results} results, but was given {} and {}",
+            inputs.len(),
+            outputs.len()
+        );
+        Ok(Self { code: Code::Text { text: text.into(), name: name.into() }, inputs, outputs, updates: false })
     }
 
     /// out ← value
-    pub fn store(out: impl Into<Operand>) -> Self {
-        Self::new(&MOVES, "same", [Arg::Value, Arg::Write(out.into())])
+    pub fn store(out: &View) -> Self {
+        moves::SAME.writing([Input::Value], [out])
     }
 
     /// out ← α·value + β·out
     pub fn blend(alpha: &Factor, beta: &Factor, out: &View) -> Self {
         if beta.is(0.0) {
-            Self::new(&BLAS, "weigh", [scalar(alpha), Arg::Value, write(out)])
+            blas::WEIGH.writing([scalar(alpha), Input::Value], [out])
         } else {
-            Self::new(&BLAS, "blend", [scalar(alpha), Arg::Value, scalar(beta), update(out)])
+            blas::BLEND.updating([scalar(alpha), Input::Value, scalar(beta)], [out])
         }
     }
 
     pub fn operands(&self) -> impl Iterator<Item = &Operand> {
-        self.args.iter().filter_map(Arg::operand)
+        let inputs =
+            self.inputs.iter().filter_map(|input| if let Input::Read(read) = input { Some(read) } else { None });
+        inputs.chain(&self.outputs)
     }
 
-    /// The first output, which decides the order of traversal.
+    /// The first output, by whose layout a kernel orders its work.
     pub fn output(&self) -> &Operand {
-        self.args.iter().filter(|arg| arg.is_output()).find_map(Arg::operand).expect("a formula has an output")
+        &self.outputs[0]
+    }
+
+    /// How many matrices each output has.
+    pub fn batch_count(&self) -> u32 {
+        self.output().view.batch.count
     }
 
     pub fn rearrange(&mut self, change: &dyn Fn(&Operand) -> Operand) {
-        for arg in &mut self.args {
-            if let Arg::Read(operand) | Arg::Write(operand) | Arg::Update(operand) = arg {
-                *operand = change(operand);
-            }
+        let inputs =
+            self.inputs.iter_mut().filter_map(|input| if let Input::Read(read) = input { Some(read) } else { None });
+        for operand in inputs.chain(&mut self.outputs) {
+            *operand = change(operand);
         }
     }
 
     pub fn transpose(&mut self) {
         self.rearrange(&Operand::transposed);
-        for arg in &mut self.args {
-            match arg {
-                Arg::Row => *arg = Arg::Column,
-                Arg::Column => *arg = Arg::Row,
+        for input in &mut self.inputs {
+            match input {
+                Input::Row => *input = Input::Column,
+                Input::Column => *input = Input::Row,
                 _ => {}
             }
         }
     }
 
-    /// Makes every operand a single row, if all allow it.
+    /// Whether the function is given an element's indices, which cutting or flattening its operands would change.
+    pub fn is_indexed(&self) -> bool {
+        self.inputs.iter().any(|input| matches!(input, Input::Row | Input::Column))
+    }
+
+    /// Makes every operand a single row if all allow it, and says whether they did.
     pub fn flatten(&mut self) -> bool {
-        let indexed = self.args.iter().any(|arg| matches!(arg, Arg::Row | Arg::Column));
-        let allowed =
-            !indexed && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flattened().is_some());
+        let allowed = !self.is_indexed()
+            && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flattened().is_some());
         if allowed {
             self.rearrange(&|operand| operand.view.flattened().as_ref().unwrap_or(&operand.view).into());
         }
         allowed
     }
 
-    /// The same formula with its values read from memory.
+    /// The same formula with each `Input::Value` read from memory, so that `map` can apply it.
     pub fn given(mut self, values: &View) -> Self {
-        self.args.iter_mut().filter(|arg| matches!(arg, Arg::Value)).for_each(|arg| *arg = read(values));
+        self.inputs.iter_mut().filter(|input| matches!(input, Input::Value)).for_each(|input| *input = read(values));
         self
     }
 }

@@ -1,26 +1,22 @@
-//! Moves rows by a vector of indices.
+//! Gathers and scatters rows by a vector of indices.
 
 use super::binder::Launch;
-use super::formula::{Arg, Formula, read, write};
+use super::formula::{Input, read};
 use super::map::map;
-use super::sort::{KEYS, sort};
+use super::sort::sort;
 use crate::array::{Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Gpu, Source, Work, sources};
-
-sources! {
-    GATHER = "gather.wgsl";
-    RUNS = "scatter/runs.wgsl";
-    BLOCKS = "scatter/blocks.wgsl";
-    ROWS = "scatter/rows.wgsl";
-}
+use crate::gpu::Work;
+use crate::shaders::formulas::keys::INDEX_KEY;
+use crate::shaders::scatter::{BLOCKS, ROWS, RUNS};
+use crate::shaders::{GATHER, Source};
 
 /// A block holds 2^this rows, or blocks of the level below; see shaders/scatter/runs.wgsl.
 const BLOCK_BITS: u32 = 8;
 
-/// A thread for each pack of `rows`, and the count of workgroups.
+/// A launch with a thread for each pack of `rows`, and how many workgroups that takes.
 fn launch<'a>(
-    gpu: &Gpu,
+    threads: u32,
     variant: &'static str,
     sources: &[&'static Source],
     rows: &View,
@@ -29,22 +25,22 @@ fn launch<'a>(
     let pack = if rows.cols >= 4 && !rows.dtype.is_double() { 4 } else { 1 };
     let mut launch = Launch::new(variant, rows.dtype.computed(), pack, sources);
     launch
-        .constant("THREADS", gpu.limits.threads)
+        .constant("THREADS", threads)
         .param("rows", rows.rows)
         .param("cols", rows.cols)
         .param("table_rows", table.rows);
-    (launch, (u64::from(rows.rows) * u64::from(rows.cols.div_ceil(pack))).div_ceil(gpu.limits.threads.into()))
+    (launch, (u64::from(rows.rows) * u64::from(rows.cols.div_ceil(pack))).div_ceil(threads.into()))
 }
 
 pub fn gather(work: &mut Work, table: &View, indices: &View, out: &View) -> Result {
-    let (mut launch, groups) = launch(work.gpu, "gather", &[&GATHER], out, table);
+    let (mut launch, groups) = launch(work.tuning.threads, "gather", &[&GATHER], out, table);
     launch.read("table", table, true).read("indices", indices, false).write("out", out, true).run(work, groups, 1 << 16)
 }
 
 /// The sums of the blocks that have a single index, level after level.
-fn sum_blocks(work: &mut Work, x: &View, order: &View, levels: u32) -> Result<View> {
-    let (threads, blocks) = (work.gpu.limits.threads, |level: u32| x.rows >> (level * BLOCK_BITS));
-    let sums = View::scratch(work, x.dtype.computed(), (1..=levels).map(blocks).sum(), x.cols)?;
+fn sum_blocks(work: &mut Work, x: &View, order: &View, levels: u32, count: u32) -> Result<View> {
+    let (threads, blocks) = (work.tuning.threads, |level: u32| x.rows >> (level * BLOCK_BITS));
+    let sums = View::scratch(work, x.dtype.computed(), ((1..=levels).map(blocks).sum(), x.cols), count)?;
     for level in 1..=levels {
         let groups = (u64::from(blocks(level)) * u64::from(x.cols)).div_ceil(threads.into());
         Launch::new("scatter blocks", sums.dtype, 1, &[&RUNS, &BLOCKS])
@@ -65,13 +61,13 @@ fn sum_blocks(work: &mut Work, x: &View, order: &View, levels: u32) -> Result<Vi
 pub fn scatter(work: &mut Work, x: &View, indices: &View, table: &View, accumulate: bool) -> Result {
     let mut order = indices.transposed();
     if indices.rows > 1 {
-        let keys = View::scratch(work, Dtype::F64, 1, indices.rows)?;
-        map(work, Dtype::F32, Formula::new(&KEYS, "index_key", [read(&order), Arg::Column, write(&keys)]))?;
+        let keys = View::scratch(work, Dtype::U32x2, (1, indices.rows), indices.batch.count)?;
+        map(work, Dtype::F32, INDEX_KEY.writing([read(&order), Input::Column], [&keys]))?;
         order = sort(work, keys, indices.rows)?;
     }
     let levels = if accumulate { x.rows.max(1).ilog2() / BLOCK_BITS } else { 0 };
-    let sums = if levels > 0 { sum_blocks(work, x, &order, levels)? } else { x.block(0, 0, 0, 0) };
-    let (mut launch, groups) = launch(work.gpu, "scatter", &[&RUNS, &ROWS], x, table);
+    let sums = if levels > 0 { sum_blocks(work, x, &order, levels, table.batch.count)? } else { x.block(0, 0, 0, 0) };
+    let (mut launch, groups) = launch(work.tuning.threads, "scatter", &[&RUNS, &ROWS], x, table);
     launch
         .constant("BLOCK_BITS", BLOCK_BITS)
         .flag("ACCUMULATE", accumulate)
@@ -81,6 +77,6 @@ pub fn scatter(work: &mut Work, x: &View, indices: &View, table: &View, accumula
         .read("order", &order, false)
         .read("sums", &sums, false)
         .update("table", table, true)
-        // While one thread adds up a run, those beside it wait.
+        // A workgroup takes as long as its slowest thread, which may have a whole run to add up.
         .run(work, groups, if accumulate { 1 << 22 } else { 1 << 16 })
 }

@@ -1,7 +1,9 @@
-//! One module per shader family. Each picks the variant, the parameters and the grid.
+//! Launches shaders. Each family of them has a module here, which picks the variant, the parameters and the
+//! grid. Every kernel runs over a batch if its outputs are one, and obeys the status of `status::unless_set`.
 
 pub mod attention;
 mod binder;
+mod factor;
 pub mod formula;
 pub mod gemm;
 pub mod indexed;
@@ -9,9 +11,11 @@ pub mod map;
 pub mod reduce;
 pub mod rotary;
 pub mod sort;
+pub mod status;
 pub mod substitute;
 pub mod symv;
 pub mod transfer;
 
 pub use self::binder::Operand;
-pub use self::formula::{Factor, Formula};
+pub use self::factor::Factor;
+pub use self::formula::Formula;

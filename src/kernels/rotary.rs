@@ -1,13 +1,10 @@
-//! Rotary position embedding, a pair of elements to a thread.
+//! Applies rotary position embedding, with a thread for each pair of elements.
 
 use super::binder::Launch;
 use crate::array::{Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Work, sources};
-
-sources! {
-    ROTARY = "rotary.wgsl";
-}
+use crate::gpu::Work;
+use crate::shaders::ROTARY;
 
 const THREADS: u32 = 128;
 

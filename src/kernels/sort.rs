@@ -3,24 +3,20 @@
 use super::binder::Launch;
 use crate::array::{Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Work, sources};
-
-sources! {
-    SORT = "sort.wgsl";
-    pub KEYS = "formulas/keys.wgsl";
-}
+use crate::gpu::Work;
+use crate::shaders::SORT;
 
 /// Returns the `keep` smallest keys of each row, in order. Longer runs than that are cut short
 /// after every pass, so keeping few is quick.
 pub fn sort(work: &mut Work, mut keys: View, keep: u32) -> Result<View> {
-    let (threads, mut run) = (work.gpu.limits.threads, 1);
+    let (threads, mut run) = (work.tuning.threads, 1);
     while run < keys.cols {
         // Short runs are searched quickly, so many are merged at once.
         let ways = (64 / run).max(8);
         let span = run.saturating_mul(ways).min(keys.cols);
         let longer = span.min(keep);
-        let merged =
-            View::scratch(work, Dtype::F64, keys.rows, keys.cols / span * longer + longer.min(keys.cols % span))?;
+        let kept = keys.cols / span * longer + longer.min(keys.cols % span);
+        let merged = View::scratch(work, Dtype::U32x2, (keys.rows, kept), keys.batch.count)?;
         Launch::new("sort", Dtype::U32, 1, &[&SORT])
             .constant("THREADS", threads)
             .param("rows", keys.rows)

@@ -1,14 +1,11 @@
 //! Solves a triangular system that is small enough for one workgroup per group of columns.
 
 use super::binder::{Launch, operation_cost};
-use super::map::BAND;
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Choice, Gpu, Work, sources};
-
-sources! {
-    SUBSTITUTE = "substitute.wgsl";
-}
+use crate::gpu::Work;
+use crate::shaders::{BAND, SUBSTITUTE};
+use crate::tuning::{Choice, Tuning};
 
 const THREADS: u32 = 128;
 
@@ -18,12 +15,16 @@ fn pack(dtype: Dtype) -> u32 {
 }
 
 /// The largest system that `substitute` takes with these right-hand sides.
-pub fn largest_order(gpu: &Gpu, b: &View) -> u32 {
-    pack(b.dtype) * gpu.choose(Choice::SubstituteSteps, if b.cols == 1 { 64 } else { 32 })
+pub fn largest_order(tuning: &Tuning, b: &View) -> u32 {
+    let profile = &tuning.profile;
+    let steps = if b.cols == 1 { profile.substitute_steps_for_vector } else { profile.substitute_steps_for_matrix };
+    pack(b.dtype) * tuning.choose(Choice::SubstituteSteps, steps)
 }
 
 /// b ← a⁻¹b
-pub fn substitute(work: &mut Work, a: &View, band: Band, unit: bool, b: &View) -> Result {
+pub fn substitute(work: &mut Work, a: &View, band: Band, b: &View) -> Result {
+    // The shader skips the divisions by a unit diagonal, so its loads need not supply the ones.
+    let (unit, a) = (a.structure.unit, &a.unit_if(false));
     let pack = pack(b.dtype);
     let lanes = (THREADS / a.rows.div_ceil(pack).next_power_of_two()).min(b.cols.next_power_of_two());
     let wide = pack > 1 && a.rows > 16;

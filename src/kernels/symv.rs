@@ -1,32 +1,31 @@
-//! A symmetric or Hermitian matrix times a vector, from one triangle.
+//! Multiplies a symmetric or Hermitian matrix by a vector, reading one triangle.
 
 use super::Formula;
 use super::binder::Launch;
-use super::map::BAND;
 use super::reduce::{Reduction, Terms, reduce};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Choice, Work, sources};
-
-sources! {
-    SYMV = "symv.wgsl";
-}
+use crate::gpu::Work;
+use crate::shaders::{BAND, SYMV};
+use crate::tuning::Choice;
 
 const TILE: u32 = 128;
 
 /// `stored` is the part of `a` that exists. The formula takes each element of the product.
 pub fn symv(work: &mut Work, a: &View, stored: Band, x: &View, formula: &Formula) -> Result {
     let n = a.rows;
-    // Reading each element twice is simpler, and costs little unless memory is the limit.
-    let may_tile = a.dtype == Dtype::F32 && stored.width() >= n.into() && work.gpu.limits.threads >= 2 * TILE;
-    let tiled = may_tile && work.gpu.choose(Choice::SymvTiled, (n >= 1024).into()) != 0;
+    // A plain reduction reads each stored element twice. The tiled kernel reads it once, which only pays
+    // where memory sets the speed: for a large, full triangle of f32.
+    let may_tile = a.dtype == Dtype::F32 && stored.width() >= n.into() && work.tuning.threads >= 2 * TILE;
+    let tiled =
+        may_tile && work.tuning.choose(Choice::SymvTiled, (n >= work.tuning.profile.symv_tiles_from).into()) != 0;
     if !tiled {
         let terms = Terms { band: stored.mirrored(), ..Terms::with_vector(&a.mirrored(stored).hermitian_if(true), x) };
         return reduce(work, Reduction::products(a.dtype), &terms, formula);
     }
     let (a, stored) = if a.runs_along_rows() { (a.clone(), stored) } else { (a.transposed(), stored.transposed()) };
     let tiles = n.div_ceil(TILE);
-    let partials = View::scratch(work, Dtype::F32, tiles, n)?;
+    let partials = View::scratch(work, Dtype::F32, (tiles, n), formula.batch_count())?;
     Launch::new("symv", Dtype::F32, 4, &[&BAND, &SYMV])
         .constant("THREADS", 2 * TILE)
         .flag("BANDED", true)

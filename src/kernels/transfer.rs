@@ -8,6 +8,7 @@ use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
 
+/// Whether WebGPU's own copies can reach it: it has no gaps, and starts on a word.
 fn starts_plainly(view: &View) -> bool {
     let contiguous = view.len() == 1 || view.flattened().is_some_and(|row| row.col_stride == 1);
     contiguous && view.span().start.is_multiple_of(4) && view.buffer.allows_copies()
@@ -28,9 +29,9 @@ fn copy_in_pieces(work: &mut Work, from: &View, to: &View) -> Result {
     Ok(())
 }
 
-/// A row-major matrix that holds `bytes`, which are padded to whole words.
-pub fn parcel(work: &mut Work, like: &View, bytes: Option<&Uint8Array>) -> Result<View> {
-    let buffer = work.parcel(like.len() * like.dtype.bytes())?;
+/// A row-major matrix in a transfer buffer, filled with `bytes` if there are any.
+fn without_gaps(work: &mut Work, like: &View, bytes: Option<&Uint8Array>) -> Result<View> {
+    let buffer = work.transfer_buffer(like.len() * like.dtype.bytes())?;
     if let Some(bytes) = bytes {
         work.gpu.upload(&buffer, 0, bytes)?;
     }
@@ -46,7 +47,7 @@ pub fn write(work: &mut Work, view: &View, bytes: &Uint8Array) -> Result {
     if starts_plainly(view) && (span.end.is_multiple_of(4) || span.end == view.buffer.used) {
         return work.gpu.upload(&view.buffer, span.start, bytes);
     }
-    let packed = parcel(work, view, Some(bytes))?;
+    let packed = without_gaps(work, view, Some(bytes))?;
     copy_in_pieces(work, &packed, view)
 }
 
@@ -57,7 +58,7 @@ pub fn read(work: &mut Work, view: &View) -> Result {
         work.read_back(&view.buffer, view.span().start, bytes);
         return Ok(());
     }
-    let packed = parcel(work, view, None)?;
+    let packed = without_gaps(work, view, None)?;
     copy_in_pieces(work, view, &packed)?;
     work.read_back(&packed.buffer, 0, bytes);
     Ok(())

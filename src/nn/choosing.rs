@@ -1,99 +1,59 @@
-//! Picks positions in a line by their values.
+//! Declares the operations that pick positions in a line by their values.
 
-use super::call::{Call, Shape};
-use super::operation::*;
-use crate::array::Dtype::{C64, F32, F64, U32};
+use super::params::*;
 use crate::array::View;
 use crate::error::Result;
-use crate::gpu::{Work, sources};
-use crate::kernels::formula::{Arg, Factor, Formula, read, scalar, update, write};
-use crate::kernels::map::map;
-use crate::kernels::reduce::{Reduction, Terms, reduce};
-use crate::kernels::sort::{KEYS, sort};
+use crate::math::choosing::{argmax, sample, top_k};
 
-sources! {
-    LARGEST = "reductions/largest.wgsl";
-    DRAWN = "reductions/drawn.wgsl";
-    SAMPLING = "formulas/sampling.wgsl";
-}
+const POSITIONS: Param = integers("out", vector(M)).written();
 
-/// The vector that takes a position for each row of `lines`.
-fn positions<'a>(call: &'a Call, lines: &View) -> Result<&'a View> {
-    let name = call.operation.params[0].name;
-    let out = &call.shaped("out", Shape::Vector(lines.rows), name)?.view;
+/// topK's outputs: k is the length of a row of `values`, which may be no longer than one of x.
+const TOP: Shape = Shape::Custom(Classes::Either, |values, _| {
+    let [x, values, ..] = values else { unreachable!("these are topK's") };
+    (x.array().with_row_length(values.rows().cols.min(x.rows().cols)), "x, or shorter")
+});
+
+fn check_has_choices(name: &str, value: &Value, lines: &View) -> Result {
     ensure!(
         lines.cols > 0 || lines.rows == 0,
         "{name} must have elements to choose from; received {}",
-        call.first().shape().describe()
+        value.array().dimensions().describe()
     );
-    Ok(out)
+    Ok(())
 }
 
-fn argmax(work: &mut Work, call: &Call) -> Result {
-    let lines = call.lines("x")?;
-    let formula = Formula::new(&LARGEST, "position", [Arg::Value, write(positions(call, &lines)?)]);
-    reduce(work, Reduction::merged(&LARGEST, F32, F64), &Terms::of(&lines), &formula)
-}
-
-fn sample(work: &mut Work, call: &Call) -> Result {
-    let (logits, seed) = (call.first().rows(), &call.shaped("seed", Shape::Vector(1), "a single seed")?.view);
-    let temperature = call.bounded("temperature", 1.0, None)?;
-    let formula = Formula::new(&DRAWN, "drawn", [Arg::Value, write(positions(call, &logits)?)]);
-    let noise = View::scratch(work, F32, logits.rows, logits.cols)?;
-    let args = [Arg::Row, Arg::Column, scalar(&Factor::OnGpu(seed.clone())), scalar(&temperature), write(&noise)];
-    map(work, F32, Formula::new(&SAMPLING, "noise", args))?;
-    map(work, F32, Formula::new(&SAMPLING, "next_seed", [update(seed)]))?;
-    reduce(work, Reduction::merged(&DRAWN, F32, C64), &Terms::pairs(&logits, &noise), &formula)
-}
-
-pub static OPERATIONS: &[Operation] = &[
-    Operation {
-        name: "argmax",
-        doc: doc!(
-            "The position of the largest element of each row (`axis: 1`, the default) or column (`axis: 0`). \
-                   The lowest position wins a tie, and NaN counts as the smallest."
-        ),
-        params: &[X, integers("out").written(), AXIS],
-        in_place: false,
-        plan: argmax,
-    },
-    Operation {
-        name: "topK",
-        doc: doc!(
-            "The k largest elements of a vector, or of each row, in descending order with their positions, where k is the \
-                   length of a row of values. The lowest position comes first in a tie, and NaN last."
-        ),
-        params: &[X, array("values").written(), array("indices").of(&[U32]).written()],
-        in_place: false,
-        plan: |work, call| {
-            let x = call.first().rows();
-            let k = call.tensor("values").rows().cols.min(x.cols);
-            let [values, indices] =
-                ["values", "indices"].map(|name| call.shaped(name, call.first().with_row_length(k), "x, or shorter"));
-            let outputs = [write(&values?.rows().retyped(U32)), write(&indices?.rows())];
-            if k == 0 {
-                return Ok(());
-            }
-            let keys = View::scratch(work, F64, x.rows, x.cols)?;
-            map(work, F32, Formula::new(&KEYS, "descending_key", [read(&x), Arg::Column, write(&keys)]))?;
-            let best = sort(work, keys, k)?;
-            map(work, F32, Formula::new(&KEYS, "descending_entry", [&[read(&best)][..], &outputs].concat()))
-        },
-    },
-    Operation {
-        name: "sample",
-        doc: doc!(
-            "Draws a position from softmax(logits / temperature), for a vector or for each row. The one element of seed decides \
-                   the draw, and each call moves it on. temperature is 1 by default, and 0 picks the largest. −∞ masks an entry. \
-                   A row with NaN, or with every entry masked, gives 4294967295."
-        ),
-        params: &[
-            array("logits"),
-            integers("seed").written(),
-            integers("out").written(),
-            factor("temperature").named(),
+pub static OPERATIONS: &[Export] = &[
+    export!(
+        "argmax",
+        "The position of the largest element of each row (`axis: 1`, the default) or column (`axis: 0`). The lowest \
+         position wins a tie, and NaN counts as the smallest.",
+        [along_axis("x"), POSITIONS, axis()],
+        |work, [x, out, axis]| {
+            check_has_choices("x", x, &x.lines(axis))?;
+            argmax(work, &x.lines(axis), out.view())
+        }
+    ),
+    export!(
+        "topK",
+        "The k largest elements of a vector, or of each row, in descending order with their positions, where k is \
+         the length of a row of values. The lowest position comes first in a tie, and NaN last.",
+        [X, array("values", TOP).written(), integers("indices", TOP).written()],
+        |work, [x, values, indices]| top_k(work, &x.rows(), &values.rows(), &indices.rows())
+    ),
+    export!(
+        "sample",
+        "Draws a position from softmax(logits / temperature), for a vector or for each row. The one element of seed \
+         decides the draw, and each call moves it on. temperature is 1 by default, and 0 picks the largest. −∞ \
+         masks an entry. A row with NaN, or with every entry masked, gives 4294967295.",
+        [
+            alike("logits"),
+            integers("seed", Shape::Single("a single seed")).written(),
+            POSITIONS,
+            scalar_param("temperature", Range::NotNegative).option_or(&1.0)
         ],
-        in_place: false,
-        plan: sample,
-    },
+        |work, [logits, seed, out, temperature]| {
+            check_has_choices("logits", logits, &logits.rows())?;
+            sample(work, &logits.rows(), temperature.scalar(), seed.view(), out.view())
+        }
+    ),
 ];

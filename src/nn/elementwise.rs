@@ -1,80 +1,72 @@
-//! Arithmetic and copies.
+//! Declares arithmetic and copies.
 
-use super::call::Output::{Replaced, Updated};
-use super::operation::*;
-use crate::array::Dtype::{F32, F64, U32};
+use super::params::*;
+use crate::array::Dtype;
 use crate::kernels::Factor;
-use crate::kernels::formula::{BLAS, MOVES};
 use crate::kernels::map::{copy, fill};
+use crate::shaders::formulas::arithmetic::{DIFFERENCE, PRODUCT, QUOTIENT};
+use crate::shaders::formulas::sum::SUM_OF;
 
-const ADDABLE: &[crate::array::Dtype] = &[F32, F64, U32];
-const BINARY: &[Param] = &[array("a").of(FLOATS), array("b").of(FLOATS), OUT.of(FLOATS)];
+const FLOATS: Dtypes = Dtypes::FLOATS;
+const REALS: Dtypes = Dtypes::REALS;
 
-pub static OPERATIONS: &[Operation] = &[
-    Operation {
-        name: "add",
-        doc: doc!("out = a + b, for each element. Integers wrap around."),
-        params: &[array("a").of(ADDABLE), array("b").of(ADDABLE), OUT.of(ADDABLE)],
-        in_place: true,
-        plan: |work, call| call.elementwise(work, &MOVES, "add", Replaced),
-    },
-    Operation {
-        name: "subtract",
-        doc: doc!("out = a − b, for each element."),
-        params: BINARY,
-        in_place: true,
-        plan: |work, call| call.elementwise(work, &BLAS, "subtract", Replaced),
-    },
-    Operation {
-        name: "multiply",
-        doc: doc!("out = a · b, for each element."),
-        params: BINARY,
-        in_place: true,
-        plan: |work, call| call.elementwise(work, &MOVES, "mul", Replaced),
-    },
-    Operation {
-        name: "divide",
-        doc: doc!("out = a / b, for each element."),
-        params: BINARY,
-        in_place: true,
-        plan: |work, call| call.elementwise(work, &MOVES, "div", Replaced),
-    },
-    Operation {
-        name: "scale",
-        doc: doc!("out = factor · x."),
-        params: &[X.of(FLOATS), factor("factor"), OUT.of(FLOATS).or_first()],
-        in_place: true,
-        plan: |work, call| call.elementwise(work, &MOVES, "mul", Replaced),
-    },
-    Operation {
-        name: "accumulate",
-        doc: doc!("out += x."),
-        params: &[X.of(FLOATS), OUT.of(FLOATS)],
-        in_place: true,
-        plan: |work, call| call.elementwise(work, &MOVES, "add", Updated),
-    },
-    Operation {
-        name: "fill",
-        doc: doc!("Sets every element to a value, which may be infinite or NaN."),
-        params: &[X.of(REALS).written(), param("value", Kind::Element)],
-        in_place: false,
-        plan: |work, call| fill(work, call.view("x"), &call.factor("value", 0.0)),
-    },
-    Operation {
-        name: "clear",
-        doc: doc!("Sets every element to zero."),
-        params: &[X.of(REALS).written()],
-        in_place: false,
-        plan: |work, call| fill(work, call.view("x"), &Factor::real(call.view("x").dtype, 0.0)),
-    },
-    Operation {
-        name: "copy",
-        doc: doc!("out = x. Converts between layouts, and between f32 and bf16, rounding to nearest even."),
-        params: &[X.of(REALS), OUT.of(REALS)],
-        in_place: true,
-        plan: |work, call| {
-            call.check_type("out")?;
-            copy(work, call.view("x"), &call.alike("out")?.view)
-        },
-    },
-];
+const fn binary(types: Dtypes) -> [Param; 3] {
+    [alike("a").stored(types), alike("b").stored(types), OUT.stored(types)]
+}
+
+pub static OPERATIONS: &[Export] =
+    &[
+        export!(
+            "add",
+            "out = a + b, for each element. Integers wrap around.",
+            binary(FLOATS.and(Dtype::U32)),
+            |work, [a, b, out]| set(work, out, &SUM_OF, [a, b])
+        ),
+        export!("subtract", "out = a − b, for each element.", binary(FLOATS), |work, [a, b, out]| set(
+            work,
+            out,
+            &DIFFERENCE,
+            [a, b]
+        )),
+        export!("multiply", "out = a · b, for each element.", binary(FLOATS), |work, [a, b, out]| set(
+            work,
+            out,
+            &PRODUCT,
+            [a, b]
+        )),
+        export!("divide", "out = a / b, for each element.", binary(FLOATS), |work, [a, b, out]| set(
+            work,
+            out,
+            &QUOTIENT,
+            [a, b]
+        )),
+        export!(
+            "scale",
+            "out = factor · x.",
+            [X.stored(FLOATS), scalar_param("factor", Range::Finite), OUT.stored(FLOATS).or_first()],
+            |work, [x, factor, out]| set(work, out, &PRODUCT, [x, factor])
+        ),
+        export!("accumulate", "out += x.", [X.stored(FLOATS), OUT.stored(FLOATS)], |work, [x, out]| update(
+            work,
+            [out],
+            &SUM_OF,
+            [x]
+        )),
+        export!(
+            "fill",
+            "Sets every element to a value, which may be infinite or NaN.",
+            [X.stored(REALS).written(), scalar_param("value", Range::Any)],
+            |work, [x, value]| fill(work, x.view(), value.scalar())
+        ),
+        export!("clear", "Sets every element to zero.", [X.stored(REALS).written()], |work, [x]| fill(
+            work,
+            x.view(),
+            &Factor::real(x.dtype(), 0.0)
+        )),
+        export!(
+            "copy",
+            "out = x. Converts between layouts, and between f32 and bf16, rounding to nearest even.",
+            [X.stored(REALS), OUT.stored(REALS)],
+            |work, [x, out]| copy(work, x.view(), out.view())
+        ),
+    ];

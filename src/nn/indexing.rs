@@ -1,49 +1,53 @@
-//! Moves rows or elements by their positions.
+//! Declares the operations that move rows or elements by their positions.
 
-use super::call::{Call, Shape, Tensor};
-use super::operation::*;
-use crate::array::Dtype::{self, F32, F64};
-use crate::array::View;
-use crate::error::Result;
+use super::params::*;
+use crate::array::{Dtype, View};
 use crate::kernels::indexed::{gather, scatter};
 
-const TABLES: &[Dtype] = &[F32, F64, Dtype::Bf16, Dtype::U32, Dtype::Q8, Dtype::Q4];
+const INDICES: Param = integers("indices", vector(K));
+const TABLES: Dtypes = Dtypes::WEIGHTS.and(Dtype::F64).and(Dtype::U32);
+const GATHERED: Shape = Shape::Custom(Classes::Either, |values, _| picked(&values[0], &values[1], &values[2]));
+const SCATTERED: Shape = Shape::Custom(Classes::Either, |values, _| picked(&values[2], &values[1], &values[0]));
 
-/// The argument `name`, with a row for each index. A single row of a matrix may be a vector.
-fn picked(call: &Call, name: &str) -> Result<View> {
-    let (table, count, rows): (_, _, &Tensor) = (call.tensor("table"), call.view("indices").rows, call.tensor(name));
-    let basis = "table and indices";
-    Ok(match (table.is_vector, rows.is_vector && count == 1) {
-        (true, _) => rows.expect(name, Shape::Vector(count), basis)?.view.clone(),
-        (false, true) => rows.expect(name, Shape::Vector(table.view.cols), basis)?.rows(),
-        (false, false) => rows.expect(name, Shape::Matrix(count, table.view.cols), basis)?.rows(),
-    })
+/// The shape of `rows`, which has a row of the table for each index. A single row of a matrix may be a vector.
+fn picked(table: &Value, indices: &Value, rows: &Value) -> (Dimensions, &'static str) {
+    let (count, length) = (indices.view().rows, table.view().cols);
+    let dimensions = match (table.array().is_vector, rows.array().is_vector && count == 1) {
+        (true, _) => Dimensions::Vector(count),
+        (false, true) => Dimensions::Vector(length),
+        (false, false) => Dimensions::Matrix(count, length),
+    };
+    (dimensions, "table and indices")
 }
 
-pub static OPERATIONS: &[Operation] = &[
-    Operation {
-        name: "gather",
-        doc: doc!(
-            "out[i] = table[indices[i]]: rows of a matrix, or elements of a vector. An index out of range gives zeros."
-        ),
-        params: &[array("table").of(TABLES), integers("indices"), OUT.of(REALS)],
-        in_place: false,
-        plan: |work, call| {
-            call.check_type("out")?;
-            gather(work, call.view("table"), call.view("indices"), &picked(call, "out")?)
-        },
-    },
-    Operation {
-        name: "scatter",
-        doc: doc!(
-            "table[indices[i]] = x[i], or += with `accumulate`: rows of a matrix, or elements of a vector. \
-              Repeated indices act in order, and one out of range does nothing."
-        ),
-        params: &[X.of(REALS), integers("indices"), array("table").of(REALS).written(), flag("accumulate")],
-        in_place: false,
-        plan: |work, call| {
-            call.check_type("table")?;
-            scatter(work, &picked(call, "x")?, call.view("indices"), call.view("table"), call.flag("accumulate"))
-        },
-    },
+/// The elements of a vector table count as rows of one.
+fn as_rows_of(table: &Value, rows: &Value) -> View {
+    if table.array().is_vector { rows.view().clone() } else { rows.rows() }
+}
+
+pub static OPERATIONS: &[Export] = &[
+    export!(
+        "gather",
+        "out[i] = table[indices[i]]: rows of a matrix, or elements of a vector. An index out of range gives zeros.",
+        [alike("table").stored(TABLES), INDICES, array("out", GATHERED).stored(Dtypes::REALS).written()],
+        |work, [table, indices, out]| gather(work, table.view(), indices.view(), &as_rows_of(table, out))
+    ),
+    export!(
+        "scatter",
+        "table[indices[i]] = x[i], or += with `accumulate`: rows of a matrix, or elements of a vector. Repeated \
+         indices act in order, and one out of range does nothing.",
+        [
+            array("x", SCATTERED).stored(Dtypes::REALS),
+            INDICES,
+            alike("table").stored(Dtypes::REALS).written(),
+            flag("accumulate")
+        ],
+        |work, [x, indices, table, accumulate]| scatter(
+            work,
+            &as_rows_of(table, x),
+            indices.view(),
+            table.view(),
+            accumulate.is_set()
+        )
+    ),
 ];

@@ -1,32 +1,27 @@
-//! What each neural-network operation means, in terms of kernels. Its argument checks, JavaScript
-//! export and types all come from its declaration.
+//! Declares the exports of `nn`. Those that work element by element apply a formula here, and the others
+//! call a function of src/math.
 
 mod activations;
-pub mod call;
 mod choosing;
 mod elementwise;
 mod indexing;
 mod losses;
-pub mod operation;
 mod optimizers;
+mod params;
 mod products;
 mod rows;
 mod transformer;
 
-use self::operation::Operation;
+use crate::call::Export;
 
-pub fn operations() -> impl Iterator<Item = &'static Operation> {
-    [
-        elementwise::OPERATIONS,
-        rows::OPERATIONS,
-        products::OPERATIONS,
-        activations::OPERATIONS,
-        losses::OPERATIONS,
-        indexing::OPERATIONS,
-        choosing::OPERATIONS,
-        optimizers::OPERATIONS,
-        transformer::OPERATIONS,
-    ]
-    .into_iter()
-    .flatten()
-}
+pub static GROUPS: [&[Export]; 9] = [
+    elementwise::OPERATIONS,
+    rows::OPERATIONS,
+    products::OPERATIONS,
+    activations::OPERATIONS,
+    losses::OPERATIONS,
+    indexing::OPERATIONS,
+    choosing::OPERATIONS,
+    optimizers::OPERATIONS,
+    transformer::OPERATIONS,
+];

@@ -1,68 +1,45 @@
-//! Steps of gradient descent.
+//! Declares the steps of gradient descent.
 
-use super::call::{Output, Shape};
-use super::operation::*;
-use crate::array::Dtype::{C32, F32, U32};
-use crate::array::View;
-use crate::gpu::sources;
-use crate::kernels::Factor;
-use crate::kernels::formula::{Formula, read, scalar, update, write};
-use crate::kernels::map::map;
+use super::params::*;
+use crate::math::adam::Adam;
+use crate::shaders::formulas::optimizers::SGD;
 
-sources! {
-    OPTIMIZERS = "formulas/optimizers.wgsl";
-}
+const RATE: Param = scalar_param("learningRate", Range::Finite);
 
-const PARAM: Param = array("param").written();
-const RATE: Param = factor("learningRate");
-
-pub static OPERATIONS: &[Operation] = &[
-    Operation {
-        name: "sgd",
-        doc: doc!("param −= learningRate · grad."),
-        params: &[PARAM, GRAD, RATE],
-        in_place: true,
-        plan: |work, call| call.elementwise(work, &OPTIMIZERS, "sgd", Output::Updated),
-    },
-    Operation {
-        name: "adam",
-        doc: doc!(
-            "One step of Adam with decoupled weight decay (AdamW). m, v and the one element of step are this \
-              parameter's own state: start them at zero, and each call updates them. By default beta1 is 0.9, \
-              beta2 0.999, epsilon 1e-8 and weightDecay 0. An element whose v overflows becomes NaN."
-        ),
-        params: &[
-            PARAM,
+pub static OPERATIONS: &[Export] = &[
+    export!("sgd", "param −= learningRate · grad.", [alike("param").in_place(), GRAD, RATE], |work,
+                                                                                                 [
+        param,
+        grad,
+        rate,
+    ]| update(
+        work,
+        [param],
+        &SGD,
+        [grad, rate]
+    )),
+    export!(
+        "adam",
+        "One step of Adam with decoupled weight decay (AdamW). m, v and the one element of step are this \
+         parameter's own state: start them at zero, and each call updates them. By default beta1 is 0.9, beta2 \
+         0.999, epsilon 1e-8 and weightDecay 0. An element whose v overflows becomes NaN.",
+        [
+            alike("param").written(),
             GRAD,
-            array("m").written(),
-            array("v").written(),
-            integers("step").written(),
+            alike("m").written(),
+            alike("v").written(),
+            integers("step", Shape::Single("a single count")).written(),
             RATE,
-            factor("beta1").named(),
-            factor("beta2").named(),
-            factor("epsilon").named(),
-            factor("weightDecay").named(),
+            scalar_param("beta1", Range::Fraction).option_or(&0.9),
+            scalar_param("beta2", Range::Fraction).option_or(&0.999),
+            scalar_param("epsilon", Range::NotNegative).option_or(&1e-8),
+            scalar_param("weightDecay", Range::Finite).option_or(&0.0)
         ],
-        in_place: false,
-        plan: |work, call| {
-            let step = &call.shaped("step", Shape::Vector(1), "a single count")?.view;
-            let betas =
-                [scalar(&call.bounded("beta1", 0.9, Some(1))?), scalar(&call.bounded("beta2", 0.999, Some(1))?)];
-            let corrections = View::scratch(work, F32, 2, 1)?;
-            let [first, second] = [0, 1].map(|at| corrections.row_range(at..at + 1));
-            let args = [update(step), write(&first.retyped(U32)), write(&second.retyped(U32))];
-            map(work, F32, Formula::new(&OPTIMIZERS, "count_step", [&betas[..], &args].concat()))?;
-
-            let mut args = vec![read(&call.alike("grad")?.view)];
-            for name in ["param", "m", "v"] {
-                args.push(update(&call.alike(name)?.view));
-            }
-            args.extend(betas);
-            // Both corrections are read as one pair, which saves a binding.
-            let (rate, epsilon) = (call.factor("learningRate", 0.0), call.bounded("epsilon", 1e-8, None)?);
-            let factors = [Factor::OnGpu(first.retyped(C32)), rate, epsilon, call.factor("weightDecay", 0.0)];
-            args.extend(factors.iter().map(scalar));
-            map(work, F32, Formula::new(&OPTIMIZERS, "adam", args))
-        },
-    },
+        |work, [param, grad, m, v, step, rate, beta1, beta2, epsilon, decay]| {
+            let [learning_rate, beta1, beta2, epsilon, weight_decay] =
+                [rate, beta1, beta2, epsilon, decay].map(Value::scalar);
+            let adam = Adam { learning_rate, beta1, beta2, epsilon, weight_decay };
+            adam.step(work, param.view(), grad.view(), [m, v, step].map(Value::view))
+        }
+    ),
 ];

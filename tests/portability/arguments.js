@@ -15,8 +15,11 @@ function quantisedMatrix(device, side, format) {
   return made[format + side];
 }
 
-/** Makes the operands of one call: all aligned, or each anywhere and in either layout. */
-function operands(device, random, owned) {
+/**
+ * Makes the operands of one call: all aligned, or each anywhere and in either layout. `owned` gets those to
+ * destroy.
+ */
+export function zeroOperands(device, random, owned) {
   const aligned = random.pick([true, true, false]);
   const vector = (length, type) => {
     const offset = aligned ? 0 : random.pick([0, 1]);
@@ -36,10 +39,8 @@ function operands(device, random, owned) {
   return { aligned, vector, matrix, scalar };
 }
 
-/** `owned` gets the arrays to destroy afterwards. */
-export function routineArguments(device, { level, params }, random, owned) {
-  const { aligned, vector, matrix, scalar } = operands(device, random, owned);
-  const side = random.pick(level === 1 ? [9, 4099, 2 ** 22] : [9, 100, 1028, 2560]);
+function routineArguments({ level, params }, random, { aligned, vector, matrix, scalar, sides }) {
+  const side = random.pick(sides ?? (level === 1 ? [9, 4099, 2 ** 22] : [9, 100, 1028, 2560]));
   const isBatch = params.some(({ name }) => name === "batchCount");
   const number = (name) => {
     if (name.startsWith("inc")) return aligned ? 1 : random.pick([1, -1, 2]);
@@ -53,17 +54,15 @@ export function routineArguments(device, { level, params }, random, owned) {
     number: ({ name }) => number(name),
     scalar: ({ values }) => scalar(values[0], random.pick([0.5, 0.5, 0.5, 1, 0])),
     host: ({ values }) => classOf(values[0]).of(random.pick([-1, 0, 1]), 1, 2, 3, 4),
-    answer: ({ values }) => vector(1, values[0]),
-    vector: ({ name, values }) => vector((isBatch || name === "AP" ? side : 1) * 2 * side, values[0]),
+    vector: ({ name, values, result }) =>
+      vector(result ? 1 : (isBatch || name === "AP" ? side : 1) * 2 * side, values[0]),
     matrix: ({ values }) => matrix(side, values[0]),
   };
   return params.map((param) => makers[param.kind](param));
 }
 
-/** `wanted` may hold the element type for one parameter, by its name. */
-export function operationArguments(device, { params }, random, owned, wanted) {
-  const { vector, matrix, scalar } = operands(device, random, owned);
-  const side = random.pick([8, 64, 256, 2048]);
+function operationArguments({ params }, random, { vector, matrix, scalar, sides }, wanted) {
+  const side = random.pick(sides ?? [8, 64, 256, 2048]);
   const favourite = random.pick([...Object.values(wanted), "Float32Array", ...params[0].values]);
   const [asMatrices, listLength] = [random.pick([0.1, 0.9, 0.5]), random.pick([0, 0, 2, 3])];
   const typeOf = ({ name, values }) => wanted[name] ?? (values.includes(favourite) ? favourite : values[0]);
@@ -87,3 +86,7 @@ export function operationArguments(device, { params }, random, owned, wanted) {
   const options = params.filter(({ named }) => named).map((param) => [param.name, draw(param)]);
   return [...params.filter(({ named }) => !named).map(draw), Object.fromEntries(options)];
 }
+
+/** `operands` is like what `zeroOperands` gives. `wanted` may hold the element type for one parameter, by its name. */
+export const drawArguments = (signature, random, operands, wanted = {}) =>
+  (signature.level ? routineArguments : operationArguments)(signature, random, operands, wanted);

@@ -30,7 +30,7 @@ test("one broken kernel fails the checks that use it, and no others", async () =
     if (label.startsWith("gemm 128"))
       return code.replace("fma(a, b, sum)", "fma(quantizeToF16(a), quantizeToF16(b), sum)");
     if (label.startsWith("rotary")) return code.replace("params.first_group +", "typo +");
-    if (label === "map adjacent Float64Array add") return code.replaceAll("& 31u", "& 15u");
+    if (label === "map adjacent Float64Array sum_of") return code.replaceAll("& 31u", "& 15u");
     return code;
   });
   assert.deepStrictEqual(

@@ -1,29 +1,30 @@
 // Collects the shader modules that visitors' GPUs would get: every export, with each of its element
-// types, on several kinds of GPU, and under each choice that picks a kernel variant.
+// types, on several kinds of GPU, and under each choice that picks a kernel variant. Every kernel
+// is also taken with a batch and a status.
 
 import assert from "node:assert";
-import { readFileSync } from "node:fs";
 import * as ferroblas from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { seeded } from "../support/random.js";
-import { classOf, operationArguments, routineArguments } from "./arguments.js";
+import { SIGNATURES } from "../support/signatures.js";
+import { CASES, runBatched } from "../trials/batch-cases.js";
+import { classOf, drawArguments, zeroOperands } from "./arguments.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 
-const { routines, operations, choices } = JSON.parse(
-  readFileSync(new URL("../../target/signatures.json", import.meta.url)),
-);
+const { routines, operations, choices } = SIGNATURES;
 const ROUNDS = 2;
 const ATTEMPTS = 5000;
 const CLASSES = ["Float32Array", "Float64Array", "Uint32Array", "BFloat16Array", "Complex32Array", "Complex64Array"];
 
 /** Makes one call that the export accepts. */
 async function call(device, signature, random, wanted = {}) {
-  const [library, draw] = signature.level ? [ferroblas, routineArguments] : [ferroblas.nn, operationArguments];
+  const library = signature.level ? ferroblas : ferroblas.nn;
   let refusal;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const owned = [];
     try {
-      return await library[signature.name](device, ...draw(device, signature, random, owned, wanted));
+      const args = drawArguments(signature, random, zeroOperands(device, random, owned), wanted);
+      return await library[signature.name](device, ...args);
     } catch (error) {
       if (!["INVALID_ARGUMENT", "TOO_LARGE"].includes(error.code)) throw error;
       refusal = error;
@@ -72,6 +73,7 @@ export async function collectModules() {
     }
   }
   for (const device of devices) await transfer(device);
+  for (const trial of CASES) await runBatched(desktop, trial);
   const modules = devices.flatMap(({ seen }) => seen.modules);
   return [...new Map(modules.map((module) => [module.code, module])).values()];
 }

@@ -1,102 +1,67 @@
-//! Writes the WGSL functions through which a kernel reaches one operand.
+//! Writes the WGSL functions through which a shader reaches one operand.
 
 use std::fmt::Write;
 
-use super::bindings::{Cell, Packing, Slot};
+use super::bindings::Cell;
+use super::memory::Words;
+use super::slot::{Name, Packing, Slot};
 use super::types;
-use crate::array::Dtype;
-
-/// Whole words of a binding, from word `at` on, where `at` is a multiple of their count.
-struct Words {
-    binding: usize,
-    cell: Cell,
-    count: u32,
-}
-
-impl Words {
-    /// The statements that load them, and an expression for each.
-    fn load(&self) -> (String, Vec<String>) {
-        let (memory, width) = (format!("memory{}", self.binding), self.cell.words());
-        let mut statements = String::new();
-        for cell in 0..self.count.div_ceil(width) {
-            let place = format!("{memory}[at / {width}u + {cell}u]");
-            _ = match self.cell {
-                Cell::Atomic => write!(statements, "let cell{cell} = atomicLoad(&{place}); "),
-                _ => write!(statements, "let cell{cell} = {place}; "),
-            };
-        }
-        let word = |word: u32| match width {
-            1 => format!("cell{word}"),
-            _ if self.count < width => format!("cell0[at % {width}u + {word}u]"),
-            _ => format!("cell{}[{}]", word / width, word % width),
-        };
-        (statements, (0..self.count).map(word).collect())
-    }
-
-    /// Writing part of a cell may rewrite all of it, which only the owner of a wide pack does.
-    fn store(&self, words: &[String]) -> String {
-        let (memory, width) = (format!("memory{}", self.binding), self.cell.words());
-        let mut statements = String::new();
-        if self.count < width {
-            for (word, value) in words.iter().enumerate() {
-                _ = write!(statements, "{memory}[at / {width}u][at % {width}u + {word}u] = {value}; ");
-            }
-            return statements;
-        }
-        for (cell, values) in words.chunks(width as usize).enumerate() {
-            let (place, values) = (format!("{memory}[at / {width}u + {cell}u]"), values.join(", "));
-            _ = match self.cell {
-                Cell::Atomic => write!(statements, "atomicStore(&{place}, {values}); "),
-                _ => write!(statements, "{place} = {}({values}); ", self.cell.name()),
-            };
-        }
-        statements
-    }
-}
+use crate::array::{Dtype, Storage};
 
 /// The bodies of `load` and `store`. `through` applies a function of shaders/structure.wgsl, if there is a structure.
 fn element_bodies(
     name: &str,
     dtype: Dtype,
-    binding: usize,
-    cell: Cell,
+    (binding, cell): (usize, Cell),
     through: &dyn Fn(&str, String) -> String,
 ) -> (String, String) {
-    let words = Words { binding, cell, count: (dtype.bytes() as u32 / 4).max(1) };
+    let bits = dtype.format().bits;
+    let words = Words { binding, cell, count: bits.div_ceil(32) };
     let (loads, loaded) = words.load();
-    if dtype != Dtype::Bf16 {
+    let Storage::Narrow { decode, encode } = dtype.format().storage else {
         let at = format!("let at = index_{name}(i, j) * {}u;", words.count);
         let stores = words.store(&types::encode(dtype, &[through("to_stored", "value".into())]));
-        return (
-            format!("{at} {loads}return {};", through("from_stored", types::decode(dtype, &loaded, 0))),
-            format!("{at} {stores}"),
-        );
-    }
-    let at = format!("let index = index_{name}(i, j); let at = index / 2u; let shift = (index * 16u) & 31u;");
-    let (keep, put) = ("~(0xffffu << shift)", "(bf16_bits(value) << shift)");
+        let value = through("from_stored", types::decode(dtype, &loaded, 0));
+        return (format!("{at} {loads}return {value};"), format!("{at} {stores}"));
+    };
+    // The element shares its word, so a store must keep the other bits.
+    let (per_word, mask, word) = (32 / bits, (1u32 << bits) - 1, &loaded[0]);
+    let at = format!("let index = index_{name}(i, j); let at = index / {per_word}u;");
+    let (keep, put) = (format!("~({mask}u << shift)"), format!("({}(value) << shift)", encode.0.name));
     let stores = match cell {
         Cell::Atomic => format!("atomicAnd(&memory{binding}[at], {keep}); atomicOr(&memory{binding}[at], {put});"),
-        _ => loads.clone() + &words.store(&[format!("({} & {keep}) | {put}", loaded[0])]),
+        _ => loads.clone() + &words.store(&[format!("({word} & {keep}) | {put}")]),
     };
-    (format!("{at} {loads}return bitcast<f32>(({} >> shift) << 16u);", loaded[0]), format!("{at} {stores}"))
+    (
+        format!("{at} {loads}return {}({word}, index % {per_word}u);", decode.0.name),
+        format!("{at} let shift = (index * {bits}u) & 31u; {stores}"),
+    )
 }
 
-/// The body that loads `count` neighbouring weights; see shaders/quantised.wgsl.
-fn quantised_load(name: &str, bits: u32, (binding, cell): (usize, Cell), transposed: bool, count: u32) -> String {
+/// The body that loads `count` neighbouring weights of one block; see `Storage::Blocks`.
+fn block_load(name: &str, slot: &Slot, (binding, cell): (usize, Cell), count: u32) -> String {
+    let format = slot.view.dtype.format();
+    let Storage::Blocks { places, scale, decode, .. } = format.storage else { return String::new() };
     // Which index picks a stored row, the stride between those, and which index runs along one.
-    let (line, stride, along) = if transposed { ("j", "z", "i") } else { ("i", "y", "j") };
-    let per_word = 32 / bits;
-    let (load_scale, scale) = Words { binding, cell, count: 1 }.load();
+    let (line, stride, along) = if slot.has_blocks_in_columns() { ("j", "z", "i") } else { ("i", "y", "j") };
+    let mut body = format!(
+        "let view = params.{name}; let row = view.x + batch_index * view.w + {line} * view.{stride}; \
+         let places = {}({along}); var words: array<u32, {}>; ",
+        places.name, places.results
+    );
+    let (load_word, word) = Words { binding, cell, count: 1 }.load();
+    for k in 0..places.results {
+        _ = write!(body, "{{ let at = row - places[{k}]; {load_word}words[{k}] = {}; }} ", word[0]);
+    }
+    let per_word = 32 / format.bits;
     let (load_digits, digits) = Words { binding, cell, count: count.div_ceil(per_word) }.load();
     let first = if count < per_word { format!("{along} % {per_word}u + ") } else { String::new() };
     let values = each(count, &|k| {
-        format!("dequantised({}, {first}{}u, {bits}u, scale)", digits[k / per_word as usize], k as u32 % per_word)
+        format!("{}({}, {first}{}u, scale)", decode.0.name, digits[k / per_word as usize], k as u32 % per_word)
     });
     format!(
-        "let row = params.{name}.x + {line} * params.{name}.{stride}; var scale: f32; \
-         {{ let at = row - 1u - {along} / 64u; {load_scale}scale = block_scale({}, {along}); }} \
-         let at = row + {along} / {per_word}u; {load_digits}return {}_{name}({});",
-        scale[0],
+        "{body}let scale = {}(words, {along}); let at = row + {along} / {per_word}u; {load_digits}return {}_{name}({});",
+        scale.0.name,
         if count > 1 { "Pack" } else { "Element" },
         values.join(", ")
     )
@@ -125,7 +90,7 @@ impl Bodies {
 
     fn declare(&self, name: &str, slot: &Slot, pack: u32, wide: bool) -> String {
         let Self { load, store, load_pack, store_pack } = self;
-        let (one, many) = (types::name(slot.view.dtype), types::pack(slot.view.dtype, pack));
+        let (one, many) = (slot.view.dtype.format().wgsl, types::pack(slot.view.dtype, pack));
         let mut text = format!(
             "alias Element_{name} = {one};\nalias Pack_{name} = {many};\nconst WIDE_{name} = {wide};\n\
              fn load_{name}(i: u32, j: u32) -> {one} {{ {load} }}\n\
@@ -150,8 +115,8 @@ fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
             .declare(name, slot, pack, false);
     };
     let (special, wide) = (slot.view.structure.is_special(), slot.packing == Packing::Wide);
-    if let Some(bits) = dtype.digit_bits() {
-        let loading = |count| quantised_load(name, bits, (binding, cell), slot.has_blocks_in_columns(), count);
+    if dtype.has_blocks() {
+        let loading = |count| block_load(name, slot, (binding, cell), count);
         let mut bodies = Bodies::new(name, pack, loading(1), String::new());
         if wide {
             bodies.load_pack = loading(pack);
@@ -162,7 +127,7 @@ fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
         true => format!("{function}(params.{name}_form, i, j + {k}u, {value})"),
         false => value,
     };
-    let (load, store) = element_bodies(name, dtype, binding, cell, &|function, value| through(function, 0, value));
+    let (load, store) = element_bodies(name, dtype, (binding, cell), &|function, value| through(function, 0, value));
     let mut bodies = Bodies::new(name, pack, load, store);
     let returning = |item: &dyn Fn(usize) -> String| format!("return Pack_{name}({});", each(pack, item).join(", "));
     if wide {
@@ -181,23 +146,18 @@ fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
         packing => format!("i * view.y + {}", ["j * view.z", "0u", "j"][packing as usize]),
     };
     format!(
-        "fn index_{name}(i: u32, j: u32) -> u32 {{ let view = params.{name}; return view.x + layer * view.w + {offset}; }}\n{}",
+        "fn index_{name}(i: u32, j: u32) -> u32 {{ let view = params.{name}; return view.x + batch_index * view.w + {offset}; }}\n{}",
         bodies.declare(name, slot, pack, wide)
     )
-}
-
-/// The name of a slot's parameter: a part of a stack has its number added.
-pub fn name_of(slot: &Slot, part: usize) -> String {
-    if slot.joint.is_some() { format!("{}_{part}", slot.name) } else { slot.name.into() }
 }
 
 /// The accessors of an operand, from the slots of its parts.
 pub fn of(parts: &[Slot], pack: u32) -> String {
     let mut text = String::new();
     for (part, slot) in parts.iter().enumerate() {
-        text += &of_view(&name_of(slot, part), slot, pack);
+        text += &of_view(&slot.name_as_part(part), slot, pack);
     }
-    let (name, Some(joint)) = (parts[0].name, parts[0].joint) else { return text };
+    let (name, Some(joint)) = (&parts[0].name.to_string(), parts[0].joint) else { return text };
     let choose = |call: &str, rest: &str| {
         let mut body = String::new();
         for part in (1..parts.len()).rev() {
@@ -216,12 +176,19 @@ pub fn of(parts: &[Slot], pack: u32) -> String {
     text + &bodies.declare(name, &parts[0], pack, parts.iter().all(|slot| slot.packing == Packing::Wide))
 }
 
-/// A scalar in the parameters looks to a kernel like one in memory.
-pub fn known(name: &str, dtype: Dtype) -> String {
+/// A scalar in the parameters looks to a shader like one in memory.
+pub fn of_known(name: Name, dtype: Dtype) -> String {
     let words: Vec<_> = (0..4).map(|word| format!("params.{name}[{word}]")).collect();
-    format!(
-        "fn load_{name}(i: u32, j: u32) -> {} {{ return {}; }}\n",
-        types::name(dtype),
-        types::decode(dtype, &words, 0)
-    )
+    let value = types::decode(dtype, &words, 0);
+    format!("fn load_{name}(i: u32, j: u32) -> {} {{ return {value}; }}\n", dtype.format().wgsl)
+}
+
+/// For shaders/grid.wgsl. It takes the matrix as an argument, since WGSL assumes that a variable such as
+/// `batch_index` differs between threads, and would then forbid every barrier that follows.
+pub fn is_skipped(status: Option<&Slot>) -> String {
+    let test = match status.and_then(|slot| slot.place) {
+        Some((binding, _)) => format!("memory{binding}[params.status.x + matrix * params.status.w] != 0u"),
+        None => "false".into(),
+    };
+    format!("fn is_skipped(matrix: u32) -> bool {{ return {test}; }}\n")
 }

@@ -1,4 +1,5 @@
-//! What a kernel takes as a matrix: one view, or a stack of them that acts as one.
+//! What a kernel takes as a matrix: one view, or a *stack* of them that acts as one. A stack lets a single
+//! dispatch multiply by several weight matrices that lie in different buffers.
 
 use crate::array::View;
 

@@ -1,30 +1,20 @@
-//! Element types in WGSL. Memory is always bound as integers, so that moving data keeps its bits.
+//! Writes element types in WGSL, and the expressions that convert them from and to words. Memory is
+//! always bound as integers, so that moving data keeps its bits.
 
-use crate::array::Dtype;
-use crate::gpu::{Source, sources};
+use crate::array::{Dtype, Storage};
+use crate::shaders::Source;
+use crate::shaders::scalar::{COMPLEX, F32, F32_DIVIDE, F32_EXPONENTIALS, F64, F64_DIVIDE, F64_SUM, REAL, U32};
 
-sources! {
-    F32 = "scalar/f32.wgsl";
-    F32_DIVIDE = "scalar/f32_divide.wgsl";
-    F32_EXPONENTIALS = "scalar/f32_exponentials.wgsl";
-    F64 = "scalar/f64.wgsl";
-    F64_DIVIDE = "scalar/f64_divide.wgsl";
-    F64_SUM = "scalar/f64_sum.wgsl";
-    REAL = "scalar/real.wgsl";
-    COMPLEX = "scalar/complex.wgsl";
-    U32 = "scalar/u32.wgsl";
-}
-
-/// The files that give `Scalar` its arithmetic.
-pub fn vocabulary(dtype: Dtype) -> &'static [&'static Source] {
-    static VOCABULARIES: [&[&Source]; 5] = [
-        &[&F32, &F32_DIVIDE, &F32_EXPONENTIALS, &REAL],
-        &[&F64, &F64_SUM, &F64_DIVIDE, &REAL],
-        &[&F32, &F32_DIVIDE, &COMPLEX],
-        &[&F64, &F64_SUM, &F64_DIVIDE, &COMPLEX],
-        &[&U32],
-    ];
-    VOCABULARIES[(dtype.computed() as usize).min(4)]
+/// The files that define `add`, `mul` and the rest for a shader's `Scalar`.
+pub fn arithmetic(dtype: Dtype) -> &'static [&'static Source] {
+    match dtype.computed() {
+        Dtype::F32 => const { &[&F32, &F32_DIVIDE, &F32_EXPONENTIALS, &REAL] },
+        Dtype::F64 => const { &[&F64, &F64_SUM, &F64_DIVIDE, &REAL] },
+        Dtype::C32 => const { &[&F32, &F32_DIVIDE, &COMPLEX] },
+        Dtype::C64 => const { &[&F64, &F64_SUM, &F64_DIVIDE, &COMPLEX] },
+        Dtype::U32 => const { &[&U32] },
+        _ => &[],
+    }
 }
 
 /// Roughly what one multiply-add costs, in f32 operations.
@@ -32,46 +22,37 @@ pub fn operation_cost(dtype: Dtype) -> u64 {
     2 * if dtype.is_double() { 64 } else { 1 } * if dtype.is_complex() { 4 } else { 1 }
 }
 
-/// The type of a loaded element.
-pub fn name(dtype: Dtype) -> &'static str {
-    match dtype {
-        Dtype::F32 | Dtype::Bf16 | Dtype::Q8 | Dtype::Q4 => "f32",
-        Dtype::F64 => "vec2u",
-        Dtype::C32 => "vec2f",
-        Dtype::C64 => "vec4u",
-        Dtype::U32 => "u32",
-    }
-}
-
+/// The type of `count` loaded elements.
 pub fn pack(dtype: Dtype, count: u32) -> String {
-    match (name(dtype), count) {
-        ("f32" | "u32", 4) => format!("vec4<{}>", name(dtype)),
+    match (dtype.format().wgsl, count) {
+        (name @ ("f32" | "u32"), 4) => format!("vec4<{name}>"),
         (name, _) => format!("array<{name}, {count}>"),
     }
 }
 
 /// Element `index` of those held in `words`.
 pub fn decode(dtype: Dtype, words: &[String], index: usize) -> String {
-    let size = (dtype.bytes() as usize / 4).max(1);
-    let own = || words[index * size..][..size].join(", ");
-    match dtype {
-        Dtype::Bf16 if index.is_multiple_of(2) => format!("bitcast<f32>({} << 16u)", words[index / 2]),
-        Dtype::Bf16 => format!("bitcast<f32>({} & 0xffff0000u)", words[index / 2]),
-        Dtype::F32 => format!("bitcast<f32>({})", own()),
-        Dtype::C32 => format!("bitcast<vec2f>(vec2u({}))", own()),
-        _ => format!("{}({})", name(dtype), own()),
+    let (format, bits) = (dtype.format(), dtype.format().bits as usize);
+    if let Storage::Narrow { decode, .. } = format.storage {
+        return format!("{}({}, {}u)", decode.0.name, words[index * bits / 32], index % (32 / bits));
+    }
+    let own = words[index * bits / 32..][..bits / 32].join(", ");
+    match format.wgsl {
+        "f32" => format!("bitcast<f32>({own})"),
+        "vec2f" => format!("bitcast<vec2f>(vec2u({own}))"),
+        integers => format!("{integers}({own})"),
     }
 }
 
 /// The words that hold `values`.
 pub fn encode(dtype: Dtype, values: &[String]) -> Vec<String> {
-    if dtype == Dtype::Bf16 {
-        return values
-            .chunks(2)
-            .map(|pair| format!("bf16_bits({}) | (bf16_bits({}) << 16u)", pair[0], pair[1]))
-            .collect();
+    let bits = dtype.format().bits as usize;
+    if let Storage::Narrow { encode, .. } = dtype.format().storage {
+        let placed = |(at, value): (usize, &String)| format!("({}({value}) << {}u)", encode.0.name, at * bits);
+        let word = |sharing: &[String]| sharing.iter().enumerate().map(placed).collect::<Vec<_>>().join(" | ");
+        return values.chunks(32 / bits).map(word).collect();
     }
-    let words = |value: &String| match dtype.bytes() / 4 {
+    let words = |value: &String| match bits / 32 {
         1 => vec![format!("bitcast<u32>({value})")],
         size => (0..size).map(|word| format!("bitcast<u32>({value}[{word}])")).collect(),
     };

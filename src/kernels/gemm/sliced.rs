@@ -1,24 +1,21 @@
-//! Large f64 products as sums of exact integer products (Ozaki's scheme), which a GPU does far
-//! faster than it emulates binary64. shaders/sliced/finish.wgsl has the error bound.
+//! Computes large f64 products as sums of exact integer products (Ozaki's scheme), which a GPU does far
+//! faster than it emulates binary64. Each element is cut into digits, and a *slice* is the matrix of all
+//! the digits of one place. shaders/sliced/finish.wgsl has the error bound.
 
 use std::ops::Range;
 
+use super::tiling::Problem;
 use super::{Product, gemm};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Choice, Gpu, Source, Work, sources};
+use crate::gpu::Work;
 use crate::kernels::binder::Launch;
-use crate::kernels::formula::{Arg, Factor, Formula, scalar, update};
-use crate::kernels::map::BAND;
+use crate::kernels::formula::{Input, scalar};
 use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
-
-sources! {
-    EXPONENTS = "sliced/exponents.wgsl";
-    SLICE = "sliced/slice.wgsl";
-    FINISH = "sliced/finish.wgsl";
-    PACKED_DIGITS = "sliced/packed_digits.wgsl";
-    WIDE_DIGITS = "sliced/wide_digits.wgsl";
-}
+use crate::kernels::{Factor, Formula};
+use crate::shaders::sliced::{EXPONENTS, FINISH, PACKED_DIGITS, SLICE, WIDE_DIGITS, sums};
+use crate::shaders::{BAND, Source};
+use crate::tuning::{Choice, Tuning};
 
 /// The product goes in square panels of this many real elements a side, which bounds its scratch:
 /// 64 MiB each for the sums and for the digits of a and of b.
@@ -49,8 +46,8 @@ fn count(range: &Range<u32>) -> u32 {
 }
 
 /// Scratch memory that every panel uses in turn, with room for the largest.
-fn room(work: &mut Work, dtype: Dtype, rows: u32, cols: u32) -> Result<View> {
-    View::scratch(work, dtype, rows, cols.next_multiple_of(4))
+fn room(work: &mut Work, dtype: Dtype, (rows, cols): (u32, u32), count: u32) -> Result<View> {
+    View::scratch(work, dtype, (rows, cols.next_multiple_of(4)), count)
 }
 
 /// A matrix at the start of its `room`, with rows that start on whole packs.
@@ -84,40 +81,43 @@ struct Panel<'a> {
 
 impl Digits {
     /// The kind to use for a product, if slices are worth their extra passes.
-    pub fn choose(gpu: &Gpu, product: &Product) -> Option<&'static Self> {
-        let ((m, k), n) = (product.a.shape(), product.b.shape().1);
-        let large = m.min(n) >= 128
-            && k >= 256
-            && u64::from(m) * u64::from(n) >= (1 << 27) / u64::from(k)
-            && !gpu.is_software();
-        // Emulated, packed digits take 29 multiplications a term where wide ones take 16.
-        let kind = gpu.choose(Choice::GemmDigits, u32::from(large) * (1 + u32::from(gpu.has_native_packed_dot)));
-        DIGITS
-            .get(kind.checked_sub(1)? as usize)
-            .filter(|_| product.scalar.is_double() && product.a.view.layers.0 == 1 && k > 0)
+    pub fn choose(tuning: &Tuning, problem: &Problem) -> Option<&'static Self> {
+        let (Problem { shape: (m, n), depth: k, .. }, profile) = (*problem, &tuning.profile);
+        if !problem.scalar.is_double() || k == 0 {
+            return None;
+        }
+        // The scratch is bounded for one product, but a batch would need it for each.
+        let pays = problem.batch_count == 1
+            && m.min(n) >= profile.digits_from_side
+            && k >= profile.digits_from_depth
+            && u64::from(m) * u64::from(n) >= u64::from(profile.digits_from_terms / k);
+        // Where `dot4I8Packed` is emulated, packed digits take 29 multiplications a term, and wide ones 16.
+        let preferred = if pays { 1 + profile.has_native_packed_dot } else { 0 };
+        DIGITS.get(tuning.choose(Choice::GemmDigits, preferred).checked_sub(1)? as usize)
     }
 
     fn launch<'a>(
         &self,
-        gpu: &Gpu,
+        threads: u32,
         variant: &'static str,
         scalar: Dtype,
         source: &'static Source,
         band: Band,
     ) -> Launch<'a> {
         let mut launch = Launch::new(variant, scalar, 1, &[&BAND, source]);
-        launch.constant("THREADS", gpu.limits.threads).constant("BITS", self.bits).constant("SLICES", self.slices);
+        launch.constant("THREADS", threads).constant("BITS", self.bits).constant("SLICES", self.slices);
         launch.constant("PRECISION", self.bits * self.slices - 2).flag("BANDED", band != Band::ALL);
         launch
     }
 
-    /// A column for each real line, and the slices one below the other.
+    /// Cuts these lines of one side into digits. The result has a column for each real line, and the slices one
+    /// below the other.
     fn slice(&self, work: &mut Work, side: &Side, lines: &Range<u32>, ks: &Range<u32>) -> Result<View> {
         let complex = u32::from(side.lines.dtype.is_complex());
         let doubled = complex & u32::from(side.is_b);
         let (width, words) = (count(lines) << doubled, (count(ks) << complex).div_ceil(self.per_word));
         let digits = within(&side.digits, (self.slices + 1) * words, width);
-        self.launch(work.gpu, "slice", side.lines.dtype, &SLICE, side.band)
+        self.launch(work.tuning.threads, "slice", side.lines.dtype, &SLICE, side.band)
             .region((lines.end, ks.end), side.band)
             .param("first_line", lines.start)
             .param("first_k", ks.start)
@@ -128,22 +128,27 @@ impl Digits {
             .read("a", &side.lines, false)
             .read("exponents", &side.exponents, false)
             .write("digits", &digits, false)
-            .run(work, (width * words).div_ceil(work.gpu.limits.threads).into(), 1 << 17)?;
+            .run(work, (width * words).div_ceil(work.tuning.threads).into(), 1 << 17)?;
         Ok(digits)
     }
 
-    /// Adds the products of digits to the sums. Those whose places add up alike are one product.
+    /// Adds the products of slices to the sums. All pairs of slices whose places have the same sum have the
+    /// same weight, so they are joined along k into a single product.
     fn multiply(&self, work: &mut Work, [a, b]: [View; 2], sums: &View, band: Band, mut fresh: bool) -> Result {
         let (slices, words) = (self.slices, a.rows / (self.slices + 1));
-        let term_cost = if self.per_word > 1 && work.gpu.has_native_packed_dot { 2 } else { self.cost };
+        let term_cost = if self.per_word > 1 && work.tuning.profile.has_native_packed_dot != 0 { 2 } else { self.cost };
         let levels = (1..=slices).map(|count| (0..count, slices - count..slices, self.bits * (slices - count)));
         for (of_a, of_b, shift) in levels.chain([(slices..slices + 1, slices..slices + 1, 64)]) {
             let rows = |digits: &View, slices: Range<u32>| digits.row_range(slices.start * words..slices.end * words);
             let whole = |value: u32| scalar(&Factor::real(Dtype::U32, value.into()));
-            let args = [Arg::Value, whole(shift), whole((!std::mem::take(&mut fresh)).into()), update(sums)];
-            let product =
-                Product { band, term_cost, ..Product::new(Dtype::U32, &rows(&a, of_a).transposed(), &rows(&b, of_b)) };
-            gemm(work, product, Formula::new(self.arithmetic, "add_shifted", args))?;
+            let inputs = [Input::Value, whole(shift), whole((!std::mem::take(&mut fresh)).into())];
+            let product = Product {
+                band,
+                term_cost,
+                arithmetic: Some(self.arithmetic),
+                ..Product::new(Dtype::U32, &rows(&a, of_a).transposed(), &rows(&b, of_b))
+            };
+            gemm(work, product, sums::ADD_SHIFTED.updating(inputs, [sums]))?;
         }
         Ok(())
     }
@@ -151,12 +156,12 @@ impl Digits {
     /// Rounds a panel's sums, and gives them to the formula.
     fn finish(&self, work: &mut Work, product: &Product, panel: &Panel, formula: &Formula) -> Result {
         let (Panel { rows, cols, sums, exponents }, band) = (panel, product.band);
-        let (a, b, threads) = (&product.a.view, &product.b.view, work.gpu.limits.threads);
+        let (a, b, threads) = (&product.a.view, &product.b.view, work.tuning.threads);
         let groups = count(rows).div_ceil(threads / 16) * count(cols).div_ceil(16);
         // The data decide which elements are summed term by term, so all are priced as if they were.
-        for ks in spans(0..a.cols, work.gpu.longest_run()) {
+        for ks in spans(0..a.cols, work.tuning.longest_run()) {
             product
-                .describe_a(&mut self.launch(work.gpu, "finish", product.scalar, &FINISH, band))
+                .describe_a(&mut self.launch(threads, "finish", product.scalar, &FINISH, band))
                 .region((rows.end, cols.end), band)
                 .masked(band != Band::ALL || count(rows) < a.rows || count(cols) < b.cols)
                 .param("top", rows.start)
@@ -176,24 +181,25 @@ impl Digits {
 
     pub fn product(&self, work: &mut Work, product: &Product, formula: &Formula) -> Result {
         let (dtype, a, b, band) = (product.scalar, &product.a.view, &product.b.view, product.band);
-        let (parts, side) = (1 + u32::from(dtype.is_complex()), work.gpu.choose(Choice::GemmPanel, PANEL));
+        let (parts, side) = (1 + u32::from(dtype.is_complex()), work.tuning.choose(Choice::GemmPanel, PANEL));
         let (height, width) = (a.rows.min(side), b.cols.min(side / parts) * parts);
         let words = (self.slices + 1) * (a.cols.min(self.run / parts) * parts).div_ceil(self.per_word);
-        let exponents = View::scratch(work, Dtype::U32, a.rows + b.cols, 1)?;
-        let all_sums = room(work, Dtype::C64, height, width)?;
+        let batch_count = formula.batch_count();
+        let exponents = View::scratch(work, Dtype::U32, (a.rows + b.cols, 1), batch_count)?;
+        let all_sums = room(work, Dtype::U32x4, (height, width), batch_count)?;
         let sides = [
             Side {
                 lines: a.clone(),
                 band: product.a_band,
                 exponents: exponents.row_range(0..a.rows),
-                digits: room(work, Dtype::U32, words, height)?,
+                digits: room(work, Dtype::U32, (words, height), batch_count)?,
                 is_b: false,
             },
             Side {
                 lines: b.transposed(),
                 band: Band::ALL,
                 exponents: exponents.row_range(a.rows..exponents.rows),
-                digits: room(work, Dtype::U32, words, width)?,
+                digits: room(work, Dtype::U32, (words, width), batch_count)?,
                 is_b: true,
             },
         ];
@@ -213,5 +219,25 @@ impl Digits {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::{Digits, Dtype, Problem, Tuning};
+    use crate::tuning::Profile;
+
+    #[wasm_bindgen_test]
+    fn the_profile_decides_whether_and_which_digits_are_used() {
+        let bits = |profile, side| {
+            let problem =
+                Problem { scalar: Dtype::F64, shape: (side, side), depth: side, batch_count: 1, may_split: true };
+            Digits::choose(&Tuning::new(256, profile), &problem).map(|digits| digits.bits)
+        };
+        let large = Profile::LARGE_GPU;
+        assert_eq!([bits(large, 511), bits(large, 512), bits(Profile::SOFTWARE, 4096)], [None, Some(11), None]);
+        assert_eq!(bits(Profile { has_native_packed_dot: 1, digits_from_terms: 0, ..large }, 256), Some(8));
     }
 }

@@ -1,106 +1,69 @@
-//! The table of tiles, and the choice among them by shape.
+//! The table of tiles. A tile is the square of a product that one workgroup computes. Large ones load
+//! each element less often, and small ones give more workgroups; tiling.rs weighs the two.
 
 use crate::array::Dtype;
-use crate::gpu::{Choice, Gpu};
-use crate::kernels::binder::operation_cost;
+use crate::tuning::Profile;
 
-/// A workgroup's share of the product: `seats`² threads, each with `packs`² blocks of `pack`² sums.
 pub struct Tile {
     pub name: &'static str,
+    /// The elements in one load.
     pub pack: u32,
+    /// The workgroup is a square of threads with this many a side.
     pub seats: u32,
+    /// Each thread has a square of sums with this many packs a side.
     pub packs: u32,
-    /// The length of a strip along k, in packs.
+    /// The packs along k that are staged in workgroup memory at a time: a *strip*.
     pub depth: u32,
     /// Its rate on a large product, in percent of the best tile's.
-    speed: u32,
+    pub speed: fn(&Profile) -> u32,
 }
 
-const fn tile(name: &'static str, pack: u32, seats: u32, packs: u32, depth: u32, speed: u32) -> Tile {
-    Tile { name, pack, seats, packs, depth, speed }
-}
-
-/// Those whose workgroups have at most `threads`. Each fits WebGPU's default 16 KiB of workgroup memory.
-fn tiles(scalar: Dtype, threads: u32) -> Vec<&'static Tile> {
-    static WORDS: [Tile; 4] = [
-        tile("gemm 128", 4, 16, 2, 4, 100),
-        tile("gemm 64 small team", 4, 8, 2, 4, 85),
-        tile("gemm 64", 4, 16, 1, 8, 68),
-        tile("gemm 32", 4, 8, 1, 4, 55),
-    ];
-    static C32: [Tile; 2] = [tile("gemm 64", 2, 16, 2, 8, 100), tile("gemm 16", 2, 8, 1, 8, 50)];
-    // Integer arithmetic outweighs every load, so a thread has one sum.
-    static EMULATED: [Tile; 1] = [tile("gemm 16", 1, 16, 1, 8, 100)];
-    static EMULATED_BY_FEW: [Tile; 1] = [tile("gemm 8", 1, 8, 1, 4, 100)];
-    let all: &[Tile] = match scalar {
-        Dtype::C32 => &C32,
-        Dtype::F64 | Dtype::C64 if threads < 256 => &EMULATED_BY_FEW,
-        Dtype::F64 | Dtype::C64 => &EMULATED,
-        _ => &WORDS,
-    };
-    all.iter().filter(|tile| tile.seats.pow(2) <= threads).collect()
-}
-
-// A model of a large GPU, in nanoseconds. A small one has enough tiles at any size that matters.
-const CORES: u64 = 128;
-const OPERATIONS_PER_CORE: u64 = 380;
-const STRIP_LATENCY: u64 = 400;
-const SECOND_PASS: u64 = 5000;
-const SCRATCH_RATE: u64 = 1000;
-const MAX_SCRATCH: u64 = 32 << 20;
-
-/// A tile, and the length of the pieces of k that get a workgroup each.
-pub struct Tiling {
-    pub tile: &'static Tile,
-    pub piece: u32,
-    /// Whether the pieces run at once, each with sums of its own, or else in turn, carrying theirs on.
-    pub at_once: bool,
-}
+/// For f32, and for the digits of f64.
+static FOR_WORDS: [Tile; 4] = [
+    Tile { name: "gemm 128", pack: 4, seats: 16, packs: 2, depth: 4, speed: |gpu| gpu.speed_of_tile_128 },
+    Tile {
+        name: "gemm 64 small team",
+        pack: 4,
+        seats: 8,
+        packs: 2,
+        depth: 4,
+        speed: |gpu| gpu.speed_of_tile_64_small_team,
+    },
+    Tile { name: "gemm 64", pack: 4, seats: 16, packs: 1, depth: 8, speed: |gpu| gpu.speed_of_tile_64 },
+    Tile { name: "gemm 32", pack: 4, seats: 8, packs: 1, depth: 4, speed: |gpu| gpu.speed_of_tile_32 },
+];
+static FOR_C32: [Tile; 2] = [
+    Tile { name: "gemm 64", pack: 2, seats: 16, packs: 2, depth: 8, speed: |gpu| gpu.speed_of_complex_tile_64 },
+    Tile { name: "gemm 16", pack: 2, seats: 8, packs: 1, depth: 8, speed: |gpu| gpu.speed_of_complex_tile_16 },
+];
+/// Emulated f64 arithmetic costs far more than any load, so a thread gains nothing from having more than one sum.
+static FOR_DOUBLES: [Tile; 1] = [Tile { name: "gemm 16", pack: 1, seats: 16, packs: 1, depth: 8, speed: |_| 100 }];
+static FOR_DOUBLES_WITH_128_THREADS: [Tile; 1] =
+    [Tile { name: "gemm 8", pack: 1, seats: 8, packs: 1, depth: 4, speed: |_| 100 }];
 
 impl Tile {
+    /// Those whose workgroups have at most `threads`. Each fits WebGPU's default 16 KiB of workgroup memory.
+    pub fn all(scalar: Dtype, threads: u32) -> Vec<&'static Self> {
+        let all: &[Self] = match scalar {
+            Dtype::C32 => &FOR_C32,
+            Dtype::F64 | Dtype::C64 if threads < 256 => &FOR_DOUBLES_WITH_128_THREADS,
+            Dtype::F64 | Dtype::C64 => &FOR_DOUBLES,
+            _ => &FOR_WORDS,
+        };
+        all.iter().filter(|tile| tile.seats.pow(2) <= threads).collect()
+    }
+
     pub fn side(&self) -> u32 {
         self.seats * self.packs * self.pack
     }
 
-    /// The length of each of `pieces`, in whole strips.
-    fn piece(&self, depth: u32, pieces: u32) -> u32 {
-        depth.div_ceil(pieces).max(1).next_multiple_of(self.depth * self.pack)
+    /// The length of a strip, in elements.
+    pub fn strip(&self) -> u32 {
+        self.depth * self.pack
     }
 
+    /// How many cover a product of this shape.
     pub fn count(&self, (m, n): (u32, u32)) -> u64 {
         u64::from(m.div_ceil(self.side())) * u64::from(n.div_ceil(self.side()))
-    }
-}
-
-impl Tiling {
-    /// The quickest by the model, for `layers` products of this shape.
-    pub fn choose(gpu: &Gpu, scalar: Dtype, shape: (u32, u32), depth: u32, layers: u32, may_split: bool) -> Self {
-        let (tiles, cores) = (tiles(scalar, gpu.limits.threads), if gpu.is_software() { 4 } else { CORES });
-        let bytes = u64::from(shape.0) * u64::from(shape.1) * scalar.bytes();
-        let mut best = (u64::MAX, 0, 1);
-        for (at, tile) in tiles.iter().enumerate() {
-            let worthwhile = |&pieces: &u32| {
-                pieces == 1 || may_split && depth / pieces >= 64 && u64::from(pieces) * bytes <= MAX_SCRATCH
-            };
-            for pieces in [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, 1024].into_iter().take_while(worthwhile) {
-                let piece = u64::from(tile.piece(depth, pieces));
-                // A core takes as long over one workgroup of 64 threads as over two.
-                let rounds =
-                    (tile.count(shape) * u64::from(layers * pieces)).div_ceil(cores).max((16 / tile.seats).into());
-                let operations =
-                    (rounds * u64::from(tile.side().pow(2)) * operation_cost(scalar)).saturating_mul(piece + 32);
-                let busy = operations / (OPERATIONS_PER_CORE * u64::from(tile.speed) / 100);
-                let waiting = piece / u64::from(tile.depth * tile.pack) * STRIP_LATENCY;
-                let adding = if pieces > 1 { SECOND_PASS + u64::from(pieces) * bytes / SCRATCH_RATE } else { 0 };
-                best = best.min((busy.max(waiting) + adding, at as u32, pieces));
-            }
-        }
-        // Products of digits come already cut along k; see sliced.rs.
-        let fewest = if scalar == Dtype::U32 { 1 } else { depth.div_ceil(gpu.longest_run()) };
-        let has_room = may_split && (fewest <= 1 || u64::from(fewest) * bytes <= MAX_SCRATCH);
-        let at_once = if has_room { gpu.choose(Choice::GemmPieces, best.2.max(fewest)) } else { 1 };
-        let tile = tiles[gpu.choose(Choice::GemmTile, best.1) as usize % tiles.len()];
-        let piece = tile.piece(depth, at_once.max(fewest));
-        Self { tile, piece, at_once: at_once >= fewest && piece < depth }
     }
 }

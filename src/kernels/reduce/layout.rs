@@ -1,19 +1,34 @@
-//! How threads share a reduction.
+//! Decides how threads share a reduction. It aims at enough workgroups to fill the GPU, with several
+//! loads for each thread, and with neighbouring threads reading neighbouring memory.
 
-use super::{Reduction, Terms};
-use crate::array::{Band, Dtype};
-use crate::gpu::{Choice, Gpu};
+use crate::array::Dtype;
+use crate::tuning::{Choice, Tuning};
 
-/// Enough workgroups to fill a large GPU. Across columns, and for 8-bit weights, half as many are quicker.
-const ENOUGH_GROUPS: u32 = 1024;
+/// What the decision depends on.
+pub struct Problem {
+    pub rows: u32,
+    pub length: u32,
+    /// The most terms that a row has in the band.
+    pub reach: u32,
+    pub batch_count: u32,
+    /// Whether the rows run along memory, or else across it.
+    pub along: bool,
+    /// The elements in one load.
+    pub pack: u32,
+    pub stored: Dtype,
+    /// Whether the arithmetic is f64, which then outweighs the loads.
+    pub emulated: bool,
+    /// Whether there is a second operand, and whether it is the same for every row.
+    pub has_b: bool,
+    pub has_common_vector: bool,
+}
 
-/// `lanes` threads sit side by side along memory.
 pub struct Layout {
-    /// Whether the rows run along memory.
     pub along: bool,
     pub pack: u32,
-    /// Loads that each thread has in flight.
+    /// The loads that each thread starts before it waits for any.
     pub unroll: u32,
+    /// The threads that sit side by side along memory.
     pub lanes: u32,
     /// The rows that one thread works on.
     pub totals: u32,
@@ -24,82 +39,171 @@ pub struct Layout {
     pub pieces: u32,
 }
 
+/// How the threads of one workgroup are arranged.
+struct Team {
+    lanes: u32,
+    blocks: u32,
+    /// The terms of a row that they take together, if each thread loads once.
+    stride: u32,
+    /// The terms that a workgroup has to walk through.
+    span: u32,
+}
+
+/// In one *round*, each thread loads this many times.
+const LOADS_PER_ROUND: u32 = 4;
+/// A row with no more rounds than this is never cut, since a second dispatch would cost more than it saves.
+const ROUNDS_NOT_WORTH_CUTTING: u32 = 8;
+/// A row is cut so that no piece has more rounds than this. Short running sums lose less to rounding.
+const MOST_ROUNDS: u32 = 64;
+
 fn power_of_two_within(count: u32, most: u32) -> u32 {
     count.clamp(1, most).next_power_of_two()
 }
 
 impl Layout {
-    pub fn choose(gpu: &Gpu, reduction: Reduction, terms: &Terms, may_split: bool) -> Self {
-        let (threads, (rows, length)) = (gpu.limits.threads, terms.a.shape());
-        let reach = terms.band.width().min(length.into()) as u32;
-        let narrow = reach < length && reach <= 64;
-        let along = narrow || rows == 1 || terms.a.view.runs_along_rows();
-        let memory = if along { terms.a.view.clone() } else { terms.a.view.transposed() };
-        let emulated = reduction.scalar.is_double();
-        let quantised = memory.dtype.digit_bits().is_some();
-        let widest = match (quantised, along) {
-            (true, true) => 16,
-            _ => (16 / memory.dtype.bytes() as u32).min(if along { 8 } else { 4 }),
-        };
-        // A tiny problem gains nothing from wide accesses, so it needs no more pipelines.
-        let worthwhile = !emulated && rows.max(length) > 16 && memory.cols >= widest;
-        let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
-        let unroll = match (emulated || quantised, along && pack > 1) {
+    pub fn choose(tuning: &Tuning, problem: &Problem, may_split: bool) -> Self {
+        let totals = problem.rows_per_thread(tuning);
+        let team = if problem.along { problem.team_along(tuning, totals) } else { problem.team_across(tuning) };
+        let round = LOADS_PER_ROUND * team.stride;
+        let rounds = team.span.div_ceil(round).max(1);
+        let wanted = if may_split { problem.pieces(tuning, rounds, team.blocks) } else { 1 };
+        let piece = rounds.div_ceil(wanted) * round;
+        Self {
+            along: problem.along,
+            pack: problem.pack,
+            unroll: problem.unroll(tuning),
+            lanes: team.lanes,
+            totals,
+            blocks: team.blocks,
+            piece,
+            pieces: team.span.div_ceil(piece).max(1),
+        }
+    }
+}
+
+impl Problem {
+    /// The workgroups that one matrix needs, for the batch to fill the GPU.
+    fn enough_groups(&self, tuning: &Tuning) -> u32 {
+        let wants_fewer = !self.along || self.stored.format().bits == 8;
+        let groups = if wants_fewer { tuning.profile.reduce_groups_fewer } else { tuning.profile.reduce_groups };
+        groups.div_ceil(self.batch_count)
+    }
+
+    fn loads_each(&self, tuning: &Tuning) -> u32 {
+        let profile = &tuning.profile;
+        if self.stored.has_blocks() { profile.reduce_quantised_loads_each } else { profile.reduce_loads_each }
+    }
+
+    /// Loads in flight hide the wait for memory. Where each brings much arithmetic, there is none to hide.
+    fn unroll(&self, tuning: &Tuning) -> u32 {
+        let preferred = match (self.emulated || self.stored.has_blocks(), self.along && self.pack > 1) {
             (true, _) => 1,
             (_, true) => 2,
             _ => 4,
         };
-        let unroll = gpu.choose(Choice::ReduceUnroll, unroll);
-        // A software adapter has few cores, and pays dearly for each barrier.
-        let enough = gpu.choose(
-            Choice::ReduceGroups,
-            if gpu.is_software() { 4 } else { ENOUGH_GROUPS >> u32::from(!along || memory.dtype == Dtype::Q8) },
-        );
-        let each = gpu.choose(Choice::ReduceEach, if gpu.is_software() { 64 } else { 8 << u32::from(quantised) });
+        tuning.choose(Choice::ReduceUnroll, preferred)
+    }
 
-        // The narrower the weights, the more of the loads are the vector's, unless rows share them.
-        let shares = pack > 1 && along && terms.b.view.row_stride == 0 && terms.band == Band::ALL;
-        let large = rows >= 64 && length >= 1024 && u64::from(rows) * u64::from(length) >= 1 << 22;
-        let sharing = match (large && terms.b.view.cols > 0, quantised) {
+    fn rows_per_thread(&self, tuning: &Tuning) -> u32 {
+        if !self.along {
+            // One load across the rows has an element of each.
+            return self.pack;
+        }
+        if self.pack == 1 || !self.has_common_vector {
+            return 1;
+        }
+        // A thread with several rows loads the vector once for all of them. The smaller the matrix's elements,
+        // the more of the traffic is the vector's, and so the more rows should share it.
+        let elements = u64::from(self.rows) * u64::from(self.length);
+        let large = self.rows >= 64 && self.length >= 1024 && elements >= tuning.profile.share_vector_from.into();
+        let preferred = match (large && self.has_b, self.stored.has_blocks()) {
             (false, _) => 1,
             (true, false) => 2,
             (true, true) => 4,
         };
-        let totals = if shares {
-            gpu.choose(Choice::ReduceTotals, sharing)
-        } else if along {
-            1
-        } else {
-            pack
+        tuning.choose(Choice::ReduceTotals, preferred)
+    }
+
+    /// The lanes share a row, and a workgroup has as many such teams as fit.
+    fn team_along(&self, tuning: &Tuning, totals: u32) -> Team {
+        let (rows, loads) = (self.rows.div_ceil(totals), self.reach.div_ceil(self.pack));
+        let for_long_rows = loads / self.loads_each(tuning);
+        // Few rows need more lanes to fill the GPU, down to two loads for each.
+        let to_fill = (self.enough_groups(tuning) * tuning.threads).div_ceil(rows.max(1)).max(8).min(loads / 2);
+        let preferred = power_of_two_within(for_long_rows.max(to_fill).max(loads.min(2)), tuning.threads);
+        let lanes = tuning.choose(Choice::ReduceLanes, preferred);
+        Team { lanes, blocks: rows.div_ceil(tuning.threads / lanes), stride: lanes * self.pack, span: self.reach }
+    }
+
+    /// Each lane has a pack of rows, and the other threads of the workgroup share out their terms.
+    fn team_across(&self, tuning: &Tuning) -> Team {
+        let packs = self.rows.div_ceil(self.pack);
+        // 32 lanes are enough for whole memory transactions, and leave the most threads to share a long row.
+        // Short rows have no work for so many, so those threads become more lanes.
+        let sharing = power_of_two_within(self.length / self.loads_each(tuning), tuning.threads);
+        let preferred = power_of_two_within(packs, 32.max(tuning.threads / sharing));
+        let lanes = tuning.choose(Choice::ReduceLanes, preferred);
+        // A band starts one term later in each row, so a workgroup's rows together reach further than one does.
+        let span = self.length.min(self.reach + lanes * self.pack);
+        Team { lanes, blocks: packs.div_ceil(lanes), stride: tuning.threads / lanes, span }
+    }
+
+    fn pieces(&self, tuning: &Tuning, rounds: u32, blocks: u32) -> u32 {
+        let to_fill = (self.enough_groups(tuning) / blocks.max(1)).min(rounds / 2);
+        let preferred = if rounds > ROUNDS_NOT_WORTH_CUTTING { to_fill.max(rounds.div_ceil(MOST_ROUNDS)) } else { 1 };
+        tuning.choose(Choice::ReducePieces, preferred)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::{Dtype, LOADS_PER_ROUND, Layout, MOST_ROUNDS, Problem, Tuning};
+    use crate::tuning::Profile;
+
+    fn gemv(rows: u32, length: u32, along: bool, batch_count: u32) -> Problem {
+        let (stored, reach) = (Dtype::F32, length);
+        Problem {
+            rows,
+            length,
+            reach,
+            batch_count,
+            along,
+            pack: 4,
+            stored,
+            emulated: false,
+            has_b: true,
+            has_common_vector: true,
+        }
+    }
+
+    #[wasm_bindgen_test]
+    fn every_term_has_a_thread_and_no_thread_has_too_many() {
+        let sizes = [1, 7, 64, 1000, 4099, 1 << 20];
+        for (profile, threads) in Profile::extremes().into_iter().zip([256, 128].into_iter().cycle()) {
+            for (rows, length) in sizes.into_iter().flat_map(|rows| sizes.map(|length| (rows, length))) {
+                for along in [true, false] {
+                    let layout = Layout::choose(&Tuning::new(threads, profile), &gemv(rows, length, along, 1), true);
+                    let (teams, sharing) = match along {
+                        true => (threads / layout.lanes, layout.lanes * layout.pack),
+                        false => (layout.lanes, threads / layout.lanes),
+                    };
+                    assert!(layout.lanes.is_power_of_two() && layout.lanes <= threads);
+                    assert!(layout.blocks * teams * layout.totals >= rows);
+                    assert!(layout.pieces * layout.piece >= length && (layout.pieces - 1) * layout.piece < length);
+                    assert!(layout.piece / sharing <= LOADS_PER_ROUND * MOST_ROUNDS);
+                }
+            }
+        }
+    }
+
+    #[wasm_bindgen_test]
+    fn a_long_row_is_cut_to_fill_the_gpu_unless_a_batch_does_that() {
+        let pieces = |reduce_groups, batch_count| {
+            let tuning = Tuning::new(256, Profile { reduce_groups, ..Profile::LARGE_GPU });
+            Layout::choose(&tuning, &gemv(1, 1 << 23, true, batch_count), true).pieces
         };
-
-        let (lanes, blocks, depth) = if along {
-            let rows = rows.div_ceil(totals);
-            // Several terms a thread where rows are plenty; else as many threads as there are packs.
-            let packs = reach.div_ceil(pack);
-            let filling = (enough * threads).div_ceil(rows.max(1));
-            let lanes = (packs / each).max(filling.max(8).min(packs / 2)).max(packs.min(2));
-            let lanes = gpu.choose(Choice::ReduceLanes, power_of_two_within(lanes, threads));
-            (lanes, rows.div_ceil(threads / lanes), lanes * pack)
-        } else {
-            let packs = rows.div_ceil(pack);
-            // Narrow workgroups need fewer pieces; short columns leave nothing to share out.
-            let lanes = 32.max(threads / power_of_two_within(length / each, threads));
-            let lanes = gpu.choose(Choice::ReduceLanes, power_of_two_within(packs, lanes));
-            (lanes, packs.div_ceil(lanes), threads / lanes)
-        };
-
-        // The columns of one workgroup meet a band at different heights.
-        let covered = if along { reach } else { length.min(reach + lanes * pack) };
-
-        // A round gives each thread four packs. A second dispatch must be worth its launch, and a
-        // thread's running sum stays short, for accuracy.
-        let round = 4 * depth;
-        let rounds = covered.div_ceil(round).max(1);
-        let filling = (enough / blocks.max(1)).min(rounds / 2);
-        let pieces = if rounds > 8 { filling.max(rounds.div_ceil(64)) } else { 1 };
-        let pieces = if may_split { gpu.choose(Choice::ReducePieces, pieces) } else { 1 };
-        let piece = rounds.div_ceil(pieces) * round;
-        Self { along, pack, unroll, lanes, totals, blocks, piece, pieces: covered.div_ceil(piece).max(1) }
+        assert_eq!([pieces(1024, 1), pieces(64, 1), pieces(1024, 8)], [1024, 64, 128]);
     }
 }

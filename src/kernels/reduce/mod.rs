@@ -3,25 +3,17 @@
 
 mod layout;
 
-use self::layout::Layout;
+use self::layout::{Layout, Problem};
 use super::binder::{Launch, operation_cost};
-use super::map::{BAND, map};
+use super::formula::Input;
+use super::map::map;
 use super::{Formula, Operand};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
-use crate::gpu::{Source, Work, sources};
-
-sources! {
-    ALONG = "reduce/along.wgsl";
-    ACROSS = "reduce/across.wgsl";
-    TREE = "reduce/tree.wgsl";
-    FIRST_PASS = "reduce/first_pass.wgsl";
-    SECOND_PASS = "reduce/second_pass.wgsl";
-    pub SCALAR_SUM = "reductions/scalar_sum.wgsl";
-    MERGED = "reductions/merged.wgsl";
-    PRODUCTS = "reductions/products.wgsl";
-    ELEMENTS = "reductions/elements.wgsl";
-}
+use crate::gpu::Work;
+use crate::shaders::reduce::{ACROSS, ALONG, FIRST_PASS, SECOND_PASS, TREE, tree};
+use crate::shaders::reductions::{ELEMENTS, MERGED, PRODUCTS, SCALAR_SUM};
+use crate::shaders::{BAND, Source};
 
 /// What is computed: the files that define it (see shaders/reduce/first_pass.wgsl), the type that
 /// they compute in, and the type that stores a total.
@@ -48,7 +40,7 @@ impl Reduction {
         Self::sum(&ELEMENTS, scalar)
     }
 
-    /// One whose file gives the total of a single term.
+    /// One whose file says only how to merge two totals, and what the total of a single term is.
     pub fn merged(source: &'static Source, scalar: Dtype, total: Dtype) -> Self {
         Self { sources: [source, &MERGED], scalar, total }
     }
@@ -64,6 +56,7 @@ pub struct Terms {
     pub band: Band,
 }
 
+/// An empty operand, which a shader reads as zeros.
 fn absent(like: &Operand) -> Operand {
     (&View::new(like.view.buffer.clone(), like.view.dtype.computed(), 0, 0)).into()
 }
@@ -84,6 +77,37 @@ impl Terms {
         Self { b: (&x.transposed().broadcast(terms.a.shape())).into(), ..terms }
     }
 
+    fn problem(&self, reduction: Reduction, batch_count: u32) -> Problem {
+        let (rows, length) = self.a.shape();
+        let reach = self.band.width().min(length.into()) as u32;
+        // The few elements that a row has in a narrow band lie close together in either layout.
+        let narrow = reach < length && reach <= 64;
+        let along = narrow || rows == 1 || self.a.view.runs_along_rows();
+        let memory = if along { self.a.view.clone() } else { self.a.view.transposed() };
+        let (stored, emulated) = (memory.dtype, reduction.scalar.is_double());
+        let widest = match (stored.has_blocks(), along) {
+            (true, true) => 16,
+            _ => (16 / stored.bytes() as u32).min(if along { 8 } else { 4 }),
+        };
+        // Wide loads need a pipeline of their own, which is not worth compiling for a tiny problem.
+        let worthwhile = !emulated && rows.max(length) > 16 && memory.cols >= widest;
+        let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
+        let vector = &self.b.view;
+        let has_common_vector = vector.row_stride == 0 && self.band == Band::ALL;
+        Problem {
+            rows,
+            length,
+            reach,
+            batch_count,
+            along,
+            pack,
+            stored,
+            emulated,
+            has_common_vector,
+            has_b: vector.cols > 0,
+        }
+    }
+
     fn transposed(&self) -> Self {
         Self { a: self.a.transposed(), b: self.b.transposed(), c: self.c.transposed(), band: self.band.transposed() }
     }
@@ -91,40 +115,43 @@ impl Terms {
 
 /// Stores totals of any type.
 pub fn keep(totals: &View) -> Formula {
-    Formula { source: &TREE, function: "keep_total", ..Formula::store(totals) }
+    tree::KEEP_TOTAL.writing([Input::Value], [totals])
 }
 
 /// The formula's operands are vectors with one element per row.
 pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Formula) -> Result {
-    let layout = Layout::choose(work.gpu, reduction, terms, true);
+    let count = formula.batch_count();
+    let layout = Layout::choose(&work.tuning, &terms.problem(reduction, count), true);
     let (rows, pieces) = (terms.a.shape().0, layout.pieces);
     if pieces == 1 {
         return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: false }.run(work, terms, formula);
     }
     let partials = match layout.along {
-        true => View::scratch(work, reduction.total, rows, pieces)?,
-        false => View::scratch(work, reduction.total, pieces, rows)?.transposed(),
+        true => View::scratch(work, reduction.total, (rows, pieces), count)?,
+        false => View::scratch(work, reduction.total, (pieces, rows), count)?.transposed(),
     };
 
     Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: false }.run(work, terms, &keep(&partials))?;
     let totals = Terms { b: absent(&terms.a), c: absent(&terms.b), ..Terms::of(&partials) };
-    let layout = Layout::choose(work.gpu, reduction, &totals, false);
+    let layout = Layout::choose(&work.tuning, &totals.problem(reduction, count), false);
     Pass { reduction, stage: &SECOND_PASS, layout: &layout, spread: false }.run(work, &totals, formula)
 }
 
 /// The formula's operands have the shape of the terms, and each element gets the total of its row.
-/// The formula's file must not need those of the reduction.
+/// The formula may be run without the reduction's files, so it must not use their types or functions.
 pub fn reduce_and_spread(work: &mut Work, reduction: Reduction, terms: &Terms, formula: Formula) -> Result {
-    let layout = Layout::choose(work.gpu, reduction, terms, true);
+    let count = formula.batch_count();
+    let layout = Layout::choose(&work.tuning, &terms.problem(reduction, count), true);
     let (rows, length) = terms.a.shape();
     if layout.along && layout.totals == 1 && layout.pieces == 1 {
         return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: true }.run(work, terms, &formula);
     }
-    let totals = View::scratch(work, reduction.total, rows, 1)?;
+    let totals = View::scratch(work, reduction.total, (rows, 1), count)?;
     reduce(work, reduction, terms, &keep(&totals))?;
     map(work, reduction.scalar, formula.given(&totals.broadcast((rows, length))))
 }
 
+/// One dispatch of a reduction: over the terms, or over the totals of their pieces.
 struct Pass<'a> {
     reduction: Reduction,
     stage: &'static Source,
@@ -135,7 +162,7 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn run(self, work: &mut Work, terms: &Terms, formula: &Formula) -> Result {
         let Self { reduction, stage, layout, spread } = self;
-        let (threads, length) = (work.gpu.limits.threads, terms.a.shape().1);
+        let (threads, length) = (work.tuning.threads, terms.a.shape().1);
         // In both kernels j runs along memory.
         let terms = if layout.along { terms } else { &terms.transposed() };
         let (variant, kernel, rows_per_group) = match layout.along {

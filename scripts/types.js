@@ -1,0 +1,95 @@
+// Writes the TypeScript declarations of an export.
+
+/** @import { ElementType, Parameter, Signature } from "./signatures.js" */
+
+export const TYPE_IMPORTS = `import type { BFloat16Array } from "../classes/BFloat16Array.js";
+import type { Complex32, Complex32Array } from "../classes/Complex32.js";
+import type { Complex64, Complex64Array } from "../classes/Complex64.js";
+import type { GpuMatrix } from "../classes/GpuMatrix.js";
+import type { GpuVector } from "../classes/GpuVector.js";
+import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
+`;
+
+/** @param {string} arrayClass */
+const elementOf = (arrayClass) => (arrayClass.startsWith("Complex") ? arrayClass.replace("Array", "") : "number");
+
+/** @type {(param: Parameter, onHost: boolean, elementTypes: ElementType[]) => string} */
+function typeOf({ kind, values, host }, onHost, elementTypes) {
+  const union = (/** @type {string[]} */ types) => [...new Set(types)].join(" | ");
+  if (kind === "choice") return union(values.map((value) => `"${value}"`));
+  if (kind === "scalar") return union([elementOf(values[0]), ...values.map((array) => `GpuVector<${array}>`)]);
+  const plain = { number: "number", flag: "boolean", axis: "0 | 1" }[kind];
+  if (plain) return plain;
+  if (kind === "host" || (host && onHost)) return union(values);
+  const classes = { vector: ["GpuVector"], matrix: ["GpuMatrix"] }[kind] ?? ["GpuVector", "GpuMatrix"];
+  const isQuantised = (/** @type {string} */ array) => elementTypes.some(({ name, block }) => name === array && block);
+  return union(
+    values.flatMap((array) => (isQuantised(array) ? "QuantizedMatrix" : classes.map((name) => `${name}<${array}>`))),
+  );
+}
+
+/**
+ * One way to call an export.
+ * @typedef {{ onHost: boolean, givesResults: boolean }} Form
+ */
+
+/** @type {(params: Parameter[], form: Form) => string} */
+function noteOn(params, { onHost, givesResults }) {
+  if (givesResults) {
+    const results = params.filter(({ result }) => result);
+    const names = results.map(({ name }) => `\`${name}\``).join(" and ");
+    const isNumber = results.length === 1 && results[0].host;
+    return `Writes the ${isNumber ? "answer to the one element of" : "results to"} ${names}, so nothing is read back.`;
+  }
+  if (!params.some(({ host, result }) => host && !result)) return "";
+  const written = params.filter(({ written, result }) => written && !result);
+  const names = written.map(({ name }) => `\`${name}\``).join(" and ");
+  if (onHost) return `Host arrays are left as they are${names && `; the result holds the new ${names}`}.`;
+  return names ? `Updates ${names} in place on the GPU.` : "Reads arrays on the GPU.";
+}
+
+/** @type {(params: Parameter[], form: Form, elementTypes: ElementType[]) => string[]} */
+function returnedFields(params, { onHost, givesResults }, elementTypes) {
+  return params.flatMap((param) => {
+    const { name, values, written, host, result } = param;
+    if (result)
+      return givesResults ? [] : `${result}: ${host ? elementOf(values[0]) : typeOf(param, false, elementTypes)}`;
+    // `Blob` and `fetch` take only arrays that are known not to be shared.
+    return written && host && onHost ? `${name}: ${values[0].replace(/Float.+/, "$&<ArrayBuffer>")}` : [];
+  });
+}
+
+/** @type {(signature: Signature, form: Form, elementTypes: ElementType[]) => string} */
+function overloads({ name, doc, params }, form, elementTypes) {
+  const declare = (/** @type {Parameter} */ param) => {
+    const type = typeOf(param, form.onHost, elementTypes);
+    return `${param.name}${param.optional ? "?" : ""}: ${param.listed ? `${type} | readonly (${type})[]` : type}`;
+  };
+  const taken = params.flatMap((param) =>
+    param.result ? (form.givesResults ? { ...param, optional: false } : []) : param,
+  );
+  const [leading, named] = [false, true].map((wanted) => taken.filter(({ named }) => named === wanted));
+  const options = named.length > 0 ? [`options?: { ${named.map(declare).join("; ")} }`] : [];
+  // Options may take the place of arguments that are left out.
+  const required = leading.filter(({ optional }) => !optional);
+  const lists = required.length < leading.length && options.length > 0 ? [leading, required] : [leading];
+
+  const comment = [doc, noteOn(params, form)].filter(Boolean).join("\n *\n * ");
+  const result = [...returnedFields(params, form, elementTypes), "gpuTimeMs?: number"].join("; ");
+  const overload = (/** @type {Parameter[]} */ list) => {
+    const all = ["device: GPUDevice", ...list.map(declare), ...options].join(", ");
+    return `/**\n * ${comment}\n */\nexport function ${name}(${all}): Promise<{ ${result} }>;\n`;
+  };
+  return lists.map(overload).join("");
+}
+
+/** @type {(signature: Signature, elementTypes: ElementType[]) => string} */
+export function typesOf(signature, elementTypes) {
+  const { params } = signature;
+  const forms = [
+    ...(params.some(({ host, result }) => host && !result) ? [{ onHost: true, givesResults: false }] : []),
+    { onHost: false, givesResults: false },
+    ...(params.some(({ result }) => result) ? [{ onHost: false, givesResults: true }] : []),
+  ];
+  return forms.map((form) => overloads(signature, form, elementTypes)).join("");
+}

@@ -1,0 +1,265 @@
+//! How an export is declared. Its argument checks, its JavaScript function, its types and its row in the
+//! reference all come from this one description.
+
+use super::shape::{Shape, Size, Switch};
+use super::{Value, Word};
+use crate::array::{Dtype, Dtypes};
+use crate::error::Result;
+use crate::gpu::Work;
+
+/// Write one with `export!`.
+pub struct Export {
+    /// Its name; or, for a BLAS routine, its names for s, d, c and z arrays, where a dash stands for none.
+    #[cfg(feature = "development")]
+    pub names: &'static str,
+    #[cfg(feature = "development")]
+    pub doc: &'static str,
+    pub body: &'static dyn Body,
+}
+
+/// Takes the names, the doc comment, the parameters, the plan, and perhaps a check; see `Takes`. Only the build
+/// that writes the JavaScript needs the first two, so the package goes without their text.
+macro_rules! export {
+    ($names:literal, $doc:literal, $params:expr, $plan:expr $(, $check:expr)?) => {
+        $crate::call::Export {
+            #[cfg(feature = "development")]
+            names: $names,
+            #[cfg(feature = "development")]
+            doc: $doc,
+            body: &const { $crate::call::Takes { params: $params, plan: $plan, check: export!(@check $($check)?) } },
+        }
+    };
+    (@check) => { None };
+    (@check $check:expr) => { Some($check) };
+}
+
+type Check<const COUNT: usize> = fn(&[Value; COUNT]) -> Result;
+
+/// The functions get a value for each parameter. Sharing `COUNT` makes it a compile error to name more or fewer.
+pub struct Takes<const COUNT: usize> {
+    /// Those after `device`.
+    pub params: [Param; COUNT],
+    /// For what the rules of the parameters cannot say. It must not count on the shapes, which may be checked later.
+    pub check: Option<Check<COUNT>>,
+    pub plan: fn(&mut Work, &[Value; COUNT]) -> Result,
+}
+
+/// Lets exports with different numbers of parameters stand in one table.
+pub trait Body: Sync {
+    fn params(&self) -> &[Param];
+    fn check(&self, values: &[Value]) -> Result;
+    fn plan(&self, work: &mut Work, values: &[Value]) -> Result;
+}
+
+fn all<const COUNT: usize>(values: &[Value]) -> &[Value; COUNT] {
+    values.first_chunk().expect("every parameter has been read")
+}
+
+impl<const COUNT: usize> Body for Takes<COUNT> {
+    fn params(&self) -> &[Param] {
+        &self.params
+    }
+
+    fn check(&self, values: &[Value]) -> Result {
+        self.check.map_or(Ok(()), |check| check(all(values)))
+    }
+
+    fn plan(&self, work: &mut Work, values: &[Value]) -> Result {
+        (self.plan)(work, all(values))
+    }
+}
+
+impl Export {
+    pub fn params(&self) -> &'static [Param] {
+        self.body.params()
+    }
+}
+
+/// What sort of thing an argument is.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Array(Shape),
+    /// A number, or a one-element `GpuVector`.
+    Scalar(Range),
+    /// A short typed array of this length, whose numbers the plan itself needs.
+    Numbers(u32),
+    /// An unsigned 32-bit integer, which gives a size its value.
+    Size(Size),
+    /// One of these strings.
+    Word(&'static [Word]),
+    Flag,
+    /// 1 for the rows of a matrix, which is the default, or 0 for its columns.
+    Axis,
+}
+
+/// What a scalar may be. One that is on the GPU cannot be checked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Range {
+    /// Anything that an element can hold, infinity and NaN included.
+    Any,
+    Finite,
+    NotNegative,
+    /// From 0 up to, but not including, 1.
+    Fraction,
+}
+
+/// The type that an argument computes in, given that of the call.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Element {
+    Same,
+    RealPart,
+    Integers,
+    Double,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Written,
+    /// Written, and allowed to be exactly one of the inputs, since each element is read before it is written.
+    WrittenInPlace,
+}
+
+/// What happens if an argument is left out.
+#[derive(Clone, Copy)]
+pub enum Absent {
+    Refused,
+    /// The plan gets `Value::Absent`.
+    Allowed,
+    /// The first argument stands in.
+    First,
+    Default(&'static f64),
+    /// It is allocated, and returned under this key: as a number if it may be on the host, else as a GPU array.
+    Allocated(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Param {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub element: Element,
+    /// The types that an array may be stored in. If there are none, it must be exactly that of `element`.
+    pub stored: Dtypes,
+    pub access: Access,
+    /// Whether a typed array will do in place of a GPU array. If that is written, a new one is returned.
+    pub may_be_on_host: bool,
+    /// Whether it may be a list of arrays.
+    pub listed: bool,
+    /// Whether it is in the trailing object of options.
+    pub named: bool,
+    pub absent: Absent,
+    /// For an option that shapes depend on. It is on for `true`, for axis 0, and for any word but the first.
+    pub switch: Option<Switch>,
+}
+
+const fn param(name: &'static str, kind: Kind) -> Param {
+    Param {
+        name,
+        kind,
+        element: Element::Same,
+        stored: Dtypes::NONE,
+        access: Access::Read,
+        may_be_on_host: false,
+        listed: false,
+        named: false,
+        absent: Absent::Refused,
+        switch: None,
+    }
+}
+
+pub const fn array(name: &'static str, shape: Shape) -> Param {
+    param(name, Kind::Array(shape))
+}
+
+pub const fn scalar_param(name: &'static str, range: Range) -> Param {
+    param(name, Kind::Scalar(range))
+}
+
+pub const fn size(name: &'static str, size: Size) -> Param {
+    param(name, Kind::Size(size))
+}
+
+pub const fn word(name: &'static str, words: &'static [Word]) -> Param {
+    param(name, Kind::Word(words))
+}
+
+pub const fn flag(name: &'static str) -> Param {
+    param(name, Kind::Flag).option()
+}
+
+pub const fn axis() -> Param {
+    param("axis", Kind::Axis).option().sets(Switch::Columns)
+}
+
+impl Param {
+    pub const fn numbers(name: &'static str, count: u32) -> Self {
+        param(name, Kind::Numbers(count))
+    }
+
+    pub const fn shaped(self, shape: Shape) -> Self {
+        Self { kind: Kind::Array(shape), ..self }
+    }
+
+    pub const fn of(self, element: Element) -> Self {
+        Self { element, ..self }
+    }
+
+    pub const fn stored(self, stored: Dtypes) -> Self {
+        Self { stored, ..self }
+    }
+
+    pub const fn written(self) -> Self {
+        Self { access: Access::Written, ..self }
+    }
+
+    pub const fn in_place(self) -> Self {
+        Self { access: Access::WrittenInPlace, ..self }
+    }
+
+    pub const fn or_on_host(self) -> Self {
+        Self { may_be_on_host: true, ..self }
+    }
+
+    pub const fn listed(self) -> Self {
+        Self { listed: true, ..self }
+    }
+
+    pub const fn or_first(self) -> Self {
+        Self { absent: Absent::First, ..self }
+    }
+
+    pub const fn or_allocated(self, key: &'static str) -> Self {
+        Self { absent: Absent::Allocated(key), ..self.written() }
+    }
+
+    pub const fn option(self) -> Self {
+        Self { named: true, absent: Absent::Allowed, ..self }
+    }
+
+    pub const fn option_or(self, default: &'static f64) -> Self {
+        Self { named: true, absent: Absent::Default(default), ..self }
+    }
+
+    pub const fn sets(self, switch: Switch) -> Self {
+        Self { switch: Some(switch), ..self }
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.access != Access::Read
+    }
+
+    /// The type that it computes in, in a call of type `dtype`.
+    pub fn dtype(&self, dtype: Dtype) -> Dtype {
+        match self.element {
+            Element::Same => dtype,
+            Element::RealPart => dtype.real(),
+            Element::Integers => Dtype::U32,
+            Element::Double => Dtype::F64,
+        }
+    }
+
+    /// The types that it may be stored in.
+    pub fn accepted(&self, dtype: Dtype) -> Dtypes {
+        if self.stored == Dtypes::NONE { Dtypes::NONE.and(self.dtype(dtype)) } else { self.stored }
+    }
+}

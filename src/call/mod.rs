@@ -1,0 +1,66 @@
+//! Takes a call from JavaScript's arguments to a plan, by its export's declaration. The steps are:
+//!
+//! 1. read.rs checks each argument's class and type, and makes a `Value` of it;
+//! 2. shape.rs checks that their sizes agree;
+//! 3. overlap.rs checks that no output shares memory with another operand;
+//! 4. plan.rs uploads host arrays, allocates results, and runs the export's plan.
+//!
+//! The BLAS routines state their sizes and strides as arguments, so src/compat does the first two its own way.
+
+mod arguments;
+mod buffers;
+#[macro_use]
+mod declaration;
+pub mod outcome;
+mod overlap;
+mod plan;
+mod read;
+mod shape;
+mod value;
+mod words;
+
+use std::rc::Rc;
+
+pub use self::arguments::{Argument, Arguments, Class, Values, listing, number_text};
+pub use self::buffers::Buffers;
+pub use self::declaration::{Absent, Export, Kind, Param, Takes};
+pub use self::plan::Planned;
+pub use self::shape::{Dimensions, Shape, Size, Sizes, Switch};
+pub use self::value::{Array, Value};
+pub use self::words::Word;
+use crate::array::Dtype;
+use crate::gpu::{Gpu, Work};
+
+/// Everything that a declaration is written with.
+pub mod prelude {
+    pub use super::declaration::Element::{Double, Integers, RealPart};
+    pub use super::declaration::{Kind, Param, Range, array, axis, flag, scalar_param, size, word};
+    pub use super::shape::Size::{K, L, M, N};
+    pub use super::shape::{Classes, lines, matrix, rows, vector};
+    pub use super::{Dimensions, Export, Shape, Size, Switch, Value, Word};
+    pub use crate::array::Dtypes;
+}
+
+/// A call on its way through those steps.
+pub struct Call<'a> {
+    pub export: &'static Export,
+    pub args: Arguments<'a>,
+    /// The type that it computes in, which the rules for element types refer to.
+    pub dtype: Dtype,
+    pub sizes: Sizes,
+    /// One for each parameter that has been read.
+    pub values: Vec<Value>,
+    pub work: Work<'a>,
+}
+
+impl<'a> Call<'a> {
+    /// `dtype` holds unless the export's first argument is an array that may have several types.
+    pub fn new(gpu: &'a Rc<Gpu>, export: &'static Export, dtype: Dtype, args: Arguments<'a>) -> Self {
+        let values = Vec::with_capacity(export.params().len());
+        Self { export, args, dtype, sizes: Sizes::default(), values, work: Work::new(gpu) }
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = (&'static Param, &Value)> {
+        self.export.params().iter().zip(&self.values)
+    }
+}

@@ -1,0 +1,191 @@
+//! Checks each argument against its parameter's kind and element type, and makes a `Value` of it.
+
+use super::declaration::Range;
+use super::shape::Classes;
+use super::{Absent, Argument, Array, Call, Class, Kind, Param, Value, Word, listing};
+use crate::array::{Dtype, View};
+use crate::error::Result;
+use crate::kernels::Factor;
+
+impl Call<'_> {
+    /// Reads one argument for each parameter, and checks that they agree.
+    pub fn read_all(&mut self) -> Result {
+        let params = self.export.params();
+        for (at, param) in params.iter().enumerate() {
+            self.read_next(param, self.args.get(at))?;
+        }
+        (0..params.len()).try_for_each(|at| self.check_element_type(at))?;
+        self.export.body.check(&self.values)?;
+        (0..params.len()).try_for_each(|at| self.check_shape(at))?;
+        self.check_recordable(self.values.iter().flat_map(Value::arrays).any(|array| array.host.is_some()))?;
+        self.check_overlap()
+    }
+
+    /// Adds the value of the next parameter, and notes what it says about the call's type and sizes.
+    pub fn read_next(&mut self, param: &Param, given: Argument) -> Result {
+        let value = match (given.class, param.absent) {
+            (Class::Absent, Absent::Allowed | Absent::Allocated(_)) => Value::Absent,
+            (Class::Absent, Absent::Default(&value)) => Value::Scalar(Factor::real(param.dtype(self.dtype), value)),
+            (Class::Absent, Absent::First) => self.read(param, self.args.get(0))?,
+            _ => self.read(param, given)?,
+        };
+        match (&value, param.kind, param.switch) {
+            (Value::Array(first), ..) if self.values.is_empty() => self.dtype = first.view.dtype.computed(),
+            (Value::Size(value), Kind::Size(size), _) => self.sizes.set(size, *value, self.values.len()),
+            (Value::Word(word), Kind::Word(words), Some(switch)) if *word != words[0] => self.sizes.turn_on(switch),
+            (Value::Flag(true), _, Some(switch)) => self.sizes.turn_on(switch),
+            _ => {}
+        }
+        self.values.push(value);
+        Ok(())
+    }
+
+    fn read(&mut self, param: &Param, given: Argument) -> Result<Value> {
+        let (name, dtype) = (param.name, param.dtype(self.dtype));
+        let refuse = |wanted: &str| fail!("{name} must be {wanted}; received {}", given.summary());
+        let whole = given.number().filter(|&number| f64::from(number as u32) == number).map(|number| number as u32);
+        match param.kind {
+            Kind::Flag if given.class == Class::Flag => Ok(Value::Flag(given.first != 0.0)),
+            Kind::Flag => refuse("true or false"),
+            Kind::Axis if matches!(whole, Some(0 | 1)) => Ok(Value::Flag(whole == Some(0))),
+            Kind::Axis => refuse("0 or 1"),
+            Kind::Word(words) => given.word(name, words, dtype).map(Value::Word),
+            Kind::Size(_) => whole.map_or_else(|| refuse(WHOLE), |size| Ok(Value::Size(size))),
+            Kind::Scalar(_) if dtype == Dtype::U32 && given.class == Class::Number && whole.is_none() => refuse(WHOLE),
+            Kind::Scalar(range) => given.scalar(name, dtype, range).map(Value::Scalar),
+            Kind::Numbers(count) => given.numbers(name, dtype, count).map(Value::Numbers),
+            Kind::Array(shape) if param.listed => {
+                let arrays = given.items().map(|item| self.read_array(param, shape.classes(), &item));
+                arrays.collect::<Result<_>>().map(Value::List)
+            }
+            Kind::Array(shape) => self.read_array(param, shape.classes(), &given).map(Value::Array),
+        }
+    }
+
+    fn read_array(&mut self, param: &Param, classes: Classes, given: &Argument) -> Result<Array> {
+        let (name, accepted) = (param.name, param.accepted(self.dtype));
+        let on_host = given.class == Class::Host && param.may_be_on_host;
+        let is_vector = given.class == Class::Vector || on_host;
+        let (fits, class) = match classes {
+            Classes::Vector => (is_vector, "GpuVector"),
+            Classes::Matrix => (given.class == Class::Matrix, "GpuMatrix"),
+            Classes::Either => (is_vector || given.class == Class::Matrix, "GpuVector or GpuMatrix"),
+        };
+        ensure!(
+            fits && accepted.contains(given.dtype),
+            "{name} must be a {}{class} of {}; received {}",
+            if param.may_be_on_host { "host array or " } else { "" },
+            listing(&accepted.iter().map(Dtype::name).collect::<Vec<_>>(), "or"),
+            given.summary()
+        );
+        if on_host {
+            let view = self.room_for_host_array(name, given.dtype, given.first as u32)?;
+            return Ok(Array { host: Some(given.at), ..Array::new(view, true) });
+        }
+        let view = given.view(name)?;
+        self.check_binding(name, &view)?;
+        Ok(Array::new(view, is_vector))
+    }
+
+    /// An array that may be stored in several types must still compute in the one that its rule gives.
+    fn check_element_type(&self, at: usize) -> Result {
+        let params = self.export.params();
+        for array in self.values[at].arrays() {
+            ensure!(
+                array.view.dtype.computed() == params[at].dtype(self.dtype),
+                "{} must be of {}, to match {}; received one of {}",
+                params[at].name,
+                params[at].dtype(self.values[0].view().dtype).name(),
+                params[0].name,
+                array.view.dtype.name()
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses an operand that no binding can hold.
+    pub fn check_size(&self, name: &str, bytes: u64) -> Result {
+        let limit = self.work.gpu.limits.max_storage_buffer_binding_size;
+        ensure!(
+            bytes <= limit,
+            TooLarge,
+            "{name} is too large for this device: it spans {bytes} bytes, and maxStorageBufferBindingSize is {limit}"
+        );
+        Ok(())
+    }
+
+    pub fn check_binding(&self, name: &str, view: &View) -> Result {
+        let window = view.window();
+        self.check_size(name, window.end - window.start)
+    }
+
+    /// A vector in a transfer buffer. It is filled only once the whole call is known to be good.
+    pub fn room_for_host_array(&mut self, name: &str, dtype: Dtype, length: u32) -> Result<View> {
+        let bytes = u64::from(length) * dtype.bytes();
+        self.check_size(name, bytes)?;
+        Ok(View::new(self.work.transfer_buffer(bytes)?, dtype, length, 1))
+    }
+}
+
+const WHOLE: &str = "an integer from 0 to 4294967295";
+
+impl Argument<'_> {
+    pub fn word(&self, name: &str, words: &'static [Word], dtype: Dtype) -> Result<Word> {
+        let is_given = |word: &Word| self.class == Class::Word && self.first == f64::from(*word as u8);
+        let Some(word) = Word::offered(words, dtype).find(is_given) else {
+            let texts: Vec<_> = Word::offered(words, dtype).map(Word::text).collect();
+            fail!("{name} must be '{}'; received {}", texts.join("' or '"), self.summary());
+        };
+        Ok(word)
+    }
+
+    /// A one-element GPU vector.
+    pub fn element(&self, name: &str, dtype: Dtype) -> Result<View> {
+        ensure!(
+            self.class == Class::Vector && self.first == 1.0 && self.dtype == dtype,
+            "{name} must be a {}-backed GpuVector of length 1; received {}",
+            dtype.name(),
+            self.summary()
+        );
+        self.view(name)
+    }
+
+    /// A number, real or complex as `dtype` is, or a one-element GPU vector.
+    fn scalar(&self, name: &str, dtype: Dtype, range: Range) -> Result<Factor> {
+        match (self.class, dtype.is_complex()) {
+            (Class::Vector, _) => return self.element(name, dtype).map(Factor::OnGpu),
+            (Class::Number, false) => {}
+            (Class::Complex, true) if self.dtype == dtype => {}
+            (_, complex) => {
+                let wanted = if complex { dtype.name().strip_suffix("Array").unwrap_or_default() } else { "number" };
+                fail!("{name} must be a {wanted} or a one-element GpuVector; received {}", self.summary());
+            }
+        }
+        let (re, im) = (self.first, self.second);
+        let factor = Factor::Known(dtype, dtype.encode(re, im));
+        if range == Range::Any {
+            return Ok(factor);
+        }
+        ensure!(!re.is_nan() && !im.is_nan(), "{name} must not be NaN");
+        ensure!(re.is_finite() && im.is_finite(), "{name} must be finite");
+        // From here on it is the number that the GPU will get which counts.
+        let (re, im) = factor.known().unwrap_or_default();
+        let fits = re.is_finite() && im.is_finite();
+        ensure!(fits, "{name} must be finite in single precision, which ends at 3.4e38; received {}", self.summary());
+        ensure!(re >= 0.0 || range == Range::Finite, "{name} must not be negative");
+        ensure!(re < 1.0 || range != Range::Fraction, "{name} must be less than 1");
+        Ok(factor)
+    }
+
+    /// The elements of a `Float32Array` or `Float64Array` of this length.
+    fn numbers(&self, name: &str, dtype: Dtype, count: u32) -> Result<Vec<f64>> {
+        let fits = self.class == Class::Host && self.dtype == dtype && self.first == f64::from(count);
+        ensure!(fits, "{name} must be a {} of length {count}; received {}", dtype.name(), self.summary());
+        let bytes = self.bytes(name, count.into())?.to_vec();
+        let number = |at: usize| match dtype {
+            Dtype::F64 => bytes.as_chunks().0.get(at).map_or(f64::NAN, |bytes| f64::from_le_bytes(*bytes)),
+            _ => bytes.as_chunks().0.get(at).map_or(f64::NAN, |bytes| f32::from_le_bytes(*bytes).into()),
+        };
+        Ok((0..count as usize).map(number).collect())
+    }
+}

@@ -1,0 +1,50 @@
+//! BLAS's way of calling, and wgblas's, adapted to the rest of the library.
+//!
+//! A routine is declared like any export, with whole vectors and matrices. But its callers pass sizes, increments,
+//! leading dimensions and a layout, and rely on wgblas's phrases, its order of checks and its quick returns.
+//! All of that is dealt with here, so that nothing below this module knows of it.
+
+mod arrays;
+mod level1;
+mod level2;
+mod level3;
+mod params;
+mod parse;
+mod phrases;
+mod quick_return;
+mod routine;
+
+use wasm_bindgen::JsValue;
+
+pub use self::routine::Routine;
+#[cfg(feature = "development")]
+pub use self::{arrays::Form, params::LAYOUT};
+use crate::array::Dtype;
+use crate::call::Call;
+use crate::error::Result;
+
+pub static LEVELS: [&[Routine]; 3] = [level1::ROUTINES, level2::ROUTINES, level3::ROUTINES];
+/// The types for which s, d, c and z stand.
+pub const PRECISIONS: [Dtype; 4] = [Dtype::F32, Dtype::F64, Dtype::C32, Dtype::C64];
+
+impl Routine {
+    /// Reads and checks a call's arguments. If the GPU has nothing to do, it returns the call's result.
+    pub fn read(&'static self, call: &mut Call) -> Result<Option<JsValue>> {
+        let quirks = &self.quirks;
+        let given = parse::parse(quirks, call)?;
+        call.check_recordable(given[0].gpu.is_none())?;
+        if quick_return::is_empty(quirks, call, &given)?
+            && let Some(result) = quick_return::result(quirks, call, &given)
+        {
+            return Ok(Some(result));
+        }
+        arrays::locate(quirks, call, &given)?;
+        call.export.body.check(&call.values)?;
+        call.check_overlap()?;
+        if (quirks.is_idle)(call) {
+            return Ok(quick_return::result(quirks, call, &given));
+        }
+        arrays::unfold(call, &given);
+        Ok(None)
+    }
+}

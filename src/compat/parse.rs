@@ -1,0 +1,148 @@
+//! Walks through a routine's arguments, among which each array is followed by its increment or leading
+//! dimension. These are the checks that come before a quick return: types, options and signs.
+
+use super::arrays::{Form, Given};
+use super::params::LAYOUT;
+use super::routine::Quirks;
+use crate::call::{Absent, Argument, Array, Call, Class, Kind, Param, Value, Word, listing};
+use crate::error::Result;
+
+struct Parser<'a, 'b> {
+    quirks: &'static Quirks,
+    call: &'b mut Call<'a>,
+    taken: usize,
+}
+
+/// Gives the call a value for each parameter. Those of the arrays that it returns are still `Absent`.
+pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Given<'a>>> {
+    let mut parser = Parser { quirks, call, taken: 0 };
+    let mut arrays = Vec::with_capacity(3);
+    for param in parser.call.export.params() {
+        let argument = parser.next();
+        match (param.kind, Form::of(param, quirks)) {
+            (_, Some(form)) => arrays.push(parser.array(param, form, argument)?),
+            (Kind::Size(size), _) => {
+                let value = parser.size(param, &argument)?;
+                parser.call.sizes.set(size, value, parser.call.values.len());
+                parser.call.values.push(Value::Size(value));
+            }
+            _ => parser.other(param, argument)?,
+        }
+    }
+    let layout = parser.next();
+    if quirks.takes_layout
+        && layout.class != Class::Absent
+        && layout.word("layout", LAYOUT, call.dtype)? == Word::ColumnMajor
+    {
+        // A GpuMatrix knows its own layout.
+        for given in arrays.iter_mut().filter(|given| given.argument.class != Class::Matrix) {
+            given.column_major = true;
+        }
+    }
+    // Only its refusals matter here, which wgblas makes before the one below.
+    (quirks.is_void)(call)?;
+    let on_gpu = arrays.iter().filter(|given| given.gpu.is_some()).count();
+    ensure!(on_gpu == 0 || on_gpu == arrays.len(), "{}", (quirks.mixture)(&arrays));
+    Ok(arrays)
+}
+
+impl<'a> Parser<'a, '_> {
+    fn next(&mut self) -> Argument<'a> {
+        self.taken += 1;
+        self.call.args.get(self.taken - 1)
+    }
+
+    /// wgblas's messages name every argument of a sort, and not only the one that is wrong.
+    fn names(&self, sizes: bool, increments: bool, leading_dimensions: bool) -> String {
+        let params = self.call.export.params();
+        let mut names = Vec::new();
+        for param in params.iter().filter(|param| sizes && matches!(param.kind, Kind::Size(_))) {
+            names.push(param.name.into());
+        }
+        for (wanted, are_increments) in [(increments, true), (leading_dimensions, false)] {
+            for param in params.iter().filter(|_| wanted) {
+                let form = Form::of(param, self.quirks).filter(|form| form.has_step());
+                names.extend(
+                    form.filter(|form| form.has_lines() != are_increments).map(|form| form.step_name(param.name)),
+                );
+            }
+        }
+        listing(&names.iter().map(String::as_str).collect::<Vec<_>>(), "and")
+    }
+
+    fn integer(&self, name: &dyn Fn() -> String, argument: &Argument) -> Result<f64> {
+        match argument.number() {
+            Some(number) if number.fract() == 0.0 => Ok(number),
+            _ => fail!("{} must be integers; {} is {}", self.names(true, true, true), name(), argument.summary()),
+        }
+    }
+
+    fn size(&self, param: &Param, argument: &Argument) -> Result<u32> {
+        let size = self.integer(&|| param.name.into(), argument)?;
+        ensure!(
+            size >= 0.0 || self.quirks.allows_negative_n,
+            "{} must be non-negative",
+            self.names(true, false, false)
+        );
+        // A size past 32 bits becomes the largest. No array is that long, so the checks of length refuse it.
+        Ok(size as u32)
+    }
+
+    /// The increment or leading dimension that follows an array.
+    fn step(&mut self, param: &Param, form: Form) -> Result<f64> {
+        if !form.has_step() {
+            return Ok(1.0);
+        }
+        let argument = self.next();
+        let step = self.integer(&|| form.step_name(param.name), &argument)?;
+        if form.has_lines() {
+            ensure!(
+                step > 0.0 || !self.quirks.needs_positive_ld,
+                "{} must be positive",
+                self.names(false, false, true)
+            );
+        } else {
+            let may_be_negative = self.quirks.allows_negative_increments;
+            let either = if may_be_negative { " or negative" } else { "" };
+            ensure!(
+                step > 0.0 || step < 0.0 && may_be_negative,
+                "{} must be positive{either}",
+                self.names(false, true, false)
+            );
+        }
+        Ok(step)
+    }
+
+    fn array(&mut self, param: &'static Param, form: Form, argument: Argument<'a>) -> Result<Given<'a>> {
+        let step = self.step(param, form)?;
+        let (name, dtype) = (param.name, param.dtype(self.call.dtype));
+        let (class, class_name) =
+            if form.is_gpu_matrix() { (Class::Matrix, "GpuMatrix") } else { (Class::Vector, "GpuVector") };
+        let gpu = (argument.class == class).then(|| argument.view(name)).transpose()?;
+        let fits = argument.dtype == dtype && (gpu.is_some() || argument.class == Class::Host && param.may_be_on_host);
+        let joint = if gpu.is_some() { "-backed" } else { " or" };
+        ensure!(fits, "{name} must be a {}{joint} {class_name}; received {}", dtype.name(), argument.summary());
+        let mut stride = 0.0;
+        if form == Form::Batch {
+            let argument = self.next();
+            stride = argument.number().filter(|stride| stride.fract() == 0.0).unwrap_or(-1.0);
+            ensure!(stride >= 0.0, "stride{name} must be a non-negative integer; received {}", argument.summary());
+        }
+        let at = self.call.values.len();
+        self.call.values.push(Value::Absent);
+        Ok(Given { param, at, form, column_major: argument.column_major, argument, gpu, step, stride })
+    }
+
+    /// Options, scalars and `out` are read as in any call, but for two of wgblas's phrases.
+    fn other(&mut self, param: &Param, argument: Argument) -> Result {
+        if let (Some(subject), Kind::Scalar(_)) = (self.quirks.nan_subject, param.kind) {
+            ensure!(!argument.number().is_some_and(f64::is_nan), "{subject} must not be NaN");
+        }
+        if matches!(param.absent, Absent::Allocated(_)) && argument.class != Class::Absent {
+            let out = argument.element(param.name, param.dtype(self.call.dtype))?;
+            self.call.values.push(Value::Array(Array::new(out, true)));
+            return Ok(());
+        }
+        self.call.read_next(param, argument)
+    }
+}

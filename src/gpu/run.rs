@@ -1,0 +1,35 @@
+//! One execution of a plan, and how a failure passes from the buffers it reads to those it writes.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::work::{Plan, Writes};
+use crate::error::Error;
+
+pub struct Run {
+    pub plan: Rc<Plan>,
+    /// Why its results must not be used, once that is known.
+    pub failure: RefCell<Option<Error>>,
+}
+
+impl Run {
+    /// Takes WebGPU's report on a submit that held some of the run. The run has failed if that submit did,
+    /// or if it read a spoiled buffer, and then it spoils all that it wrote. If it has not failed, a buffer
+    /// that it wholly rewrote is good again.
+    pub fn settle(&self, submit_failure: &Option<Error>) {
+        let spoiled_input =
+            || self.plan.uses.iter().filter(|used| used.reads).find_map(|used| used.buffer.spoiled.borrow().clone());
+        let explained = |error: &Error| match self.plan.uses.iter().any(|used| used.buffer.is_borrowed()) {
+            true => error.clone().within("a wrapped buffer may be destroyed, mapped or of another device"),
+            false => error.clone(),
+        };
+        let own = submit_failure.as_ref().map(|error| self.plan.failed_creation().unwrap_or_else(|| explained(error)));
+        let failure = self.failure.take().or(own).or_else(spoiled_input);
+        for used in &self.plan.uses {
+            if used.writes == Writes::Whole || (used.writes == Writes::Part && failure.is_some()) {
+                used.buffer.spoiled.replace(failure.clone());
+            }
+        }
+        self.failure.replace(failure);
+    }
+}

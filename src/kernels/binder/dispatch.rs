@@ -1,0 +1,77 @@
+//! Turns a finished `Launch` into dispatches of the plan: finds its batch, its pipeline and its parameters.
+
+use super::module::Module;
+use super::slot::{Name, Slot};
+use super::{Launch, bindings};
+use crate::error::Result;
+use crate::gpu::{Binding, MAX_PARAMS, Work, Writes};
+use crate::kernels::status;
+
+/// Inputs may be single matrices, which the whole batch then shares. Outputs may not.
+fn check_batch(slots: &[Slot], count: u32) -> Result {
+    for slot in slots.iter().filter(|slot| !slot.view.is_empty()) {
+        let own = slot.view.batch.count;
+        ensure!(own == count || own == 1 && !slot.writes, "a batch of {own} cannot be used with one of {count}");
+    }
+    Ok(())
+}
+
+impl Launch<'_> {
+    /// Plans `groups` workgroups for each matrix of the batch, of about `group_cost` f32 operations each.
+    pub fn run(&mut self, work: &mut Work, groups: u64, group_cost: u64) -> Result {
+        let count = self.slots.iter().map(|slot| slot.view.batch.count).max().unwrap_or(1);
+        let all_groups = groups.saturating_mul(count.into());
+        let Ok(all_groups) = u32::try_from(all_groups) else {
+            fail!(TooLarge, "{all_groups} workgroups is too large for this device");
+        };
+        if groups == 0 {
+            return Ok(());
+        }
+        self.flag("BATCHED", count > 1);
+        let status = status::for_launch(work, count);
+        let mut slots: Vec<Slot> = std::mem::take(&mut self.slots);
+        if let Some(status) = &status {
+            let is_written = slots.iter().any(|slot| slot.writes && slot.view.buffer.id == status.buffer.id);
+            ensure!(!is_written, "a status must not be in the same buffer as an output");
+            slots.push(Slot::new(Name::Status, status, true, false, None));
+        }
+        check_batch(&slots, count)?;
+
+        let (bindings, cells) = bindings::assign(&mut slots, &work.gpu.limits)?;
+        let params = self.pack_params(groups as u32, &slots, &bindings)?;
+        let module = Module { launch: self, slots: &slots, bindings: &bindings, cells: &cells };
+        let pipeline = work.gpu.pipeline(module.key(), &bindings, &|| module.describe())?;
+
+        for slot in slots.iter().filter(|slot| slot.reads && slot.place.is_some()) {
+            work.touch(&slot.view.buffer, true, Writes::Nothing);
+        }
+        for slot in slots.iter().filter(|slot| slot.writes && slot.place.is_some()) {
+            // A launch that may be skipped cannot be counted on to replace anything.
+            let whole = !self.masked && status.is_none() && slot.view.covers_buffer();
+            work.touch(&slot.view.buffer, false, if whole { Writes::Whole } else { Writes::Part });
+        }
+        work.dispatch(&pipeline, &bindings, params, all_groups, group_cost)
+    }
+
+    /// In the order of the struct `Params` that module.rs writes.
+    fn pack_params(&self, groups_each: u32, slots: &[Slot], bindings: &[Binding]) -> Result<Vec<u32>> {
+        let mut params = Vec::with_capacity(64);
+        // `Work::dispatch` fills in the first two.
+        params.extend([0, 0, groups_each]);
+        params.extend(self.params.iter().map(|(_, value)| value));
+        // The rest are vec4u, which WGSL aligns to 16 bytes.
+        params.resize(params.len().next_multiple_of(4), 0);
+        params.extend(self.known.iter().flat_map(|(.., bits)| bits));
+        for slot in slots {
+            slot.push_params(bindings, &mut params);
+        }
+        let bytes = size_of_val(&params[..]) as u64;
+        ensure!(
+            bytes <= MAX_PARAMS,
+            TooLarge,
+            "{} operands is too many for one kernel: they need {bytes} bytes of parameters, and it has {MAX_PARAMS}",
+            slots.len() + self.known.len()
+        );
+        Ok(params)
+    }
+}

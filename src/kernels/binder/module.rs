@@ -1,0 +1,126 @@
+//! Puts a launch's shader together: the generated declarations, then its files.
+
+use std::fmt::Write;
+
+use super::bindings::Cell;
+use super::slot::{Name, Slot};
+use super::{Constant, Launch, accessors, emitters, types};
+use crate::gpu::{Binding, Shader};
+use crate::kernels::formula::{Code, Input};
+
+pub struct Module<'a> {
+    pub launch: &'a Launch<'a>,
+    pub slots: &'a [Slot<'a>],
+    pub bindings: &'a [Binding],
+    pub cells: &'a [Cell],
+}
+
+impl Module<'_> {
+    /// Everything that the shader's text depends on, so that a pipeline can be found without writing that text.
+    /// What is static is identified by its address.
+    pub fn key(&self) -> Vec<u32> {
+        let launch = self.launch;
+        let mut key = Vec::with_capacity(64);
+        key.extend([launch.variant.as_ptr() as u32, launch.scalar as u32]);
+        key.extend(launch.sources.iter().map(|source| std::ptr::from_ref(*source) as u32));
+        key.extend(launch.constants.iter().map(|(_, constant)| constant.value()));
+        key.extend(launch.known.iter().flat_map(|(name, dtype, _)| [name.key(), *dtype as u32]));
+        key.extend(self.slots.iter().flat_map(|slot| [slot.name.key(), slot.key()]));
+        if let Some((formula, value)) = launch.formula {
+            key.push(value as u32);
+            key.extend(formula.inputs.iter().map(|input| match input {
+                Input::Value => 0,
+                Input::Row => 1,
+                Input::Column => 2,
+                Input::Scalar(_) => 3,
+                Input::Read(_) => 4,
+            }));
+            match &formula.code {
+                Code::File(definition) => key.push(std::ptr::from_ref(*definition) as u32),
+                Code::Text { text, .. } => key.extend(text.bytes().map(u32::from)),
+            }
+        }
+        key
+    }
+
+    /// The pipeline's label, and its shader.
+    pub fn describe(&self) -> (String, Shader) {
+        let launch = self.launch;
+        let mut label = format!("{} {}", launch.variant, launch.scalar.name());
+        let mut text = [self.constants(), self.params(), self.memory(), self.accessors()].concat();
+        if let Some((formula, value)) = launch.formula {
+            text += &emitters::of(formula, value, launch.pack);
+            _ = write!(label, " {}", formula.code.name());
+        }
+        let constants = |name: &str| launch.constants.iter().find(|known| known.0 == name).map(|known| known.1.value());
+        let mut shader = Shader::default();
+        shader.append("(generated accessors)", &text, &constants);
+        for source in &launch.sources {
+            shader.append(source.path, source.text, &constants);
+        }
+        if let Some(Code::Text { text, .. }) = launch.formula.map(|(formula, _)| &formula.code) {
+            shader.append("(formula)", text, &constants);
+        }
+        (label, shader)
+    }
+
+    /// The slots of each operand: one, or several for a stack.
+    fn operands(&self) -> impl Iterator<Item = &[Slot<'_>]> {
+        self.slots.chunk_by(|a, b| a.name == b.name)
+    }
+
+    fn constants(&self) -> String {
+        let Launch { scalar, pack, constants, .. } = self.launch;
+        let mut text =
+            format!("alias Scalar = {};\nalias Pack = {};\n", scalar.format().wgsl, types::pack(*scalar, *pack));
+        for (name, constant) in constants {
+            _ = match constant {
+                Constant::Count(count) => writeln!(text, "const {name} = {count}u;"),
+                Constant::Flag(flag) => writeln!(text, "const {name} = {flag};"),
+            };
+        }
+        text
+    }
+
+    fn params(&self) -> String {
+        let mut text = String::from("struct Params {\n  first_group: u32,\n  end_group: u32,\n  groups_each: u32,\n");
+        for (name, _) in &self.launch.params {
+            _ = writeln!(text, "  {name}: u32,");
+        }
+        for (name, ..) in &self.launch.known {
+            _ = writeln!(text, "  {name}: vec4u,");
+        }
+        for (part, slot) in self.operands().flat_map(|parts| parts.iter().enumerate()) {
+            let name = slot.name_as_part(part);
+            _ = writeln!(text, "  {name}: vec4u,");
+            if slot.has_form() {
+                _ = writeln!(text, "  {name}_form: vec4u,");
+            }
+        }
+        text + "}\n@group(0) @binding(0) var<uniform> params: Params;\n"
+    }
+
+    fn memory(&self) -> String {
+        let mut text = String::new();
+        for (index, (binding, cell)) in self.bindings.iter().zip(self.cells).enumerate() {
+            let (number, access) = (index + 1, if binding.writable { "read_write" } else { "read" });
+            _ = writeln!(
+                text,
+                "@group(0) @binding({number}) var<storage, {access}> memory{index}: array<{}>;",
+                cell.name()
+            );
+        }
+        text
+    }
+
+    fn accessors(&self) -> String {
+        let mut text = accessors::is_skipped(self.slots.iter().find(|slot| slot.name == Name::Status));
+        for (name, dtype, _) in &self.launch.known {
+            text += &accessors::of_known(*name, *dtype);
+        }
+        for parts in self.operands().filter(|parts| parts[0].name != Name::Status) {
+            text += &accessors::of(parts, self.launch.pack);
+        }
+        text
+    }
+}

@@ -1,0 +1,129 @@
+//! How one view takes part in a launch: its name in the shader, the way it is accessed, and its parameters.
+
+use std::fmt;
+
+use super::bindings::Cell;
+use crate::array::View;
+use crate::gpu::Binding;
+
+/// What the shader calls an operand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Name {
+    /// By the kernel.
+    Given(&'static str),
+    /// The formula's, by their places.
+    Input(usize),
+    Output(usize),
+    Status,
+}
+
+impl Name {
+    /// A number for the pipeline's key. Those of places count down from the top, far above any address.
+    pub fn key(self) -> u32 {
+        match self {
+            Self::Given(name) => name.as_ptr() as u32,
+            Self::Input(at) => !(2 * at as u32),
+            Self::Output(at) => !(2 * at as u32 + 1),
+            Self::Status => 0,
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Given(name) => out.write_str(name),
+            Self::Input(at) => write!(out, "input{at}"),
+            Self::Output(at) => write!(out, "output{at}"),
+            Self::Status => out.write_str("status"),
+        }
+    }
+}
+
+/// How the elements of a pack lie in memory.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Packing {
+    Strided,
+    /// All are one element.
+    Repeated,
+    /// Side by side and aligned: one wide access.
+    Wide,
+}
+
+/// Where a part lies in a stack; see `Operand`.
+#[derive(Clone, Copy)]
+pub struct Joint {
+    /// Whether the parts lie side by side, or else one below the other.
+    pub beside: bool,
+    /// The row or column of the stack at which this part starts.
+    pub start: u32,
+    /// Whether no pack crosses from one part into the next.
+    pub whole_packs: bool,
+}
+
+pub struct Slot<'a> {
+    pub name: Name,
+    pub joint: Option<Joint>,
+    pub view: &'a View,
+    pub reads: bool,
+    pub writes: bool,
+    pub packing: Packing,
+    /// The widest cell that suits it.
+    pub cell: Cell,
+    /// Its binding and that binding's cell. An empty view has none, for a binding cannot be empty.
+    pub place: Option<(usize, Cell)>,
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(name: Name, view: &'a View, reads: bool, writes: bool, adjacent_pack: Option<u32>) -> Self {
+        let wide = adjacent_pack.filter(|&pack| pack > 1 && view.is_packed(pack));
+        let packing = match wide {
+            Some(_) => Packing::Wide,
+            None if view.col_stride == 0 && view.structure.is_strided() => Packing::Repeated,
+            None => Packing::Strided,
+        };
+        let cell = match view.dtype.format().bits * wide.unwrap_or(1) {
+            ..32 if writes => Cell::Atomic,
+            ..=32 => Cell::Word,
+            64 => Cell::Pair,
+            _ => Cell::Quad,
+        };
+        Self { name, joint: None, view, reads, writes, packing, cell, place: None }
+    }
+
+    /// Whether it has a second parameter, for its structure and its place in a stack.
+    pub fn has_form(&self) -> bool {
+        self.joint.is_some() || self.view.structure.is_special()
+    }
+
+    /// Whether it is the transpose of quantised weights, whose blocks then run down its columns.
+    pub fn has_blocks_in_columns(&self) -> bool {
+        self.view.dtype.has_blocks() && self.view.col_stride != 1
+    }
+
+    /// In a stack, each part has its number added.
+    pub fn name_as_part(&self, part: usize) -> String {
+        if self.joint.is_some() { format!("{}_{part}", self.name) } else { self.name.to_string() }
+    }
+
+    /// All that its accessors depend on.
+    pub fn key(&self) -> u32 {
+        let place = self.place.map_or(0, |(binding, cell)| (binding as u8 + 1) << 2 | cell as u8);
+        let joint = self.joint.map_or([false; 3], |joint| [true, joint.beside, joint.whole_packs]);
+        let flags = [self.reads, self.writes, self.view.structure.is_special(), self.has_blocks_in_columns()];
+        let flags = flags.iter().chain(&joint).fold(0, |flags, &set| flags << 1 | u8::from(set));
+        u32::from_le_bytes([self.view.dtype as u8, self.packing as u8, flags, place])
+    }
+
+    /// The origin within the binding, and the strides. Negative numbers wrap, as they do in WGSL.
+    pub fn push_params(&self, bindings: &[Binding], params: &mut Vec<u32>) {
+        let view = self.view;
+        let skipped = self.place.map_or(0, |(binding, _)| bindings[binding].offset / view.dtype.bytes());
+        let origin = view.origin - skipped as i64;
+        params.extend([origin as u32, view.row_stride as u32, view.col_stride as u32, view.batch.stride as u32]);
+        if self.has_form() {
+            let (curve, start) = (view.structure.curve, self.joint.map_or(0, |joint| joint.start));
+            params.extend([curve.0 as u32, curve.1 as u32, view.structure.flags(), start]);
+        }
+    }
+}

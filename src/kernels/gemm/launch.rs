@@ -1,0 +1,78 @@
+//! One dispatch of shaders/gemm.wgsl.
+
+use super::Product;
+use super::tiles::Tile;
+use super::tiling::Tiling;
+use crate::array::{Band, Dtype, View};
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::kernels::Formula;
+use crate::kernels::binder::Launch;
+use crate::shaders::{BAND, GEMM};
+
+/// Workgroup memory has 32 banks, and threads that store to the same bank take turns. A little padding
+/// after each slab spreads their stores over the banks, if the device has room for it.
+fn slab_bytes(tile: &Tile, scalar: Dtype, room: u32) -> u32 {
+    let plain = tile.side() * tile.pack * scalar.bytes() as u32;
+    let padded = plain + (128 / tile.depth).max(16);
+    if 2 * tile.depth * padded <= room { padded } else { plain }
+}
+
+/// Without `carried`, it does the first piece of k, or all if they run at once. Otherwise that has the
+/// first value of k for this piece, and the sums of the terms before it.
+pub fn launch(
+    work: &mut Work,
+    product: &Product,
+    &Tiling { tile, piece, at_once }: &Tiling,
+    formula: &Formula,
+    carried: Option<(u32, &View)>,
+) -> Result {
+    let Product { scalar, band, a_band, .. } = *product;
+    let (shape, depth) = (product.shape(), product.depth());
+    // Each operand is read in packs along whichever of its sides runs along memory.
+    let (a_along_k, b_along_k) = (product.a.view.runs_along_rows(), !product.b.view.runs_along_rows());
+    let a = if a_along_k { product.a.clone() } else { product.a.transposed() };
+    let b = if b_along_k { product.b.transposed() } else { product.b.clone() };
+    // Wide accesses need a pipeline of their own, which is not worth compiling for a tiny product.
+    let wide = shape.0.max(shape.1).max(depth) > 16;
+
+    let groups = tile.count(shape) * u64::from(if at_once { depth.div_ceil(piece) } else { 1 });
+    let cost = u64::from(tile.side().pow(2)) * u64::from(piece) * product.term_cost;
+    // With a triangle, the workgroups do half the work on average. That may only be counted on if they all
+    // go in one dispatch, since one of several could get all the busy ones.
+    let triangle = if a_band == Band::ALL {
+        shape.0 == shape.1 && [Band::LOWER, Band::UPPER].contains(&band)
+    } else {
+        piece >= depth
+    };
+    let halved = (groups * u64::from(formula.batch_count())).saturating_mul(cost / 2);
+    let cost = if triangle && halved <= work.tuning.submit_cost() { cost / 2 } else { cost };
+    let no_sums = View::new(product.a.view.buffer.clone(), scalar, 0, 0);
+    let (first_k, sums) = carried.unwrap_or((0, &no_sums));
+
+    product
+        .describe_a(&mut Launch::new(tile.name, scalar, tile.pack, &[&BAND, &GEMM]))
+        .include(product.arithmetic.as_slice())
+        .constant("THREADS", tile.seats * tile.seats)
+        .constant("SEATS", tile.seats)
+        .constant("PACKS", tile.packs)
+        .constant("DEPTH", tile.depth)
+        .constant("LOADS", 2 * tile.packs * tile.depth / tile.seats)
+        .constant("SLAB_BYTES", slab_bytes(tile, scalar, work.gpu.limits.max_compute_workgroup_storage_size))
+        .flag("SKIPS", tile.packs == 1)
+        .flag("A_ALONG_K", a_along_k)
+        .flag("B_ALONG_K", b_along_k)
+        .flag("UNROLLED", work.tuning.unrolls() && !scalar.is_double())
+        .flag("BANDED", band != Band::ALL)
+        .flag("TRIANGULAR", a_band != Band::ALL)
+        .flag("CARRIES", carried.is_some())
+        .region(shape, band)
+        .masked(band != Band::ALL)
+        .param("piece", piece)
+        .param("first_k", first_k)
+        .read("carried", sums, false)
+        .input("a", &a, wide)
+        .input("b", &b, wide)
+        .formula(formula, scalar, wide)
+        .run(work, groups, cost)
+}

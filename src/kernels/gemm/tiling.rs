@@ -1,0 +1,129 @@
+//! Chooses a product's tile, and whether to cut k into pieces, by estimating the time of each way.
+
+use super::tiles::Tile;
+use crate::array::Dtype;
+use crate::kernels::binder::operation_cost;
+use crate::tuning::{Choice, Profile, Tuning};
+
+/// The numbers of pieces that are tried.
+const PIECES: [u32; 13] = [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, 1024];
+const SHORTEST_PIECE: u32 = 64;
+/// The most memory for the sums of pieces that run at once.
+const MAX_SCRATCH: u64 = 32 << 20;
+/// Starting a tile and storing its sums takes about as long as this many more terms.
+const OVERHEAD_IN_TERMS: u64 = 32;
+
+/// What the choice depends on.
+#[derive(Clone, Copy)]
+pub struct Problem {
+    pub scalar: Dtype,
+    /// m × n, and k.
+    pub shape: (u32, u32),
+    pub depth: u32,
+    pub batch_count: u32,
+    /// Whether pieces of k may run at once.
+    pub may_split: bool,
+}
+
+/// A tile, and the length of the pieces of k that get a workgroup each.
+pub struct Tiling {
+    pub tile: &'static Tile,
+    pub piece: u32,
+    /// Whether the pieces run at once, each with sums of its own. Otherwise each starts from the sums of the last.
+    pub at_once: bool,
+}
+
+impl Problem {
+    fn output_bytes(&self) -> u64 {
+        u64::from(self.shape.0) * u64::from(self.shape.1) * self.scalar.bytes()
+    }
+
+    fn has_room_for(&self, pieces: u32) -> bool {
+        pieces <= 1 || u64::from(pieces).saturating_mul(self.output_bytes()) <= MAX_SCRATCH
+    }
+
+    /// The length of each of `pieces`, in whole strips.
+    fn piece(&self, tile: &Tile, pieces: u32) -> u32 {
+        self.depth.div_ceil(pieces).max(1).next_multiple_of(tile.strip())
+    }
+
+    fn nanoseconds(&self, profile: &Profile, tile: &Tile, pieces: u32) -> u64 {
+        let piece = self.piece(tile, pieces);
+        let groups = tile.count(self.shape) * u64::from(self.batch_count) * u64::from(pieces);
+        // A workgroup of 64 threads uses only half a core, so one takes as long as two do.
+        let fewest_rounds = if tile.seats.pow(2) <= 64 { 2 } else { 1 };
+        let rounds = groups.div_ceil(profile.cores.into()).max(fewest_rounds);
+        let per_term = rounds.saturating_mul(u64::from(tile.side().pow(2)) * operation_cost(self.scalar));
+        let rate = (profile.operations_per_core * (tile.speed)(profile) / 100).max(1);
+        let computing = per_term.saturating_mul(u64::from(piece) + OVERHEAD_IN_TERMS) / u64::from(rate);
+        // Strips go one after another, so even on an idle GPU a long piece takes this long.
+        let waiting = u64::from(piece / tile.strip()) * u64::from(profile.strip_latency_ns);
+        let adding_up = match pieces {
+            1 => 0,
+            _ => {
+                let bytes = u64::from(pieces) * self.output_bytes();
+                u64::from(profile.second_pass_ns) + bytes / u64::from(profile.second_pass_bytes_per_ns)
+            }
+        };
+        computing.max(waiting).saturating_add(adding_up)
+    }
+}
+
+impl Tiling {
+    pub fn choose(tuning: &Tuning, problem: &Problem) -> Self {
+        let Problem { scalar, depth, may_split, .. } = *problem;
+        let tiles = Tile::all(scalar, tuning.threads);
+        let is_possible = |&pieces: &u32| {
+            pieces == 1 || may_split && depth / pieces >= SHORTEST_PIECE && problem.has_room_for(pieces)
+        };
+        let mut best = (u64::MAX, 0, 1);
+        for (at, tile) in tiles.iter().enumerate() {
+            for pieces in PIECES.into_iter().take_while(is_possible) {
+                best = best.min((problem.nanoseconds(&tuning.profile, tile, pieces), at as u32, pieces));
+            }
+        }
+        let (_, best_tile, best_pieces) = best;
+        let tile = tiles[tuning.choose(Choice::GemmTile, best_tile) as usize % tiles.len()];
+
+        // However fast it would be, no thread may run too long. Products of digits come already cut; see sliced.rs.
+        let fewest = if scalar == Dtype::U32 { 1 } else { depth.div_ceil(tuning.longest_run()) };
+        let may_run_at_once = may_split && problem.has_room_for(fewest);
+        let at_once = if may_run_at_once { tuning.choose(Choice::GemmPieces, best_pieces.max(fewest)) } else { 1 };
+        let piece = problem.piece(tile, at_once.max(fewest));
+        Self { tile, piece, at_once: at_once >= fewest && piece < depth }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::{Dtype, Problem, Profile, Tiling, Tuning};
+
+    fn choose(profile: Profile, side: u32, depth: u32) -> Tiling {
+        let problem = Problem { scalar: Dtype::F32, shape: (side, side), depth, batch_count: 1, may_split: true };
+        Tiling::choose(&Tuning::new(256, profile), &problem)
+    }
+
+    #[wasm_bindgen_test]
+    fn follows_the_profile() {
+        let large = Profile::LARGE_GPU;
+        assert_eq!(choose(large, 4096, 4096).tile.name, "gemm 128");
+        assert_eq!(choose(Profile { speed_of_tile_128: 50, ..large }, 4096, 4096).tile.name, "gemm 64 small team");
+        // Four large tiles would leave most of a large GPU idle, but they fill a small one.
+        assert_eq!(choose(large, 256, 64).tile.name, "gemm 32");
+        assert_eq!(choose(Profile { cores: 4, ..large }, 256, 64).tile.name, "gemm 128");
+        assert!(choose(large, 128, 8192).at_once);
+        assert!(!choose(Profile { cores: 1, strip_latency_ns: 0, ..large }, 128, 8192).at_once);
+    }
+
+    #[wasm_bindgen_test]
+    fn no_profile_lets_a_thread_run_too_long() {
+        for profile in Profile::extremes() {
+            for (side, depth) in [(1, 1), (3, 100_000_000), (500, 1_000_000), (40_000, 40_000)] {
+                let Tiling { tile, piece, .. } = choose(profile, side, depth);
+                assert!(piece <= Tuning::new(256, profile).longest_run() && piece.is_multiple_of(tile.strip()));
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Picks positions in each row of an f32 matrix by their values.
+
+use crate::array::Dtype::{F32, U32x2, U32x4};
+use crate::array::View;
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::kernels::Factor;
+use crate::kernels::formula::{Input, read, scalar};
+use crate::kernels::map::map;
+use crate::kernels::reduce::{Reduction, Terms, reduce};
+use crate::kernels::sort::sort;
+use crate::shaders::formulas::{keys, sampling};
+use crate::shaders::reductions::{DRAWN, LARGEST, drawn, largest};
+
+pub fn argmax(work: &mut Work, x: &View, out: &View) -> Result {
+    reduce(
+        work,
+        Reduction::merged(&LARGEST, F32, U32x2),
+        &Terms::of(x),
+        &largest::POSITION.writing([Input::Value], [out]),
+    )
+}
+
+/// As many of the largest as `values` has columns, in descending order.
+pub fn top_k(work: &mut Work, x: &View, values: &View, indices: &View) -> Result {
+    if values.cols == 0 {
+        return Ok(());
+    }
+    let all = View::scratch(work, U32x2, x.shape(), x.batch.count)?;
+    map(work, F32, keys::DESCENDING_KEY.writing([read(x), Input::Column], [&all]))?;
+    let best = sort(work, all, values.cols)?;
+    map(work, F32, keys::DESCENDING_ENTRY.writing([read(&best)], [&values.as_words(), indices]))
+}
+
+/// Draws from softmax(logits / temperature), and moves the one element of `seed` on.
+pub fn sample(work: &mut Work, logits: &View, temperature: &Factor, seed: &View, out: &View) -> Result {
+    let noise = View::scratch(work, F32, logits.shape(), out.batch.count)?;
+    let inputs = [Input::Row, Input::Column, Input::Scalar(Factor::OnGpu(seed.clone())), scalar(temperature)];
+    map(work, F32, sampling::NOISE.writing(inputs, [&noise]))?;
+    map(work, F32, sampling::NEXT_SEED.updating([], [seed]))?;
+    let formula = drawn::DRAWN.writing([Input::Value], [out]);
+    reduce(work, Reduction::merged(&DRAWN, F32, U32x4), &Terms::pairs(logits, &noise), &formula)
+}

@@ -1,0 +1,66 @@
+//! The decisions that planners make from the profile and the shape. Tests and tuning sweeps override
+//! them by name, to reach at small sizes what only a large problem or another GPU would get.
+
+use super::Tuning;
+use crate::error::Result;
+
+macro_rules! choices {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal, $samples:expr;)+) => {
+        #[derive(Clone, Copy, PartialEq)]
+        pub enum Choice { $($(#[$doc])* $variant,)+ }
+
+        impl Choice {
+            pub const NAMES: &[&str] = &[$($name),+];
+            const ALL: &[Self] = &[$(Self::$variant),+];
+            /// For each choice, the values with which tests/portability tries every call.
+            #[cfg(feature = "development")]
+            pub const SAMPLES: &[&[u32]] = &[$(&$samples),+];
+        }
+    };
+}
+
+choices! {
+    /// Swaps the whole profile: 1 for that of a software adapter, 0 for that of a GPU.
+    Software = "software", [1];
+    /// Whether long inner loops are written out.
+    Unroll = "unroll", [0];
+    /// The most f32 operations in one submit, as a power of two.
+    SubmitCost = "submit.cost", [];
+    /// The most terms of a sum that one thread takes in turn.
+    LongestRun = "longest.run", [128];
+    AttentionPieces = "attention.pieces", [1, 3];
+    /// For f64: 0 emulates each product, 1 cuts it into wide digits and 2 into packed ones.
+    GemmDigits = "gemm.digits", [0, 1, 2];
+    GemmPanel = "gemm.panel", [];
+    GemmPeel = "gemm.peel", [];
+    GemmPieces = "gemm.pieces", [1, 3];
+    GemmRepack = "gemm.repack", [0, 1];
+    GemmTile = "gemm.tile", [0, 1, 2, 3];
+    ReduceLanes = "reduce.lanes", [];
+    ReducePieces = "reduce.pieces", [1, 3];
+    ReduceTotals = "reduce.totals", [1, 2, 4];
+    ReduceUnroll = "reduce.unroll", [1, 4];
+    SubstituteSteps = "substitute.steps", [];
+    SymvTiled = "symv.tiled", [0, 1];
+}
+
+impl Choice {
+    pub fn named(name: &str) -> Result<Self> {
+        match Self::NAMES.iter().position(|known| *known == name) {
+            Some(at) => Ok(Self::ALL[at]),
+            None => fail!("there is no choice '{name}'; there are {}", Self::NAMES.join(", ")),
+        }
+    }
+}
+
+impl Tuning {
+    /// Without a value, the planner chooses again.
+    pub fn force(&mut self, choice: Choice, value: Option<u32>) {
+        self.forced[choice as usize] = value;
+    }
+
+    /// The forced value of a choice, or else the one that its planner prefers.
+    pub fn choose(&self, choice: Choice, preferred: u32) -> u32 {
+        self.forced[choice as usize].unwrap_or(preferred)
+    }
+}

@@ -1,0 +1,4 @@
+import { readFileSync } from "node:fs";
+
+/** What the core declares; see src/js/signature.rs. */
+export const SIGNATURES = JSON.parse(readFileSync(new URL("../../target/signatures.json", import.meta.url)));
