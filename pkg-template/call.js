@@ -38,8 +38,10 @@ function withOptionsInLine(values, count, options = []) {
   if (unknown !== undefined) {
     throw invalid(`there is no option ${summary(unknown)}; it has ${options.join(", ") || "none"}`);
   }
-  const leading = Array.from({ length: count }, (_, at) => (hasOptions && at === last ? undefined : values[at]));
-  return [...leading, ...options.map((key) => given[key])];
+  const all = [];
+  for (let at = 0; at < count; at++) all.push(hasOptions && at === last ? undefined : values[at]);
+  for (const key of options) all.push(given[key]);
+  return all;
 }
 
 /**

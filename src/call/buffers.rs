@@ -1,17 +1,18 @@
 //! The buffers that JavaScript's arrays refer to, by their ids.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use crate::gpu::Buffer;
 
 #[derive(Default)]
 pub struct Buffers {
-    by_id: RefCell<HashMap<u32, Rc<Buffer>>>,
+    by_id: RefCell<FxHashMap<u32, Rc<Buffer>>>,
     /// For tests: how many equal parts a buffer has, if each view of it is to be a batch over them.
     #[cfg(feature = "development")]
-    pub batch_counts: RefCell<HashMap<u32, u32>>,
+    pub batch_counts: RefCell<FxHashMap<u32, u32>>,
 }
 
 impl Buffers {

@@ -1,8 +1,9 @@
 //! Makes bind groups, and keeps them, so that calls on the same buffers can share one.
 
-use std::collections::HashMap;
 use std::num::NonZeroU64;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Buffer, Gpu, MAX_PARAMS, Pipeline};
 
@@ -23,9 +24,9 @@ type Key = Vec<(u32, u64, u64, bool)>;
 #[derive(Default)]
 pub struct Cache {
     /// Layouts of the same shape are interchangeable, so pipelines share these.
-    groups: HashMap<Key, wgpu::BindGroup>,
+    groups: FxHashMap<Key, wgpu::BindGroup>,
     /// The groups of each buffer, so that destroying one does not search them all.
-    by_buffer: HashMap<u32, Vec<Key>>,
+    by_buffer: FxHashMap<u32, Vec<Key>>,
     made: usize,
 }
 

@@ -22,9 +22,9 @@ mod watchdog;
 mod work;
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
 pub use self::bind_groups::Binding;
@@ -56,7 +56,7 @@ pub struct Gpu {
     raw: RawDevice,
     raw_queue: raw::RawQueue,
     ledger: ledger::Ledger,
-    pipelines: RefCell<HashMap<Vec<u32>, Rc<Pipeline>>>,
+    pipelines: RefCell<FxHashMap<Vec<u32>, Rc<Pipeline>>>,
     bind_groups: RefCell<bind_groups::Cache>,
     open_submit: RefCell<submit::Submit>,
     recording: RefCell<Option<recording::Recording>>,

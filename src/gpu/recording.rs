@@ -2,9 +2,9 @@
 //! they stay on the GPU and each dispatch has a bind group of its own. Replaying then needs no upload and
 //! no dynamic offsets, which would be most of its cost.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
 use super::buffer::Owner;
@@ -16,7 +16,7 @@ use crate::error::Result;
 pub struct Recording {
     plan: Plan,
     /// Where each buffer is among the plan's uses, by its id. A program may have many thousands.
-    places: HashMap<u32, usize>,
+    places: FxHashMap<u32, usize>,
     /// The buffer that parameters are going into, and how much of it is used.
     page: Option<(Rc<Buffer>, u64)>,
 }

@@ -1,6 +1,7 @@
 //! Collects the dispatches of one call into a plan. The plan is complete before any of it is queued,
 //! so a call that is refused half way changes nothing.
 
+use std::cell::Ref;
 use std::rc::Rc;
 
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
@@ -117,7 +118,7 @@ pub struct StatusWords {
 /// A plan in the making.
 pub struct Work<'a> {
     pub gpu: &'a Rc<Gpu>,
-    pub tuning: Tuning,
+    pub tuning: Ref<'a, Tuning>,
     /// While this is set, the launches that are planned obey it.
     pub status: Option<StatusWords>,
     pub plan: Plan,
@@ -129,7 +130,7 @@ pub struct Work<'a> {
 
 impl<'a> Work<'a> {
     pub fn new(gpu: &'a Rc<Gpu>) -> Self {
-        let tuning = *gpu.tuning.borrow();
+        let tuning = gpu.tuning.borrow();
         Self { gpu, tuning, status: None, plan: Plan::default(), transfers: Vec::new(), readbacks: Vec::new() }
     }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 use super::context::Context;
+use super::repeats::Key;
 use crate::array::Dtype;
 use crate::call::{Arguments, Call, Export, Planned, Values, outcome};
 use crate::compat::{LEVELS, PRECISIONS, Routine};
@@ -28,17 +29,18 @@ impl Context {
     /// Returns the call's result, or a promise of it; `undefined` stands for an empty object.
     pub fn call(&self, id: usize, values: &Values, numbers: &[f64]) -> Result<JsValue> {
         let args = Arguments { values, numbers, buffers: &self.buffers };
-        let known = self.repeats.borrow().find(id, args).filter(|_| !self.gpu.is_recording());
+        let key = Key::new(id, args);
+        let known = self.repeats.borrow().find(&key).filter(|_| !self.gpu.is_recording());
         if let Some(plan) = known {
             return self.follow(&plan);
         }
         let Some(entry) = entries().nth(id / PRECISIONS.len()) else { fail!("no such export") };
-        self.call_afresh(id, entry, PRECISIONS[id % PRECISIONS.len()], args)
+        self.call_afresh(&key, entry, PRECISIONS[id % PRECISIONS.len()], args)
     }
 }
 
 impl Context {
-    fn call_afresh(&self, id: usize, (export, adapter): Entry, dtype: Dtype, args: Arguments) -> Result<JsValue> {
+    fn call_afresh(&self, key: &Key, (export, adapter): Entry, dtype: Dtype, args: Arguments) -> Result<JsValue> {
         let mut call = Call::new(&self.gpu, export, dtype, args);
         #[cfg(feature = "development")]
         call.work.status.clone_from(&self.status.borrow());
@@ -56,7 +58,7 @@ impl Context {
         }
         let plan = Rc::new(work.plan);
         if !self.gpu.is_recording() {
-            self.repeats.borrow_mut().keep(id, args, &plan);
+            self.repeats.borrow_mut().keep(key, &plan);
         }
         self.follow(&plan)
     }

@@ -11,6 +11,10 @@ mod signature;
 #[cfg(feature = "development")]
 mod trials;
 
+/// Planning a call is mostly small allocations. This makes them faster than Rust's own allocator, in less code.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[cfg(not(test))]
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {

@@ -18,24 +18,35 @@ struct Entry {
 #[derive(Default)]
 pub struct Repeats(Vec<Option<Entry>>);
 
-fn slot(id: usize, args: Arguments) -> usize {
-    let mix = |hash: u64, number: &f64| {
-        (hash.rotate_left(23) ^ number.to_bits().rotate_left(32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    };
-    (args.numbers.iter().fold(id as u64, mix) >> 48) as usize % SLOTS
+/// A call, as far as it decides its plan.
+pub struct Key<'a> {
+    id: usize,
+    args: Arguments<'a>,
+    slot: usize,
+}
+
+impl<'a> Key<'a> {
+    pub fn new(id: usize, args: Arguments<'a>) -> Self {
+        let mut hash = id as u64;
+        for number in args.numbers {
+            hash = (hash.rotate_left(23) ^ number.to_bits().rotate_left(32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+        Self { id, args, slot: (hash >> 48) as usize % SLOTS }
+    }
 }
 
 impl Repeats {
-    pub fn find(&self, id: usize, args: Arguments) -> Option<Rc<Plan>> {
-        let entry = self.0.get(slot(id, args))?.as_ref()?;
-        let same_bits = || entry.numbers.iter().zip(args.numbers).all(|(a, b)| a.to_bits() == b.to_bits());
-        (entry.id == id && entry.numbers.len() == args.numbers.len() && same_bits()).then(|| entry.plan.clone())
+    pub fn find(&self, key: &Key) -> Option<Rc<Plan>> {
+        let entry = self.0.get(key.slot)?.as_ref()?;
+        // As bits, since -0 differs from 0, and NaN must equal itself.
+        let same_bits = || entry.numbers.iter().zip(key.args.numbers).all(|(a, b)| a.to_bits() == b.to_bits());
+        (entry.id == key.id && entry.numbers.len() == key.args.numbers.len() && same_bits()).then(|| entry.plan.clone())
     }
 
-    pub fn keep(&mut self, id: usize, args: Arguments, plan: &Rc<Plan>) {
-        if plan.is_light() && !args.includes(Class::Host) {
+    pub fn keep(&mut self, key: &Key, plan: &Rc<Plan>) {
+        if plan.is_light() && !key.args.includes(Class::Host) {
             self.0.resize_with(SLOTS, || None);
-            self.0[slot(id, args)] = Some(Entry { id, numbers: args.numbers.to_vec(), plan: plan.clone() });
+            self.0[key.slot] = Some(Entry { id: key.id, numbers: key.args.numbers.to_vec(), plan: plan.clone() });
         }
     }
 }
