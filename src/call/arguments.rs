@@ -73,7 +73,7 @@ pub struct Argument<'a> {
 
 impl<'a> Arguments<'a> {
     pub fn includes(self, class: Class) -> bool {
-        self.numbers.iter().step_by(8).any(|&code| code == f64::from(class as u8))
+        self.numbers.as_chunks::<8>().0.iter().any(|numbers| numbers[0] == f64::from(class as u8))
     }
 
     pub fn get(self, at: usize) -> Argument<'a> {

@@ -12,7 +12,9 @@ impl Call<'_> {
         for (param, value) in self.params() {
             match value {
                 Value::Scalar(Factor::OnGpu(view)) => operands.push((param, view)),
-                _ => operands.extend(value.arrays().iter().map(|array| (param, &array.view))),
+                Value::Array(array) => operands.push((param, &array.view)),
+                Value::List(arrays) => operands.extend(arrays.iter().map(|array| (param, &array.view))),
+                _ => {}
             }
         }
         for (at, (param, view)) in operands.iter().enumerate() {

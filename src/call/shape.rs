@@ -163,7 +163,7 @@ impl Sizes {
     /// What a rule comes to, once its sizes are set.
     pub fn dimensions(&self, shape: Shape) -> Dimensions {
         let (rows, cols) = self.names(shape);
-        let [rows, cols] = [rows, cols].map(|size| size.and_then(|size| self.get(size)));
+        let (rows, cols) = (rows.and_then(|size| self.get(size)), cols.and_then(|size| self.get(size)));
         rows.map_or(Dimensions::Vector(cols.unwrap_or(1)), |rows| Dimensions::Matrix(rows, cols.unwrap_or(1)))
     }
 

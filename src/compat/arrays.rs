@@ -73,6 +73,8 @@ pub struct Given<'a> {
     /// Between the matrices of a batch.
     pub stride: f64,
     pub column_major: bool,
+    /// The rows and columns of what is stored, once the sizes and the layout have been read.
+    pub stored: (u32, u32),
 }
 
 fn saturated(count: u64) -> u32 {
@@ -104,7 +106,7 @@ impl Given<'_> {
     }
 
     /// The rows and columns of what is stored, which for a band or a packed triangle is not the operand itself.
-    fn stored_shape(&self, sizes: &Sizes) -> (u32, u32) {
+    pub fn stored_shape(&self, sizes: &Sizes) -> (u32, u32) {
         let (rows, cols) = self.shape(sizes);
         match self.form {
             Form::Band | Form::HalfBand if self.column_major => (saturated(self.band(sizes).width()), cols),
@@ -115,13 +117,13 @@ impl Given<'_> {
     }
 
     /// How many lines it has in memory, and how long they are.
-    fn lines(&self, sizes: &Sizes) -> (u32, u32) {
-        let (rows, cols) = self.stored_shape(sizes);
+    fn lines(&self) -> (u32, u32) {
+        let (rows, cols) = self.stored;
         if self.column_major && self.form.has_lines() { (cols, rows) } else { (rows, cols) }
     }
 
     pub fn check_leading_dimension(&self, quirks: &Quirks, sizes: &Sizes) -> Result {
-        let (name, length) = (self.param.name, self.lines(sizes).1);
+        let (name, length) = (self.param.name, self.lines().1);
         if self.step >= length.into() {
             return Ok(());
         }
@@ -138,9 +140,9 @@ impl Given<'_> {
         );
     }
 
-    pub fn check_gpu_matrix(&self, sizes: &Sizes) -> Result {
+    pub fn check_gpu_matrix(&self) -> Result {
         let Some(whole) = self.gpu.as_ref().filter(|_| self.form.is_gpu_matrix()) else { return Ok(()) };
-        let (name, own_step, (rows, cols)) = (self.param.name, self.argument.step, self.stored_shape(sizes));
+        let (name, own_step, (rows, cols)) = (self.param.name, self.argument.step, self.stored);
         ensure!(
             self.step == own_step,
             "{} must match {name}.lda, which is {}",
@@ -158,7 +160,7 @@ impl Given<'_> {
 
     /// The elements of a host array or GPU vector from the first that is used to the last.
     fn extent(&self, sizes: &Sizes) -> Result<u32> {
-        let needed = match self.lines(sizes) {
+        let needed = match self.lines() {
             (0, _) | (_, 0) => 0.0,
             (count, length) => {
                 let one = f64::from(count - 1) * self.step.abs() + f64::from(length);
@@ -177,7 +179,7 @@ impl Given<'_> {
 
     /// What is stored, as a view of the vector that holds it.
     fn arrange(&self, vector: &View, sizes: &Sizes) -> View {
-        let (count, length) = self.lines(sizes);
+        let (count, length) = self.lines();
         // With a single line the step is never used, and may be too large to compute with.
         let step = if count > 1 && length > 0 { self.step.abs() as i64 } else { length.into() };
         let mut view = vector.arranged((count, length), (step * vector.row_stride, vector.row_stride));
@@ -211,7 +213,7 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
     for given in arrays {
         if given.form.has_lines() {
             given.check_leading_dimension(quirks, &call.sizes)?;
-            given.check_gpu_matrix(&call.sizes)?;
+            given.check_gpu_matrix()?;
         }
         extents.push(if given.argument.class == Class::Matrix { 0 } else { given.extent(&call.sizes)? });
     }
@@ -222,8 +224,7 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
         let name = given.param.name;
         let view = match &given.gpu {
             Some(whole) if given.form.is_gpu_matrix() => {
-                let (rows, cols) = given.stored_shape(&call.sizes);
-                whole.block(0, 0, rows, cols)
+                whole.arranged(given.stored, (whole.row_stride, whole.col_stride))
             }
             Some(whole) => given.arrange(whole, &call.sizes),
             None => given.arrange(&call.room_for_host_array(name, given.argument.dtype, extent)?, &call.sizes),

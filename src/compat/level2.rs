@@ -29,7 +29,7 @@ pub static ROUTINES: &[Routine] = &[
         |work, [trans, .., alpha, a, x, beta, y]| gemv(
             work,
             alpha.scalar(),
-            &op(trans, &a.banded()),
+            &op(trans, a.banded()),
             x.view(),
             beta.scalar(),
             y.view()
@@ -54,7 +54,7 @@ pub static ROUTINES: &[Routine] = &[
         |work, [trans, .., alpha, a, x, beta, y]| gemv(
             work,
             alpha.scalar(),
-            &op(trans, &a.banded()),
+            &op(trans, a.banded()),
             x.view(),
             beta.scalar(),
             y.view()

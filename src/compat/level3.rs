@@ -33,8 +33,8 @@ pub static ROUTINES: &[Routine] = &[
         |work, [trans_a, trans_b, _, _, _, alpha, a, b, beta, c]| gemm(
             work,
             alpha.scalar(),
-            &op_view(trans_a, a),
-            &op_view(trans_b, b),
+            &op_view(trans_a, a.view()),
+            &op_view(trans_b, b.view()),
             beta.scalar(),
             &c.banded()
         )
@@ -48,8 +48,8 @@ pub static ROUTINES: &[Routine] = &[
         |work, [trans_a, trans_b, _, _, _, alpha, a, b, beta, c, _]| gemm(
             work,
             alpha.scalar(),
-            &op_view(trans_a, a),
-            &op_view(trans_b, b),
+            &op_view(trans_a, a.view()),
+            &op_view(trans_b, b.view()),
             beta.scalar(),
             &c.banded()
         )
@@ -63,8 +63,8 @@ pub static ROUTINES: &[Routine] = &[
         |work, [uplo, trans_a, trans_b, _, _, _, alpha, a, b, beta, c]| gemm(
             work,
             alpha.scalar(),
-            &op_view(trans_a, a),
-            &op_view(trans_b, b),
+            &op_view(trans_a, a.view()),
+            &op_view(trans_b, b.view()),
             beta.scalar(),
             &triangle(uplo, c)
         )
@@ -104,7 +104,7 @@ pub static ROUTINES: &[Routine] = &[
         |work, [uplo, trans, _, _, alpha, a, beta, c]| syrk(
             work,
             alpha.scalar(),
-            &op_view(trans, a),
+            &op_view(trans, a.view()),
             beta.scalar(),
             &triangle(uplo, c)
         )
@@ -117,7 +117,7 @@ pub static ROUTINES: &[Routine] = &[
         |work, [uplo, trans, _, _, alpha, a, beta, c]| herk(
             work,
             alpha.scalar(),
-            &op_view(trans, a),
+            &op_view(trans, a.view()),
             beta.scalar(),
             &triangle(uplo, c)
         )
@@ -130,8 +130,8 @@ pub static ROUTINES: &[Routine] = &[
         |work, [uplo, trans, _, _, alpha, a, b, beta, c]| syr2k(
             work,
             alpha.scalar(),
-            &op_view(trans, a),
-            &op_view(trans, b),
+            &op_view(trans, a.view()),
+            &op_view(trans, b.view()),
             beta.scalar(),
             &triangle(uplo, c)
         )
@@ -145,8 +145,8 @@ pub static ROUTINES: &[Routine] = &[
         |work, [uplo, trans, _, _, alpha, a, b, beta, c]| her2k(
             work,
             alpha.scalar(),
-            &op_view(trans, a),
-            &op_view(trans, b),
+            &op_view(trans, a.view()),
+            &op_view(trans, b.view()),
             beta.scalar(),
             &triangle(uplo, c)
         )

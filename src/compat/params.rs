@@ -26,17 +26,17 @@ pub const SIDE: Param = word("side", &[Word::Left, Word::Right]).sets(Switch::Ri
 pub const LAYOUT: &[Word] = &[Word::RowMajor, Word::ColumnMajor];
 
 /// op(A)
-pub fn op(trans: &Value, a: &Banded) -> Banded {
+pub fn op_view(trans: &Value, a: &View) -> View {
     if trans.is(Word::NoTranspose) {
-        return a.clone();
+        a.clone()
+    } else {
+        a.transposed().conjugated_if(trans.is(Word::ConjugateTranspose))
     }
-    let turned = a.transposed();
-    Banded { view: turned.view.conjugated_if(trans.is(Word::ConjugateTranspose)), ..turned }
 }
 
-/// op(A) of a whole matrix
-pub fn op_view(trans: &Value, a: &Value) -> View {
-    op(trans, &a.banded()).view
+/// op(A) of a band or a triangle
+pub fn op(trans: &Value, a: Banded) -> Banded {
+    if trans.is(Word::NoTranspose) { a } else { Banded { view: op_view(trans, &a.view), band: a.band.transposed() } }
 }
 
 /// The part of a matrix that `uplo` names.
@@ -48,7 +48,7 @@ pub fn triangle(uplo: &Value, a: &Value) -> Banded {
 /// op(A) of a triangular matrix
 pub fn triangular([uplo, trans, diag]: [&Value; 3], a: &Value) -> Banded {
     let a = triangle(uplo, a);
-    op(trans, &Banded { view: a.view.unit_if(diag.is(Word::Unit)), ..a })
+    op(trans, Banded { view: a.view.unit_if(diag.is(Word::Unit)), ..a })
 }
 
 pub fn side(side: &Value) -> Side {

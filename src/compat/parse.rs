@@ -30,14 +30,12 @@ pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Giv
         }
     }
     let layout = parser.next();
-    if quirks.takes_layout
-        && layout.class != Class::Absent
-        && layout.word("layout", LAYOUT, call.dtype)? == Word::ColumnMajor
-    {
+    let has_layout = quirks.takes_layout && layout.class != Class::Absent;
+    let column_major = has_layout && layout.word("layout", LAYOUT, call.dtype)? == Word::ColumnMajor;
+    for given in &mut arrays {
         // A GpuMatrix knows its own layout.
-        for given in arrays.iter_mut().filter(|given| given.argument.class != Class::Matrix) {
-            given.column_major = true;
-        }
+        given.column_major |= column_major && given.argument.class != Class::Matrix;
+        given.stored = given.stored_shape(&call.sizes);
     }
     // Only its refusals matter here, which wgblas makes before the one below.
     (quirks.is_void)(call)?;
@@ -130,7 +128,7 @@ impl<'a> Parser<'a, '_> {
         }
         let at = self.call.values.len();
         self.call.values.push(Value::Absent);
-        Ok(Given { param, at, form, column_major: argument.column_major, argument, gpu, step, stride })
+        Ok(Given { param, at, form, column_major: argument.column_major, argument, gpu, step, stride, stored: (0, 0) })
     }
 
     /// Options, scalars and `out` are read as in any call, but for two of wgblas's phrases.

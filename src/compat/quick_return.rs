@@ -40,7 +40,7 @@ pub fn is_empty(quirks: &Quirks, call: &Call, arrays: &[Given]) -> Result<bool> 
             given.check_leading_dimension(quirks, &call.sizes)?;
         }
         if quirks.checks_matrix_when_empty {
-            given.check_gpu_matrix(&call.sizes)?;
+            given.check_gpu_matrix()?;
         }
     }
     Ok(has_none || (quirks.is_void)(call)?)

@@ -15,13 +15,26 @@ use crate::nn;
 /// An export, and the adapter that reads its arguments if it is a BLAS routine.
 pub type Entry = (&'static Export, Option<&'static Routine>);
 
-/// An export's id is four times its place here, plus its place in `PRECISIONS`.
-pub fn entries() -> impl Iterator<Item = Entry> {
-    let routines = LEVELS.iter().copied().flatten().map(|routine| (&routine.export, Some(routine)));
-    let others = nn::GROUPS.iter().copied().flatten();
+/// Finds an item by its place in several lists end to end. If they are too short, `place` is reduced by their length.
+fn find<T>(lists: &[&'static [T]], place: &mut usize) -> Option<&'static T> {
+    for list in lists {
+        if *place < list.len() {
+            return Some(&list[*place]);
+        }
+        *place -= list.len();
+    }
+    None
+}
+
+/// An export's id is four times its place, plus that of its type in `PRECISIONS`.
+pub fn entry(mut place: usize) -> Option<Entry> {
+    if let Some(routine) = find(&LEVELS, &mut place) {
+        return Some((&routine.export, Some(routine)));
+    }
+    let export = find(&nn::GROUPS, &mut place);
     #[cfg(feature = "development")]
-    let others = others.chain(super::trials::EXPORTS);
-    routines.chain(others.map(|export| (export, None)))
+    let export = export.or(super::trials::EXPORTS.get(place));
+    Some((export?, None))
 }
 
 #[wasm_bindgen]
@@ -34,7 +47,7 @@ impl Context {
         if let Some(plan) = known {
             return self.follow(&plan);
         }
-        let Some(entry) = entries().nth(id / PRECISIONS.len()) else { fail!("no such export") };
+        let Some(entry) = entry(id / PRECISIONS.len()) else { fail!("no such export") };
         self.call_afresh(&key, entry, PRECISIONS[id % PRECISIONS.len()], args)
     }
 }

@@ -46,7 +46,9 @@ impl Repeats {
     pub fn keep(&mut self, key: &Key, plan: &Rc<Plan>) {
         if plan.is_light() && !key.args.includes(Class::Host) {
             self.0.resize_with(SLOTS, || None);
-            self.0[key.slot] = Some(Entry { id: key.id, numbers: key.args.numbers.to_vec(), plan: plan.clone() });
+            let mut numbers = self.0[key.slot].take().map(|old| old.numbers).unwrap_or_default();
+            key.args.numbers.clone_into(&mut numbers);
+            self.0[key.slot] = Some(Entry { id: key.id, numbers, plan: plan.clone() });
         }
     }
 }

@@ -4,7 +4,7 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::exports::{Entry, entries};
+use super::exports::{Entry, entry};
 use crate::array::{Dtype, Dtypes, Storage};
 use crate::call::prelude::Classes;
 use crate::call::{Absent, Class, Kind, Param, Word};
@@ -171,6 +171,7 @@ pub fn signatures() -> Result<JsValue, JsValue> {
         profile_fields: Profile::FIELDS,
         ..Signatures::default()
     };
+    let entries = || (0..).map_while(entry);
     let first_trial = entries().count() - super::trials::EXPORTS.len();
     for (place, entry) in entries().enumerate() {
         let list = match entry.1 {

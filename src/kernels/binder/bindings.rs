@@ -37,7 +37,8 @@ pub fn assign(slots: &mut [Slot], limits: &Limits) -> Result<(Vec<Binding>, Vec<
     let window = |view: &View| if view.buffer.size <= limit { 0..view.buffer.size & !3 } else { view.window() };
     let mut bindings: Vec<Binding> = Vec::with_capacity(slots.len());
     let mut cells: Vec<Cell> = Vec::with_capacity(slots.len());
-    let mut order: Vec<usize> = (0..slots.len()).filter(|&at| !slots[at].view.is_empty()).collect();
+    let mut order: Vec<usize> = Vec::with_capacity(slots.len());
+    order.extend((0..slots.len()).filter(|&at| !slots[at].view.is_empty()));
     // The views are sorted by address, so that each can overlap only the latest binding of its buffer.
     // The sort is written out because the standard one would add kilobytes of wasm.
     for next in 1..order.len() {

@@ -19,7 +19,7 @@ fn check_batch(slots: &[Slot], count: u32) -> Result {
 impl Launch<'_> {
     /// Plans `groups` workgroups for each matrix of the batch, of about `group_cost` f32 operations each.
     pub fn run(&mut self, work: &mut Work, groups: u64, group_cost: u64) -> Result {
-        let count = self.slots.iter().map(|slot| slot.view.batch.count).max().unwrap_or(1);
+        let count = self.slots.iter().fold(1, |most, slot| slot.view.batch.count.max(most));
         let all_groups = groups.saturating_mul(count.into());
         let Ok(all_groups) = u32::try_from(all_groups) else {
             fail!(TooLarge, "{all_groups} workgroups is too large for this device");
@@ -35,7 +35,9 @@ impl Launch<'_> {
             ensure!(!is_written, "a status must not be in the same buffer as an output");
             slots.push(Slot::new(Name::Status, status, true, false, None));
         }
-        check_batch(&slots, count)?;
+        if count > 1 {
+            check_batch(&slots, count)?;
+        }
 
         let (bindings, cells) = bindings::assign(&mut slots, &work.gpu.limits)?;
         let params = self.pack_params(groups as u32, &slots, &bindings)?;
