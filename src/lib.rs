@@ -1,8 +1,7 @@
 //! BLAS and neural-network kernels on WebGPU. Each group of modules uses only those listed before it;
 //! docs/architecture.md follows a call through them.
 
-// Some of what the layers offer has only tests for callers so far. The build with every feature finds what is truly
-// dead.
+// Only the development build calls some of what the layers offer, so that is the build which reports dead code.
 #![cfg_attr(not(feature = "development"), allow(dead_code))]
 
 #[macro_use]
