@@ -21,7 +21,7 @@ impl Call<'_> {
         self.check_overlap()
     }
 
-    /// Adds the value of the next parameter, and notes what it says about the call's type and sizes.
+    /// Reads the argument of the next parameter.
     pub fn read_next(&mut self, param: &Param, given: Argument) -> Result {
         let value = match (given.class, param.absent) {
             (Class::Absent, Absent::Allowed | Absent::Allocated(_)) => Value::Absent,
@@ -29,6 +29,12 @@ impl Call<'_> {
             (Class::Absent, Absent::First) => self.read(param, self.args.get(0))?,
             _ => self.read(param, given)?,
         };
+        self.add_value(param, value);
+        Ok(())
+    }
+
+    /// Adds the value of the next parameter, and notes what it says about the call's type and sizes.
+    pub fn add_value(&mut self, param: &Param, value: Value) {
         match (&value, param.kind, param.switch) {
             (Value::Array(first), ..) if self.values.is_empty() => self.dtype = first.view.dtype.computed(),
             (Value::Size(value), Kind::Size(size), _) => self.sizes.set(size, *value, self.values.len()),
@@ -37,7 +43,6 @@ impl Call<'_> {
             _ => {}
         }
         self.values.push(value);
-        Ok(())
     }
 
     fn read(&mut self, param: &Param, given: Argument) -> Result<Value> {

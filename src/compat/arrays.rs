@@ -41,6 +41,10 @@ impl Form {
         !matches!(self, Self::Vector | Self::Packed)
     }
 
+    pub fn is_vector(self) -> bool {
+        self == Self::Vector
+    }
+
     pub fn is_band(self) -> bool {
         matches!(self, Self::Band | Self::HalfBand)
     }
@@ -82,10 +86,6 @@ fn saturated(count: u64) -> u32 {
 }
 
 impl Given<'_> {
-    pub fn is_vector(&self) -> bool {
-        self.form == Form::Vector
-    }
-
     /// The rows and columns of the operand. A vector is one column.
     fn shape(&self, sizes: &Sizes) -> (u32, u32) {
         let Kind::Array(shape) = self.param.kind else { unreachable!("only arrays are given") };
@@ -236,7 +236,7 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
         );
         call.check_binding(name, &view)?;
         let host = given.gpu.is_none().then_some(given.argument.at);
-        call.values[given.at] = Value::Array(Array { host, ..Array::new(view, given.is_vector()) });
+        call.values[given.at] = Value::Array(Array { host, ..Array::new(view, given.form.is_vector()) });
     }
     Ok(())
 }

@@ -6,6 +6,8 @@ use super::phrases;
 use super::quick_return::{alpha_is_zero, keeps_output};
 use super::routine::{LEVEL_2, Quirks, Routine};
 use crate::call::prelude::*;
+use crate::error::Result;
+use crate::gpu::Work;
 use crate::math::matrix_vector::{gemv, ger, hemv, her, her2, trmv};
 use crate::math::solve::solve;
 
@@ -21,19 +23,20 @@ const PACKED: Quirks = Quirks { matrices: Form::Packed, mixture: phrases::mixed_
 const UPDATE: Quirks = Quirks { is_idle: alpha_is_zero, ..LEVEL_2 };
 const PACKED_UPDATE: Quirks = Quirks { is_idle: alpha_is_zero, ..PACKED };
 
+fn general_product(work: &mut Work, [trans, alpha, a, x, beta, y]: [&Value; 6]) -> Result {
+    gemv(work, alpha.scalar(), &op(trans, a.banded()), x.view(), beta.scalar(), y.view())
+}
+
+fn symmetric_product(work: &mut Work, [uplo, alpha, a, x, beta, y]: [&Value; 6]) -> Result {
+    hemv(work, alpha.scalar(), &triangle(uplo, a), x.view(), beta.scalar(), y.view())
+}
+
 pub static ROUTINES: &[Routine] = &[
     export!(
         "sgemv dgemv cgemv zgemv",
         "A matrix times a vector: y ← α·op(A)·x + βy, where A is m × n.",
         [TRANS, SIZE_M, SIZE_N, ALPHA, A, X_OF_PRODUCT, BETA, Y_OF_PRODUCT],
-        |work, [trans, .., alpha, a, x, beta, y]| gemv(
-            work,
-            alpha.scalar(),
-            &op(trans, a.banded()),
-            x.view(),
-            beta.scalar(),
-            y.view()
-        )
+        |work, [trans, .., alpha, a, x, beta, y]| general_product(work, [trans, alpha, a, x, beta, y])
     )
     .with(GENERAL),
     export!(
@@ -51,28 +54,14 @@ pub static ROUTINES: &[Routine] = &[
             BETA,
             Y_OF_PRODUCT
         ],
-        |work, [trans, .., alpha, a, x, beta, y]| gemv(
-            work,
-            alpha.scalar(),
-            &op(trans, a.banded()),
-            x.view(),
-            beta.scalar(),
-            y.view()
-        )
+        |work, [trans, .., alpha, a, x, beta, y]| general_product(work, [trans, alpha, a, x, beta, y])
     )
     .with(Quirks { matrices: Form::Band, ..GENERAL }),
     export!(
         "ssymv dsymv chemv zhemv",
         "y ← αAx + βy, where A is symmetric (Hermitian if complex). Only its `uplo` triangle is read.",
         [UPLO, SIZE_N, ALPHA, SQUARE, X, BETA, Y.written()],
-        |work, [uplo, .., alpha, a, x, beta, y]| hemv(
-            work,
-            alpha.scalar(),
-            &triangle(uplo, a),
-            x.view(),
-            beta.scalar(),
-            y.view()
-        )
+        |work, [uplo, .., alpha, a, x, beta, y]| symmetric_product(work, [uplo, alpha, a, x, beta, y])
     )
     .with(Quirks { is_idle: keeps_output, ..LEVEL_2 }),
     export!(
@@ -80,28 +69,14 @@ pub static ROUTINES: &[Routine] = &[
         "y ← αAx + βy, where A is symmetric (Hermitian if complex) with k diagonals on the `uplo` side, in band \
          storage.",
         [UPLO, SIZE_N, SIZE_K, ALPHA, SQUARE, X, BETA, Y.written()],
-        |work, [uplo, .., alpha, a, x, beta, y]| hemv(
-            work,
-            alpha.scalar(),
-            &triangle(uplo, a),
-            x.view(),
-            beta.scalar(),
-            y.view()
-        )
+        |work, [uplo, .., alpha, a, x, beta, y]| symmetric_product(work, [uplo, alpha, a, x, beta, y])
     )
     .with(Quirks { is_idle: keeps_output, ..BAND }),
     export!(
         "sspmv dspmv chpmv zhpmv",
         "y ← αAx + βy, where A is symmetric (Hermitian if complex), and its `uplo` triangle is packed in AP.",
         [UPLO, SIZE_N, ALPHA, AP, X, BETA, Y.written()],
-        |work, [uplo, .., alpha, a, x, beta, y]| hemv(
-            work,
-            alpha.scalar(),
-            &triangle(uplo, a),
-            x.view(),
-            beta.scalar(),
-            y.view()
-        )
+        |work, [uplo, .., alpha, a, x, beta, y]| symmetric_product(work, [uplo, alpha, a, x, beta, y])
     )
     .with(Quirks { is_idle: keeps_output, ..PACKED }),
     export!(

@@ -6,6 +6,8 @@ use super::phrases;
 use super::routine::{LEVEL_3, Quirks, Routine};
 use crate::array::Banded;
 use crate::call::prelude::*;
+use crate::error::Result;
+use crate::gpu::Work;
 use crate::math::products::{gemm, her2k, herk, symm, syr2k, syrk, trmm};
 use crate::math::solve::trsm;
 
@@ -25,19 +27,18 @@ const UPDATE: Quirks = Quirks { least_ld: phrases::least_ld_of_update, ..GENERAL
 const SIDED: Quirks = Quirks { least_ld: phrases::least_ld_by_side, ..LEVEL_3 };
 const TRIANGULAR: Quirks = Quirks { is_idle: |_| false, mixture: phrases::mixed_triangular_product, ..SIDED };
 
+fn general_product(work: &mut Work, [trans_a, trans_b, alpha, a, b, beta]: [&Value; 6], c: &Banded) -> Result {
+    gemm(work, alpha.scalar(), &op_view(trans_a, a.view()), &op_view(trans_b, b.view()), beta.scalar(), c)
+}
+
 pub static ROUTINES: &[Routine] = &[
     export!(
         "sgemm dgemm cgemm zgemm",
         "A matrix product: C ← α·op(A)·op(B) + βC, where op(A) is m × k and op(B) is k × n.",
         [TRANS_A, TRANS_B, SIZE_M, SIZE_N, SIZE_K, ALPHA, LEFT, RIGHT, BETA, C],
-        |work, [trans_a, trans_b, _, _, _, alpha, a, b, beta, c]| gemm(
-            work,
-            alpha.scalar(),
-            &op_view(trans_a, a.view()),
-            &op_view(trans_b, b.view()),
-            beta.scalar(),
-            &c.banded()
-        )
+        |work, [trans_a, trans_b, _, _, _, alpha, a, b, beta, c]| {
+            general_product(work, [trans_a, trans_b, alpha, a, b, beta], &c.banded())
+        }
     )
     .with(GENERAL),
     export!(
@@ -45,14 +46,9 @@ pub static ROUTINES: &[Routine] = &[
         "batchCount products Cᵢ ← α·op(Aᵢ)·op(Bᵢ) + βCᵢ. A, B and C are vectors, in which matrix i starts at i \
          times the stride. A stride of 0 uses one A or B for all.",
         [TRANS_A, TRANS_B, SIZE_M, SIZE_N, SIZE_K, ALPHA, LEFT, RIGHT, BETA, C, size("batchCount", Size::BatchCount)],
-        |work, [trans_a, trans_b, _, _, _, alpha, a, b, beta, c, _]| gemm(
-            work,
-            alpha.scalar(),
-            &op_view(trans_a, a.view()),
-            &op_view(trans_b, b.view()),
-            beta.scalar(),
-            &c.banded()
-        )
+        |work, [trans_a, trans_b, _, _, _, alpha, a, b, beta, c, _]| {
+            general_product(work, [trans_a, trans_b, alpha, a, b, beta], &c.banded())
+        }
     )
     .with(Quirks { matrices: Form::Batch, mixture: phrases::mixed_batch, ..GENERAL }),
     export!(
@@ -60,14 +56,9 @@ pub static ROUTINES: &[Routine] = &[
         "C ← α·op(A)·op(B) + βC, on the `uplo` triangle of C only. Unlike in reference BLAS, C is m × n and may be \
          oblong.",
         [UPLO, TRANS_A, TRANS_B, SIZE_M, SIZE_N, SIZE_K, ALPHA, LEFT, RIGHT, BETA, C],
-        |work, [uplo, trans_a, trans_b, _, _, _, alpha, a, b, beta, c]| gemm(
-            work,
-            alpha.scalar(),
-            &op_view(trans_a, a.view()),
-            &op_view(trans_b, b.view()),
-            beta.scalar(),
-            &triangle(uplo, c)
-        )
+        |work, [uplo, trans_a, trans_b, _, _, _, alpha, a, b, beta, c]| {
+            general_product(work, [trans_a, trans_b, alpha, a, b, beta], &triangle(uplo, c))
+        }
     )
     .with(GENERAL),
     export!(

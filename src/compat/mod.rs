@@ -32,8 +32,11 @@ impl Routine {
     pub fn read(&'static self, call: &mut Call) -> Result<Option<JsValue>> {
         let quirks = &self.quirks;
         let given = parse::parse(quirks, call)?;
-        call.check_recordable(given[0].gpu.is_none())?;
-        if quick_return::is_empty(quirks, call, &given)?
+        let is_void = (quirks.is_void)(call)?;
+        let on_gpu = given.iter().filter(|array| array.gpu.is_some()).count();
+        ensure!(on_gpu == 0 || on_gpu == given.len(), "{}", (quirks.mixture)(&given));
+        call.check_recordable(on_gpu == 0)?;
+        if (quick_return::is_empty(quirks, call, &given)? || is_void)
             && let Some(result) = quick_return::result(quirks, call, &given)
         {
             return Ok(Some(result));

@@ -21,10 +21,9 @@ pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Giv
         let argument = parser.next();
         match (param.kind, Form::of(param, quirks)) {
             (_, Some(form)) => arrays.push(parser.array(param, form, argument)?),
-            (Kind::Size(size), _) => {
-                let value = parser.size(param, &argument)?;
-                parser.call.sizes.set(size, value, parser.call.values.len());
-                parser.call.values.push(Value::Size(value));
+            (Kind::Size(_), _) => {
+                let size = parser.size(param, &argument)?;
+                parser.call.add_value(param, Value::Size(size));
             }
             _ => parser.other(param, argument)?,
         }
@@ -37,11 +36,11 @@ pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Giv
         given.column_major |= column_major && given.argument.class != Class::Matrix;
         given.stored = given.stored_shape(&call.sizes);
     }
-    // Only its refusals matter here, which wgblas makes before the one below.
-    (quirks.is_void)(call)?;
-    let on_gpu = arrays.iter().filter(|given| given.gpu.is_some()).count();
-    ensure!(on_gpu == 0 || on_gpu == arrays.len(), "{}", (quirks.mixture)(&arrays));
     Ok(arrays)
+}
+
+fn all_of(names: &[String]) -> String {
+    listing(&names.iter().map(String::as_str).collect::<Vec<_>>(), "and")
 }
 
 impl<'a> Parser<'a, '_> {
@@ -50,38 +49,30 @@ impl<'a> Parser<'a, '_> {
         self.call.args.get(self.taken - 1)
     }
 
-    /// wgblas's messages name every argument of a sort, and not only the one that is wrong.
-    fn names(&self, sizes: bool, increments: bool, leading_dimensions: bool) -> String {
-        let params = self.call.export.params();
-        let mut names = Vec::new();
-        for param in params.iter().filter(|param| sizes && matches!(param.kind, Kind::Size(_))) {
-            names.push(param.name.into());
-        }
-        for (wanted, are_increments) in [(increments, true), (leading_dimensions, false)] {
-            for param in params.iter().filter(|_| wanted) {
-                let form = Form::of(param, self.quirks).filter(|form| form.has_step());
-                names.extend(
-                    form.filter(|form| form.has_lines() != are_increments).map(|form| form.step_name(param.name)),
-                );
-            }
-        }
-        listing(&names.iter().map(String::as_str).collect::<Vec<_>>(), "and")
+    // wgblas's messages name every argument of a sort, and not only the one that is wrong.
+
+    fn size_names(&self) -> Vec<String> {
+        let sizes = self.call.export.params().iter().filter(|param| matches!(param.kind, Kind::Size(_)));
+        sizes.map(|param| param.name.into()).collect()
+    }
+
+    fn step_names(&self, wanted: fn(Form) -> bool) -> Vec<String> {
+        let name =
+            |param: &Param| Some(Form::of(param, self.quirks).filter(|&form| wanted(form))?.step_name(param.name));
+        self.call.export.params().iter().filter_map(name).collect()
     }
 
     fn integer(&self, name: &dyn Fn() -> String, argument: &Argument) -> Result<f64> {
-        match argument.number() {
-            Some(number) if number.fract() == 0.0 => Ok(number),
-            _ => fail!("{} must be integers; {} is {}", self.names(true, true, true), name(), argument.summary()),
-        }
+        let Some(number) = argument.number().filter(|number| number.fract() == 0.0) else {
+            let names = [self.size_names(), self.step_names(Form::is_vector), self.step_names(Form::has_lines)];
+            fail!("{} must be integers; {} is {}", all_of(&names.concat()), name(), argument.summary());
+        };
+        Ok(number)
     }
 
     fn size(&self, param: &Param, argument: &Argument) -> Result<u32> {
         let size = self.integer(&|| param.name.into(), argument)?;
-        ensure!(
-            size >= 0.0 || self.quirks.allows_negative_n,
-            "{} must be non-negative",
-            self.names(true, false, false)
-        );
+        ensure!(size >= 0.0 || self.quirks.allows_negative_n, "{} must be non-negative", all_of(&self.size_names()));
         // A size past 32 bits becomes the largest. No array is that long, so the checks of length refuse it.
         Ok(size as u32)
     }
@@ -97,7 +88,7 @@ impl<'a> Parser<'a, '_> {
             ensure!(
                 step > 0.0 || !self.quirks.needs_positive_ld,
                 "{} must be positive",
-                self.names(false, false, true)
+                all_of(&self.step_names(Form::has_lines))
             );
         } else {
             let may_be_negative = self.quirks.allows_negative_increments;
@@ -105,7 +96,7 @@ impl<'a> Parser<'a, '_> {
             ensure!(
                 step > 0.0 || step < 0.0 && may_be_negative,
                 "{} must be positive{either}",
-                self.names(false, true, false)
+                all_of(&self.step_names(Form::is_vector))
             );
         }
         Ok(step)
@@ -127,7 +118,7 @@ impl<'a> Parser<'a, '_> {
             ensure!(stride >= 0.0, "stride{name} must be a non-negative integer; received {}", argument.summary());
         }
         let at = self.call.values.len();
-        self.call.values.push(Value::Absent);
+        self.call.add_value(param, Value::Absent);
         Ok(Given { param, at, form, column_major: argument.column_major, argument, gpu, step, stride, stored: (0, 0) })
     }
 
@@ -138,7 +129,7 @@ impl<'a> Parser<'a, '_> {
         }
         if matches!(param.absent, Absent::Allocated(_)) && argument.class != Class::Absent {
             let out = argument.element(param.name, param.dtype(self.call.dtype))?;
-            self.call.values.push(Value::Array(Array::new(out, true)));
+            self.call.add_value(param, Value::Array(Array::new(out, true)));
             return Ok(());
         }
         self.call.read_next(param, argument)

@@ -32,12 +32,12 @@ pub fn mixed_vectors(arrays: &[Given]) -> String {
 
 /// Whether the vectors are on the GPU, or nothing if they disagree among themselves.
 fn vectors_on_gpu(arrays: &[Given]) -> Option<bool> {
-    let mut places = arrays.iter().filter(|given| given.is_vector()).map(|given| given.gpu.is_some());
+    let mut places = arrays.iter().filter(|given| given.form.is_vector()).map(|given| given.gpu.is_some());
     places.next().filter(|&first| places.all(|place| place == first))
 }
 
 pub fn mixed_matrix_and_vectors(arrays: &[Given]) -> String {
-    let has_two = arrays.iter().filter(|given| given.is_vector()).count() == 2;
+    let has_two = arrays.iter().filter(|given| given.form.is_vector()).count() == 2;
     match (vectors_on_gpu(arrays), has_two) {
         (None, _) => mixed_vectors(arrays),
         (Some(false), true) => "x and y must be GpuVectors when A is a GpuMatrix".into(),

@@ -43,7 +43,7 @@ pub fn is_empty(quirks: &Quirks, call: &Call, arrays: &[Given]) -> Result<bool> 
             given.check_gpu_matrix()?;
         }
     }
-    Ok(has_none || (quirks.is_void)(call)?)
+    Ok(has_none)
 }
 
 /// What such a call resolves to; or nothing, if its answer must be read from or written to the GPU.

@@ -41,20 +41,19 @@ pub fn entry(mut place: usize) -> Option<Entry> {
 impl Context {
     /// Returns the call's result, or a promise of it; `undefined` stands for an empty object.
     pub fn call(&self, id: usize, values: &Values, numbers: &[f64]) -> Result<JsValue> {
-        let args = Arguments { values, numbers, buffers: &self.buffers };
-        let key = Key::new(id, args);
+        let key = Key::new(id, Arguments { values, numbers, buffers: &self.buffers });
         let known = self.repeats.borrow().find(&key).filter(|_| !self.gpu.is_recording());
         if let Some(plan) = known {
             return self.follow(&plan);
         }
         let Some(entry) = entry(id / PRECISIONS.len()) else { fail!("no such export") };
-        self.call_afresh(&key, entry, PRECISIONS[id % PRECISIONS.len()], args)
+        self.call_afresh(&key, entry, PRECISIONS[id % PRECISIONS.len()])
     }
 }
 
 impl Context {
-    fn call_afresh(&self, key: &Key, (export, adapter): Entry, dtype: Dtype, args: Arguments) -> Result<JsValue> {
-        let mut call = Call::new(&self.gpu, export, dtype, args);
+    fn call_afresh(&self, key: &Key, (export, adapter): Entry, dtype: Dtype) -> Result<JsValue> {
+        let mut call = Call::new(&self.gpu, export, dtype, key.args);
         #[cfg(feature = "development")]
         call.work.status.clone_from(&self.status.borrow());
         match adapter {

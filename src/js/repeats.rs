@@ -21,7 +21,7 @@ pub struct Repeats(Vec<Option<Entry>>);
 /// A call, as far as it decides its plan.
 pub struct Key<'a> {
     id: usize,
-    args: Arguments<'a>,
+    pub args: Arguments<'a>,
     slot: usize,
 }
 

@@ -31,6 +31,16 @@ pub fn read(view: &View) -> Input {
     Input::Read(view.into())
 }
 
+/// Gives element (i, j) of a matrix like `like` the element i of a vector.
+pub fn by_row(vector: &View, like: &View) -> Input {
+    read(&vector.broadcast(like.shape()))
+}
+
+/// Gives it the element j.
+pub fn by_column(vector: &View, like: &View) -> Input {
+    read(&vector.transposed().broadcast(like.shape()))
+}
+
 #[derive(Clone)]
 pub enum Code {
     /// A function in shaders/.

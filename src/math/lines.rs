@@ -5,7 +5,7 @@ use crate::array::Dtype::{F32, F32x2, U32x4};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::kernels::formula::{Input, read, scalar};
+use crate::kernels::formula::{Input, by_column, read, scalar};
 use crate::kernels::reduce::{Reduction, Terms, reduce, reduce_and_spread};
 use crate::kernels::{Factor, Formula};
 use crate::shaders::formulas::{norms, softmax, sum};
@@ -48,21 +48,17 @@ pub fn softmax_cross_entropy(
     reduce_and_spread(work, reduction, &terms, softmax::LABEL_GRADIENT.updating(inputs, [grad]))
 }
 
-fn in_each_row(vector: &View, x: &View) -> Input {
-    read(&vector.transposed().broadcast(x.shape()))
-}
-
 fn row_length(x: &View) -> Input {
     Input::Scalar(Factor::real(F32, x.cols.into()))
 }
 
 pub fn rms_norm(work: &mut Work, x: &View, weight: &View, epsilon: &Factor, out: &View) -> Result {
-    let inputs = [read(x), in_each_row(weight, x), Input::Value, row_length(x), scalar(epsilon)];
+    let inputs = [read(x), by_column(weight, x), Input::Value, row_length(x), scalar(epsilon)];
     reduce_and_spread(work, Reduction::products(F32), &Terms::pairs(x, x), norms::RMS_NORM.writing(inputs, [out]))
 }
 
 pub fn layer_norm(work: &mut Work, x: &View, weight: &View, bias: &View, epsilon: &Factor, out: &View) -> Result {
-    let inputs = [read(x), in_each_row(weight, x), in_each_row(bias, x), Input::Value, row_length(x), scalar(epsilon)];
+    let inputs = [read(x), by_column(weight, x), by_column(bias, x), Input::Value, row_length(x), scalar(epsilon)];
     let formula = norms::LAYER_NORM.writing(inputs, [out]);
     reduce_and_spread(work, Reduction::merged(&MOMENTS, F32, U32x4), &Terms::pairs(x, x), formula)
 }

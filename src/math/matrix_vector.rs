@@ -4,14 +4,15 @@
 use crate::array::{Banded, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::kernels::formula::{Input, read, scalar};
-use crate::kernels::map::Map;
+use crate::kernels::formula::{by_column, by_row, scalar};
+use crate::kernels::map::{Map, map};
 use crate::kernels::reduce::{Reduction, Terms, reduce};
 use crate::kernels::symv::symv;
 use crate::kernels::{Factor, Formula};
 use crate::shaders::formulas::blas;
 
-fn multiply(work: &mut Work, a: &Banded, x: &View, formula: &Formula) -> Result {
+/// Gives each element of Ax to the formula.
+pub(super) fn multiply(work: &mut Work, a: &Banded, x: &View, formula: &Formula) -> Result {
     reduce(work, Reduction::products(x.dtype), &Terms { band: a.band, ..Terms::with_vector(&a.view, x) }, formula)
 }
 
@@ -30,20 +31,10 @@ pub fn hemv(work: &mut Work, alpha: &Factor, a: &Banded, x: &View, beta: &Factor
     symv(work, &a.view, a.band, x, &Formula::blend(alpha, beta, y))
 }
 
-/// Gives element (i, j) of `a` the element i of x.
-fn by_row(x: &View, a: &View) -> Input {
-    read(&x.broadcast(a.shape()))
-}
-
-/// Gives it the element j.
-fn by_column(x: &View, a: &View) -> Input {
-    read(&x.transposed().broadcast(a.shape()))
-}
-
 /// A ← αxyᵀ + A, or with yᴴ if `conjugated`
 pub fn ger(work: &mut Work, alpha: &Factor, x: &View, y: &View, conjugated: bool, a: &View) -> Result {
     let function = if conjugated { &blas::CONJUGATE_RANK_ONE } else { &blas::RANK_ONE };
-    Map::new(a.dtype).run(work, function.updating([scalar(alpha), by_row(x, a), by_column(y, a)], [a]))
+    map(work, a.dtype, function.updating([scalar(alpha), by_row(x, a), by_column(y, a)], [a]))
 }
 
 /// A ← αxxᴴ + A, on one triangle of a Hermitian matrix, for a real α

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::Side;
+use super::matrix_vector::multiply;
 use crate::array::{Banded, View};
 use crate::error::Result;
 use crate::gpu::{Work, check_dispatch_count};
@@ -11,7 +12,6 @@ use crate::kernels::Factor;
 use crate::kernels::formula::{Input, scalar};
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::map::map;
-use crate::kernels::reduce::{Reduction, Terms, reduce};
 use crate::kernels::substitute::{largest_order, substitute};
 use crate::shaders::formulas::{arithmetic, blas};
 
@@ -59,12 +59,7 @@ pub fn solve(work: &mut Work, Banded { view: a, band }: &Banded, b: &View) -> Re
     let formula = arithmetic::TAKEN_FROM.updating([Input::Value], [&b.row_range(unknown.clone())]);
     if b.cols == 1 {
         let band = band.seen_from(unknown.start, known.start, coupling.shape());
-        reduce(
-            work,
-            Reduction::products(b.dtype),
-            &Terms { band, ..Terms::with_vector(&coupling, &solved) },
-            &formula,
-        )?;
+        multiply(work, &Banded { view: coupling, band }, &solved, &formula)?;
     } else {
         gemm(work, Product::new(b.dtype, &coupling, &solved), formula)?;
     }

@@ -7,7 +7,6 @@ mod profile;
 pub use self::choice::Choice;
 pub use self::profile::Profile;
 
-#[derive(Clone, Copy)]
 pub struct Tuning {
     /// The threads in a large workgroup: 256, or the 128 of compatibility mode.
     pub threads: u32,
