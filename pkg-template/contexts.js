@@ -3,7 +3,7 @@
 import { loadCore } from "./core.js";
 import { failure, invalid, summary } from "./errors.js";
 import { Context } from "./generated/core.js";
-import { hasNativePackedDot } from "./platform.js";
+import { traitsOf } from "./platform.js";
 import { markOriginal, original } from "./proxies.js";
 
 /**
@@ -49,7 +49,7 @@ function checkUsable(device) {
  */
 export function openContext(device, options) {
   loadCore();
-  const context = new Context(device, options.timed, options.loud, hasNativePackedDot(device));
+  const context = new Context(device, options.timed, options.loud, traitsOf(device));
   markOriginal(device);
   contexts.set(device, context);
   device.lost.then(({ message }) => closeContext(device, `the device was lost: ${message}`));

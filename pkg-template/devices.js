@@ -2,14 +2,16 @@
 
 import { closeContext, openContext, ownDevice } from "./contexts.js";
 import { loadCore } from "./core.js";
-import { failure, invalid, summary } from "./errors.js";
+import { during, failure, invalid, summary } from "./errors.js";
 import { findGpu } from "./platform.js";
+import { readProfile } from "./profiles.js";
 
 /**
  * @typedef {object} InitOptions
  * @property {"high-performance" | "low-power"} [powerPreference] By default "high-performance".
  * @property {boolean} [benchmark] Adds `gpuTimeMs` to each result, at the cost of a submit and a wait per call.
  * @property {Iterable<string>} [requiredFeatures] Features that your own code needs on the device.
+ * @property {import("./profiles.js").Profile | null} [profile] What `tune` resolved to on an earlier visit.
  * @property {boolean} [dumpShaders] Node only, and only on the first call: prints the translated shaders.
  */
 
@@ -34,7 +36,7 @@ function forget(device) {
 
 /**
  * @param {string} key
- * @param {Required<InitOptions>} options
+ * @param {Required<Omit<InitOptions, "profile">>} options
  */
 async function createDevice(key, { powerPreference, benchmark, requiredFeatures, dumpShaders }) {
   const gpu = await findGpu(dumpShaders);
@@ -65,7 +67,7 @@ async function createDevice(key, { powerPreference, benchmark, requiredFeatures,
 }
 
 /**
- * Gets a device with the adapter's full limits. The same options give the same device.
+ * Gets a device with the adapter's full limits. The same options, whatever their `profile`, give the same device.
  * @param {InitOptions} [options]
  * @returns {Promise<GPUDevice>}
  */
@@ -75,6 +77,7 @@ export async function init(options) {
     benchmark = false,
     requiredFeatures = [],
     dumpShaders = false,
+    profile,
   } = options ?? {};
   if (powerPreference !== "high-performance" && powerPreference !== "low-power") {
     throw invalid(`powerPreference must be 'high-performance' or 'low-power'; received ${summary(powerPreference)}`);
@@ -82,6 +85,7 @@ export async function init(options) {
   if (typeof requiredFeatures !== "object" || !requiredFeatures?.[Symbol.iterator]) {
     throw invalid(`requiredFeatures must be a list of names; received ${summary(requiredFeatures)}`);
   }
+  const useProfile = profile === undefined || profile === null ? undefined : during("init", () => readProfile(profile));
   const features = [...new Set(requiredFeatures)].map(String).sort();
   const key = [powerPreference, Boolean(benchmark), ...features].join();
   let request = requests.get(key);
@@ -95,7 +99,9 @@ export async function init(options) {
     requests.set(key, request);
     request.catch(() => requests.delete(key));
   }
-  return request;
+  const device = await request;
+  useProfile?.(device);
+  return device;
 }
 
 /**

@@ -10,7 +10,10 @@ export { cleanup, gpuName, init } from "./devices.js";
 export { flush } from "./flush.js";
 export * from "./generated/blas.js";
 export * as nn from "./generated/nn.js";
-export { Program, record } from "./program.js";
+export { Program, prepare, record } from "./program.js";
 export { dequantize, quantize } from "./quantize.js";
 export * from "./random.js";
 export * from "./rotations.js";
+export { tune } from "./tune/index.js";
+
+/** @typedef {import("./profiles.js").Profile} Profile */

@@ -23,10 +23,21 @@ const NATIVE_PACKED_DOT = /^(nvidia (?!fermi|kepler|maxwell)|amd rdna-(?!1)|inte
  * Every browser lists `dot4I8Packed`, but emulates it on Metal and on older GPUs.
  * @param {GPUDevice} device
  */
-export function hasNativePackedDot({ adapterInfo }) {
+function hasNativePackedDot({ adapterInfo }) {
   const isApple = /^(Mac|iP)/.test(globalThis.navigator?.platform ?? "");
   return hasPackedDot() && !isApple && NATIVE_PACKED_DOT.test(`${adapterInfo?.vendor} ${adapterInfo?.architecture}`);
 }
+
+/**
+ * What the core needs to know of the browser and the GPU, beyond the device's limits.
+ * @param {GPUDevice} device
+ */
+export const traitsOf = (device) => ({
+  hasPackedDot: hasPackedDot(),
+  hasNativePackedDot: hasNativePackedDot(device),
+  // No feature tells how often a browser looks for finished reads.
+  needsNudges: /Firefox\//.test(globalThis.navigator?.userAgent ?? ""),
+});
 
 /** @param {boolean} dumpShaders */
 async function loadDawn(dumpShaders) {

@@ -1,12 +1,12 @@
-// Records calls into a program that can be run again at little cost.
+// Records calls into a program that can be run again at little cost, or only compiles them.
 
 import { Region } from "./arrays/region.js";
+import { collect } from "./collect.js";
 import { contextOf, ownDevice } from "./contexts.js";
-import { during, failure, invalid, raisedBy, summary } from "./errors.js";
+import { failure, invalid } from "./errors.js";
 import { Recorded } from "./generated/core.js";
 import { markOriginal, original } from "./proxies.js";
-import { isPromise } from "./realms.js";
-import { noteOperands, perform, refuseIfRecording, whileRecording } from "./recording.js";
+import { noteOperands, perform } from "./recording.js";
 
 /** Calls that `record` has checked and compiled. */
 export class Program {
@@ -76,8 +76,6 @@ export class Program {
   }
 }
 
-const NOT_SYNCHRONOUS = "record: the callback must not be async or await a call, since later calls would be left out";
-
 /**
  * Checks and compiles the calls that `calls` makes, without running them. They take GPU operands
  * and are not awaited. JavaScript numbers are frozen in; what must change lives in a `GpuVector`.
@@ -86,58 +84,15 @@ const NOT_SYNCHRONOUS = "record: the callback must not be async or await a call,
  * @returns {Promise<Program>}
  */
 export function record(device, calls) {
-  /** @type {unknown[]} */
-  const failures = [];
-  /** @type {(outcome: Promise<object>) => void} */
-  let settle = () => {};
-  const outcome = new Promise((resolve) => {
-    settle = resolve;
-  });
-  outcome.catch(() => {});
-  // Every recorded call returns this. Awaiting one would leave the later calls out of the program, so that must be
-  // caught. `await` reads a real promise's state directly, but it calls the `then` of any other object, and
-  // so this look-alike notices it, even inside a helper that the callback calls.
-  const result = Object.setPrototypeOf(
-    {
-      // biome-ignore lint/suspicious/noThenProperty: it stands for a promise
-      then(/** @type {any} */ onValue, /** @type {any} */ onError) {
-        if (onValue) failures.push(invalid(NOT_SYNCHRONOUS));
-        return outcome.then(onValue, onError);
-      },
-    },
-    Promise.prototype,
-  );
-  const program = compile({ device: ownDevice(device), failures, operands: new Set(), result }, calls);
-  settle(program.then(() => ({})));
-  return program.then();
+  const own = ownDevice(device);
+  return collect("record", own, calls).then(({ plan, operands }) => new Program(own, plan, operands));
 }
 
 /**
- * @param {import("./recording.js").Recording} recording
+ * Compiles the shaders that `calls` needs, and runs nothing. The same calls later find them ready. Unlike
+ * `record`, it also takes host arrays.
+ * @param {GPUDevice} device
  * @param {() => unknown} calls
+ * @returns {Promise<void>}
  */
-async function compile(recording, calls) {
-  const { device, failures, operands, result } = recording;
-  refuseIfRecording("record");
-  if (typeof calls !== "function")
-    throw invalid(`record: expected a function that makes calls; received ${summary(calls)}`);
-  if (Reflect.get(calls, Symbol.toStringTag)) throw invalid(NOT_SYNCHRONOUS);
-  during("record", () => contextOf(device).startRecording());
-  try {
-    const returned = whileRecording(recording, calls);
-    if (returned !== result && isPromise(returned)) {
-      returned.catch(() => {});
-      failures.push(invalid(NOT_SYNCHRONOUS));
-    }
-  } catch (error) {
-    failures.push(error);
-  }
-  const compiling = contextOf(device).stopRecording();
-  const program = await compiling.then(
-    (/** @type {object} */ plan) => new Program(device, plan, operands),
-    (/** @type {unknown} */ error) => void failures.push(raisedBy("record", error)),
-  );
-  if (program && failures.length === 0) return program;
-  program?.destroy();
-  throw failures[0];
-}
+export const prepare = (device, calls) => collect("prepare", ownDevice(device), calls).then(({ plan }) => plan.free());

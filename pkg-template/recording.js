@@ -1,11 +1,13 @@
-// Calls made inside `record` are not awaited, so their failures go to `record` instead.
+// Calls made inside `record` or `prepare` are not awaited, so their failures go to that function instead.
 
+import { contextOf } from "./contexts.js";
 import { invalid, raisedBy } from "./errors.js";
 
 /** @import { Region } from "./arrays/region.js" */
 
 /**
  * @typedef {object} Recording
+ * @property {"record" | "prepare"} name
  * @property {GPUDevice} device
  * @property {unknown[]} failures
  * @property {Set<Region>} operands
@@ -33,17 +35,28 @@ export function whileRecording(started, calls) {
  * Remembers that the program being recorded, if there is one, uses an array.
  * @param {Region} region
  */
-export const noteOperand = (region) => recording?.operands.add(region);
+export function noteOperand(region) {
+  if (recording?.name !== "record") return;
+  recording.operands.add(region);
+  region.isRecorded = true;
+  region.root.isRecorded = true;
+}
+
+export const isRehearsing = () => recording?.name === "prepare";
 
 /** @param {Set<Region>} regions */
 export function noteOperands(regions) {
   if (recording) regions.forEach(noteOperand);
 }
 
-/** @type {(name: string, action: () => unknown) => Promise<any>} */
-async function performNow(name, action) {
+/** @type {(name: string, device: GPUDevice, action: () => unknown) => Promise<any>} */
+async function performNow(name, device, action) {
   try {
-    return (await action()) ?? {};
+    const outcome = action();
+    const result = await outcome;
+    // A small call waits for nothing, but it is in flight until here, so it must notice a `cleanup` in its tick.
+    if (outcome === undefined) contextOf(device);
+    return result ?? {};
   } catch (error) {
     throw raisedBy(name, error);
   }
@@ -57,9 +70,12 @@ async function performNow(name, action) {
  * @returns {Promise<any>}
  */
 export function perform(name, device, action) {
-  if (!recording) return performNow(name, action);
+  if (!recording) return performNow(name, device, action);
   try {
-    if (device !== recording.device) throw invalid("a call inside record must be on the device that is recording");
+    if (device !== recording.device) {
+      const activity = isRehearsing() ? "preparing" : "recording";
+      throw invalid(`a call inside ${recording.name} must be on the device that is ${activity}`);
+    }
     action();
   } catch (error) {
     recording.failures.push(raisedBy(name, error));
@@ -68,12 +84,16 @@ export function perform(name, device, action) {
 }
 
 /**
- * Throws inside `record`, which then rejects even if its callback catches the error.
+ * Throws inside `record` or `prepare`, which then rejects even if its callback catches the error.
  * @param {string} call
  */
 export function refuseIfRecording(call) {
   if (!recording) return;
-  const error = invalid(`${call} needs the host, so it cannot be recorded`);
+  const error = invalid(
+    isRehearsing()
+      ? `${call} cannot be used inside prepare, which runs nothing`
+      : `${call} needs the host, so it cannot be recorded`,
+  );
   recording.failures.push(error);
   throw error;
 }

@@ -6,7 +6,7 @@ import { contextOf } from "../contexts.js";
 import { during, failure, invalid, summary } from "../errors.js";
 import { BLOCK_FORMATS, Kind } from "../generated/tables.js";
 import { markOriginal, original } from "../proxies.js";
-import { perform, refuseIfRecording } from "../recording.js";
+import { isRehearsing, perform, refuseIfRecording } from "../recording.js";
 import { blank, fromBytes, isArrayOf, toBytes } from "./dtypes.js";
 
 /**
@@ -45,10 +45,11 @@ export class Region {
     markOriginal(array);
   }
 
-  /** How many arrays have been destroyed, so that a program need not look at all its own before each run. */
+  /** How many arrays of programs have been destroyed, so that a program need not look at all its own before each run. */
   static destructions = 0;
 
   destroyed = false;
+  isRecorded = false;
 
   /**
    * @param {Storage} storage
@@ -109,12 +110,13 @@ export class Region {
   /** @param {unknown} data */
   write(data) {
     this.#checkHostArray("write", data);
+    refuseIfRecording("write");
     this.upload(data);
   }
 
   /** @param {HostArray} data At least as long as this. */
   upload(data) {
-    refuseIfRecording("write");
+    if (!isRehearsing()) refuseIfRecording("write");
     let bytes = toBytes(this.dtype, data, this.count);
     if (bytes.length % 4 !== 0) {
       const padded = new Uint8Array(bytes.length + 2);
@@ -153,7 +155,7 @@ export class Region {
   destroy() {
     if (this.owns && !this.destroyed) this.storage.destroy();
     this.destroyed = true;
-    Region.destructions++;
+    if (this.isRecorded) Region.destructions++;
   }
 }
 

@@ -8,10 +8,7 @@ import { markOriginal, original } from "../proxies.js";
 const MAX_ELEMENTS = 2 ** 31 - 2 ** 20;
 const STORAGE_USAGE = 0x80;
 
-/**
- * If an array is collected without being destroyed, wasm must let go of its `GPUBuffer`, so that it is collected
- * too.
- */
+/** If an array is collected without being destroyed, wasm must let go of its `GPUBuffer` too. */
 const forgotten = new FinalizationRegistry((/** @type {{ device: GPUDevice, id: number }} */ { device, id }) =>
   liveContextOf(device)?.release(id, false),
 );
@@ -36,6 +33,9 @@ function checkBuffer(buffer) {
 
 /** A `GPUBuffer` and its id in wasm, shared by all its views. */
 export class Storage {
+  #isShared = false;
+  #isDestroyed = false;
+
   /**
    * @param {GPUDevice} device
    * @param {number} id
@@ -78,12 +78,22 @@ export class Storage {
 
   /** Hands out the buffer, which may then come back through `wrap`. */
   share() {
+    if (!this.#isShared) this.#startSharing();
     if (!known.get(this.buffer)?.deref()) known.set(this.buffer, new WeakRef(this));
     markOriginal(this.buffer);
     return this.buffer;
   }
 
+  #startSharing() {
+    this.#isShared = true;
+    if (!this.#isDestroyed) return liveContextOf(this.device)?.share(this.id);
+    // Its memory may serve another array by now, so the caller gets a buffer that really is destroyed.
+    this.buffer = this.device.createBuffer({ size: 0, usage: this.buffer.usage });
+    this.buffer.destroy();
+  }
+
   destroy() {
+    this.#isDestroyed = true;
     forgotten.unregister(this);
     liveContextOf(this.device)?.release(this.id, true);
   }

@@ -1,8 +1,10 @@
 // `ferroblas/check`: finds out whether this GPU, driver and browser compute what they should.
 
-import { during, invalid, summary } from "../errors.js";
+import { during } from "../errors.js";
 import { VERSION } from "../generated/version.js";
+import { identityOf } from "../identity.js";
 import { openDevice } from "../internals.js";
+import { checkProgressOptions } from "../progress-options.js";
 import { ARITHMETIC_CHECKS } from "./arithmetic.js";
 import { blasChecks } from "./blas.js";
 import { NN_CHECKS } from "./nn.js";
@@ -23,7 +25,7 @@ import { Stage } from "./stage.js";
  * @property {number} seconds
  * @property {string} version Of ferroblas.
  * @property {string} host The browser's user agent, or Node's version.
- * @property {{ vendor: string, architecture: string, device: string, description: string }} adapter
+ * @property {import("../identity.js").GpuIdentity} adapter
  * @property {string[]} features
  * @property {Record<string, number>} limits Those that decide which kernels run.
  */
@@ -37,18 +39,6 @@ const LIMITS = /** @type {const} */ ([
   "maxComputeInvocationsPerWorkgroup",
   "maxComputeWorkgroupStorageSize",
 ]);
-
-/** @param {any} options */
-function checkOptions(options) {
-  if (typeof options !== "object") throw invalid(`options must be an object; received ${summary(options)}`);
-  const { onProgress, signal, ...others } = options;
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) throw invalid(`there is no option ${summary(unknown)}; it has onProgress, signal`);
-  if (onProgress !== undefined && typeof onProgress !== "function")
-    throw invalid(`onProgress must be a function; received ${summary(onProgress)}`);
-  if (signal !== undefined && typeof signal?.throwIfAborted !== "function")
-    throw invalid(`signal must be an AbortSignal; received ${summary(signal)}`);
-}
 
 /**
  * Resolves to what went wrong, if anything did.
@@ -75,12 +65,11 @@ async function attempt(device, check) {
 
 /** @param {GPUDevice} gpu */
 function describe(gpu) {
-  const { vendor = "", architecture = "", device = "", description = "" } = gpu.adapterInfo ?? {};
   const node = Reflect.get(globalThis, "process");
   return {
     version: VERSION,
     host: globalThis.navigator?.userAgent || `Node ${node?.version} on ${node?.platform}`,
-    adapter: { vendor, architecture, device, description },
+    adapter: identityOf(gpu),
     features: [...gpu.features].sort(),
     limits: Object.fromEntries(LIMITS.map((name) => [name, gpu.limits[name]])),
   };
@@ -95,7 +84,7 @@ function describe(gpu) {
  */
 export async function selfTest(device, options) {
   const gpu = during("selfTest", () => openDevice(device));
-  during("selfTest", () => checkOptions(options ?? {}));
+  during("selfTest", () => checkProgressOptions(options ?? {}));
   const { onProgress, signal } = options ?? {};
   const checks = [...ARITHMETIC_CHECKS, ...blasChecks(), ...NN_CHECKS];
   const [waiting, started] = [[...checks], performance.now()];

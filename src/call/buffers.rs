@@ -27,6 +27,8 @@ impl Buffers {
     }
 
     pub fn remove(&self, id: u32) -> Option<Rc<Buffer>> {
+        #[cfg(feature = "development")]
+        self.batch_counts.borrow_mut().remove(&id);
         self.by_id.borrow_mut().remove(&id)
     }
 

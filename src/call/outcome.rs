@@ -19,7 +19,7 @@ pub fn set(object: &Object, key: &str, value: &JsValue) {
 }
 
 pub fn of(gpu: &Gpu, queued: Queued, sinks: Vec<Sink>) -> JsValue {
-    let Queued::With(pending) = queued else { return gpu.submitted().into() };
+    let Queued::With(pending) = queued else { return gpu.accepted().into() };
     let promise = future_to_promise(async move {
         let results = pending.results().await?;
         let object = Object::new();

@@ -17,7 +17,7 @@ pub struct Planned<'a> {
 impl<'a> Call<'a> {
     /// A program runs without the host, and has nobody to return anything to.
     pub fn check_recordable(&self, has_host_arrays: bool) -> Result {
-        if !self.work.gpu.is_recording() {
+        if !self.work.gpu.is_recording() || self.work.gpu.is_rehearsing() {
             return Ok(());
         }
         ensure!(!has_host_arrays, "host arrays cannot be recorded: pass GPU arrays");
@@ -46,7 +46,9 @@ impl<'a> Call<'a> {
                 };
                 has_new_arrays |= !param.may_be_on_host;
                 self.values[at] = Value::Array(Array::new(view, matches!(dimensions, Dimensions::Vector(_))));
-            } else if let Value::Array(Array { view, host: Some(place), .. }) = &self.values[at] {
+            } else if let Value::Array(Array { view, host: Some(place), .. }) = &self.values[at]
+                && !self.work.gpu.is_rehearsing()
+            {
                 let (given, bytes) = (self.args.get(*place), view.span().end);
                 let count = bytes / view.dtype.bytes();
                 self.work.gpu.upload(&view.buffer, 0, &given.bytes(param.name, count)?)?;

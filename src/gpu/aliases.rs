@@ -1,11 +1,9 @@
 //! Replaces each WGSL `alias` by the type that it names. Firefox's translator makes a new type of
 //! every alias, which its back ends then reject, and Safari's has miscompiled arrays built through one.
 
-type Aliases<'a> = Vec<(&'a str, &'a str)>;
+use super::shader::is_in_name;
 
-fn is_in_name(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
-}
+type Aliases<'a> = Vec<(&'a str, &'a str)>;
 
 /// Reads a line that is `alias Name = Type;`.
 fn declaration(line: &str) -> Option<(&str, &str)> {

@@ -31,14 +31,8 @@ pub struct Cache {
 }
 
 impl Gpu {
-    /// With the parameters from `offset` in their buffer.
-    pub(super) fn new_bind_group(
-        &self,
-        pipeline: &Pipeline,
-        (params, offset): (&wgpu::Buffer, u64),
-        bindings: &[Binding],
-    ) -> wgpu::BindGroup {
-        let entries: Vec<_> = std::iter::once((params, offset, MAX_PARAMS))
+    fn new_bind_group(&self, pipeline: &Pipeline, bindings: &[Binding]) -> wgpu::BindGroup {
+        let entries: Vec<_> = std::iter::once((&self.params, 0, MAX_PARAMS))
             .chain(bindings.iter().map(|binding| (&binding.buffer.inner, binding.offset, binding.size)))
             .zip(0..)
             .map(|((buffer, offset, size), binding)| wgpu::BindGroupEntry {
@@ -56,8 +50,8 @@ impl Gpu {
         if bindings.iter().any(|binding| binding.buffer.is_risky()) { self.ledger.watch(create).0 } else { create() }
     }
 
-    /// With the parameters of whichever submit uses it.
-    pub(super) fn shared_bind_group(&self, pipeline: &Pipeline, bindings: &[Binding]) -> wgpu::BindGroup {
+    /// Its parameters are those of whichever submit uses it.
+    pub(super) fn bind_group(&self, pipeline: &Pipeline, bindings: &[Binding]) -> wgpu::BindGroup {
         let key: Key = bindings.iter().map(|b| (b.buffer.id, b.offset, b.size, b.writable)).collect();
         let mut cache = self.bind_groups.borrow_mut();
         if let Some(group) = cache.groups.get(&key) {
@@ -70,7 +64,7 @@ impl Gpu {
         for binding in bindings {
             cache.by_buffer.entry(binding.buffer.id).or_default().push(key.clone());
         }
-        let group = self.new_bind_group(pipeline, (&self.params, 0), bindings);
+        let group = self.new_bind_group(pipeline, bindings);
         cache.groups.insert(key, group.clone());
         group
     }

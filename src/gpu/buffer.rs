@@ -1,25 +1,22 @@
-//! Makes, borrows, fills and frees GPU buffers.
+//! Makes, borrows, shares and frees GPU buffers.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use js_sys::Uint8Array;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsCast;
 use wgpu::BufferUsages;
 
 use super::ledger::Creation;
-use super::raw::{RawBuffer, message_of};
+use super::raw::RawBuffer;
 use super::{Gpu, adopt};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 
 /// Allocations from this size up may plausibly fail.
 pub const LARGE: u64 = 16 << 20;
-/// An upload goes in pieces of this size, since Dawn does not reuse its staging memory for 4 MiB or more.
-const PIECE: u32 = 2 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
-    /// One of our arrays. Only `destroy` frees it, since its `GPUBuffer` may have been handed out.
+    /// One of our arrays. Dropping it frees nothing, since its `GPUBuffer` may have been handed out.
     Array,
     /// A pool, which frees it once no plan uses it.
     Pool,
@@ -36,8 +33,13 @@ pub struct Buffer {
     pub(super) creation: Creation,
     /// The failure that the contents derive from, if any. Reading a spoiled buffer rejects with it.
     pub(super) spoiled: RefCell<Option<Error>>,
-    /// The id of the last submit that used the buffer.
-    pub(super) last_submit: Cell<u32>,
+    /// The number of the last submit that uses the buffer, and of the last that did so for an earlier array.
+    pub(super) last_use: Cell<u64>,
+    pub(super) last_earlier_use: Cell<u64>,
+    /// Whether it still holds what an earlier array left in it, where its own array should have zeros.
+    pub(super) is_stale: Cell<bool>,
+    pub(super) is_recorded: Cell<bool>,
+    is_shared: Cell<bool>,
     owner: Owner,
     destroyed: Cell<bool>,
 }
@@ -55,6 +57,11 @@ impl Buffer {
 
     pub(super) fn is_borrowed(&self) -> bool {
         self.owner == Owner::Caller
+    }
+
+    /// Whether the caller has the `GPUBuffer`, and so may use it behind our back.
+    pub fn is_shared(&self) -> bool {
+        self.is_shared.get()
     }
 
     pub(super) fn is_pooled(&self) -> bool {
@@ -89,7 +96,11 @@ impl Gpu {
             inner,
             creation: Creation::default(),
             spoiled: RefCell::default(),
-            last_submit: Cell::new(u32::MAX),
+            last_use: Cell::default(),
+            last_earlier_use: Cell::default(),
+            is_stale: Cell::default(),
+            is_recorded: Cell::default(),
+            is_shared: Cell::new(owner == Owner::Caller),
             owner,
             destroyed: Cell::default(),
         })
@@ -123,7 +134,7 @@ impl Gpu {
     }
 
     /// A zeroed buffer for an array.
-    pub fn allocate(&self, bytes: u64) -> Result<Rc<Buffer>> {
+    pub fn allocate(self: &Rc<Self>, bytes: u64) -> Result<Rc<Buffer>> {
         let limit = self.limits.max_buffer_size & !3;
         ensure!(
             bytes <= limit,
@@ -132,6 +143,10 @@ impl Gpu {
              maxStorageBufferBindingSize {})",
             self.limits.max_storage_buffer_binding_size
         );
+        if let Some(spare) = self.take_spare(bytes) {
+            return Ok(spare);
+        }
+        self.limit_held_memory();
         Ok(self.create_buffer(bytes, super::storage_usage() | BufferUsages::VERTEX, Owner::Array))
     }
 
@@ -141,52 +156,35 @@ impl Gpu {
         buffer
     }
 
-    /// Writes whole words, after every call made so far.
-    pub fn upload(&self, buffer: &Rc<Buffer>, offset: u64, bytes: &Uint8Array) -> Result {
-        buffer.check()?;
-        self.flush_users_of(buffer);
-        let (thrown, report) = self.ledger.watch(|| self.write_in_pieces(buffer, offset, bytes));
-        let whole = buffer.is_pooled() || (offset == 0 && u64::from(bytes.length()) >= buffer.used);
-        let thrown = thrown.err().map(|thrown| Error::new(Code::GpuFailure, message_of(&thrown)));
-        let (buffer, failure) = (buffer.clone(), thrown.clone());
-        let _ = self.ledger.enter(async move {
-            let failure = buffer.creation.check().err().or(failure).or(report.failure().await);
-            if failure.is_some() || whole {
-                buffer.spoiled.replace(failure);
-            }
-        });
-        thrown.map_or(Ok(()), Err)
-    }
-
-    /// Small pieces go through staging memory that the browser reuses, where a large one gets fresh pages.
-    fn write_in_pieces(&self, buffer: &Buffer, offset: u64, bytes: &Uint8Array) -> std::result::Result<(), JsValue> {
-        for start in (0..bytes.length()).step_by(PIECE as usize) {
-            if start > 0 {
-                self.queue.submit([]);
-            }
-            self.raw_queue.write_buffer(
-                buffer.raw(),
-                (offset + u64::from(start)) as f64,
-                &bytes.subarray(start, start.saturating_add(PIECE)),
-            )?;
+    /// Readies a buffer to be handed out: it then holds the results of every call that has resolved.
+    pub fn share(self: &Rc<Self>, buffer: &Rc<Buffer>) {
+        if buffer.is_shared.replace(true) {
+            return;
         }
-        Ok(())
-    }
-
-    /// Submits any waiting calls that use the buffer, which an upload or `destroy` would otherwise overtake.
-    fn flush_users_of(&self, buffer: &Buffer) {
-        if buffer.is_borrowed() || buffer.last_submit.get() == self.open_submit_id() {
-            self.flush();
+        if self.send_users_of(buffer).is_some() && !self.outbox.has_sent(buffer.last_earlier_use.get()) {
+            self.send_all();
+        }
+        if self.renew(buffer, false) {
+            let buffer = buffer.clone();
+            let _ = self.ledger.enter(async move { _ = buffer.spoiled.take() });
         }
     }
 
-    pub fn destroy(&self, buffer: &Buffer) {
-        self.flush_users_of(buffer);
+    /// Frees the memory, after every call made so far.
+    pub(super) fn destroy(self: &Rc<Self>, buffer: Rc<Buffer>) {
+        self.forget(&buffer);
         buffer.destroyed.set(true);
-        buffer.inner.destroy();
-        // Dawn frees nothing until the next submit, so a loop of allocations would run out.
-        if buffer.size >= 1 << 20 {
-            self.queue.submit([]);
+        let (last_use, size) = (self.send_users_of(&buffer), buffer.size);
+        let free = move |gpu: &Gpu| {
+            buffer.inner.destroy();
+            // Dawn frees nothing until the next submit, so a loop of allocations would run out.
+            if size >= 1 << 20 {
+                gpu.queue.submit([]);
+            }
+        };
+        match last_use {
+            Some(number) => self.outbox.add_chore(number, size, Box::new(free)),
+            None => free(self),
         }
     }
 }

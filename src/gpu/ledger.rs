@@ -1,6 +1,6 @@
 //! Puts WebGPU's error reports back in order. They arrive late and in any order, but a failure can only be
 //! followed from one call's outputs to the next call's inputs if they are handled as the calls were made.
-//! So each allocation, compilation, upload and submit gets an entry in the *ledger*: a task that handles
+//! So each allocation, upload and submit gets an entry in the *ledger*: a task that handles
 //! its report, and that runs after all the earlier entries.
 
 use std::cell::{Cell, RefCell};
@@ -15,8 +15,10 @@ use super::raw::{RawDevice, message_of};
 use crate::error::{Code, Error, Result};
 
 /// Once this many entries are waiting, each call's promise waits too. Otherwise a loop of awaited calls
-/// would never give the event loop the chance to deliver any reports.
+/// would never let the event loop deliver a report, or draw the page.
 const MAX_WAITING: usize = 32;
+/// A submit counts as one entry more for every so many of its calls, which take the page as long as an entry does.
+const CALLS_PER_ENTRY: usize = 32;
 
 /// In the order in which they are reported. A failed allocation causes validation errors too, so it comes first.
 const SCOPES: [(&str, Code); 3] =
@@ -63,6 +65,7 @@ impl ErrorReport {
 pub struct Ledger {
     device: RawDevice,
     filters: [JsValue; 3],
+    /// An entry that counts as several is here that many times.
     waiting: Rc<RefCell<VecDeque<Promise>>>,
 }
 
@@ -83,10 +86,14 @@ impl Ledger {
 
     /// Runs `task` after every earlier entry. The promise never rejects.
     pub fn enter(&self, task: impl Future<Output = ()> + 'static) -> Promise {
-        self.append(Box::pin(task))
+        self.enter_for_calls(0, task)
     }
 
-    fn append(&self, task: std::pin::Pin<Box<dyn Future<Output = ()>>>) -> Promise {
+    pub fn enter_for_calls(&self, calls: usize, task: impl Future<Output = ()> + 'static) -> Promise {
+        self.append(1 + calls.min(MAX_WAITING * CALLS_PER_ENTRY) / CALLS_PER_ENTRY, Box::pin(task))
+    }
+
+    fn append(&self, count: usize, task: std::pin::Pin<Box<dyn Future<Output = ()>>>) -> Promise {
         let earlier = self.latest();
         let waiting = self.waiting.clone();
         let entry = future_to_promise(async move {
@@ -94,10 +101,10 @@ impl Ledger {
                 JsFuture::from(earlier).await?;
             }
             task.await;
-            waiting.borrow_mut().pop_front();
+            (0..count).for_each(|_| _ = waiting.borrow_mut().pop_front());
             Ok(JsValue::UNDEFINED)
         });
-        self.waiting.borrow_mut().push_back(entry.clone());
+        (0..count).for_each(|_| self.waiting.borrow_mut().push_back(entry.clone()));
         entry
     }
 

@@ -5,7 +5,9 @@ mod adopt;
 mod aliases;
 mod bind_groups;
 mod buffer;
+mod compiler;
 mod ledger;
+mod outbox;
 mod pipeline;
 mod pool;
 mod queue;
@@ -14,10 +16,13 @@ mod recording;
 mod results;
 mod run;
 mod shader;
+mod spares;
 mod submit;
 #[cfg(test)]
 mod tests;
 mod timer;
+mod unused;
+mod upload;
 mod watchdog;
 mod work;
 
@@ -32,11 +37,11 @@ pub use self::buffer::Buffer;
 pub use self::pipeline::{MAX_PARAMS, Pipeline};
 pub use self::pool::Pooled;
 pub use self::queue::Queued;
-pub use self::raw::{RawBuffer, RawDevice, message_of};
+pub use self::raw::{RawBuffer, RawDevice, Traits, message_of};
 pub use self::shader::Shader;
 pub use self::work::{Plan, StatusWords, Work, Writes, check_dispatch_count};
 use crate::error::{Code, Error, Result};
-use crate::tuning::{Choice, Profile, Tuning};
+use crate::tuning::{Choice, PackedDot, Profile, Tuning};
 
 pub struct Limits {
     pub max_buffer_size: u64,
@@ -48,7 +53,10 @@ pub struct Limits {
 pub struct Gpu {
     pub limits: Limits,
     pub tuning: RefCell<Tuning>,
-    is_fallback_adapter: bool,
+    /// The profile that the device starts with.
+    default_profile: Profile,
+    /// Whether a read must be helped along; see timers.js.
+    needs_nudges: bool,
     device: wgpu::Device,
     /// The handle that makes buffers, and how many it has made; see `Gpu::allocator`.
     allocator: RefCell<(wgpu::Device, u8)>,
@@ -57,8 +65,13 @@ pub struct Gpu {
     raw_queue: raw::RawQueue,
     ledger: ledger::Ledger,
     pipelines: RefCell<FxHashMap<Vec<u32>, Rc<Pipeline>>>,
+    requests: compiler::Requests,
     bind_groups: RefCell<bind_groups::Cache>,
     open_submit: RefCell<submit::Submit>,
+    has_closing_timer: Cell<bool>,
+    outbox: outbox::Outbox,
+    /// The number of the last submit that uses any buffer that the caller has too.
+    last_shared_use: Cell<u64>,
     recording: RefCell<Option<recording::Recording>>,
     /// The parameters of a submit's dispatches, each at its own dynamic offset.
     params: wgpu::Buffer,
@@ -68,6 +81,8 @@ pub struct Gpu {
     transfers: Rc<pool::Pool>,
     /// For the buffers that the host can map and read.
     staging: Rc<pool::Pool>,
+    spares: RefCell<spares::Spares>,
+    zeros: js_sys::Uint8Array,
     timer: Option<timer::Timer>,
     closed: RefCell<Option<Error>>,
     last_id: Cell<u32>,
@@ -78,7 +93,7 @@ fn storage_usage() -> BufferUsages {
 }
 
 impl Gpu {
-    pub fn new(raw: &RawDevice, timed: bool, has_native_packed_dot: bool) -> Result<Rc<Self>> {
+    pub fn new(raw: &RawDevice, timed: bool, traits: &Traits) -> Result<Rc<Self>> {
         let limit = |name: &str| {
             js_sys::Reflect::get(&raw.limits(), &name.into()).ok().and_then(|value| value.as_f64()).unwrap_or(0.0)
                 as u64
@@ -102,12 +117,22 @@ impl Gpu {
             usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let is_fallback_adapter = raw.adapter_info().is_some_and(|info| info.is_fallback() == Some(true));
-        let profile = Profile::built_in(is_fallback_adapter, has_native_packed_dot);
+        let packed_dot = match (traits.has_packed_dot(), traits.has_native_packed_dot()) {
+            (false, _) => PackedDot::Missing,
+            (true, false) => PackedDot::Emulated,
+            (true, true) => PackedDot::Native,
+        };
+        let profile = match raw.adapter_info() {
+            Some(info) if info.is_fallback() == Some(true) => Profile::SOFTWARE,
+            info => Profile::of_vendor(&info.and_then(|info| info.vendor()).unwrap_or_default(), packed_dot),
+        };
+        let mut tuning = Tuning::new(if threads >= 256 { 256 } else { 128 }, profile);
+        tuning.packed_dot = packed_dot;
         let mut gpu = Self {
             limits,
-            tuning: RefCell::new(Tuning::new(if threads >= 256 { 256 } else { 128 }, profile)),
-            is_fallback_adapter,
+            tuning: RefCell::new(tuning),
+            default_profile: profile,
+            needs_nudges: traits.needs_nudges(),
             allocator: RefCell::new((device.clone(), 0)),
             device,
             queue,
@@ -116,12 +141,18 @@ impl Gpu {
             ledger: ledger::Ledger::new(raw.clone()),
             pipelines: Default::default(),
             bind_groups: Default::default(),
-            open_submit: Default::default(),
+            requests: Default::default(),
+            open_submit: submit::Submit::new(1).into(),
+            has_closing_timer: Default::default(),
+            outbox: Default::default(),
+            last_shared_use: Default::default(),
             recording: Default::default(),
             params,
             scratch: pool::Pool::new(storage_usage()),
             transfers: pool::Pool::new(storage_usage()),
             staging: pool::Pool::new(BufferUsages::MAP_READ | BufferUsages::COPY_DST),
+            spares: Default::default(),
+            zeros: js_sys::Uint8Array::new_with_length(upload::MAX_UPLOADED_ZEROS),
             timer: None,
             closed: Default::default(),
             last_id: Default::default(),
@@ -135,8 +166,11 @@ impl Gpu {
         let mut tuning = self.tuning.borrow_mut();
         tuning.force(choice, value);
         if choice == Choice::Software {
-            let is_software = value.map_or(self.is_fallback_adapter, |value| value != 0);
-            tuning.profile = Profile::built_in(is_software, tuning.profile.has_native_packed_dot != 0);
+            tuning.profile = match value {
+                None => self.default_profile,
+                Some(0) => Profile::of_vendor("nvidia", tuning.packed_dot),
+                Some(_) => Profile::SOFTWARE,
+            };
         }
     }
 
@@ -148,7 +182,8 @@ impl Gpu {
     /// Fails everything that is still waiting, because the device is gone.
     pub fn close(&self, reason: &str) {
         let error = Error::new(Code::DeviceLost, reason);
-        self.abandon_submit(&error);
+        self.move_to_outbox();
+        self.outbox.abandon(&error);
         self.closed.replace(Some(error));
     }
 

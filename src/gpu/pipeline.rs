@@ -1,56 +1,42 @@
-//! Compiles each pipeline once, and says where a shader that fails is wrong.
+//! Keeps one pipeline for each shader, which calls and programs share. compiler.rs compiles them.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use wasm_bindgen_futures::JsFuture;
-
 use super::ledger::Creation;
-use super::{Binding, Gpu, Shader, adopt, message_of};
-use crate::error::{Code, Error, Result};
+use super::results::Deferred;
+use super::{Binding, Gpu, Shader};
+use crate::error::Result;
 
 /// The most bytes of parameters that a dispatch may have. They are binding 0.
 pub const MAX_PARAMS: u64 = 512;
 
 pub struct Pipeline {
-    pub(super) creation: Creation,
-    label: String,
-    module: wgpu::ShaderModule,
+    pub(super) id: u32,
+    pub(super) label: String,
+    /// Kept until it has compiled, so that an error can name its file and line.
+    pub(super) shader: RefCell<Shader>,
     pub(super) layout: wgpu::BindGroupLayout,
-    layouts: wgpu::PipelineLayout,
-    compiled: OnceCell<wgpu::ComputePipeline>,
+    pub(super) module: OnceCell<wgpu::ShaderModule>,
+    pub(super) compiled: OnceCell<wgpu::ComputePipeline>,
+    pub(super) is_requested: Cell<bool>,
+    pub(super) creation: Creation,
+    /// Resolves when `creation` is known.
+    pub(super) known: Deferred,
+    /// The GPU's time that has gone on a slower substitute while this was not ready, as estimated.
+    pub(super) substitute_ns: Cell<u64>,
 }
 
 impl Pipeline {
-    fn create(&self, device: &wgpu::Device) -> wgpu::ComputePipeline {
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(&self.label),
-            layout: Some(&self.layouts),
-            module: &self.module,
-            entry_point: Some("main"),
-            compilation_options: Default::default(),
-            cache: None,
-        })
-    }
-
-    pub(super) fn on(&self, device: &wgpu::Device) -> &wgpu::ComputePipeline {
-        self.compiled.get_or_init(|| self.create(device))
-    }
-
-    async fn compile_error(&self, shader: Shader, reported: Error) -> Error {
-        let messages = self.module.get_compilation_info().await.messages;
-        let first = messages.iter().find(|message| message.message_type == wgpu::CompilationMessageType::Error);
-        let located = first.and_then(|first| {
-            let (path, line) = shader.origin(first.location?.line_number)?;
-            Some(format!("{path}:{line}: {}", first.message))
-        });
-        let cause = located.unwrap_or(reported.message);
-        Error::new(Code::Shader, format!("the shader \"{}\" failed to compile: {cause}", self.label))
+    /// Whether a submit that uses it has nothing left to wait for: it has compiled, or it has failed.
+    pub(super) fn is_ready(&self) -> bool {
+        self.compiled.get().is_some() || !self.creation.is_pending()
     }
 }
 
 impl Gpu {
-    /// The pipeline for `key`. Only on first use is `describe` asked for its label and text.
+    /// The pipeline for `key`, which may not be compiled yet. Only on first use is `describe` asked for its label
+    /// and text.
     pub fn pipeline(
         &self,
         mut key: Vec<u32>,
@@ -59,56 +45,25 @@ impl Gpu {
     ) -> Result<Rc<Pipeline>> {
         // The layout depends on these, whatever the shader.
         key.extend(bindings.iter().map(|binding| u32::from(binding.writable)));
-        key.push(self.is_recording().into());
         let mut pipelines = self.pipelines.borrow_mut();
-        let pipeline = pipelines.entry(key).or_insert_with(|| self.compile(bindings, describe()));
+        let pipeline = pipelines.entry(key).or_insert_with(|| self.new_pipeline(bindings, describe()));
         pipeline.creation.check()?;
         Ok(pipeline.clone())
     }
 
-    fn compile(&self, bindings: &[Binding], (label, shader): (String, Shader)) -> Rc<Pipeline> {
-        let ((pipeline, background), report) = self.ledger.watch(|| {
-            let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some(&label),
-                source: wgpu::ShaderSource::Wgsl(shader.module().into()),
-            });
-            let layout = self.bind_group_layout(bindings);
-            let layouts = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
-            let layouts = self.device.create_pipeline_layout(&layouts);
-            let pipeline = Rc::new(Pipeline {
-                creation: Creation::default(),
-                label,
-                module,
-                layout,
-                layouts,
-                compiled: OnceCell::new(),
-            });
-            // A call is about to be submitted, so it needs its pipeline now. A program does not run yet, so its
-            // pipelines can compile in the background, side by side.
-            if !self.is_recording() {
-                pipeline.on(&self.device);
-                return (pipeline, None);
-            }
-            let compiler = adopt::compiler_on(&self.raw);
-            let (stand_in, _) = adopt::device(&compiler);
-            pipeline.create(&stand_in);
-            (pipeline, Some((stand_in, JsFuture::from(compiler.ready()))))
-        });
-        let created = pipeline.clone();
-        let _ = self.ledger.enter(async move {
-            let mut failure = report.failure().await;
-            if let Some((stand_in, ready)) = background {
-                match ready.await {
-                    Ok(_) => _ = created.on(&stand_in),
-                    Err(thrown) => failure = failure.or(Some(Error::new(Code::GpuFailure, message_of(&thrown)))),
-                }
-            }
-            created.creation.settle(match failure {
-                Some(error) if error.code == Code::GpuFailure => Some(created.compile_error(shader, error).await),
-                other => other,
-            });
-        });
-        pipeline
+    fn new_pipeline(&self, bindings: &[Binding], (label, shader): (String, Shader)) -> Rc<Pipeline> {
+        Rc::new(Pipeline {
+            id: self.next_id(),
+            label,
+            shader: shader.into(),
+            layout: self.bind_group_layout(bindings),
+            module: OnceCell::new(),
+            compiled: OnceCell::new(),
+            is_requested: Cell::default(),
+            creation: Creation::default(),
+            known: Deferred::new(),
+            substitute_ns: Cell::default(),
+        })
     }
 
     fn bind_group_layout(&self, bindings: &[Binding]) -> wgpu::BindGroupLayout {
@@ -119,11 +74,7 @@ impl Gpu {
             .map(|(ty, binding)| wgpu::BindGroupLayoutEntry {
                 binding,
                 visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer {
-                    ty,
-                    has_dynamic_offset: binding == 0 && !self.is_recording(),
-                    min_binding_size: None,
-                },
+                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: binding == 0, min_binding_size: None },
                 count: None,
             })
             .collect();

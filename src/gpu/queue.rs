@@ -1,27 +1,30 @@
-//! Decides which submit each call goes into, and when a submit is sent. One is always open, and it is
-//! sent when the current tick ends, unless something needs it sent sooner.
+//! Decides which submit each call goes into, and when a submit is closed. One is always open. If anyone could tell
+//! whether its work has been sent, it is closed when the tick ends. Otherwise its calls resolve at once, and it stays
+//! open until the event loop turns, so that a loop of small awaited calls shares it.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::Promise;
-use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
 
 use super::buffer::LARGE;
+use super::raw::sleep;
 use super::results::{Deferred, Download, Pending};
 use super::run::Run;
 use super::submit::Submit;
 use super::work::{Plan, Readback};
-use super::{Gpu, Pooled, Work};
-use crate::error::{Error, Result};
+use super::{Gpu, Pipeline, Pooled, Work};
+use crate::error::Result;
 
 /// Transfer buffers in one submit. This is half of what a pool keeps, so a steady loop of calls on host
 /// arrays always finds free ones, and allocates nothing.
 const MAX_TRANSFERS: usize = 64;
+/// Work that costs this many f32 operations takes a modest GPU longer than a submit takes, so it is not kept waiting.
+const WORTH_A_SUBMIT: u64 = 1 << 26;
 
 /// What became of work that was queued.
 pub enum Queued {
-    /// Nothing comes back. `Gpu::submitted` tells when it is on its way.
+    /// Nothing comes back. `Gpu::accepted` tells when its call may resolve.
     Silently,
     /// It has results or may fail, so it is worth waiting for.
     With(Pending),
@@ -35,8 +38,8 @@ impl Work<'_> {
 }
 
 impl Gpu {
-    pub(super) fn open_submit_id(&self) -> u32 {
-        self.open_submit.borrow().id
+    pub(super) fn is_open(&self, number: u64) -> bool {
+        self.open_submit.borrow().number == number
     }
 
     /// Queues a plan that needs no data from the host and returns none, so that it can run any number of times.
@@ -64,15 +67,19 @@ impl Gpu {
         );
         let risks: Vec<u32> =
             plan.uses.iter().filter(|used| used.buffer.is_risky()).map(|used| used.buffer.id).collect();
-        let may_fail =
-            !risks.is_empty() || plan.dispatches.iter().any(|dispatch| dispatch.pipeline.creation.is_pending());
-        if timer.is_some() || !self.may_join_open_submit(&risks, incoming) {
-            self.flush();
+        let new_pipelines = plan.unconfirmed_pipelines();
+        new_pipelines.iter().for_each(|pipeline| self.compile(pipeline));
+        let may_fail = !risks.is_empty() || !new_pipelines.is_empty();
+        // Calls that have resolved must be able to go at any moment, so they share no submit with one that may wait.
+        let would_hold_others = may_fail && !self.open_submit.borrow().is_due;
+        if timer.is_some() || would_hold_others || !self.may_join_open_submit(&risks, incoming) {
+            self.close_submit();
         }
 
-        let run = Rc::new(Run { plan, failure: RefCell::default() });
+        let is_shared = plan.uses.iter().any(|used| used.buffer.is_shared());
+        let run = Rc::new(Run::new(self.renew_buffers_of(&plan), plan));
         self.open_submit.borrow_mut().starts_timer = timer.is_some();
-        self.add_dispatches(&run, &risks);
+        self.add_dispatches(&run, &risks, &new_pipelines);
 
         let mut submit = self.open_submit.borrow_mut();
         submit.stops_timer = timer.is_some();
@@ -87,11 +94,36 @@ impl Gpu {
         } else {
             Queued::Silently
         };
+        if is_shared {
+            self.last_shared_use.set(submit.number);
+        }
+        let is_watched = is_shared || matches!(queued, Queued::With(_));
+        let is_due = is_watched || submit.cost >= WORTH_A_SUBMIT || !self.outbox.is_empty();
         drop(submit);
-        if reads_array {
-            self.flush();
+        match (reads_array, is_due) {
+            (true, _) => self.close_submit(),
+            (_, true) => self.close_after_tick(),
+            _ => self.close_after_turn(),
         }
         Ok(queued)
+    }
+
+    fn close_after_tick(self: &Rc<Self>) {
+        if !std::mem::replace(&mut self.open_submit.borrow_mut().is_due, true) {
+            let gpu = self.clone();
+            spawn_local(async move { gpu.close_submit() });
+        }
+    }
+
+    fn close_after_turn(self: &Rc<Self>) {
+        if !self.has_closing_timer.replace(true) {
+            let gpu = self.clone();
+            spawn_local(async move {
+                sleep(0).await;
+                gpu.has_closing_timer.set(false);
+                gpu.close_submit();
+            });
+        }
     }
 
     /// WebGPU drops a failed submit whole, so only calls with the same risky buffers share one: they
@@ -101,71 +133,59 @@ impl Gpu {
         submit.risks == risks && submit.copied_bytes + incoming_bytes < LARGE && submit.transfers.len() < MAX_TRANSFERS
     }
 
-    /// Sends each submit that the run fills, and leaves the last one open.
-    fn add_dispatches(self: &Rc<Self>, run: &Rc<Run>, risks: &[u32]) {
+    /// Closes each submit that the run fills, and leaves the last one open.
+    fn add_dispatches(self: &Rc<Self>, run: &Rc<Run>, risks: &[u32], new_pipelines: &[Rc<Pipeline>]) {
         let (mut next, max_cost) = (0, self.tuning.borrow().submit_cost());
+        let mut is_cut = false;
         loop {
             let mut submit = self.open_submit.borrow_mut();
             if submit.runs.is_empty() {
                 submit.risks = risks.to_vec();
-                let gpu = self.clone();
-                wasm_bindgen_futures::spawn_local(async move { gpu.flush() });
             }
-            next = submit.fill(run, next, max_cost);
-            if next == run.plan.dispatches.len() {
-                return;
-            }
+            submit.awaited.extend_from_slice(new_pipelines);
+            let first = next;
+            next = submit.fill(run, first, max_cost);
             drop(submit);
-            self.flush();
+            if next == run.plan.dispatches.len() {
+                break;
+            }
+            is_cut |= next > first;
+            self.close_submit();
+        }
+        // The last part of a large call may be small, but it goes when the rest has.
+        if is_cut {
+            self.close_after_tick();
         }
     }
 
-    /// Resolves once everything queued so far is submitted and the ledger's backlog is in bounds.
-    pub fn submitted(&self) -> Option<Promise> {
+    /// What the call that was just queued must wait for, if anything: for its submit to be sent, if that is due, and
+    /// for the ledger's backlog to be in bounds.
+    pub fn accepted(&self) -> Option<Promise> {
         let mut submit = self.open_submit.borrow_mut();
-        if submit.runs.is_empty() {
+        if !submit.is_due {
             return self.ledger.backlog();
         }
         Some(submit.submitted.get_or_insert_with(Deferred::new).promise.clone())
     }
 
-    /// Takes the open submit, unless it is empty, and opens another.
-    fn close_submit(&self) -> Option<Submit> {
-        let has_work = !self.open_submit.borrow().runs.is_empty();
-        has_work.then(|| self.open_submit.replace(Submit::new(self.next_id())))
-    }
-
-    /// Fails the calls that have not been submitted.
-    pub(super) fn abandon_submit(&self, reason: &Error) {
-        let Some(submit) = self.close_submit() else { return };
-        if let Some(submitted) = submit.submitted {
-            submitted.reject(&reason.clone().into());
-        }
-        if let Some(download) = submit.download {
-            download.ready.resolve(&JsValue::UNDEFINED);
+    /// Moves the open submit to the outbox, unless it is empty, and opens another.
+    pub(super) fn move_to_outbox(&self) {
+        let mut open = self.open_submit.borrow_mut();
+        if !open.runs.is_empty() {
+            let next = Submit::new(open.number + 1);
+            self.outbox.add(std::mem::replace(&mut open, next));
         }
     }
 
-    /// Sends the open submit.
-    pub fn flush(&self) {
-        let Some(mut submit) = self.close_submit() else { return };
-        // A pool refuses only a size past the device's limit, and `queue_run` has checked that.
-        let staging = (submit.copied_bytes > 0).then(|| self.staging.take(self, submit.copied_bytes).ok()).flatten();
-        let ((), report) = self.ledger.watch(|| submit.send(self, staging.as_ref()));
-        let runs = std::mem::take(&mut submit.runs);
-        let destination = staging.as_ref().map(|pooled| pooled.buffer.clone());
-        let settled = self.ledger.enter(async move {
-            let no_staging = destination.and_then(|buffer| buffer.creation.check().err());
-            let failure = no_staging.or(report.failure().await);
-            for (run, _) in runs {
-                run.settle(&failure);
-            }
-        });
-        if let Some(download) = &submit.download {
-            download.start(self, settled, staging, submit.copied_bytes);
-        }
-        if let Some(submitted) = &submit.submitted {
-            submitted.resolve(&self.ledger.backlog().into());
-        }
+    /// Closes the open submit. It is sent as soon as its pipelines are ready, which is usually at once.
+    pub(super) fn close_submit(self: &Rc<Self>) {
+        self.move_to_outbox();
+        self.send_ready();
+    }
+
+    /// Sends everything that has been queued, before it returns.
+    pub fn flush(self: &Rc<Self>) {
+        self.move_to_outbox();
+        self.send_all();
     }
 }

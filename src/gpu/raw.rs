@@ -23,10 +23,23 @@ extern "C" {
     pub type AdapterInfo;
     #[wasm_bindgen(method, getter = isFallbackAdapter)]
     pub fn is_fallback(this: &AdapterInfo) -> Option<bool>;
+    #[wasm_bindgen(method, getter)]
+    pub fn vendor(this: &AdapterInfo) -> Option<String>;
+
+    /// What pkg-template/platform.js knows of the browser and the GPU.
+    pub type Traits;
+    #[wasm_bindgen(method, getter = hasPackedDot)]
+    pub fn has_packed_dot(this: &Traits) -> bool;
+    #[wasm_bindgen(method, getter = hasNativePackedDot)]
+    pub fn has_native_packed_dot(this: &Traits) -> bool;
+    #[wasm_bindgen(method, getter = needsNudges)]
+    pub fn needs_nudges(this: &Traits) -> bool;
 
     pub type RawQueue;
     #[wasm_bindgen(method, catch, js_name = writeBuffer)]
     pub fn write_buffer(this: &RawQueue, buffer: &RawBuffer, offset: f64, data: &Uint8Array) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, js_name = writeBuffer)]
+    pub fn write_start_of(this: &RawQueue, buffer: &RawBuffer, offset: u32, data: &Uint8Array, from: u32, size: u32);
 
     #[wasm_bindgen(typescript_type = "GPUBuffer")]
     #[derive(Clone)]
@@ -44,6 +57,18 @@ extern "C" {
     type Failure;
     #[wasm_bindgen(method, getter)]
     fn message(this: &Failure) -> Option<String>;
+}
+
+#[wasm_bindgen(module = "/src/gpu/timers.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = sleepFor)]
+    fn sleep_for(milliseconds: u32) -> Promise;
+    #[wasm_bindgen(js_name = nudgeUntil)]
+    pub fn nudge_until(queue: &RawQueue, read: &Promise);
+}
+
+pub async fn sleep(milliseconds: u32) {
+    let _ = wasm_bindgen_futures::JsFuture::from(sleep_for(milliseconds)).await;
 }
 
 pub fn message_of(failure: &JsValue) -> String {

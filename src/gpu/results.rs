@@ -8,7 +8,7 @@ use js_sys::{Array, Function, Promise, Uint8Array};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
-use super::raw::message_of;
+use super::raw::{message_of, nudge_until};
 use super::run::Run;
 use super::{Gpu, Pooled, timer};
 use crate::error::{Code, Error, Result};
@@ -56,6 +56,9 @@ impl Download {
         if let Some(Pooled { buffer, .. }) = &staging {
             let map = || buffer.raw().map_async(MAP_READ, 0.0, bytes as f64);
             let mapped = if buffer.is_risky() { gpu.ledger.watch(map).0 } else { map() };
+            if gpu.needs_nudges {
+                nudge_until(&gpu.raw_queue, &mapped);
+            }
             awaited.push(&mapped);
         }
         // A failure to map is ignored here, since `bytes` will meet it and report it.

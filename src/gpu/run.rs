@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::Buffer;
 use super::work::{Plan, Writes};
 use crate::error::Error;
 
@@ -10,13 +11,22 @@ pub struct Run {
     pub plan: Rc<Plan>,
     /// Why its results must not be used, once that is known.
     pub failure: RefCell<Option<Error>>,
+    /// The buffers of destroyed arrays that it is the first to use again.
+    renewed: RefCell<Vec<Rc<Buffer>>>,
 }
 
 impl Run {
+    pub fn new(renewed: Vec<Rc<Buffer>>, plan: Rc<Plan>) -> Self {
+        Self { plan, failure: RefCell::default(), renewed: renewed.into() }
+    }
+
     /// Takes WebGPU's report on a submit that held some of the run. The run has failed if that submit did,
     /// or if it read a spoiled buffer, and then it spoils all that it wrote. If it has not failed, a buffer
     /// that it wholly rewrote is good again.
     pub fn settle(&self, submit_failure: &Option<Error>) {
+        for buffer in self.renewed.take() {
+            buffer.spoiled.take();
+        }
         let spoiled_input =
             || self.plan.uses.iter().filter(|used| used.reads).find_map(|used| used.buffer.spoiled.borrow().clone());
         let explained = |error: &Error| match self.plan.uses.iter().any(|used| used.buffer.is_borrowed()) {

@@ -9,6 +9,10 @@ pub struct Shader {
 /// The values of the constants that bound or switch an unrolled loop.
 type Constants<'a> = &'a dyn Fn(&str) -> Option<u32>;
 
+pub(super) fn is_in_name(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
+}
+
 /// Reads `for (var k = 0u; k < COUNT; k++) { // unroll [if FLAG]` as `k` and the count.
 fn unrolled<'a>(line: &'a str, constants: Constants) -> Option<(&'a str, u32)> {
     let words: Vec<&str> = line.split_ascii_whitespace().collect();
@@ -64,7 +68,7 @@ impl Shader {
 
     /// The text that the browser gets.
     pub(super) fn module(&self) -> String {
-        super::aliases::expand(&self.text)
+        super::unused::without_unused_functions(&super::aliases::expand(&self.text))
     }
 
     /// The file and line behind a line of the module, counting from 1.

@@ -1,28 +1,31 @@
 //! What one call of `queue.submit` will carry, and how that is encoded. A submit costs far more than a
-//! small dispatch, so the calls of one tick share a compute pass, a parameter upload and a submit.
+//! small dispatch, so calls share a compute pass, a parameter upload and a submit.
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::pipeline::MAX_PARAMS;
+use super::outbox::Chore;
+use super::pipeline::{MAX_PARAMS, Pipeline};
 use super::results::{Deferred, Download};
 use super::run::Run;
-use super::work::Readback;
+use super::work::{Dispatch, Readback};
 use super::{Gpu, Pooled};
 
 /// A submit is full at this many dispatches, so that the GPU can start while later calls are still being planned.
 const MAX_DISPATCHES: u32 = 512;
-const MAX_PARAM_BYTES: u64 = 64 << 10;
-pub const PARAM_BUFFER_BYTES: u64 = MAX_PARAM_BYTES + MAX_PARAMS;
+pub const PARAM_BUFFER_BYTES: u64 = MAX_DISPATCHES as u64 * MAX_PARAMS;
 
 #[derive(Default)]
 pub struct Submit {
-    pub id: u32,
+    pub number: u64,
+    /// Whether it will be closed when the tick ends.
+    pub is_due: bool,
     /// Each run with the dispatches of it that go here. A long run is spread over several submits.
     pub runs: Vec<(Rc<Run>, Range<usize>)>,
-    params: Vec<u32>,
+    /// The pipelines that were not known to work when their runs were added.
+    pub awaited: Vec<Rc<Pipeline>>,
     dispatches: u32,
-    cost: u64,
+    pub cost: u64,
     /// The ids of buffers that may make WebGPU drop the whole submit; see `Buffer::is_risky`.
     pub risks: Vec<u32>,
     /// Held so that no later call is given these buffers before the submit has gone.
@@ -30,6 +33,9 @@ pub struct Submit {
     /// What to copy into the staging buffer after the dispatches, each with its offset there.
     copies: Vec<(Readback, u64)>,
     pub copied_bytes: u64,
+    pub chores: Vec<Chore>,
+    /// The memory that stays in use until it is sent.
+    pub held_bytes: u64,
     pub starts_timer: bool,
     pub stops_timer: bool,
     /// These two are made only if a caller waits: for the submit to go, or for what comes back from it.
@@ -38,33 +44,32 @@ pub struct Submit {
 }
 
 /// The words that a dispatch's parameters take up, since they can only be bound at multiples of 256 bytes.
-pub fn param_words(params: &[u32]) -> usize {
+fn param_words(params: &[u32]) -> usize {
     params.len().next_multiple_of(64)
 }
 
 impl Submit {
-    pub fn new(id: u32) -> Self {
-        Self { id, ..Self::default() }
+    pub fn new(number: u64) -> Self {
+        Self { number, ..Self::default() }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.awaited.iter().all(|pipeline| pipeline.is_ready())
     }
 
     /// Adds a run's dispatches from `first` on while they fit, and returns the first that did not.
     pub fn fill(&mut self, run: &Rc<Run>, first: usize, max_cost: u64) -> usize {
         let mut next = first;
         for dispatch in &run.plan.dispatches[first..] {
-            let full = self.dispatches >= MAX_DISPATCHES || 4 * self.params.len() as u64 >= MAX_PARAM_BYTES;
-            if full || self.dispatches > 0 && self.cost + dispatch.cost > max_cost {
+            if self.dispatches == MAX_DISPATCHES || self.dispatches > 0 && self.cost + dispatch.cost > max_cost {
                 break;
-            }
-            if !dispatch.params.is_empty() {
-                self.params.extend_from_slice(&dispatch.params);
-                self.params.extend_from_slice(&[0; 64][..param_words(&dispatch.params) - dispatch.params.len()]);
             }
             self.dispatches += 1;
             self.cost += dispatch.cost;
             next += 1;
         }
         for used in &run.plan.uses {
-            used.buffer.last_submit.set(self.id);
+            used.buffer.last_use.set(self.number);
         }
         self.runs.push((run.clone(), first..next));
         next
@@ -81,12 +86,30 @@ impl Submit {
         place
     }
 
-    pub fn send(&self, gpu: &Gpu, staging: Option<&Pooled>) {
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        if !self.params.is_empty() {
-            gpu.queue.write_buffer(&gpu.params, 0, bytemuck::cast_slice(&self.params));
+    /// Without those of a run that has failed already, so that a shader that did not compile takes no other call down.
+    fn dispatches(&self) -> impl Iterator<Item = &Rc<Dispatch>> {
+        let sound = self.runs.iter().filter(|(run, _)| run.failure.borrow().is_none());
+        sound.flat_map(|(run, range)| &run.plan.dispatches[range.clone()])
+    }
+
+    fn params(&self) -> Vec<u32> {
+        let mut words = Vec::with_capacity(64 * self.dispatches as usize);
+        for Dispatch { params, .. } in self.dispatches().map(Rc::as_ref) {
+            words.extend_from_slice(params);
+            words.extend_from_slice(&[0; 64][..param_words(params) - params.len()]);
         }
+        words
+    }
+
+    pub fn send(&self, gpu: &Gpu, staging: Option<&Pooled>) {
+        if self.awaited.iter().any(|pipeline| pipeline.creation.check().is_err()) {
+            for (run, _) in &self.runs {
+                run.failure.replace(run.failure.take().or(run.plan.failed_creation()));
+            }
+        }
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
         if self.dispatches > 0 {
+            gpu.queue.write_buffer(&gpu.params, 0, bytemuck::cast_slice(&self.params()));
             self.encode_pass(gpu, &mut encoder);
         }
         if let Some(timer) = gpu.timer.as_ref().filter(|_| self.stops_timer) {
@@ -105,13 +128,12 @@ impl Submit {
         let timestamp_writes = gpu.timer.as_ref().and_then(|timer| timer.writes(self.starts_timer, self.stops_timer));
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         let (mut offset, mut current) = (0, None);
-        for dispatch in self.runs.iter().flat_map(|(run, range)| &run.plan.dispatches[range.clone()]) {
-            let pipeline = Some(Rc::as_ptr(&dispatch.pipeline));
-            if std::mem::replace(&mut current, pipeline) != pipeline {
-                pass.set_pipeline(dispatch.pipeline.on(&gpu.device));
+        for dispatch in self.dispatches() {
+            let Pipeline { id, compiled, .. } = &*dispatch.pipeline;
+            if current.replace(id) != Some(id) {
+                pass.set_pipeline(compiled.get().expect("a submit waits for its pipelines"));
             }
-            // A recorded dispatch has its parameters in its bind group, and so takes no offset.
-            pass.set_bind_group(0, &dispatch.bind_group, &[offset][..dispatch.params.len().min(1)]);
+            pass.set_bind_group(0, &dispatch.bind_group, &[offset]);
             pass.dispatch_workgroups(dispatch.grid.0, dispatch.grid.1, 1);
             offset += 4 * param_words(&dispatch.params) as u32;
         }

@@ -7,22 +7,24 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
-use super::{Binding, Buffer, Gpu, Queued, Shader, Work, Writes};
+use super::{Binding, Buffer, Gpu, Queued, Shader, Traits, Work, Writes};
 use crate::error::{Code, Result};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
 #[wasm_bindgen(inline_js = "
     export const request = async () => (await navigator.gpu.requestAdapter()).requestDevice();
+    export const traits = () => ({ hasPackedDot: false, hasNativePackedDot: false, needsNudges: false });
     export const globals = () => [navigator, Window];
 ")]
 extern "C" {
     fn request() -> Promise;
+    fn traits() -> Traits;
     fn globals() -> Vec<JsValue>;
 }
 
 async fn gpu() -> Rc<Gpu> {
-    Gpu::new(JsFuture::from(request()).await.unwrap().unchecked_ref(), false, false).unwrap()
+    Gpu::new(JsFuture::from(request()).await.unwrap().unchecked_ref(), false, &traits()).unwrap()
 }
 
 const HEADER: &str = "@group(0) @binding(0) var<uniform> params: vec4u;
@@ -72,7 +74,7 @@ async fn a_borrowed_buffer_is_the_same_memory() {
 #[wasm_bindgen_test]
 async fn an_error_after_an_unrolled_loop_names_its_own_line() {
     let gpu = gpu().await;
-    let broken = format!("{KERNEL}\nfn later() {{ _ = missing; }}");
+    let broken = format!("{KERNEL}\nconst later = missing;");
     let error = run(&gpu, &gpu.allocate(16).unwrap(), &broken).await.unwrap_err();
     assert_eq!(error.code, Code::Shader);
     assert!(error.message.contains("kernel.wgsl:8: "), "{}", error.message);

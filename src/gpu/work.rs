@@ -2,7 +2,10 @@
 //! so a call that is refused half way changes nothing.
 
 use std::cell::Ref;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+
+use rustc_hash::FxHasher;
 
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
 use super::{Binding, Buffer, Gpu, Pipeline, Pooled};
@@ -13,6 +16,9 @@ use crate::tuning::Tuning;
 const MAX_GRID: u32 = 65_535;
 /// In one call or program. Many more would exhaust wasm's memory, which ends every later call too.
 const MAX_DISPATCHES: u64 = 1 << 22;
+
+/// Substitutes for one pipeline may take this long in all. After that, waiting for it is likely to be quicker.
+const MAX_SUBSTITUTE_NS: u64 = 250_000_000;
 
 pub fn check_dispatch_count(count: u64) -> Result {
     ensure!(
@@ -26,7 +32,6 @@ pub fn check_dispatch_count(count: u64) -> Result {
 pub(super) struct Dispatch {
     pub pipeline: Rc<Pipeline>,
     pub bind_group: wgpu::BindGroup,
-    /// Empty in a program, where the bind group holds them.
     pub params: Vec<u32>,
     pub grid: (u32, u32),
     pub cost: u64,
@@ -63,11 +68,17 @@ impl Use {
 pub struct Plan {
     pub(super) dispatches: Vec<Rc<Dispatch>>,
     pub(super) uses: Vec<Use>,
+    /// The pipelines that it has slower substitutes for. They start compiling once it has been sent.
+    pub(super) successors: Vec<Rc<Pipeline>>,
 }
 
 impl Plan {
     pub fn is_empty(&self) -> bool {
         self.dispatches.is_empty()
+    }
+
+    pub fn uses(&self, buffer: &Buffer) -> bool {
+        self.uses.iter().any(|used| used.buffer.id == buffer.id)
     }
 
     fn touch(&mut self, buffer: &Rc<Buffer>, reads: bool, writes: Writes) {
@@ -77,10 +88,31 @@ impl Plan {
         }
     }
 
-    /// Whether it is short and has little scratch memory, so that keeping it for reuse costs little.
-    pub fn is_light(&self) -> bool {
-        self.dispatches.len() <= 4
+    /// Whether it is final, short and has little scratch memory, so that keeping it for reuse costs little.
+    pub fn is_worth_keeping(&self) -> bool {
+        self.successors.is_empty()
+            && self.dispatches.len() <= 4
             && self.uses.iter().all(|used| !used.buffer.is_pooled() || used.buffer.size <= 64 << 10)
+    }
+
+    /// Its pipelines that are not yet known to work, each once.
+    pub(super) fn unconfirmed_pipelines(&self) -> Vec<Rc<Pipeline>> {
+        let mut found: Vec<Rc<Pipeline>> = Vec::new();
+        for Dispatch { pipeline, .. } in self.dispatches.iter().map(Rc::as_ref) {
+            if pipeline.creation.is_pending() && found.iter().all(|known| known.id != pipeline.id) {
+                found.push(pipeline.clone());
+            }
+        }
+        found
+    }
+
+    /// A hash of its kernels, grids and parameters. Plans with the same one take the same time.
+    pub fn fingerprint(&self) -> u32 {
+        let mut hasher = FxHasher::default();
+        for Dispatch { pipeline, params, .. } in self.dispatches.iter().map(Rc::as_ref) {
+            (pipeline.id, params).hash(&mut hasher);
+        }
+        hasher.finish() as u32
     }
 
     /// The buffer or pipeline that could not be created, if that is why the plan cannot run.
@@ -149,10 +181,24 @@ impl<'a> Work<'a> {
 
     /// A buffer to upload into or to read back from.
     pub fn transfer_buffer(&mut self, bytes: u64) -> Result<Rc<Buffer>> {
+        self.gpu.limit_held_memory();
         let pooled = self.gpu.transfers.take(self.gpu, bytes)?;
         let buffer = pooled.buffer.clone();
         self.transfers.push(pooled);
         Ok(buffer)
+    }
+
+    /// Whether a substitute that takes this long should run in place of the pipeline. A program is kept, so it gets none.
+    pub fn substitutes_for(&mut self, pipeline: &Rc<Pipeline>, nanoseconds: u64) -> bool {
+        let total = pipeline.substitute_ns.get().saturating_add(nanoseconds);
+        if pipeline.is_ready() || self.gpu.is_recording() {
+            return false;
+        }
+        pipeline.substitute_ns.set(total);
+        if total <= MAX_SUBSTITUTE_NS {
+            self.plan.successors.push(pipeline.clone());
+        }
+        total <= MAX_SUBSTITUTE_NS
     }
 
     /// Declares how the next dispatch uses a buffer, reads before writes.
@@ -189,17 +235,10 @@ impl<'a> Work<'a> {
             let count = slice.min(groups - first);
             let height = count.div_ceil(MAX_GRID);
             params[..2].copy_from_slice(&[first, first + count]);
-            let (bind_group, params) = match self.recorded_bind_group(pipeline, bindings, &params) {
-                Some(recorded) => (recorded, Vec::new()),
-                None => {
-                    let params = if first + count < groups { params.clone() } else { std::mem::take(&mut params) };
-                    (self.gpu.shared_bind_group(pipeline, bindings), params)
-                }
-            };
             self.plan.dispatches.push(Rc::new(Dispatch {
                 pipeline: pipeline.clone(),
-                bind_group,
-                params,
+                bind_group: self.gpu.bind_group(pipeline, bindings),
+                params: if first + count < groups { params.clone() } else { std::mem::take(&mut params) },
                 grid: (count.div_ceil(height), height),
                 cost: u64::from(count.max(FEWEST_CORES)) * group_cost,
             }));

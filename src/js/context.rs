@@ -11,7 +11,7 @@ use crate::array::View;
 use crate::call::outcome::{self, Sink};
 use crate::call::{Arguments, Buffers, Values};
 use crate::error::Result;
-use crate::gpu::{Gpu, RawBuffer, RawDevice, Work};
+use crate::gpu::{Gpu, RawBuffer, RawDevice, Traits, Work};
 use crate::kernels::transfer;
 
 #[wasm_bindgen]
@@ -45,8 +45,8 @@ impl Context {
 impl Context {
     /// If `loud`, WebGPU's uncaptured errors go to the console.
     #[wasm_bindgen(constructor)]
-    pub fn new(device: &RawDevice, timed: bool, loud: bool, has_native_packed_dot: bool) -> Result<Context> {
-        let gpu = Gpu::new(device, timed, has_native_packed_dot)?;
+    pub fn new(device: &RawDevice, timed: bool, loud: bool, traits: &Traits) -> Result<Context> {
+        let gpu = Gpu::new(device, timed, traits)?;
         if loud {
             report_uncaptured_errors(device);
         }
@@ -74,14 +74,20 @@ impl Context {
         self.buffers.get(id).map(|buffer| buffer.raw().clone())
     }
 
-    /// Lets go of a buffer, and frees it if `destroy` is set.
-    pub fn release(&self, id: u32, destroy: bool) {
+    /// To be called before the caller is given the `GPUBuffer`.
+    pub fn share(&self, id: u32) {
+        self.buffers.get(id).inspect(|buffer| self.gpu.share(buffer));
+    }
+
+    /// Takes back the buffer of an array that was `destroyed`, or else collected.
+    pub fn release(&self, id: u32, destroyed: bool) {
         let Some(buffer) = self.buffers.remove(id) else { return };
-        self.repeats.take();
-        self.gpu.forget(&buffer);
-        if destroy {
-            self.gpu.destroy(&buffer);
+        if destroyed || !buffer.is_shared() {
+            return self.gpu.release(buffer);
         }
+        // The caller may still be using it, so only the garbage collector can free it, once nothing here refers to it.
+        self.repeats.borrow_mut().forget_users_of(&buffer);
+        self.gpu.forget(&buffer);
     }
 
     pub fn write(&self, values: &Values, numbers: &[f64], bytes: &Uint8Array) -> Result {

@@ -65,7 +65,7 @@ impl Context {
             }
         }
         let Planned { work, sinks, has_new_arrays } = call.plan()?;
-        if work.needs_host() || has_new_arrays {
+        if (work.needs_host() || has_new_arrays) && !self.gpu.is_rehearsing() {
             return Ok(outcome::of(&self.gpu, work.queue(true)?, sinks));
         }
         let plan = Rc::new(work.plan);

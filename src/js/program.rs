@@ -14,6 +14,13 @@ use crate::gpu::Plan;
 #[wasm_bindgen]
 pub struct Recorded(Rc<Plan>);
 
+#[wasm_bindgen]
+impl Recorded {
+    pub fn fingerprint(&self) -> u32 {
+        self.0.fingerprint()
+    }
+}
+
 impl Context {
     /// Adds a plan to the program that is being recorded, or if there is none, queues it.
     pub(super) fn follow(&self, plan: &Rc<Plan>) -> Result<JsValue> {
@@ -26,9 +33,10 @@ impl Context {
 
 #[wasm_bindgen]
 impl Context {
+    /// The calls of a rehearsal may use the host, since they will never run.
     #[wasm_bindgen(js_name = startRecording)]
-    pub fn start_recording(&self) {
-        self.gpu.start_recording();
+    pub fn start_recording(&self, is_rehearsal: bool) {
+        self.gpu.start_recording(is_rehearsal);
     }
 
     /// Resolves to the program once its pipelines are compiled.

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use crate::call::{Arguments, Class};
-use crate::gpu::Plan;
+use crate::gpu::{Buffer, Plan};
 
 const SLOTS: usize = 256;
 
@@ -43,8 +43,12 @@ impl Repeats {
         (entry.id == key.id && entry.numbers.len() == key.args.numbers.len() && same_bits()).then(|| entry.plan.clone())
     }
 
+    pub fn forget_users_of(&mut self, buffer: &Buffer) {
+        self.0.iter_mut().for_each(|slot| _ = slot.take_if(|entry| entry.plan.uses(buffer)));
+    }
+
     pub fn keep(&mut self, key: &Key, plan: &Rc<Plan>) {
-        if plan.is_light() && !key.args.includes(Class::Host) {
+        if plan.is_worth_keeping() && !key.args.includes(Class::Host) {
             self.0.resize_with(SLOTS, || None);
             let mut numbers = self.0[key.slot].take().map(|old| old.numbers).unwrap_or_default();
             key.args.numbers.clone_into(&mut numbers);

@@ -20,7 +20,7 @@ macro_rules! choices {
 }
 
 choices! {
-    /// Swaps the whole profile: 1 for that of a software adapter, 0 for that of a GPU.
+    /// Swaps the whole profile: 1 for that of a software adapter, 0 for that of a large GPU.
     Software = "software", [1];
     /// Whether long inner loops are written out.
     Unroll = "unroll", [0];
@@ -35,6 +35,8 @@ choices! {
     GemmPeel = "gemm.peel", [];
     GemmPieces = "gemm.pieces", [1, 3];
     GemmRepack = "gemm.repack", [0, 1];
+    /// 1 always runs the substitute for a product's kernel, and 0 never does.
+    GemmSubstitute = "gemm.substitute", [1];
     GemmTile = "gemm.tile", [0, 1, 2, 3];
     ReduceLanes = "reduce.lanes", [];
     ReducePieces = "reduce.pieces", [1, 3];
@@ -57,6 +59,10 @@ impl Tuning {
     /// Without a value, the planner chooses again.
     pub fn force(&mut self, choice: Choice, value: Option<u32>) {
         self.forced[choice as usize] = value;
+    }
+
+    pub fn has_forced_choices(&self) -> bool {
+        self.forced.iter().any(Option::is_some)
     }
 
     /// The forced value of a choice, or else the one that its planner prefers.

@@ -1,14 +1,14 @@
 //! The numbers that say what is fast on one GPU. They decide which kernel runs and how its work is
 //! shared out, so they change speed and the order of a sum, but never whether a result is right.
 //!
-//! A profile is stored as a flat object: `version`, and each field below under its own name.
+//! A profile is stored as a flat object: `version`, the `gpu` that it is for, and each field below under its own name.
 
 use crate::error::Result;
 
 /// Raise this when a field is added, removed or given another meaning.
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 /// As a threshold, this turns a variant off.
-const NEVER: u32 = u32::MAX;
+pub const NEVER: u32 = u32::MAX;
 
 /// Each row is a field, the range that it may have, and its value for a large GPU.
 macro_rules! profile {
@@ -17,8 +17,7 @@ macro_rules! profile {
         pub struct Profile { $($(#[$doc])* pub $field: u32,)+ }
 
         impl Profile {
-            /// Measured on an NVIDIA H100. A small GPU is kept busy at any size that matters, so it loses little by
-            /// this.
+            /// Measured on an NVIDIA H100.
             pub const LARGE_GPU: Self = Self { $($field: $large_gpu),+ };
             /// Each field's name, and its least and greatest values.
             pub const FIELDS: &[(&str, u32, u32)] = &[$((stringify!($field), $least, $most)),+];
@@ -56,8 +55,8 @@ profile! {
     digits_from_side: 1..=NEVER, 128;
     digits_from_depth: 1..=NEVER, 256;
     digits_from_terms: 0..=NEVER, 1 << 27;
-    /// 1 if `dot4I8Packed` is a single instruction.
-    has_native_packed_dot: 0..=1, 0;
+    /// 1 for digits that are packed four to a word, where the browser has `dot4I8Packed`.
+    packs_digits: 0..=1, 0;
     /// 1 to write out long inner loops, which runs faster but compiles more slowly.
     unrolls: 0..=1, 1;
     /// The workgroups that fill the GPU in a reduction along rows.
@@ -81,34 +80,12 @@ profile! {
 }
 
 impl Profile {
-    /// For a processor that stands in for a GPU. It has few cores, pays dearly for each barrier, and
-    /// takes seconds to compile a long loop that is written out.
-    pub const SOFTWARE: Self = Self {
-        cores: 4,
-        digits_from_side: NEVER,
-        unrolls: 0,
-        reduce_groups: 4,
-        reduce_groups_fewer: 4,
-        reduce_loads_each: 64,
-        reduce_quantised_loads_each: 64,
-        attention_groups: 1,
-        ..Self::LARGE_GPU
-    };
-
-    pub fn built_in(is_software: bool, has_native_packed_dot: bool) -> Self {
-        let base = if is_software { Self::SOFTWARE } else { Self::LARGE_GPU };
-        Self { has_native_packed_dot: has_native_packed_dot.into(), ..base }
-    }
-
-    /// The stored form.
     pub fn to_entries(mut self) -> Vec<(&'static str, u32)> {
-        let fields = Self::FIELDS.iter().zip(self.values_mut()).map(|((name, ..), value)| (*name, *value));
-        [("version", VERSION)].into_iter().chain(fields).collect()
+        Self::FIELDS.iter().zip(self.values_mut()).map(|((name, ..), value)| (*name, *value)).collect()
     }
 
     /// `entry` gives the number that is stored under a name, if there is one.
     pub fn from_entries(entry: &dyn Fn(&str) -> Option<f64>) -> Result<Self> {
-        ensure!(entry("version") == Some(VERSION.into()), "profile.version must be {VERSION}");
         let mut profile = Self::LARGE_GPU;
         for ((name, least, most), value) in Self::FIELDS.iter().zip(profile.values_mut()) {
             let stored = entry(name).unwrap_or(f64::NAN);
@@ -123,12 +100,12 @@ impl Profile {
 #[cfg(test)]
 impl Profile {
     /// The built-in profiles, and those with every field at the same end of its range.
-    pub fn extremes() -> [Self; 4] {
+    pub fn extremes() -> [Self; 5] {
         let at = |end: fn(&(&str, u32, u32)) -> u32| {
             let mut profile = Self::LARGE_GPU;
             Self::FIELDS.iter().zip(profile.values_mut()).for_each(|(field, value)| *value = end(field));
             profile
         };
-        [Self::LARGE_GPU, Self::SOFTWARE, at(|field| field.1), at(|field| field.2)]
+        [Self::LARGE_GPU, Self::MODEST_GPU, Self::SOFTWARE, at(|field| field.1), at(|field| field.2)]
     }
 }

@@ -3,20 +3,10 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import { cleanup, GpuVector, init, saxpy, sdot, sgemv } from "ferroblas";
-import { ownDevice, patched } from "../support/devices.js";
+import { ownDevice, patched, withFailingSubmits } from "../support/devices.js";
 import { f32, holds, rejects } from "../support/expect.js";
 
 const ones = (device, count) => Array.from({ length: count }, () => GpuVector.from(device, f32(1, 1)));
-
-/** Makes the submits of `action` invalid, by adding a command that cannot be run. */
-function withFailingSubmits(device, action) {
-  const spoil = (submit, commands) => {
-    const encoder = device.createCommandEncoder();
-    encoder.clearBuffer(device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE }));
-    submit([...commands, encoder.finish()]);
-  };
-  return patched(device.queue, "submit", spoil, action);
-}
 
 test("a failed submit spoils what it wrote and all that is computed from it, until overwritten", async () => {
   const device = await ownDevice();

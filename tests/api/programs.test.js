@@ -128,7 +128,7 @@ test("programs nested past the limit of dispatches are refused, and the rest goe
   await holds(y, [1000]);
 });
 
-test("a program's pipelines compile side by side, and a call need not wait for them", async () => {
+test("a program's pipelines compile side by side, and a call shares them", async () => {
   const device = await ownDevice();
   const [x, y] = onGpu(device, f32(-1, 2), f32(0, 0));
   const calls = await spy(device, ["createComputePipeline", "createComputePipelineAsync"], async () => {
@@ -143,7 +143,7 @@ test("a program's pipelines compile side by side, and a call need not wait for t
   });
   assert.deepStrictEqual(
     Object.values(calls).map(({ length }) => length),
-    [1, 3],
+    [0, 3],
   );
   await holds(y, [1, 8]);
 

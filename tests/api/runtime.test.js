@@ -58,7 +58,7 @@ test("a steady loop creates nothing but encoders", async () => {
     same((await saxpy(device, 2, i + 1, f32(1, 2), 1, f32(0, 0), 1)).y, [i + 1, 2 * i + 2]);
   };
   for (let i = 0; i < 3; i++) await step(i);
-  const creators = ["createBuffer", "createBindGroup", "createShaderModule", "createComputePipeline"];
+  const creators = ["createBuffer", "createBindGroup", "createShaderModule", "createComputePipelineAsync"];
   const calls = await spy(device, creators, async () => {
     for (let i = 0; i < 20; i++) await step(i);
   });

@@ -14,9 +14,9 @@ const TRANS = ["no-transpose", "transpose"];
 
 async function variantsOf(action) {
   const device = await ownDevice();
-  const calls = await spy(device, ["createComputePipeline"], () => action(device, seeded("variants")));
+  const calls = await spy(device, ["createComputePipelineAsync"], () => action(device, seeded("variants")));
   device.destroy();
-  return [...new Set(calls.createComputePipeline.map(([{ label }]) => label.replace(/ \w+Array.*/, "")))].sort();
+  return [...new Set(calls.createComputePipelineAsync.map(([{ label }]) => label.replace(/ \w+Array.*/, "")))].sort();
 }
 
 test("a misspelt choice is refused", async () => {

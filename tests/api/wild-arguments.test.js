@@ -185,10 +185,17 @@ survives("the classes and helpers", 150, (device) => {
     exported("crotg", new Complex32(1, 2), new Complex32(3, 4)),
     exported("zrotg", new Complex64(1, 2), new Complex64(3, 4)),
     exported("record", device, () => nn.relu(device, vector)),
+    exported("prepare", device, () => nn.relu(device, vector)),
+    // Any `seconds` that it accepted would be spent, so tune.test.js tries that option.
+    [
+      "tune",
+      (gpu, options) => ferroblas.tune(gpu, { ...options, seconds: 1e-9 }),
+      [device, { onProgress() {}, signal: undefined }],
+    ],
     exported("flush", device),
     exported("gpuName", device),
     ["cleanup", (value) => ferroblas.cleanup(value ?? null), [null]],
-    exported("init", { powerPreference: "high-performance", requiredFeatures: [] }),
+    exported("init", { powerPreference: "high-performance", requiredFeatures: [], profile: null }),
   ];
 });
 

@@ -3,7 +3,8 @@
 
 import { API_FILES, testApiIn } from "./api-in-browser.js";
 
-const ABOUT_THE_HOST = /^(arrays|failures|host-arrays|lifecycle|messages|programs|runtime|self-test)\./;
+const ABOUT_THE_HOST =
+  /^(arrays|compiling|failures|host-arrays|lifecycle|messages|programs|runtime|self-test|submits|temporaries)\./;
 
 await testApiIn(
   "Chromium",

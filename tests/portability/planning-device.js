@@ -48,7 +48,13 @@ function encoder() {
     dispatchWorkgroups: (x, y) => dispatches.push({ label: pipeline.label, groups: x * y }),
     end: nothing,
   };
-  return { label: "", beginComputePass: () => pass, copyBufferToBuffer: nothing, finish: () => dispatches };
+  return {
+    label: "",
+    beginComputePass: () => pass,
+    copyBufferToBuffer: nothing,
+    clearBuffer: nothing,
+    finish: () => dispatches,
+  };
 }
 
 /** `seen` has each shader module, the dispatches of each submit, and the most memory held at once. */

@@ -3,6 +3,7 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import * as ferroblas from "ferroblas";
+import { profileOf } from "../../dist/internals.js";
 import { rejects } from "../support/expect.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 
@@ -15,6 +16,7 @@ async function plan(gpu, prepare) {
   const call = prepare(device);
   const before = device.seen.bytes;
   await call();
+  ferroblas.flush(device);
   return { ...device.seen, scratch: device.seen.mostBytes - before };
 }
 
@@ -52,6 +54,15 @@ test("packed digits are chosen only where dot4I8Packed is an instruction", async
   navigator.platform = "MacIntel";
   assert.ok(!(await packs("amd", "rdna-2")));
   delete navigator.platform;
+});
+
+test("the default profile follows the vendor, and is a modest GPU's where that is unknown", () => {
+  const profile = (vendor) => profileOf(planningDevice({ ...GPUS.desktop, vendor, architecture: "" }));
+  assert.deepStrictEqual(
+    ["nvidia", "amd", "apple", "intel", "arm"].map((vendor) => profile(vendor).cores),
+    [128, 32, 16, 8, 8],
+  );
+  for (const vendor of ["", "unheard of", undefined]) assert.deepStrictEqual(profile(vendor), profile("arm"));
 });
 
 test("no submit holds a GPU of 100 GFLOP/s for a second", async () => {

@@ -1,4 +1,4 @@
-import { init } from "ferroblas";
+import { flush, init } from "ferroblas";
 import { findGpu, force } from "../../dist/internals.js";
 
 /** A device made as a caller would, with default limits and no features unless asked. */
@@ -51,6 +51,24 @@ export async function spy(object, methods, action) {
   return calls;
 }
 
+/** Small calls resolve before they are submitted. */
+async function submitting(device, action) {
+  const result = await action();
+  flush(device);
+  return result;
+}
+
+/** Makes the submits of `action` invalid, by adding a command that cannot be run. */
+export function withFailingSubmits(device, action) {
+  const spoil = (submit, commands) => {
+    const encoder = device.createCommandEncoder();
+    encoder.clearBuffer(device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE }));
+    submit([...commands, encoder.finish()]);
+  };
+  flush(device);
+  return patched(device.queue, "submit", spoil, () => submitting(device, action));
+}
+
 /** The pipeline's label and the grid of each dispatch that `action` submits. */
 export async function dispatchesOf(device, action) {
   const dispatches = [];
@@ -69,17 +87,19 @@ export async function dispatchesOf(device, action) {
     return wrap(pass, "dispatchWorkgroups", (_, x, y) => void dispatches.push({ label, x, y }));
   };
   const create = (original, descriptor) => wrap(original(descriptor), "beginComputePass", watch);
-  await patched(device, "createCommandEncoder", create, action);
+  flush(device);
+  await patched(device, "createCommandEncoder", create, () => submitting(device, action));
   return dispatches;
 }
 
 /** Replaces a method while `action` runs. `replacement` gets the original first. */
 export async function patched(object, method, replacement, action) {
-  const original = object[method].bind(object);
+  const [original, own] = [object[method].bind(object), Object.getOwnPropertyDescriptor(object, method)];
   Object.defineProperty(object, method, { value: (...args) => replacement(original, ...args), configurable: true });
   try {
     return await action();
   } finally {
-    delete object[method];
+    if (own) Object.defineProperty(object, method, own);
+    else delete object[method];
   }
 }

@@ -4,7 +4,7 @@
 import assert from "node:assert";
 import { after, test } from "node:test";
 import { typesOf } from "../../scripts/types.js";
-import { ownDevice, patched } from "../support/devices.js";
+import { ownDevice, spy } from "../support/devices.js";
 import { rejects, same } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 import { SIGNATURES } from "../support/signatures.js";
@@ -52,12 +52,10 @@ test("results that are given are checked and written, and the others are new at 
 
 test("a call that fails frees the results that it had allocated", async () => {
   const [x, norm] = [GpuMatrix.zeros(device, 0, 3), GpuVector.zeros(device, 1)];
-  let destroyed = 0;
-  const counting = (create, descriptor) => Object.assign(create(descriptor), { destroy: () => destroyed++ });
-  await patched(device, "createBuffer", counting, () =>
-    rejects(summarise(device, x, undefined, undefined, norm), "x must have a line"),
-  );
-  assert.strictEqual(destroyed, 2);
+  const fail = () => rejects(summarise(device, x, undefined, undefined, norm), "x must have a line");
+  const made = async () => (await spy(device, ["createBuffer"], fail)).createBuffer.length;
+  // The second call gets the memory that the first gave back.
+  assert.deepStrictEqual([await made(), await made()], [2, 0]);
 });
 
 test("an argument may be on the host only where its declaration says so", async () => {

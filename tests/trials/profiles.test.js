@@ -3,18 +3,15 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import { GpuMatrix, sgemm } from "ferroblas";
-import { force, hasPackedDot, profileOf, useProfile } from "../../dist/internals.js";
+import { force, profileOf, useProfile } from "../../dist/internals.js";
 import { checkRoutine } from "../support/check-routine.js";
 import { dispatchesOf, ownDevice } from "../support/devices.js";
-import { throws } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 import { routine } from "../support/routines.js";
 import { SIGNATURES } from "../support/signatures.js";
 
-const profileWith = (pick) => ({
-  version: 1,
-  ...Object.fromEntries(SIGNATURES.profileFields.map(([name, least, most]) => [name, pick(least, most)])),
-});
+const profileWith = (pick) =>
+  Object.fromEntries(SIGNATURES.profileFields.map(([name, least, most]) => [name, pick(least, most)]));
 
 test("a profile survives JSON, and a call that is repeated follows the new one", async () => {
   const device = await ownDevice();
@@ -40,27 +37,12 @@ test("a profile survives JSON, and a call that is repeated follows the new one",
   device.destroy();
 });
 
-test("a malformed profile is refused by the name of its fault, and changes nothing", async () => {
-  const device = await ownDevice();
-  const good = profileOf(device);
-  for (const profile of [null, "fast", {}, { ...good, version: 2 }])
-    throws(() => useProfile(device, profile), "profile.version must be 1");
-  for (const cores of [undefined, "4", 0, 1.5, -1, 2 ** 32 + 4, Number.NaN])
-    throws(
-      () => useProfile(device, { ...good, unrolls: 1 - good.unrolls, cores }),
-      "profile.cores must be an integer from 1 to 4096",
-    );
-  assert.deepStrictEqual(profileOf(device), good);
-  device.destroy();
-});
-
 test("results are right under the extreme profiles, and under random ones", async () => {
   const [device, random] = [await ownDevice(), seeded("profiles")];
   const anywhere = (least, most) => Math.floor(least + (most - least + 1) ** random.between(0, 1)) - 1;
   force(device, "unroll", 0);
   for (const pick of [(least) => least, (_, most) => most, anywhere, anywhere]) {
-    const profile = profileWith(pick);
-    useProfile(device, { ...profile, has_native_packed_dot: profile.has_native_packed_dot & hasPackedDot() });
+    useProfile(device, profileWith(pick));
     for (const name of ["sgemv", "ssymv", "sgemm", "dgemm", "strsv", "strsm"]) {
       const isLevel3 = name.endsWith("m");
       await checkRoutine(device, routine(name), random, {

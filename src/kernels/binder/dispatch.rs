@@ -19,13 +19,25 @@ fn check_batch(slots: &[Slot], count: u32) -> Result {
 impl Launch<'_> {
     /// Plans `groups` workgroups for each matrix of the batch, of about `group_cost` f32 operations each.
     pub fn run(&mut self, work: &mut Work, groups: u64, group_cost: u64) -> Result {
+        self.run_unless_substituted(work, groups, group_cost, None).map(drop)
+    }
+
+    /// The same, for a kernel that is slow to compile and has a substitute that would take `substitute_ns`. If that is
+    /// the quicker way to the result, it plans nothing, and returns true so that the caller plans the substitute.
+    pub fn run_unless_substituted(
+        &mut self,
+        work: &mut Work,
+        groups: u64,
+        group_cost: u64,
+        substitute_ns: Option<u64>,
+    ) -> Result<bool> {
         let count = self.slots.iter().fold(1, |most, slot| slot.view.batch.count.max(most));
         let all_groups = groups.saturating_mul(count.into());
         let Ok(all_groups) = u32::try_from(all_groups) else {
             fail!(TooLarge, "{all_groups} workgroups is too large for this device");
         };
         if groups == 0 {
-            return Ok(());
+            return Ok(false);
         }
         self.flag("BATCHED", count > 1);
         let status = status::for_launch(work, count);
@@ -43,6 +55,9 @@ impl Launch<'_> {
         let params = self.pack_params(groups as u32, &slots, &bindings)?;
         let module = Module { launch: self, slots: &slots, bindings: &bindings, cells: &cells };
         let pipeline = work.gpu.pipeline(module.key(), &bindings, &|| module.describe())?;
+        if substitute_ns.is_some_and(|time| work.substitutes_for(&pipeline, time)) {
+            return Ok(true);
+        }
 
         for slot in slots.iter().filter(|slot| slot.reads && slot.place.is_some()) {
             work.touch(&slot.view.buffer, true, Writes::Nothing);
@@ -52,7 +67,7 @@ impl Launch<'_> {
             let whole = !self.masked && status.is_none() && slot.view.covers_buffer();
             work.touch(&slot.view.buffer, false, if whole { Writes::Whole } else { Writes::Part });
         }
-        work.dispatch(&pipeline, &bindings, params, all_groups, group_cost)
+        work.dispatch(&pipeline, &bindings, params, all_groups, group_cost).map(|()| false)
     }
 
     /// In the order of the struct `Params` that module.rs writes.

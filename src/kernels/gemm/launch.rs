@@ -1,7 +1,7 @@
 //! One dispatch of shaders/gemm.wgsl.
 
 use super::Product;
-use super::tiles::Tile;
+use super::tiles::{SPEED_OF_SUBSTITUTE, Tile};
 use super::tiling::Tiling;
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
@@ -9,6 +9,7 @@ use crate::gpu::Work;
 use crate::kernels::Formula;
 use crate::kernels::binder::Launch;
 use crate::shaders::{BAND, GEMM};
+use crate::tuning::{Choice, Tuning};
 
 /// Workgroup memory has 32 banks, and threads that store to the same bank take turns. A little padding
 /// after each slab spreads their stores over the banks, if the device has room for it.
@@ -18,15 +19,43 @@ fn slab_bytes(tile: &Tile, scalar: Dtype, room: u32) -> u32 {
     if 2 * tile.depth * padded <= room { padded } else { plain }
 }
 
+/// How long the substitute would take over a product, if it is one to have a substitute.
+fn substitute_ns(tuning: &Tuning, product: &Product, batch_count: u32) -> Option<u64> {
+    let ((m, n), profile) = (product.shape(), &tuning.profile);
+    let operations = f64::from(m) * f64::from(n) * f64::from(product.depth()) * f64::from(batch_count);
+    let rate = f64::from(profile.cores * profile.operations_per_core) * f64::from(SPEED_OF_SUBSTITUTE) / 100.0;
+    // Whoever forces a choice wants to see that very kernel run.
+    let is_wanted = tuning.unrolls() && !product.scalar.is_double() && !tuning.has_forced_choices();
+    is_wanted.then_some((operations * product.term_cost as f64 / rate) as u64)
+}
+
 /// Without `carried`, it does the first piece of k, or all if they run at once. Otherwise that has the
 /// first value of k for this piece, and the sums of the terms before it.
 pub fn launch(
     work: &mut Work,
     product: &Product,
-    &Tiling { tile, piece, at_once }: &Tiling,
+    tiling: &Tiling,
     formula: &Formula,
     carried: Option<(u32, &View)>,
 ) -> Result {
+    let time = substitute_ns(&work.tuning, product, formula.batch_count());
+    let is_forced = work.tuning.choose(Choice::GemmSubstitute, 0) != 0 && !product.scalar.is_double();
+    if is_forced || launch_tile(work, product, tiling, formula, carried, time)? {
+        let tiling = Tiling { tile: tiling.tile.substitute(work.tuning.threads), ..*tiling };
+        launch_tile(work, product, &tiling, formula, carried, None)?;
+    }
+    Ok(())
+}
+
+/// Returns true if it has left the work to the substitute.
+fn launch_tile(
+    work: &mut Work,
+    product: &Product,
+    &Tiling { ref tile, piece, at_once }: &Tiling,
+    formula: &Formula,
+    carried: Option<(u32, &View)>,
+    substitute_ns: Option<u64>,
+) -> Result<bool> {
     let Product { scalar, band, a_band, .. } = *product;
     let (shape, depth) = (product.shape(), product.depth());
     // Each operand is read in packs along whichever of its sides runs along memory.
@@ -38,6 +67,9 @@ pub fn launch(
 
     let groups = tile.count(shape) * u64::from(if at_once { depth.div_ceil(piece) } else { 1 });
     let cost = u64::from(tile.side().pow(2)) * u64::from(piece) * product.term_cost;
+    // A substitute spends most of its time on loads, which the watchdog must count too.
+    let is_substitute = tile.pack == 1 && !scalar.is_double();
+    let cost = if is_substitute { cost * u64::from(100 / SPEED_OF_SUBSTITUTE) } else { cost };
     // With a triangle, the workgroups do half the work on average. That may only be counted on if they all
     // go in one dispatch, since one of several could get all the busy ones.
     let triangle = if a_band == Band::ALL {
@@ -62,7 +94,7 @@ pub fn launch(
         .flag("SKIPS", tile.packs == 1)
         .flag("A_ALONG_K", a_along_k)
         .flag("B_ALONG_K", b_along_k)
-        .flag("UNROLLED", work.tuning.unrolls() && !scalar.is_double())
+        .flag("UNROLLED", work.tuning.unrolls() && tile.pack > 1)
         .flag("BANDED", band != Band::ALL)
         .flag("TRIANGULAR", a_band != Band::ALL)
         .flag("CARRIES", carried.is_some())
@@ -74,5 +106,5 @@ pub fn launch(
         .input("a", &a, wide)
         .input("b", &b, wide)
         .formula(formula, scalar, wide)
-        .run(work, groups, cost)
+        .run_unless_substituted(work, groups, cost, substitute_ns)
 }

@@ -15,7 +15,7 @@ use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
 use crate::kernels::{Factor, Formula};
 use crate::shaders::sliced::{EXPONENTS, FINISH, PACKED_DIGITS, SLICE, WIDE_DIGITS, sums};
 use crate::shaders::{BAND, Source};
-use crate::tuning::{Choice, Tuning};
+use crate::tuning::{Choice, PackedDot, Tuning};
 
 /// The product goes in square panels of this many real elements a side, which bounds its scratch:
 /// 64 MiB each for the sums and for the digits of a and of b.
@@ -91,8 +91,8 @@ impl Digits {
             && m.min(n) >= profile.digits_from_side
             && k >= profile.digits_from_depth
             && u64::from(m) * u64::from(n) >= u64::from(profile.digits_from_terms / k);
-        // Where `dot4I8Packed` is emulated, packed digits take 29 multiplications a term, and wide ones 16.
-        let preferred = if pays { 1 + profile.has_native_packed_dot } else { 0 };
+        let packs = profile.packs_digits != 0 && tuning.packed_dot != PackedDot::Missing;
+        let preferred = if pays { 1 + u32::from(packs) } else { 0 };
         DIGITS.get(tuning.choose(Choice::GemmDigits, preferred).checked_sub(1)? as usize)
     }
 
@@ -136,7 +136,7 @@ impl Digits {
     /// same weight, so they are joined along k into a single product.
     fn multiply(&self, work: &mut Work, [a, b]: [View; 2], sums: &View, band: Band, mut fresh: bool) -> Result {
         let (slices, words) = (self.slices, a.rows / (self.slices + 1));
-        let term_cost = if self.per_word > 1 && work.tuning.profile.has_native_packed_dot != 0 { 2 } else { self.cost };
+        let term_cost = if self.per_word > 1 && work.tuning.packed_dot == PackedDot::Native { 2 } else { self.cost };
         let levels = (1..=slices).map(|count| (0..count, slices - count..slices, self.bits * (slices - count)));
         for (of_a, of_b, shift) in levels.chain([(slices..slices + 1, slices..slices + 1, 64)]) {
             let rows = |digits: &View, slices: Range<u32>| digits.row_range(slices.start * words..slices.end * words);
@@ -238,6 +238,6 @@ mod tests {
         };
         let large = Profile::LARGE_GPU;
         assert_eq!([bits(large, 511), bits(large, 512), bits(Profile::SOFTWARE, 4096)], [None, Some(11), None]);
-        assert_eq!(bits(Profile { has_native_packed_dot: 1, digits_from_terms: 0, ..large }, 256), Some(8));
+        assert_eq!(bits(Profile { packs_digits: 1, digits_from_terms: 0, ..large }, 256), Some(8));
     }
 }

@@ -4,6 +4,7 @@
 use crate::array::Dtype;
 use crate::tuning::Profile;
 
+#[derive(Clone, Copy)]
 pub struct Tile {
     pub name: &'static str,
     /// The elements in one load.
@@ -41,6 +42,8 @@ static FOR_DOUBLES: [Tile; 1] = [Tile { name: "gemm 16", pack: 1, seats: 16, pac
 static FOR_DOUBLES_WITH_128_THREADS: [Tile; 1] =
     [Tile { name: "gemm 8", pack: 1, seats: 8, packs: 1, depth: 4, speed: |_| 100 }];
 
+pub const SPEED_OF_SUBSTITUTE: u32 = 10;
+
 impl Tile {
     /// Those whose workgroups have at most `threads`. Each fits WebGPU's default 16 KiB of workgroup memory.
     pub fn all(scalar: Dtype, threads: u32) -> Vec<&'static Self> {
@@ -51,6 +54,13 @@ impl Tile {
             _ => &FOR_WORDS,
         };
         all.iter().filter(|tile| tile.seats.pow(2) <= threads).collect()
+    }
+
+    /// The tile that serves while this one compiles. Each thread has a single sum, so its shader is short. It takes the
+    /// same terms in the same order and in strips of the same length, so it gives the same bits.
+    pub fn substitute(&self, threads: u32) -> Self {
+        let seats = if threads < 256 { 8 } else { 16 };
+        Self { name: "gemm substitute", pack: 1, seats, packs: 1, depth: self.strip(), speed: |_| SPEED_OF_SUBSTITUTE }
     }
 
     pub fn side(&self) -> u32 {

@@ -27,7 +27,7 @@ pub struct Problem {
 
 /// A tile, and the length of the pieces of k that get a workgroup each.
 pub struct Tiling {
-    pub tile: &'static Tile,
+    pub tile: Tile,
     pub piece: u32,
     /// Whether the pieces run at once, each with sums of its own. Otherwise each starts from the sums of the last.
     pub at_once: bool,
@@ -83,13 +83,13 @@ impl Tiling {
             }
         }
         let (_, best_tile, best_pieces) = best;
-        let tile = tiles[tuning.choose(Choice::GemmTile, best_tile) as usize % tiles.len()];
+        let tile = *tiles[tuning.choose(Choice::GemmTile, best_tile) as usize % tiles.len()];
 
         // However fast it would be, no thread may run too long. Products of digits come already cut; see sliced.rs.
         let fewest = if scalar == Dtype::U32 { 1 } else { depth.div_ceil(tuning.longest_run()) };
         let may_run_at_once = may_split && problem.has_room_for(fewest);
         let at_once = if may_run_at_once { tuning.choose(Choice::GemmPieces, best_pieces.max(fewest)) } else { 1 };
-        let piece = problem.piece(tile, at_once.max(fewest));
+        let piece = problem.piece(&tile, at_once.max(fewest));
         Self { tile, piece, at_once: at_once >= fewest && piece < depth }
     }
 }

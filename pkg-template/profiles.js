@@ -1,0 +1,53 @@
+// A tuning profile as users store it: the numbers of src/tuning/profile.rs, their version, and the GPU that they suit.
+
+import { contextOf } from "./contexts.js";
+import { loadCore } from "./core.js";
+import { invalid, summary } from "./errors.js";
+import { checkedFields, profileVersion } from "./generated/core.js";
+import { identityOf } from "./identity.js";
+
+/**
+ * What `tune` has measured, as plain data for `JSON.stringify`. The other fields belong to its version.
+ * @typedef {{ version: number, gpu: import("./identity.js").GpuIdentity, [field: string]: unknown }} Profile
+ */
+
+/** @typedef {Record<string, number>} Fields */
+
+/** @type {(device: GPUDevice, fields: Fields) => Profile} */
+export const storedProfile = (device, fields) => ({ version: profileVersion(), gpu: identityOf(device), ...fields });
+
+/** @param {string} reason */
+const ignore = (reason) => console.warn(`ferroblas: the profile is ignored, since ${reason}. Run tune() again.`);
+
+/** @param {Record<string, string>} gpu */
+const nameOf = (gpu) => Object.values(gpu).filter(Boolean).join(" ") || "unnamed";
+
+/**
+ * Throws if the profile is malformed. Otherwise it returns a function that gives it to a device, if it suits that.
+ * @param {any} profile
+ * @returns {(device: GPUDevice) => void}
+ */
+export function readProfile(profile) {
+  if (typeof profile !== "object" || Array.isArray(profile)) {
+    const advice = typeof profile === "string" ? "; parse stored text with JSON.parse" : "";
+    throw invalid(`profile must be an object from tune(); received ${summary(profile)}${advice}`);
+  }
+  const { version, gpu } = profile;
+  if (!Number.isInteger(version) || version < 1)
+    throw invalid(`profile.version must be a positive integer; received ${summary(version)}`);
+  loadCore();
+  // Nothing else can be assumed of another version.
+  if (version !== profileVersion()) return () => ignore(`its version is ${version}, and not ${profileVersion()}`);
+
+  const theirs = identityOf({ adapterInfo: gpu });
+  for (const name of Object.keys(theirs)) {
+    if (typeof gpu?.[name] !== "string")
+      throw invalid(`profile.gpu.${name} must be a string; received ${summary(gpu?.[name])}`);
+  }
+  const fields = checkedFields(profile);
+  return (device) => {
+    const ours = identityOf(device);
+    if (JSON.stringify(ours) === JSON.stringify(theirs)) contextOf(device).useProfile(fields);
+    else ignore(`it is for another GPU (${nameOf(theirs)}) than this one (${nameOf(ours)})`);
+  };
+}
