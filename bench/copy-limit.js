@@ -1,6 +1,5 @@
-import assert from "node:assert";
 import { GpuVector } from "ferroblas";
-import { BYTES } from "./cases/case.js";
+import { BYTES, check } from "./cases/case.js";
 import { measure } from "./measure.js";
 
 const COPY = `
@@ -37,7 +36,7 @@ export async function copyLimit(device, settle) {
     device.queue.submit([encoder.finish()]);
   };
   const seconds = await measure(submit, () => device.queue.onSubmittedWorkDone(), settle);
-  assert.strictEqual((await arrays[1].subarray(-1).read())[0], 7);
+  check((await arrays[1].subarray(-1).read())[0] === 7, "the copy did not reach the end");
   for (const array of arrays) array.destroy();
-  return (copies * 2 * BYTES) / seconds / 1e9;
+  return seconds.map((time) => (copies * 2 * BYTES) / time / 1e9);
 }

@@ -39,7 +39,14 @@
  * @property {string} name
  * @property {string} unit
  * @property {Target[]} targets
- * @property {Record<string, (library: any, settle: number) => Promise<number>>} figures By contender.
+ * @property {Record<string, (library: any, settle: number) => Promise<Samples>>} figures By contender.
+ */
+
+/** @typedef {number | number[]} Samples A figure, or several takes of it. */
+
+/**
+ * A case that Node observes, and that is no part of the page.
+ * @typedef {Omit<Trial, "figures"> & { observe: () => Promise<Samples> }} Observation
  */
 
 /**
@@ -48,6 +55,14 @@
  */
 
 /** @typedef {{ panel: string, label: string }} Point Where a case of the sweep goes in its plot. */
+
+/** @type {(holds: boolean, fault: string) => void} */
+export function check(holds, fault) {
+  if (!holds) throw new Error(`wrong result: ${fault}`);
+}
+
+/** @param {number[]} values */
+export const geometricMean = (values) => values.reduce((a, b) => a * b, 1) ** (1 / values.length);
 
 export const MIB = 2 ** 20;
 /** The size of a streaming operand. */

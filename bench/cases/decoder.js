@@ -1,47 +1,74 @@
-// The decoder of examples/chat with random bf16 weights of real models' shapes, beside the same in eager PyTorch.
+// The decoder of examples/chat with random bf16 weights of real models' shapes, beside the same in PyTorch.
 
-import assert from "node:assert";
 import { cleanup, init } from "ferroblas";
 import { createLlama } from "../../examples/chat/llama.js";
 import { create } from "../contenders/ferroblas.js";
 import { countBuffers } from "../count-buffers.js";
 import { countOf, startOf } from "../inputs.js";
-import { MIB } from "./case.js";
+import { check, MIB } from "./case.js";
 
 /**
  * @import { Operand, Target, Trial } from "./case.js"
  * @import { Config } from "../../examples/chat/config.js"
+ * @typedef {Awaited<ReturnType<typeof createLlama>>} Model
  */
 
 /** The tokens that are decoded in one timing. */
 const STEPS = 64;
 const SHARED = { headSize: 64, context: 4096 + 2 * STEPS, epsilon: 1e-5, theta: 100_000, tied: true };
-const MODELS = {
+export const MODELS = {
   "SmolLM2-135M": { ...SHARED, width: 576, hidden: 1536, layers: 30, heads: 9, cacheHeads: 3, vocabulary: 49_152 },
   "Llama-3.2-1B": { ...SHARED, width: 2048, hidden: 8192, layers: 16, heads: 32, cacheHeads: 8, vocabulary: 128_256 },
 };
 
 /** @type {(length: number, first?: number) => number[]} */
-const promptOf = (length, first = 0) => Array.from({ length }, (_, at) => (first + 7919 * at) % 49_000);
+export const promptOf = (length, first = 0) => Array.from({ length }, (_, at) => (first + 7919 * at) % 49_000);
 
-/** @type {(device: GPUDevice, config: Config) => Promise<{ model: Awaited<ReturnType<typeof createLlama>>, weights: Record<string, Operand>, bytes: number }>} */
-async function open(device, config) {
-  /** @type {Record<string, Operand>} */
-  const weights = {};
-  /** @type {(name: string, ...shape: number[]) => any} */
-  const tensor = (name, ...shape) => {
-    const place = Object.keys(weights).length;
-    weights[name] = Object.assign(
-      { shape, dtype: /** @type {const} */ ("bf16"), start: startOf(place) },
-      shape.length === 1 ? { scale: 0.1, shift: 1 } : { scale: 0.02 },
-    );
-    return create(device, weights[name], place);
-  };
-  const model = await createLlama(device, config, { matrix: tensor, vector: tensor });
-  return { model, weights, bytes: Object.values(weights).reduce((bytes, operand) => bytes + 2 * countOf(operand), 0) };
+/** @type {(config: Config) => [name: string, shape: number[]][]} */
+function shapesOf({ width, hidden, layers, heads, cacheHeads, headSize, vocabulary }) {
+  const layer = Object.entries({
+    input_layernorm: [width],
+    "self_attn.q_proj": [heads * headSize, width],
+    "self_attn.k_proj": [cacheHeads * headSize, width],
+    "self_attn.v_proj": [cacheHeads * headSize, width],
+    "self_attn.o_proj": [width, heads * headSize],
+    post_attention_layernorm: [width],
+    "mlp.gate_proj": [hidden, width],
+    "mlp.up_proj": [hidden, width],
+    "mlp.down_proj": [width, hidden],
+  });
+  /** @type {ReturnType<typeof shapesOf>} */
+  const shapes = Object.entries({ embed_tokens: [vocabulary, width], norm: [width] });
+  for (let at = 0; at < layers; at++) for (const [name, shape] of layer) shapes.push([`layers.${at}.${name}`, shape]);
+  return shapes;
 }
 
-/** @type {(model: Awaited<ReturnType<typeof createLlama>>, prompt: number[], limit: number) => Promise<{ tokens: number[], times: number[], logits: Float32Array }>} */
+/**
+ * A model's weights: on the GPU, as descriptions for PyTorch, and their size.
+ * @param {GPUDevice} device
+ * @param {Config} config
+ */
+export function randomWeights(device, config) {
+  /** @type {Record<string, Operand & { start: number }>} */
+  const weights = {};
+  const arrays = new Map();
+  for (const [place, [part, shape]] of shapesOf(config).entries()) {
+    const [name, spread] = [`model.${part}.weight`, shape.length === 1 ? { scale: 0.1, shift: 1 } : { scale: 0.02 }];
+    weights[name] = { shape, dtype: "bf16", start: startOf(place), ...spread };
+    arrays.set(name, create(device, weights[name], place));
+  }
+  const tensor = (/** @type {string} */ name) => arrays.get(name);
+  const bytes = Object.values(weights).reduce((bytes, operand) => bytes + 2 * countOf(operand), 0);
+  return { tensors: { matrix: tensor, vector: tensor }, weights, bytes };
+}
+
+/** @type {(device: GPUDevice, config: Config) => Promise<{ model: Model, weights: object, bytes: number }>} */
+async function open(device, config) {
+  const { tensors, ...rest } = randomWeights(device, config);
+  return { model: await createLlama(device, config, tensors), ...rest };
+}
+
+/** @type {(model: Model, prompt: number[], limit: number) => Promise<{ tokens: number[], times: number[], logits: Float32Array }>} */
 async function generate(model, prompt, limit) {
   const [start, tokens, times] = [performance.now(), /** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
   for await (const token of model.generate(prompt, { limit })) {
@@ -56,7 +83,17 @@ function checkLogits(found, wanted, tolerance) {
   const error =
     Math.hypot(...wanted.subarray(0, 256).map((value, at) => value - found[at])) /
     Math.hypot(...wanted.subarray(0, 256));
-  assert.ok(error < tolerance, `wrong result: the logits are off by ${error} of their size`);
+  check(error < tolerance, `the logits are off by ${error} of their size`);
+}
+
+/**
+ * Decoding and prompts use different kernels, so each checks the other.
+ * @type {(model: Model, prompt: number[]) => Promise<void>}
+ */
+export async function checkDecoder(model, prompt) {
+  const decoded = await generate(model, prompt, 4);
+  await generate(model, [1], 1);
+  checkLogits(decoded.logits, (await generate(model, [...prompt, ...decoded.tokens.slice(0, -1)], 1)).logits, 1e-3);
 }
 
 /**
@@ -69,6 +106,13 @@ function checkLogits(found, wanted, tolerance) {
 function timed(name, config, { length, whole = false, unit = "tokens/s" }, targets) {
   /** @type {{ weights: object, logits: Float32Array, work: number }} */
   let ours;
+  /** @type {(graphed: boolean) => Trial["figures"][string]} */
+  const torch = (graphed) => async (ask, settle) => {
+    const job = { config, weights: ours.weights, tokens: promptOf(length), whole, graphed, settle };
+    const { seconds, found } = await ask("decode", job);
+    checkLogits(found, ours.logits, 0.1);
+    return seconds.map((/** @type {number} */ time) => ours.work / time);
+  };
   return {
     name,
     unit,
@@ -78,36 +122,22 @@ function timed(name, config, { length, whole = false, unit = "tokens/s" }, targe
         const [{ model, weights, bytes }, prompt] = [await open(device, config), promptOf(length)];
         const { logits } = await generate(model, prompt, 1);
         ours = { weights, logits, work: unit === "GB/s" ? bytes / 1e9 : whole ? length : 1 };
-        let best = Number.POSITIVE_INFINITY;
-        for (let round = 1, end = performance.now() + 1000 * settle; round < 4 || performance.now() < end; round++) {
+        const seconds = /** @type {number[]} */ ([]);
+        for (const end = performance.now() + 1000 * settle; seconds.length < 6 || performance.now() < end; ) {
           // A new first token keeps the cache from being of use.
           const { times } = await (whole
-            ? generate(model, promptOf(length, round), 1)
+            ? generate(model, promptOf(length, seconds.length + 1), 1)
             : generate(model, prompt, STEPS + 1));
-          best = Math.min(best, whole ? times[0] : (times[STEPS] - times[0]) / STEPS);
+          seconds.push(whole ? times[0] : (times[STEPS] - times[0]) / STEPS);
         }
-        // Decoding and prompts use different kernels, so each checks the other.
-        const decoded = await generate(model, prompt, 4);
-        await generate(model, [1], 1);
-        checkLogits(
-          decoded.logits,
-          (await generate(model, [...prompt, ...decoded.tokens.slice(0, -1)], 1)).logits,
-          1e-3,
-        );
+        await checkDecoder(model, prompt);
         model.destroy();
-        return ours.work / best;
+        return seconds.slice(seconds.length >> 1).map((time) => ours.work / time);
       },
-      async torch(ask, settle) {
-        const { seconds, found } = await ask("decode", {
-          config,
-          weights: ours.weights,
-          tokens: promptOf(length),
-          whole,
-          settle,
-        });
-        checkLogits(found, ours.logits, 0.1);
-        return ours.work / seconds;
-      },
+      torch: torch(true),
+      ...(targets.some((target) => "of" in target && target.of === "eager PyTorch") && {
+        "eager PyTorch": torch(false),
+      }),
     },
   };
 }
@@ -128,7 +158,7 @@ async function peakMemory(config) {
 export const DECODER = Object.entries(MODELS).flatMap(([model, config]) => {
   const [isSmall, decoding] = [config.width < 1000, `${model}, decoding at 256 tokens`];
   return [
-    timed(decoding, config, { length: 256 }, isSmall ? [{ least: 400 }, { least: 4, of: "torch" }] : []),
+    timed(decoding, config, { length: 256 }, isSmall ? [{ least: 400 }, { least: 4, of: "eager PyTorch" }] : []),
     ...(isSmall
       ? []
       : [timed(`${model}, weights streamed`, config, { length: 256, unit: "GB/s" }, [{ least: 0.45, of: "copy" }])]),

@@ -29,12 +29,15 @@ const sumOf = (term, lowerOnly) => (at, operands) => {
 /** @type {Term} */
 const plain = (i, j, k, { A, B }) => A(i * n + k) * B(k * n + j);
 
-/** @type {(name: string, least: number, choices?: Case["choices"]) => Case} */
-const doubles = (name, least, choices) => ({
-  ...cubic(name, 2, [{ least }]),
+/** @type {(n: number) => Case} */
+export const doubles = (n) => ({
+  ...{ name: `dgemm ${n}³`, unit: "TFLOP/s", work: 2 * n ** 3, targets: [] },
   operands: { A: f64(n, n), B: f64(n, n), C: f64(n, n) },
-  choices,
-  expected: sumOf(plain),
+  output: "C",
+  expected(at, { A, B }) {
+    const [i, j] = cell(at, n);
+    return sum(n, (k) => A(i * n + k) * B(k * n + j));
+  },
   ferroblas: (device, { A, B, C }) => blas.dgemm(device, N, N, n, n, n, 1, A, n, B, n, 0, C, n),
   torch: "torch.mm(A, B, out=C)",
 });
@@ -103,6 +106,6 @@ export const LEVEL3 = [
       blas.sgemmStridedBatched(device, N, N, 32, 32, 32, 1, A, 32, 1024, B, 32, 1024, 0, C, 32, 1024, n),
     torch: "torch.bmm(A.view(-1, 32, 32), B.view(-1, 32, 32), out=C.view(-1, 32, 32))",
   },
-  doubles("dgemm 4096³", 1.5),
-  doubles("dgemm 4096³ without dot4I8Packed", 1, { "gemm.digits": 1 }),
+  { ...doubles(n), targets: [{ least: 1.5 }] },
+  { ...doubles(n), name: "dgemm 4096³ without dot4I8Packed", targets: [{ least: 1 }], choices: { "gemm.digits": 1 } },
 ];

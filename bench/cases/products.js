@@ -1,7 +1,7 @@
 // The part of the sweep that is sgemm.
 
 import { sgemm } from "ferroblas";
-import { AHEAD_OF_WEB_PEERS, cell, f32, sum } from "./case.js";
+import { AHEAD_OF_WEB_PEERS, cell, f32, geometricMean, sum } from "./case.js";
 
 /** @import { Case, Operand, Summary } from "./case.js" */
 
@@ -70,11 +70,6 @@ export const PRODUCTS = [
     ...[{ pad: 4 }, { pad: 1, offset: 1 }].map((view) => product(form, [2048], view)),
   ]),
   shareOfCublas("sgemm 4096³, the best transposition", 80, /^sgemm .. 4096³$/, (shares) => Math.max(...shares)),
-  shareOfCublas(
-    "sgemm from 1 GFLOP, the geometric mean",
-    70,
-    /^sgemm /,
-    (shares) => shares.reduce((a, b) => a * b, 1) ** (1 / shares.length),
-  ),
+  shareOfCublas("sgemm from 1 GFLOP, the geometric mean", 70, /^sgemm /, geometricMean),
   shareOfCublas("sgemm from 1 GFLOP, the worst", 45, /^sgemm /, (shares) => Math.min(...shares)),
 ];

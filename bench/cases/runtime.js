@@ -1,12 +1,18 @@
 // What the library costs apart from its kernels.
 
-import assert from "node:assert";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { brotliCompressSync } from "node:zlib";
 import { GpuVector, nn, record, saxpy } from "ferroblas";
 import { finish } from "../contenders/ferroblas.js";
-import { measure } from "../measure.js";
+import { measure, measureBatches } from "../measure.js";
+import { check } from "./case.js";
+
+/** @type {(vector: GpuVector, value: number) => Promise<void>} */
+async function checkAll(vector, value) {
+  const found = await vector.read();
+  check(
+    found.every((element) => element === value),
+    `${found[0]} in place of ${value}`,
+  );
+}
 
 const AXPY = `
 @group(0) @binding(0) var<storage, read> x: array<f32>;
@@ -18,7 +24,7 @@ fn main(@builtin(local_invocation_index) i: u32) { y[i] += x[i]; }`;
  * The µs of something that adds x to y, and y to z, `count` times in all.
  * @param {number} count
  * @param {(device: GPUDevice, pairs: GpuVector[][]) => Promise<() => unknown>} prepare
- * @returns {(device: GPUDevice, settle: number) => Promise<number>}
+ * @returns {(device: GPUDevice, settle: number) => Promise<number[]>}
  */
 const timeOf = (count, prepare) => async (device, settle) => {
   const [x, y, z] = [1, 0, 0].map((value) => GpuVector.from(device, new Float32Array(256).fill(value)));
@@ -32,8 +38,8 @@ const timeOf = (count, prepare) => async (device, settle) => {
     run();
   };
   const seconds = await measure(counted, () => finish(device), settle);
-  assert.deepStrictEqual(await y.read(), new Float32Array(256).fill((runs * count) / 2));
-  return seconds * 1e6;
+  await checkAll(y, (runs * count) / 2);
+  return seconds.map((time) => time * 1e6);
 };
 
 /** @type {(name: string, alphaOf: () => number, targets: import("./case.js").Target[]) => import("./case.js").Trial} */
@@ -45,23 +51,41 @@ function smallCalls(name, alphaOf, targets) {
     name,
     unit: "µs",
     targets,
-    figures: { ferroblas: async (device, settle) => (await tick(device, settle)) / 1000 },
+    figures: { ferroblas: async (device, settle) => (await tick(device, settle)).map((time) => time / 1000) },
   };
 }
 
-/** @type {(name: string, settings: object) => import("./case.js").Trial} */
-const firstCall = (name, settings) => ({
-  name,
-  unit: "ms",
-  targets: [{ most: 100 }],
-  figures: {
-    async ferroblas() {
-      const time = () =>
-        Number(execFileSync(process.execPath, ["bench/first-call.js"], { env: { ...process.env, ...settings } }));
-      return [time(), time(), time()].sort((a, b) => a - b)[1];
-    },
-  },
-});
+/** @type {(device: GPUDevice, settle: number) => Promise<number[]>} */
+async function awaitedCalls(device, settle) {
+  const [x, y] = [1, 0].map((value) => GpuVector.from(device, new Float32Array(256).fill(value)));
+  let calls = 0;
+  const batch = async (/** @type {number} */ count) => {
+    for (let at = 0; at < count; at++, calls++) await saxpy(device, 256, 1, x, 1, y, 1);
+  };
+  const seconds = await measureBatches(batch, () => finish(device), settle);
+  await checkAll(y, calls);
+  return seconds.map((time) => time * 1e6);
+}
+
+/**
+ * Each sum is an operand of the next, as in a chain of results.
+ * @type {(device: GPUDevice, settle: number) => Promise<number[]>}
+ */
+async function temporaries(device, settle) {
+  const one = GpuVector.from(device, new Float32Array(1000).fill(1));
+  let [sum, calls] = [GpuVector.zeros(device, 1000), 0];
+  const batch = async (/** @type {number} */ count) => {
+    for (let at = 0; at < count; at++, calls++) {
+      const next = GpuVector.zeros(device, 1000);
+      await nn.add(device, sum, one, next);
+      sum.destroy();
+      sum = next;
+    }
+  };
+  const seconds = await measureBatches(batch, () => finish(device), settle);
+  await checkAll(sum, calls);
+  return seconds.map((time) => time * 1e6);
+}
 
 /**
  * The ms of something done to `count` small arrays. It must grow in step with their number.
@@ -75,7 +99,7 @@ const manyArrays = (name, count, action) => ({
     async ferroblas(device) {
       const arrays = Array.from({ length: count }, () => GpuVector.zeros(device, 4));
       await Promise.all(arrays.map((array) => nn.fill(device, array, 1)));
-      assert.deepStrictEqual(await arrays[count - 1].read(), new Float32Array(4).fill(1));
+      await checkAll(arrays[count - 1], 1);
       const start = performance.now();
       await action(device, arrays);
       const time = performance.now() - start;
@@ -89,6 +113,13 @@ const manyArrays = (name, count, action) => ({
 export const RUNTIME = [
   smallCalls("One of 1,000 small calls in a tick", () => 1, [{ most: 12 }]),
   smallCalls("The same, every other call with a new α", Math.random, [{ most: 12 }]),
+  { name: "An awaited small call", unit: "µs", targets: [{ most: 15 }], figures: { ferroblas: awaitedCalls } },
+  {
+    name: "Allocate 1,000 floats, add into them, destroy",
+    unit: "µs",
+    targets: [{ most: 20 }],
+    figures: { ferroblas: temporaries },
+  },
   {
     name: "Replaying a program of 200 small calls",
     unit: "µs",
@@ -128,15 +159,4 @@ export const RUNTIME = [
     (await record(device, () => arrays.map((array) => nn.relu(device, array)))).destroy();
   }),
   manyArrays("Destroying 10,000 arrays", 10_000, (_, arrays) => arrays.map((array) => array.destroy())),
-  firstCall("From import to the first sgemv result", {}),
-  firstCall("The same, with the driver's shader cache off", {
-    __GL_SHADER_DISK_CACHE: "0",
-    MESA_SHADER_CACHE_DISABLE: "true",
-  }),
-  {
-    name: "The classic script after brotli",
-    unit: "KB",
-    targets: [{ most: 160 }],
-    figures: { ferroblas: async () => brotliCompressSync(readFileSync("dist/ferroblas.browser.js")).length / 1000 },
-  },
 ];

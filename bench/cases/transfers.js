@@ -1,10 +1,10 @@
 // Uploads and reads of 256 MiB, beside the best of several ways to make them in plain WebGPU calls.
 
-import assert from "node:assert";
 import { GpuVector } from "ferroblas";
 import { wasmMemoryBytes } from "../../dist/internals.js";
 import { finish } from "../contenders/ferroblas.js";
-import { BYTES, MIB } from "./case.js";
+import { median } from "../measure.js";
+import { BYTES, check, MIB } from "./case.js";
 
 /** @typedef {(vector: GpuVector, data: Float32Array<ArrayBuffer>, staging: (usage: number) => GPUBuffer) => void | Promise<void>} Way */
 
@@ -43,7 +43,7 @@ async function readPlainly({ device, buffer }, data, staging) {
   mapped.unmap();
 }
 
-/** @type {(isRead: boolean, ...ways: Way[]) => (device: GPUDevice) => Promise<number>} */
+/** @type {(isRead: boolean, ...ways: Way[]) => (device: GPUDevice) => Promise<number[]>} */
 const bestRate =
   (isRead, ...ways) =>
   async (device) => {
@@ -54,18 +54,21 @@ const bestRate =
       kept ??= device.createBuffer({ size: BYTES, usage });
       return kept;
     };
-    let [best, mark] = [Number.POSITIVE_INFINITY, 1];
-    for (const way of ways.flatMap((way) => [way, way, way, way])) {
-      if (isRead) vector.subarray(-1).write(Float32Array.of(++mark));
-      else data[data.length - 1] = ++mark;
-      const start = performance.now();
-      await way(vector, data, staging);
-      await finish(device);
-      best = Math.min(best, (performance.now() - start) / 1000);
-      assert.deepStrictEqual([data.at(-1), ...(await vector.subarray(-1).read())], [mark, mark]);
+    let mark = 1;
+    const rates = ways.map(() => /** @type {number[]} */ ([]));
+    for (const [at, way] of ways.entries()) {
+      while (rates[at].length < 5) {
+        if (isRead) vector.subarray(-1).write(Float32Array.of(++mark));
+        else data[data.length - 1] = ++mark;
+        const start = performance.now();
+        await way(vector, data, staging);
+        await finish(device);
+        rates[at].push(BYTES / (performance.now() - start) / 1e6);
+        check(data.at(-1) === mark && (await vector.subarray(-1).read())[0] === mark, "the last number did not arrive");
+      }
     }
     for (const buffer of [vector, kept]) buffer?.destroy();
-    return BYTES / best / 1e9;
+    return rates.sort((a, b) => median(b) - median(a))[0];
   };
 
 const targets = [{ least: 0.9, of: "plain WebGPU" }];
@@ -99,7 +102,10 @@ export const TRANSFERS = [
         const data = new Float32Array(BYTES / 4);
         for (let round = 1; round <= 4; round++) {
           const vector = GpuVector.from(device, data.fill(round));
-          assert.ok((await vector.read(data.fill(0))).every((value) => value === round));
+          check(
+            (await vector.read(data.fill(0))).every((value) => value === round),
+            "the numbers changed on the way",
+          );
           vector.destroy();
         }
         return wasmMemoryBytes() / MIB;

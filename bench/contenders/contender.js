@@ -2,13 +2,12 @@
  * @typedef {object} Contender
  * @property {unknown} library What a trial is given.
  * @property {(task: import("../cases/case.js").Case, places: number[], settle: number) => Promise<Run>} run
- * @property {() => void} [close]
  */
 
 /**
- * The time of one call, and the output at the places asked for after one call on fresh operands.
+ * Several times of one call, and the output at the places asked for after one call on fresh operands.
  * `slack` widens the check for a peer that rounds its output to bf16.
- * @typedef {{ seconds: number, found: number[], slack?: number }} Run
+ * @typedef {{ seconds: number[], found: number[], slack?: number }} Run
  */
 
 /**

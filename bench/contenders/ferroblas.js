@@ -6,6 +6,7 @@ import {
   GpuVector,
   init,
   nn,
+  prepare,
   QuantizedMatrix,
   quantize,
 } from "ferroblas";
@@ -82,7 +83,7 @@ export function create(device, operand, place) {
  * @param {any} array
  * @param {number} place Counting a complex element as two.
  */
-async function numberAt(array, place) {
+export async function numberAt(array, place) {
   const at = array.dtype === Complex32Array ? place >> 1 : place;
   const element = array.cols
     ? array.block(Math.floor(at / array.cols), at % array.cols, 1, 1)
@@ -105,6 +106,8 @@ export async function open() {
     library: device,
     async run(task, places, settle) {
       const operands = operandsOf(task, (operand, place) => create(device, operand, place));
+      // Or a substitute might be timed in place of a kernel that is still compiling.
+      await prepare(device, () => task.ferroblas(device, operands));
       await task.ferroblas(device, operands);
       const found = await Promise.all(places.map((place) => numberAt(operands[task.output], place)));
       const seconds = await measure(

@@ -1,4 +1,4 @@
-"""The decoder of examples/chat/llama.js, in eager PyTorch with bf16."""
+"""The decoder of examples/chat/llama.js, in PyTorch with bf16."""
 
 import torch
 import torch.nn.functional as F

@@ -1,4 +1,7 @@
-"""Times Python expressions over CUDA tensors for torch.js, by the method of ../measure.js."""
+"""Times Python expressions over CUDA tensors for python.js, by the method of ../measure.js.
+
+Its batches are shorter, since CUDA reports their end at once.
+"""
 
 import base64
 import ctypes
@@ -9,6 +12,7 @@ import time
 
 import torch
 from llama import Llama
+from perceptron import Perceptron
 
 DTYPES = {"f32": torch.float32, "f64": torch.float64, "c32": torch.float32, "bf16": torch.bfloat16, "u32": torch.int32}
 torch.backends.cuda.matmul.allow_tf32 = False
@@ -49,19 +53,33 @@ def create(shape: list[int], dtype: str, start: int, scale=1, shift=0, diagonal=
     return torch.view_as_complex(tensor) if dtype == "c32" else tensor
 
 
-def measure(call, settle: float) -> float:
-    end, count, best, steady = time.perf_counter() + settle, 1, math.inf, 0
-    while steady < 2 or time.perf_counter() < end:
+def measure(call, settle: float) -> list[float]:
+    end, count, steady, times = time.perf_counter() + settle, 1, 0, []
+    while steady < 2 or len(times) < 5 or time.perf_counter() < end:
         start = time.perf_counter()
         for _ in range(count):
             call()
         torch.cuda.synchronize()
         seconds = time.perf_counter() - start
-        steady = 0 if seconds / count < 0.99 * best else steady + 1
-        best = min(best, seconds / count)
-        if seconds < 0.025:
-            count, steady = 2 * count, 0
-    return best
+        steady = 0 if seconds / count < 0.99 * min(times, default=math.inf) else steady + 1
+        times.append(seconds / count)
+        if seconds < 0.02:
+            count, times = 2 * count, []
+    return times[len(times) // 2 :]
+
+
+def as_graph(call):
+    """Captures a call as a CUDA graph, which is PyTorch's recorded program. Returns what replays it and gives its result."""
+    side = torch.cuda.Stream()
+    side.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(side):
+        for _ in range(3):
+            call()
+    torch.cuda.current_stream().wait_stream(side)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        result = call()
+    return lambda: graph.replay() or result
 
 
 def run(operands: dict, expression: str, places: list[int], settle: float) -> dict:
@@ -75,13 +93,27 @@ def run(operands: dict, expression: str, places: list[int], settle: float) -> di
 
 
 @torch.inference_mode()
-def decode(config: dict, weights: dict, tokens: list[int], whole: bool, settle: float) -> dict:
+def decode(config: dict, weights: dict, tokens: list[int], whole: bool, graphed: bool, settle: float) -> dict:
     """Times the last token after the others, or else the whole prompt."""
     model = Llama(config, {name: create(**operand) for name, operand in weights.items()})
     ids = torch.tensor(tokens, device="cuda")
-    found = model.forward(ids, 0)[:256].tolist()
+    model.forward(ids, 0)
     start = 0 if whole else len(tokens) - 1
-    return {"seconds": measure(lambda: model.forward(ids[start:], start).argmax(), settle), "found": found}
+
+    def step() -> tuple[torch.Tensor, torch.Tensor]:
+        logits = model.forward(ids[start:], start)
+        return logits, logits.argmax()
+
+    call = as_graph(step) if graphed else step
+    return {"seconds": measure(call, settle), "found": call()[0][:256].tolist()}
+
+
+@torch.no_grad()
+def train(images: list[float], labels: list[int], settle: float) -> dict:
+    samples = torch.tensor(images, device="cuda").view(len(labels), -1)
+    network = Perceptron(samples, torch.tensor(labels, device="cuda"))
+    step = as_graph(network.step)
+    return {"seconds": measure(step, settle), "chances": step().tolist()}
 
 
 print("ready", flush=True)
@@ -89,7 +121,7 @@ table = torch.frombuffer(bytearray(base64.b64decode(input())), dtype=torch.float
 for line in sys.stdin:
     try:
         job, args = json.loads(line)
-        answer = json.dumps({"run": run, "decode": decode}[job](**args), allow_nan=False)
+        answer = json.dumps({"run": run, "decode": decode, "train": train}[job](**args), allow_nan=False)
     except Exception as error:
         answer = json.dumps({"error": str(error)})
     print(answer, flush=True)

@@ -5,6 +5,7 @@ import { product as gemm } from "../../bench/cases/products.js";
 import { product as gemv, vectors } from "../../bench/cases/streams.js";
 import { operandsOf } from "../../bench/contenders/contender.js";
 import { checkerOf, hostArray } from "../../bench/inputs.js";
+import { median } from "../../bench/measure.js";
 
 /**
  * @import { Case } from "../../bench/cases/case.js"
@@ -45,14 +46,14 @@ const tasksOf = (n, side, length) => [
   },
 ];
 
-/** @type {(task: Task, places: number[], settle: number) => Promise<{ seconds: number, found: number[] }>} */
+/** @type {(task: Task, places: number[], settle: number) => Promise<{ seconds: number[], found: number[] }>} */
 async function runLoops(task, places, settle) {
   const operands = operandsOf(task, hostArray);
   task.loops(operands);
   const [found, start] = [places.map((place) => operands[task.output][place]), performance.now()];
   let runs = 0;
   for (; performance.now() - start < 1000 * settle; runs++) task.loops(operands);
-  return { seconds: (performance.now() - start) / 1000 / runs, found };
+  return { seconds: [(performance.now() - start) / 1000 / runs], found };
 }
 
 const CONTENDERS = {
@@ -74,7 +75,7 @@ addEventListener("message", async ({ data: size }) => {
         const [{ run }, { places, check }] = [await opened, checkerOf(task)];
         const { seconds, found } = await run(task, places, settle);
         check(found);
-        const rate = task.work / seconds / 1e9;
+        const rate = task.work / median(seconds) / 1e9;
         const label = `${rate.toLocaleString("en", { maximumSignificantDigits: 3 })} ${task.unit.replace("TFLOP", "GFLOP")}`;
         postMessage({ figure: { ...figure, rate, label }, total });
       } catch (error) {

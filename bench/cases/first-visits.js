@@ -1,0 +1,96 @@
+// The cases that are observed from outside, each in a process or a browser of its own.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { brotliCompressSync } from "node:zlib";
+import { openPage } from "../browser.js";
+import { geometricMean } from "./case.js";
+
+/** @import { Observation } from "./case.js" */
+
+const NO_SHADER_CACHE = { __GL_SHADER_DISK_CACHE: "0", MESA_SHADER_CACHE_DISABLE: "true" };
+
+/**
+ * Calls a function of visits.js in `count` new browsers, one after another. Several cases may share the answers.
+ * @type {(browser: "Chromium" | "Firefox", count: number, name: string, ...args: unknown[]) => () => Promise<any[]>}
+ */
+function visits(browser, count, name, ...args) {
+  /** @type {unknown[]} */
+  const answers = [];
+  return async () => {
+    while (answers.length < count) {
+      const { call, close } = await openPage(browser, NO_SHADER_CACHE);
+      answers.push(await call(name, ...args).finally(close));
+    }
+    return answers;
+  };
+}
+
+/** @type {(name: string, visit: () => Promise<any[]>, field: string, most?: number) => Observation} */
+const wait = (name, visit, field, most) => ({
+  name: `First visit: ${name}`,
+  unit: "ms",
+  targets: most ? [{ most }] : [],
+  observe: async () => (await visit()).map((answer) => answer[field]),
+});
+
+const prompt = visits("Chromium", 3, "firstPrompt");
+const tuning = visits("Chromium", 1, "tuneFromBad");
+
+/** @type {(name: string, figure: (answer: any) => number, least?: number) => Observation} */
+const afterTuning = (name, figure, least) => ({
+  name,
+  unit: "% of built-in",
+  targets: least ? [{ least }] : [],
+  observe: async () => (await tuning()).map(figure),
+});
+
+/** @type {Observation[]} */
+export const FIRST_VISITS = [
+  wait("sgemm 1024³", visits("Chromium", 3, "firstProduct", "sgemm", 1024), "result", 500),
+  wait("dgemm 1500³", visits("Chromium", 3, "firstProduct", "dgemm", 1500), "result", 800),
+  wait("a prompt of 512 tokens, SmolLM2-135M", prompt, "result", 1500),
+  wait("the same, with setting the model up", prompt, "withSetup"),
+  wait(
+    "longest stall of another device, sgemm 4096³",
+    visits("Chromium", 3, "firstProduct", "sgemm", 4096),
+    "stall",
+    100,
+  ),
+  wait("longest stall of another device, the model and its prompt", prompt, "stall", 400),
+  afterTuning("A bad profile, the geometric mean of 14 cases", ({ bad }) => geometricMean(bad)),
+  afterTuning("After tune for 10 s from it, the geometric mean", ({ tuned }) => geometricMean(tuned), 95),
+  afterTuning("After tune for 10 s from it, the worst", ({ tuned }) => Math.min(...tuned), 95),
+  {
+    name: "A small read in Firefox",
+    unit: "ms",
+    targets: [{ most: 15 }],
+    observe: async () => (await visits("Firefox", 1, "smallReads")()).flat(),
+  },
+];
+
+/** @type {(name: string, settings: object) => Observation} */
+const firstCall = (name, settings) => ({
+  name,
+  unit: "ms",
+  targets: [{ most: 100 }],
+  async observe() {
+    const env = { ...process.env, ...settings };
+    return [1, 2, 3].map(() => Number(execFileSync(process.execPath, ["bench/first-call.js"], { env })));
+  },
+});
+
+export const IN_NODE = [
+  firstCall("From import to the first sgemv result", {}),
+  firstCall("The same, with the driver's shader cache off", NO_SHADER_CACHE),
+];
+
+/** @type {Observation[]} */
+export const PACKAGE = [
+  {
+    name: "The classic script after brotli",
+    unit: "KB",
+    targets: [{ most: 160 }],
+    observe: async () => brotliCompressSync(readFileSync("dist/ferroblas.browser.js")).length / 1000,
+  },
+];

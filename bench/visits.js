@@ -1,0 +1,120 @@
+// What a page does when it has a browser to itself. cases/first-visits.js starts those browsers.
+
+import { GpuVector, init, prepare, tune } from "ferroblas";
+import { profileOf, useProfile } from "../dist/internals.js";
+import { createLlama } from "../examples/chat/llama.js";
+import { check } from "./cases/case.js";
+import { checkDecoder, MODELS, promptOf, randomWeights } from "./cases/decoder.js";
+import { CASES } from "./cases/index.js";
+import { doubles } from "./cases/level3.js";
+import { product } from "./cases/products.js";
+import { operandsOf } from "./contenders/contender.js";
+import { create, finish, numberAt, open } from "./contenders/ferroblas.js";
+import { checkerOf } from "./inputs.js";
+import { median } from "./measure.js";
+import { figuresOf } from "./runner.js";
+
+/** Keeps another device busy, as a page's own drawing would. The function returned stops it, and gives its longest wait. */
+async function watchForStalls() {
+  const other = /** @type {GPUDevice} */ (await (await navigator.gpu.requestAdapter())?.requestDevice());
+  const buffer = other.createBuffer({ size: 16, usage: GPUBufferUsage.COPY_DST });
+  const turn = () => {
+    other.queue.writeBuffer(buffer, 0, new Uint32Array(4));
+    other.queue.submit([other.createCommandEncoder().finish()]);
+    return other.queue.onSubmittedWorkDone();
+  };
+  await turn();
+  let [longest, isWatching] = [0, true];
+  const watching = (async () => {
+    while (isWatching) {
+      const start = performance.now();
+      await turn();
+      longest = Math.max(longest, performance.now() - start);
+    }
+  })();
+  return () => {
+    isWatching = false;
+    return watching.then(() => longest);
+  };
+}
+
+/**
+ * The ms from the first call, on arrays that are there, to its result.
+ * @param {"sgemm" | "dgemm"} routine
+ * @param {number} side
+ */
+export async function firstProduct(routine, side) {
+  const [device, task] = [await init(), routine === "sgemm" ? product("NN", [side]) : doubles(side)];
+  const operands = operandsOf(task, (operand, place) => create(device, operand, place));
+  const { places, check } = checkerOf(task);
+  await finish(device);
+  const stop = await watchForStalls();
+  const start = performance.now();
+  await task.ferroblas(device, operands);
+  const found = await Promise.all(places.map((place) => numberAt(operands[task.output], place)));
+  const result = performance.now() - start;
+  check(found);
+  // If a substitute gave that result, the tuned kernel is still compiling, which must stall nobody either.
+  await prepare(device, () => task.ferroblas(device, operands));
+  return { result, stall: await stop() };
+}
+
+/** The ms from a prompt to its first token, and the same from before the model was set up. The weights are there. */
+export async function firstPrompt() {
+  const [device, config, prompt] = [await init(), MODELS["SmolLM2-135M"], promptOf(512)];
+  const { tensors } = randomWeights(device, config);
+  await finish(device);
+  const stop = await watchForStalls();
+  const start = performance.now();
+  const model = await createLlama(device, config, tensors);
+  const asked = performance.now();
+  await model.generate(prompt, { limit: 1 }).next();
+  const answered = performance.now();
+  await checkDecoder(model, prompt);
+  return { result: answered - asked, withSetup: answered - start, stall: await stop() };
+}
+
+/** The ms of each of many reads of four numbers, one after another. */
+export async function smallReads() {
+  const vector = GpuVector.zeros(await init(), 4);
+  const times = [];
+  for (let round = 1; round <= 50; round++) {
+    vector.write(new Float32Array(4).fill(round));
+    const start = performance.now();
+    const found = await vector.read();
+    times.push(performance.now() - start);
+    check(found[3] === round, "a read gave old numbers");
+  }
+  return times;
+}
+
+/** Wrong in every field that `tune` measures. */
+const BAD = {
+  ...{ cores: 1, operations_per_core: 5, second_pass_bytes_per_ns: 1, unrolls: 0 },
+  ...{ speed_of_tile_128: 1, speed_of_tile_64_small_team: 1, speed_of_tile_64: 1, speed_of_tile_32: 100 },
+  ...{ reduce_groups: 1, reduce_groups_fewer: 1, reduce_loads_each: 256, share_vector_from: 2 ** 32 - 1 },
+  ...{ digits_from_side: 2 ** 32 - 1, packs_digits: 0 },
+};
+/** Few of these are among the shapes that `tune` times. */
+const JUDGES =
+  /^(sgemm NN (512³|1000³|2048³|4096³|64 × .*)|sgemm NT 4096³|sgemv . (8192²|2²⁰ × 64|64 × 2²⁰)|sdot 2²⁶|dgemm 2048³)$/;
+
+/** Each judge's speed under the bad profile and after tuning from it, in percent of that under the built-in one. */
+export async function tuneFromBad() {
+  const [device, contender] = [await init(), await open()];
+  const builtIn = profileOf(device);
+  useProfile(device, { ...builtIn, ...BAD });
+  await tune(device, { seconds: 10 });
+  const profiles = [builtIn, profileOf(device), { ...builtIn, ...BAD }];
+  const [tuned, bad] = /** @type {number[][]} */ ([[], []]);
+  for (const task of [...CASES, doubles(2048)].filter(({ name }) => JUDGES.test(name))) {
+    const speeds = [];
+    for (const profile of profiles) {
+      useProfile(device, profile);
+      speeds.push(median(await figuresOf(/** @type {import("./cases/case.js").Case} */ (task), contender, 0.3)));
+    }
+    tuned.push((100 * speeds[1]) / speeds[0]);
+    bad.push((100 * speeds[2]) / speeds[0]);
+  }
+  return { tuned, bad, profile: profiles[1] };
+}
