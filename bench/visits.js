@@ -74,16 +74,17 @@ export async function firstPrompt() {
   return { result: answered - asked, withSetup: answered - start, stall: await stop() };
 }
 
-/** The ms of each of many reads of four numbers, one after another. */
+/** The ms of a read of four numbers. Firefox's clock counts whole ms, so each figure is the mean of many reads. */
 export async function smallReads() {
   const vector = GpuVector.zeros(await init(), 4);
-  const times = [];
-  for (let round = 1; round <= 50; round++) {
-    vector.write(new Float32Array(4).fill(round));
+  const [times, reads] = [/** @type {number[]} */ ([]), 40];
+  while (times.length < 5) {
     const start = performance.now();
-    const found = await vector.read();
-    times.push(performance.now() - start);
-    check(found[3] === round, "a read gave old numbers");
+    for (let round = 1; round <= reads; round++) {
+      vector.write(new Float32Array(4).fill(round));
+      check((await vector.read())[3] === round, "a read gave old numbers");
+    }
+    times.push((performance.now() - start) / reads);
   }
   return times;
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import { BFloat16Array, GpuMatrix, GpuVector, init, nn, saxpy, scopy, sdot, sgemm, sgemv } from "ferroblas";
-import { wasmMemoryBytes } from "../../dist/internals.js";
+import { force, wasmMemoryBytes } from "../../dist/internals.js";
 import { dispatchesOf, ownDevice, patched, spy } from "../support/devices.js";
 import { f32, holds, rejects, same, throws } from "../support/expect.js";
 
@@ -115,19 +115,22 @@ test("grids past 65,535 workgroups are covered, and nothing beyond", async () =>
   assert.ok(wasmMemoryBytes() < 16 << 20, "the data went through wasm memory");
 });
 
-test("long work is cut into several submits", async () => {
+test("long work is cut into several submits, and into more on the slower substitute", async () => {
   const device = await ownDevice();
   const n = 4096;
   const [a, c] = [GpuMatrix.zeros(device, n, n), GpuMatrix.zeros(device, n, n)];
-  let submits = 0;
-  // Counted but not run: a software adapter would take minutes.
-  await patched(
-    device.queue,
-    "submit",
-    () => submits++,
-    () => sgemm(device, N, N, n, n, n, 1, a, n, a, n, 0, c, n),
-  );
-  assert.strictEqual(submits, 2);
+  const submits = [0, 0];
+  for (const substitute of [0, 1]) {
+    force(device, "gemm.substitute", substitute);
+    // Counted but not run: a software adapter would take minutes.
+    await patched(
+      device.queue,
+      "submit",
+      () => submits[substitute]++,
+      () => sgemm(device, N, N, n, n, n, 1, a, n, a, n, 0, c, n),
+    );
+  }
+  assert.deepStrictEqual(submits, [2, 16]);
   device.destroy();
 });
 
