@@ -1,6 +1,6 @@
 // Serves page.js, and calls it in browsers.
 
-import { context } from "esbuild";
+import { context, stop } from "esbuild";
 import { launch } from "../scripts/launch.js";
 
 /** @type {Promise<string> | undefined} */
@@ -16,6 +16,8 @@ async function serve() {
     // The digits example imports its data on demand, and the benchmark makes up its own.
     external: ["mnist"],
   });
+  // The server is a process of its own, which would outlive this one.
+  process.on("exit", stop);
   const { port } = await bundler.serve({ host: "127.0.0.1" });
   return `http://127.0.0.1:${port}/page.js`;
 }
