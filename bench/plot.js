@@ -13,36 +13,42 @@ const [WIDTH, LEGEND] = [960, 40];
 const { gpu, rows } = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const { document } = parseHTML("<html></html>");
 
-/** @type {(routines: RegExp, height: number, x: import("@observablehq/plot").ScaleOptions) => Element} */
-function panels(routines, height, x) {
+/**
+ * A chart of the routines' cases, or none if the run left them out.
+ * @type {(routines: RegExp, x: import("@observablehq/plot").ScaleOptions) => Element[]}
+ */
+function panels(routines, x) {
   const chosen = rows.flatMap(({ point, ...row }) =>
     point && routines.test(point.panel) ? [{ ...point, ...row }] : [],
   );
+  if (chosen.length === 0) return [];
+  const labels = [...new Set(chosen.map(({ label }) => label))];
   const points = Object.keys(COLOURS).flatMap((contender) =>
     chosen
       .map(({ panel, label, figures }) => ({ panel, label, contender, rate: figures[contender] }))
       .filter(({ rate }) => typeof rate === "number"),
   );
-  return plot({
+  const chart = plot({
     document,
     width: WIDTH,
-    height,
+    height: 80 + 20 * labels.length,
     marginLeft: 150,
     marginBottom: 45,
     style: { fontSize: "12px", color: "#222" },
     x: { label: chosen[0].unit, grid: true, ticks: 5, ...x },
-    y: { label: null, grid: true, domain: [...new Set(chosen.map(({ label }) => label))] },
+    y: { label: null, grid: true, domain: labels },
     fx: { label: null },
     color: { domain: Object.keys(COLOURS), range: Object.values(COLOURS) },
     symbol: { domain: Object.keys(COLOURS), range: SYMBOLS },
     marks: [dot(points, { x: "rate", y: "label", fx: "panel", fill: "contender", symbol: "contender", r: 4 })],
   });
+  return [chart];
 }
 
 const charts = [
-  panels(/sgemm/, 420, { zero: true }),
-  panels(/sgemv/, 180, { zero: true }),
-  panels(/saxpy|sdot/, 280, { type: "log", tickFormat: "~f" }),
+  ...panels(/sgemm/, { zero: true }),
+  ...panels(/sgemv/, { zero: true }),
+  ...panels(/saxpy|sdot/, { type: "log", tickFormat: "~f" }),
 ];
 let top = LEGEND;
 for (const chart of charts) {

@@ -63,7 +63,7 @@ export async function openRunner({ peers, settle }, askPython) {
   return {
     async describeGpu() {
       const { vendor, architecture, device: model, isFallbackAdapter } = device.adapterInfo;
-      return { name: model || `${vendor} ${architecture}`, isSoftware: isFallbackAdapter };
+      return { name: model || `${vendor} ${architecture}`.trim(), isSoftware: isFallbackAdapter };
     },
     copyLimit: () => copyLimit(device, settle),
     /**

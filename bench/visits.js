@@ -1,9 +1,9 @@
 // What a page does when it has a browser to itself. cases/first-visits.js starts those browsers.
 
 import { GpuVector, init, prepare, tune } from "ferroblas";
-import { profileOf, useProfile } from "../dist/internals.js";
+import { profileOf, useProfile, wasmMemoryBytes } from "../dist/internals.js";
 import { createLlama } from "../examples/chat/llama.js";
-import { check } from "./cases/case.js";
+import { BYTES, check, MIB } from "./cases/case.js";
 import { checkDecoder, MODELS, promptOf, randomWeights } from "./cases/decoder.js";
 import { CASES } from "./cases/index.js";
 import { doubles } from "./cases/level3.js";
@@ -87,6 +87,20 @@ export async function smallReads() {
     times.push((performance.now() - start) / reads);
   }
   return times;
+}
+
+/** The MiB of wasm memory after large transfers. That memory never shrinks, so nothing else may have run in the page. */
+export async function memoryAfterTransfers() {
+  const [device, data] = [await init(), new Float32Array(BYTES / 4)];
+  for (let round = 1; round <= 4; round++) {
+    const vector = GpuVector.from(device, data.fill(round));
+    check(
+      (await vector.read(data.fill(0))).every((value) => value === round),
+      "the numbers changed on the way",
+    );
+    vector.destroy();
+  }
+  return wasmMemoryBytes() / MIB;
 }
 
 /** Wrong in every field that `tune` measures. */

@@ -67,6 +67,12 @@ export const FIRST_VISITS = [
     targets: [{ most: 15 }],
     observe: async () => (await visits("Firefox", 1, "smallReads")()).flat(),
   },
+  {
+    name: "wasm memory after 1 GiB there and back",
+    unit: "MiB",
+    targets: [{ most: 16 }],
+    observe: visits("Chromium", 1, "memoryAfterTransfers"),
+  },
 ];
 
 /** @type {(name: string, settings: object) => Observation} */

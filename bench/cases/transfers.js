@@ -1,7 +1,6 @@
 // Uploads and reads of 256 MiB, beside the best of several ways to make them in plain WebGPU calls.
 
 import { GpuVector } from "ferroblas";
-import { wasmMemoryBytes } from "../../dist/internals.js";
 import { finish } from "../contenders/ferroblas.js";
 import { median } from "../measure.js";
 import { BYTES, check, MIB } from "./case.js";
@@ -91,25 +90,6 @@ export const TRANSFERS = [
     figures: {
       ferroblas: bestRate(true, (vector, data) => vector.read(data).then(() => {})),
       "plain WebGPU": bestRate(true, readPlainly),
-    },
-  },
-  {
-    name: "wasm memory after 1 GiB there and back",
-    unit: "MiB",
-    targets: [{ most: 16 }],
-    figures: {
-      async ferroblas(device) {
-        const data = new Float32Array(BYTES / 4);
-        for (let round = 1; round <= 4; round++) {
-          const vector = GpuVector.from(device, data.fill(round));
-          check(
-            (await vector.read(data.fill(0))).every((value) => value === round),
-            "the numbers changed on the way",
-          );
-          vector.destroy();
-        }
-        return wasmMemoryBytes() / MIB;
-      },
     },
   },
 ];

@@ -83,6 +83,8 @@ def as_graph(call):
 
 
 def run(operands: dict, expression: str, places: list[int], settle: float) -> dict:
+    # Capturing a graph leaves cuBLAS on another stream. Asking for the handle brings it back.
+    torch.cuda.current_blas_handle()
     tensors = {name: create(**operand) for name, operand in operands.items()}
     call = eval(f"lambda: {expression}", {"torch": torch, "F": torch.nn.functional, "cublas": cublas} | tensors)
     result = call()
