@@ -10,8 +10,8 @@ import { noteOperand } from "./recording.js";
 /** @import { Dtype, HostArray } from "./arrays/dtypes.js" */
 
 /**
- * An array that a call allocated, by the id of its buffer. A vector is one column.
- * @typedef {{ key: string, id: number, code: number, kind: number, rows: number, cols: number }} NewArray
+ * An array that a call allocated, by the id of its buffer. It is row-major.
+ * @typedef {{ key: string, id: number, code: number, shape: number[] }} NewArray
  */
 
 const MAX_LIST = 64;
@@ -50,7 +50,8 @@ export class Arguments {
     const region = Region.of(value);
     if (region) {
       noteOperand(region);
-      const { kind, dtype, rows, cols, origin, step, columnMajor } = region;
+      const { kind, dtype, rows, cols, origin, columnMajor } = region;
+      const step = kind === Kind.batch ? region.matrices : region.step;
       const id = region.device === device ? region.bufferId : -1;
       return void this.numbers.push(kind, dtype.code, rows, cols, origin, step, Number(columnMajor), id);
     }
@@ -123,8 +124,8 @@ export class Arguments {
     };
   }
 
-  /** @type {(key: string, id: number, code: number, kind: number, rows: number, cols: number) => void} */
-  addResult(key, id, code, kind, rows, cols) {
-    this.results = [...(this.results ?? []), { key, id, code, kind, rows, cols }];
+  /** @type {(key: string, id: number, code: number, rank: number, ...sizes: number[]) => void} */
+  addResult(key, id, code, rank, ...sizes) {
+    this.results = [...(this.results ?? []), { key, id, code, shape: sizes.slice(0, rank) }];
   }
 }

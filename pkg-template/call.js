@@ -3,7 +3,7 @@
 
 import { Arguments } from "./arguments.js";
 import { contextOf, ownDevice } from "./contexts.js";
-import { invalid, summary } from "./errors.js";
+import { checkOptionNames, invalid, summary } from "./errors.js";
 import { isPlainObject } from "./realms.js";
 import { perform } from "./recording.js";
 import { withNewArrays } from "./results.js";
@@ -34,10 +34,7 @@ function withOptionsInLine(values, count, options = []) {
     const wanted = options.length > 0 ? "only an object of options" : "nothing";
     throw invalid(`${wanted} may follow its ${count} arguments after device; received ${summary(values[count])}`);
   }
-  const unknown = Object.keys(given).find((key) => !options.includes(key));
-  if (unknown !== undefined) {
-    throw invalid(`there is no option ${summary(unknown)}; it has ${options.join(", ") || "none"}`);
-  }
+  checkOptionNames(given, options);
   const all = [];
   for (let at = 0; at < count; at++) all.push(hasOptions && at === last ? undefined : values[at]);
   for (const key of options) all.push(given[key]);

@@ -41,7 +41,7 @@ export function collect(name, device, calls) {
     },
     Promise.prototype,
   );
-  const compiled = compile({ name, device, failures, operands: new Set(), result }, calls);
+  const compiled = compile({ name, device, failures, operands: new Set(), arrays: new Set(), result }, calls);
   settle(compiled.then(() => ({})));
   return compiled;
 }
@@ -51,7 +51,7 @@ export function collect(name, device, calls) {
  * @param {() => unknown} calls
  */
 async function compile(recording, calls) {
-  const { name, device, failures, operands, result } = recording;
+  const { name, device, failures, operands, arrays, result } = recording;
   refuseIfRecording(name);
   if (typeof calls !== "function")
     throw invalid(`${name}: expected a function that makes calls; received ${summary(calls)}`);
@@ -69,7 +69,8 @@ async function compile(recording, calls) {
   /** @type {Promise<Recorded>} */
   const compiling = contextOf(device).stopRecording();
   const plan = await compiling.catch((error) => void failures.push(raisedBy(name, error)));
-  if (plan && failures.length === 0) return { plan, operands };
+  if (plan && failures.length === 0) return { plan, operands, arrays };
   plan?.free();
+  for (const region of arrays) region.destroy();
   throw failures[0];
 }

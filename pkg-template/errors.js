@@ -74,6 +74,13 @@ export function checkCount(name, value, most = Number.POSITIVE_INFINITY) {
   throw invalid(`${name} must be ${range}; received ${summary(value)}`);
 }
 
+/** @type {(options: object, names: string[]) => void} */
+export function checkOptionNames(options, names) {
+  const unknown = Object.keys(options).find((key) => !names.includes(key));
+  if (unknown !== undefined)
+    throw invalid(`there is no option ${summary(unknown)}; it has ${names.join(", ") || "none"}`);
+}
+
 /** @typedef {"row-major" | "column-major"} Layout */
 
 /** @param {unknown} layout */

@@ -3,6 +3,7 @@
 export { BFloat16Array } from "./classes/BFloat16Array.js";
 export { Complex32, Complex32Array } from "./classes/Complex32.js";
 export { Complex64, Complex64Array } from "./classes/Complex64.js";
+export { GpuBatch } from "./classes/GpuBatch.js";
 export { GpuMatrix } from "./classes/GpuMatrix.js";
 export { GpuVector } from "./classes/GpuVector.js";
 export { QuantizedMatrix } from "./classes/QuantizedMatrix.js";
@@ -10,6 +11,7 @@ export { cleanup, gpuName, init } from "./devices.js";
 export { flush } from "./flush.js";
 export * from "./generated/blas.js";
 export * as nn from "./generated/nn.js";
+export * as math from "./math/index.js";
 export { Program, prepare, record } from "./program.js";
 export { dequantize, quantize } from "./quantize.js";
 export * from "./random.js";

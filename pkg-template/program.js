@@ -17,6 +17,11 @@ export class Program {
   #plan;
   /** @type {Set<Region>} */
   #operands;
+  /**
+   * The arrays that `ferroblas/math` made while it was recorded.
+   * @type {Set<Region>}
+   */
+  #arrays;
   /** The value of `Region.destructions` when the operands were last checked. */
   #checkedAt = -1;
 
@@ -25,12 +30,14 @@ export class Program {
    * @param {GPUDevice} device
    * @param {object} plan
    * @param {Set<any>} [operands]
+   * @param {Set<any>} [arrays]
    */
-  constructor(device, plan, operands = new Set()) {
+  constructor(device, plan, operands = new Set(), arrays = new Set()) {
     if (!(plan instanceof Recorded)) throw invalid("make a program with record(), not with new");
     this.#device = device;
     this.#plan = plan;
     this.#operands = operands;
+    this.#arrays = arrays;
     markOriginal(this);
   }
 
@@ -63,12 +70,14 @@ export class Program {
     return perform("run", program.#device, () => program.#start());
   }
 
-  /** Frees the program and lets go of its operands. Runs that were already asked for still happen. */
+  /** Frees the program and its own arrays, and lets go of its operands. Runs that were already asked for still happen. */
   destroy() {
     const program = original(this);
     program.#plan?.free();
     program.#plan = undefined;
     program.#operands.clear();
+    for (const region of program.#arrays) region.destroy();
+    program.#arrays.clear();
   }
 
   [Symbol.dispose]() {
@@ -85,7 +94,7 @@ export class Program {
  */
 export function record(device, calls) {
   const own = ownDevice(device);
-  return collect("record", own, calls).then(({ plan, operands }) => new Program(own, plan, operands));
+  return collect("record", own, calls).then(({ plan, operands, arrays }) => new Program(own, plan, operands, arrays));
 }
 
 /**
@@ -95,4 +104,8 @@ export function record(device, calls) {
  * @param {() => unknown} calls
  * @returns {Promise<void>}
  */
-export const prepare = (device, calls) => collect("prepare", ownDevice(device), calls).then(({ plan }) => plan.free());
+export const prepare = (device, calls) =>
+  collect("prepare", ownDevice(device), calls).then(({ plan, arrays }) => {
+    plan.free();
+    for (const region of arrays) region.destroy();
+  });

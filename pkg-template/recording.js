@@ -11,6 +11,7 @@ import { invalid, raisedBy } from "./errors.js";
  * @property {GPUDevice} device
  * @property {unknown[]} failures
  * @property {Set<Region>} operands
+ * @property {Set<Region>} arrays The new ones that belong to the program.
  * @property {Promise<any>} result What each recorded call returns.
  */
 
@@ -42,6 +43,30 @@ export function noteOperand(region) {
   region.root.isRecorded = true;
 }
 
+export const recordingDevice = () => recording?.device;
+
+/** @param {GPUDevice} device */
+export function checkRecordingDevice(device) {
+  if (!recording || device === recording.device) return;
+  const activity = isRehearsing() ? "preparing" : "recording";
+  throw invalid(`a call inside ${recording.name} must be on the device that is ${activity}`);
+}
+
+/**
+ * Makes a new array belong to the program that is being recorded, and says whether there is one.
+ * @param {Region} region
+ */
+export function giveToProgram(region) {
+  if (!recording) return false;
+  recording.arrays.add(region);
+  region.belongsToProgram = true;
+  noteOperand(region);
+  return true;
+}
+
+/** @param {Region} region */
+export const isOfRecording = (region) => recording?.arrays.has(region);
+
 export const isRehearsing = () => recording?.name === "prepare";
 
 /** @param {Set<Region>} regions */
@@ -72,10 +97,7 @@ async function performNow(name, device, action) {
 export function perform(name, device, action) {
   if (!recording) return performNow(name, device, action);
   try {
-    if (device !== recording.device) {
-      const activity = isRehearsing() ? "preparing" : "recording";
-      throw invalid(`a call inside ${recording.name} must be on the device that is ${activity}`);
-    }
+    checkRecordingDevice(device);
     action();
   } catch (error) {
     recording.failures.push(raisedBy(name, error));

@@ -1,20 +1,31 @@
 // Hands over the GPU arrays that a call allocated for its results, or frees them if it failed.
 
 import { dtypeOfCode } from "./arrays/dtypes.js";
-import { matrixAt, Region, vectorAt } from "./arrays/region.js";
+import { batchAt, matrixAt, Region, vectorAt } from "./arrays/region.js";
 import { Storage } from "./arrays/storage.js";
+import { GpuBatch } from "./classes/GpuBatch.js";
 import { GpuMatrix } from "./classes/GpuMatrix.js";
 import { GpuVector } from "./classes/GpuVector.js";
-import { Kind } from "./generated/tables.js";
 
-/** @import { Arguments, NewArray } from "./arguments.js" */
+/**
+ * @import { Arguments, NewArray } from "./arguments.js"
+ * @import { Dtype } from "./arrays/dtypes.js"
+ * @import { Geometry } from "./arrays/region.js"
+ */
 
-/** @type {(device: GPUDevice, array: NewArray) => GpuVector | GpuMatrix} */
-function arrayOf(device, { id, code, kind, rows, cols }) {
-  const geometry = kind === Kind.vector ? vectorAt(0, rows, 1) : matrixAt(0, rows, cols, false);
-  const region = new Region(new Storage(device, id), dtypeOfCode(code), geometry, { owns: true });
-  return kind === Kind.vector ? new GpuVector(region) : new GpuMatrix(region);
+/**
+ * The row-major array of one to three sizes that owns this memory.
+ * @type {(storage: Storage, dtype: Dtype, shape: number[]) => GpuVector | GpuMatrix | GpuBatch}
+ */
+export function arrayAround(storage, dtype, [first, second, third]) {
+  const owning = (/** @type {Geometry} */ geometry) => new Region(storage, dtype, geometry, { owns: true });
+  if (second === undefined) return new GpuVector(owning(vectorAt(0, first, 1)));
+  if (third === undefined) return new GpuMatrix(owning(matrixAt(0, first, second, false)));
+  return new GpuBatch(owning(batchAt(0, first, second, third, false)));
 }
+
+/** @type {(device: GPUDevice, array: NewArray) => GpuVector | GpuMatrix | GpuBatch} */
+export const arrayOf = (device, { id, code, shape }) => arrayAround(new Storage(device, id), dtypeOfCode(code), shape);
 
 /**
  * Makes a call, and adds its new arrays to what it resolves to.
@@ -24,7 +35,7 @@ function arrayOf(device, { id, code, kind, rows, cols }) {
  */
 export function withNewArrays(device, args, makeCall) {
   const take = () => Object.fromEntries((args.results ?? []).map((array) => [array.key, arrayOf(device, array)]));
-  /** @type {(arrays: Record<string, GpuVector | GpuMatrix>, error: unknown) => never} */
+  /** @type {(arrays: Record<string, { destroy(): void }>, error: unknown) => never} */
   const abandon = (arrays, error) => {
     for (const array of Object.values(arrays)) array.destroy();
     throw error;

@@ -48,6 +48,7 @@ const entries = [
   "internals.js",
   "random.js",
   "generated/nn.js",
+  "math/index.js",
   ...within("classes"),
   ...within("generated/routines"),
 ];

@@ -5,6 +5,12 @@ import { dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
+/** The entries that the main one exports as a single object. */
+const NAMESPACES = new Map([
+  ["generated/nn.js", "nn"],
+  ["math/index.js", "math"],
+]);
+
 /**
  * @param {string} source
  * @param {string} dist
@@ -27,8 +33,9 @@ export async function bundle(source, dist, entries) {
   for (const entry of entries) {
     const names = Object.keys(await import(pathToFileURL(join(source, entry)).href)).join(", ");
     const library = `./${relative(dirname(entry), "library.js").replaceAll("\\", "/")}`;
-    const code = entry.endsWith("/nn.js")
-      ? `import { nn } from "${library}";\nexport const { ${names} } = nn;\n`
+    const namespace = NAMESPACES.get(entry);
+    const code = namespace
+      ? `import { ${namespace} } from "${library}";\nexport const { ${names} } = ${namespace};\n`
       : `export { ${names} } from "${library}";\n`;
     writeFileSync(join(dist, entry), code);
   }

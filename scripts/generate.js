@@ -32,7 +32,7 @@ export const moduleOf = (signatures) => `import { call } from "../call.js";\n${s
  * @param {Signatures} signatures
  * @returns {[string, unknown, string][]}
  */
-function tables({ words, kinds, elementTypes }) {
+function tables({ words, kinds, elementTypes, functions, steps }) {
   const plain = elementTypes.flatMap(({ code, name, bits, parts, block }) =>
     block ? [] : { code, name, bytes: bits / 8, parts },
   );
@@ -40,9 +40,17 @@ function tables({ words, kinds, elementTypes }) {
     block ? [[name, { code, bits, length: block[0], bytes: block[1] }]] : [],
   );
   const union = (/** @type {unknown[]} */ names) => names.map((name) => `"${name}"`).join(" | ");
+  /** @type {(table: string, names: string[]) => [string, unknown, string]} */
+  const numbered = (table, names) => [
+    table,
+    Object.fromEntries(names.map((name, code) => [name, code])),
+    `Record<${union(names)}, number>`,
+  ];
   return [
     ["WORDS", words, "string[]"],
-    ["Kind", Object.fromEntries(kinds.map((kind, code) => [kind, code])), `Record<${union(kinds)}, number>`],
+    numbered("Kind", kinds),
+    numbered("FUNCTIONS", functions),
+    ["STEPS", steps, "[name: string, arity: number][]"],
     ["ELEMENT_TYPES", plain, "{ code: number; name: string; bytes: number; parts?: string }[]"],
     [
       "BLOCK_FORMATS",

@@ -5,6 +5,7 @@
 export const TYPE_IMPORTS = `import type { BFloat16Array } from "../classes/BFloat16Array.js";
 import type { Complex32, Complex32Array } from "../classes/Complex32.js";
 import type { Complex64, Complex64Array } from "../classes/Complex64.js";
+import type { GpuBatch } from "../classes/GpuBatch.js";
 import type { GpuMatrix } from "../classes/GpuMatrix.js";
 import type { GpuVector } from "../classes/GpuVector.js";
 import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
@@ -13,8 +14,8 @@ import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
 /** @param {string} arrayClass */
 const elementOf = (arrayClass) => (arrayClass.startsWith("Complex") ? arrayClass.replace("Array", "") : "number");
 
-/** @type {(param: Parameter, onHost: boolean, elementTypes: ElementType[]) => string} */
-function typeOf({ kind, values, host }, onHost, elementTypes) {
+/** @type {(param: Parameter & { takesBatch?: boolean }, onHost: boolean, elementTypes: ElementType[]) => string} */
+function typeOf({ kind, values, host, takesBatch }, onHost, elementTypes) {
   const union = (/** @type {string[]} */ types) => [...new Set(types)].join(" | ");
   if (kind === "choice") return union(values.map((value) => `"${value}"`));
   if (kind === "scalar") return union([elementOf(values[0]), ...values.map((array) => `GpuVector<${array}>`)]);
@@ -22,6 +23,7 @@ function typeOf({ kind, values, host }, onHost, elementTypes) {
   if (plain) return plain;
   if (kind === "host" || (host && onHost)) return union(values);
   const classes = { vector: ["GpuVector"], matrix: ["GpuMatrix"] }[kind] ?? ["GpuVector", "GpuMatrix"];
+  if (takesBatch) classes.push("GpuBatch");
   const isQuantised = (/** @type {string} */ array) => elementTypes.some(({ name, block }) => name === array && block);
   return union(
     values.flatMap((array) => (isQuantised(array) ? "QuantizedMatrix" : classes.map((name) => `${name}<${array}>`))),
@@ -59,10 +61,26 @@ function returnedFields(params, { onHost, givesResults }, elementTypes) {
   });
 }
 
+/**
+ * The element types that a call may be in, if there are several and all its arrays must have the same one.
+ * @param {Parameter[]} params
+ */
+function sharedTypes(params) {
+  const [{ values, host }] = params;
+  const isShared = values.includes("Float64Array") && !values.includes("BFloat16Array") && values.length > 1;
+  return isShared && !host ? values : undefined;
+}
+
 /** @type {(signature: Signature, form: Form, elementTypes: ElementType[]) => string} */
-function overloads({ name, doc, params }, form, elementTypes) {
+function overloads({ name, doc, level, params }, form, elementTypes) {
+  const shared = sharedTypes(params);
   const declare = (/** @type {Parameter} */ param) => {
-    const type = typeOf(param, form.onHost, elementTypes);
+    // BLAS takes a batch as the vector of its elements, and `nn` as the matrix of its rows.
+    const takesBatch =
+      !param.result && (level > 0 ? param.kind === "vector" : ["matrix", "array"].includes(param.kind));
+    const generic = param.name === params[0].name ? "T" : "NoInfer<T>";
+    const values = shared && param.values.length > 1 ? [generic] : param.values;
+    const type = typeOf({ ...param, values, takesBatch }, form.onHost, elementTypes);
     return `${param.name}${param.optional ? "?" : ""}: ${param.listed ? `${type} | readonly (${type})[]` : type}`;
   };
   const taken = params.flatMap((param) =>
@@ -78,7 +96,7 @@ function overloads({ name, doc, params }, form, elementTypes) {
   const result = [...returnedFields(params, form, elementTypes), "gpuTimeMs?: number"].join("; ");
   const overload = (/** @type {Parameter[]} */ list) => {
     const all = ["device: GPUDevice", ...list.map(declare), ...options].join(", ");
-    return `/**\n * ${comment}\n */\nexport function ${name}(${all}): Promise<{ ${result} }>;\n`;
+    return `/**\n * ${comment}\n */\nexport function ${name}${shared ? `<T extends ${shared.join(" | ")}>` : ""}(${all}): Promise<{ ${result} }>;\n`;
   };
   return lists.map(overload).join("");
 }

@@ -22,5 +22,6 @@ mod call;
 
 mod compat;
 mod nn;
+mod numpy;
 
 mod js;

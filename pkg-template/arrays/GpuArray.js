@@ -1,20 +1,26 @@
-// The base class of `GpuVector` and `GpuMatrix`.
+// The base class of `GpuVector`, `GpuMatrix` and `GpuBatch`.
 
 import { isDevice, ownDevice } from "../contexts.js";
 import { defaultDevice } from "../devices.js";
-
+import { readItem } from "./nested.js";
 import { Region } from "./region.js";
 
-/** @import { ClassOf, Fresh, HostArray, Interleaved } from "./dtypes.js" */
+/** @import { ClassOf, Fresh, HostArray, Interleaved, Item } from "./dtypes.js" */
 
 /**
- * What vectors and matrices on the GPU have in common.
+ * What arrays on the GPU have in common.
  * @template {HostArray} T
  */
 export class GpuArray {
   /** @param {unknown} region Internal: make arrays with `from`, `zeros` or `wrap`. */
   constructor(region) {
     Region.attach(this, region);
+    const { shape, dtype } = ownRegion(this);
+    /**
+     * The shape and the element type, for `console.log`, which shows only an object's own properties.
+     * @readonly
+     */
+    this.description = `${shape.join(" × ")} of ${dtype.name}`;
   }
 
   /** The class of the host arrays that it takes and gives. */
@@ -73,6 +79,11 @@ export class GpuArray {
   /** @param {any} [into] */
   read(into) {
     return ownRegion(this).read(into);
+  }
+
+  /** The only element. */
+  item() {
+    return /** @type {Promise<Item<T>>} */ (readItem(ownRegion(this)));
   }
 
   /** Frees the memory, which also ends its views. A view or a wrapped buffer only ends itself. */

@@ -44,6 +44,12 @@ import { isTypedArray } from "../realms.js";
  */
 
 /**
+ * One element, as JavaScript has it.
+ * @template {HostArray} T
+ * @typedef {T extends Complex32Array ? Complex32 : T extends Complex64Array ? Complex64 : number} Item
+ */
+
+/**
  * Interleaved parts, which `write` and `read` take in place of a complex array.
  * @template {HostArray} T
  * @typedef {T extends Complex32Array ? Float32Array : T extends Complex64Array ? Float64Array : never} Interleaved
@@ -129,7 +135,7 @@ export function checkAttached(array) {
 /**
  * The first `count` elements as bytes, without a copy where that is possible.
  * @param {Dtype} dtype
- * @param {HostArray} array
+ * @param {HostArray} array Complex numbers may be interleaved floats.
  * @param {number} count
  */
 export function toBytes(dtype, array, count) {

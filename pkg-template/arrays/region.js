@@ -6,8 +6,9 @@ import { contextOf } from "../contexts.js";
 import { during, failure, invalid, summary } from "../errors.js";
 import { BLOCK_FORMATS, Kind } from "../generated/tables.js";
 import { markOriginal, original } from "../proxies.js";
-import { isRehearsing, perform, refuseIfRecording } from "../recording.js";
+import { isOfRecording, isRehearsing, perform, refuseIfRecording } from "../recording.js";
 import { blank, fromBytes, isArrayOf, toBytes } from "./dtypes.js";
+import { noteNewArray } from "./ownership.js";
 
 /**
  * @import { Dtype, HostArray } from "./dtypes.js"
@@ -23,6 +24,7 @@ import { blank, fromBytes, isArrayOf, toBytes } from "./dtypes.js";
  * @property {number} cols
  * @property {number} step A vector's stride or a matrix's leading dimension.
  * @property {boolean} columnMajor
+ * @property {number} [matrices] How many a batch has. They lie end to end.
  */
 
 /**
@@ -50,6 +52,7 @@ export class Region {
 
   destroyed = false;
   isRecorded = false;
+  belongsToProgram = false;
 
   /**
    * @param {Storage} storage
@@ -72,6 +75,8 @@ export class Region {
     this.origin = geometry.origin;
     this.step = geometry.step;
     this.columnMajor = geometry.columnMajor;
+    this.matrices = geometry.matrices ?? 1;
+    if (owns) noteNewArray(this);
   }
 
   get bufferId() {
@@ -79,12 +84,18 @@ export class Region {
   }
 
   get count() {
-    return this.rows * this.cols;
+    return this.matrices * this.rows * this.cols;
+  }
+
+  get shape() {
+    if (this.kind === Kind.vector) return [this.rows];
+    return this.kind === Kind.matrix ? [this.rows, this.cols] : [this.matrices, this.rows, this.cols];
   }
 
   get label() {
     const { name } = this.dtype;
     if (this.kind === Kind.vector) return `a GpuVector of ${this.rows} (${name})`;
+    if (this.kind === Kind.batch) return `a ${this.shape.join(" × ")} GpuBatch (${name})`;
     return `a ${this.rows} × ${this.cols} ${name in BLOCK_FORMATS ? "QuantizedMatrix" : "GpuMatrix"} (${name})`;
   }
 
@@ -117,6 +128,14 @@ export class Region {
   /** @param {HostArray} data At least as long as this. */
   upload(data) {
     if (!isRehearsing()) refuseIfRecording("write");
+    this.initialise(data);
+  }
+
+  /**
+   * The same for a new array, which no recorded call can have used yet.
+   * @param {HostArray} data
+   */
+  initialise(data) {
     let bytes = toBytes(this.dtype, data, this.count);
     if (bytes.length % 4 !== 0) {
       const padded = new Uint8Array(bytes.length + 2);
@@ -128,10 +147,13 @@ export class Region {
     during("write", () => context.write(args, args.numbers, bytes));
   }
 
-  /** @param {unknown} [into] */
-  read(into) {
-    return perform("read", this.device, () => {
-      refuseIfRecording("read");
+  /**
+   * @param {unknown} [into]
+   * @param {string} [call] What messages call it.
+   */
+  read(into, call = "read") {
+    return perform(call, this.device, () => {
+      refuseIfRecording(call);
       if (into !== undefined) this.#checkHostArray("read", into);
       else if (this.dtype.Complex && this.count > MAX_OBJECTS) {
         throw failure(
@@ -148,11 +170,13 @@ export class Region {
 
   #asArguments() {
     const handle = {};
-    regions.set(handle, this);
+    regions.set(handle, this.kind === Kind.batch ? this.view(vectorAt(this.origin, this.count, 1)) : this);
     return new Arguments(this.device, [handle]);
   }
 
   destroy() {
+    // The program that is being recorded will need it on every run, and frees it in the end.
+    if (this.belongsToProgram && isOfRecording(this)) return;
     if (this.owns && !this.destroyed) this.storage.destroy();
     this.destroyed = true;
     if (this.isRecorded) Region.destructions++;
@@ -185,3 +209,10 @@ export const vectorAt = (origin, length, stride) => ({
 export function matrixAt(origin, rows, cols, columnMajor, lda = Math.max(1, columnMajor ? rows : cols)) {
   return { kind: Kind.matrix, origin, rows, cols, step: lda, columnMajor };
 }
+
+/** @type {(origin: number, matrices: number, rows: number, cols: number, columnMajor: boolean) => Geometry} */
+export const batchAt = (origin, matrices, rows, cols, columnMajor) => ({
+  ...matrixAt(origin, rows, cols, columnMajor),
+  kind: Kind.batch,
+  matrices,
+});

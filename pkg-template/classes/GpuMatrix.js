@@ -2,13 +2,14 @@
 
 import { DTYPE_NAMES, dtypeOfArray, dtypeOfClass } from "../arrays/dtypes.js";
 import { GpuArray, ownRegion, withDevice } from "../arrays/GpuArray.js";
+import { readNested } from "../arrays/nested.js";
 import { matrixAt, Region, vectorAt } from "../arrays/region.js";
 import { Storage } from "../arrays/storage.js";
 import { checkCount, checkLayout, invalid, summary } from "../errors.js";
 import { GpuVector } from "./GpuVector.js";
 
 /**
- * @import { ArrayOf, ClassOf, HostArray } from "../arrays/dtypes.js"
+ * @import { ArrayOf, ClassOf, HostArray, Item } from "../arrays/dtypes.js"
  * @import { Layout } from "../errors.js"
  */
 
@@ -132,6 +133,10 @@ export class GpuMatrix extends GpuArray {
     return ownRegion(this).cols;
   }
 
+  get shape() {
+    return /** @type {[rows: number, cols: number]} */ (ownRegion(this).shape);
+  }
+
   /** The distance between rows (row-major) or columns (column-major), in elements. */
   get lda() {
     return ownRegion(this).step;
@@ -201,6 +206,16 @@ export class GpuMatrix extends GpuArray {
     return new GpuMatrix(
       region.view(matrixAt(region.origin, region.cols, region.rows, !region.columnMajor, region.step)),
     );
+  }
+
+  /** The view that `transposed` gives. */
+  get T() {
+    return this.transposed();
+  }
+
+  /** A list of the rows, in either layout. */
+  toArray() {
+    return /** @type {Promise<Item<T>[][]>} */ (readNested(ownRegion(this)));
   }
 
   /**

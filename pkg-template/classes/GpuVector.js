@@ -2,16 +2,31 @@
 
 import { DTYPE_NAMES, dtypeOfArray, dtypeOfClass } from "../arrays/dtypes.js";
 import { GpuArray, ownRegion, withDevice } from "../arrays/GpuArray.js";
-import { matrixAt, Region, vectorAt } from "../arrays/region.js";
+import { readNested } from "../arrays/nested.js";
+import { batchAt, matrixAt, Region, vectorAt } from "../arrays/region.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
 import { ownDevice } from "../contexts.js";
 import { checkCount, checkLayout, invalid, summary } from "../errors.js";
+import { GpuBatch } from "./GpuBatch.js";
 import { GpuMatrix } from "./GpuMatrix.js";
 
 /**
- * @import { ArrayOf, ClassOf, HostArray } from "../arrays/dtypes.js"
+ * @import { ArrayOf, ClassOf, HostArray, Item } from "../arrays/dtypes.js"
  * @import { Layout } from "../errors.js"
  */
+
+/**
+ * Refuses to view a vector in a shape that its elements cannot have.
+ * @type {(call: string, region: Region, sizes: Record<string, number>, layout: Layout) => void}
+ */
+function checkReshaping(call, { rows: length, step }, sizes, layout) {
+  checkLayout(layout);
+  for (const [name, size] of Object.entries(sizes)) checkCount(`${call}: ${name}`, size, 2 ** 31 - 1);
+  const shape = Object.values(sizes);
+  if (shape.reduce((count, size) => count * size) !== length)
+    throw invalid(`${call}: ${shape.join(" × ")} is not the vector's length, ${length}`);
+  if (step !== 1 && length > 1) throw invalid(`${call}: the elements must be contiguous; the stride is ${step}`);
+}
 
 /**
  * A vector in GPU memory.
@@ -103,6 +118,23 @@ export class GpuVector extends GpuArray {
     return ownRegion(this).rows;
   }
 
+  get shape() {
+    return /** @type {[length: number]} */ (ownRegion(this).shape);
+  }
+
+  /**
+   * A view of the same elements, since a vector is its own transpose. For a column, use `asMatrix(length, 1)`.
+   * @returns {GpuVector<T>}
+   */
+  get T() {
+    return this.subarray();
+  }
+
+  /** The elements as a plain list. */
+  toArray() {
+    return /** @type {Promise<Item<T>[]>} */ (readNested(ownRegion(this)));
+  }
+
   /** The distance between elements, in elements. An increment multiplies it. */
   get stride() {
     return ownRegion(this).step;
@@ -125,7 +157,7 @@ export class GpuVector extends GpuArray {
   }
 
   /**
-   * A view of all the elements, which must be contiguous, as a matrix.
+   * A view of all the elements as a matrix. They must be contiguous, unless it has a single column.
    * @param {number} rows
    * @param {number} cols
    * @param {Layout} [layout]
@@ -133,13 +165,24 @@ export class GpuVector extends GpuArray {
    */
   asMatrix(rows, cols, layout = "row-major") {
     const region = ownRegion(this);
-    checkLayout(layout);
-    checkCount("asMatrix: rows", rows, 2 ** 31 - 1);
-    checkCount("asMatrix: cols", cols, 2 ** 31 - 1);
-    if (rows * cols !== region.rows)
-      throw invalid(`asMatrix: ${rows} × ${cols} is not the vector's length, ${region.rows}`);
-    if (region.step !== 1 && region.rows > 1)
-      throw invalid(`asMatrix: the elements must be contiguous; the stride is ${region.step}`);
+    // A single column may have any stride, which becomes its `lda`.
+    if (cols === 1 && rows === region.rows && layout === "row-major")
+      return new GpuMatrix(region.view(matrixAt(region.origin, rows, 1, false, region.step)));
+    checkReshaping("asMatrix", region, { rows, cols }, layout);
     return new GpuMatrix(region.view(matrixAt(region.origin, rows, cols, layout === "column-major")));
+  }
+
+  /**
+   * A view of all the elements, which must be contiguous, as `count` matrices end to end.
+   * @param {number} count
+   * @param {number} rows
+   * @param {number} cols
+   * @param {Layout} [layout] That of each matrix.
+   * @returns {GpuBatch<T>}
+   */
+  asBatch(count, rows, cols, layout = "row-major") {
+    const region = ownRegion(this);
+    checkReshaping("asBatch", region, { count, rows, cols }, layout);
+    return new GpuBatch(region.view(batchAt(region.origin, count, rows, cols, layout === "column-major")));
   }
 }

@@ -84,6 +84,10 @@ export class QuantizedMatrix {
     return ownRegion(this).cols;
   }
 
+  get shape() {
+    return /** @type {[rows: number, cols: number]} */ (ownRegion(this).shape);
+  }
+
   get format() {
     return /** @type {QuantizedFormat} */ (ownRegion(this).dtype.name);
   }

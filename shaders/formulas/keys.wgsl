@@ -1,4 +1,4 @@
-// Keys for sort.wgsl. The second word holds the position, so that ties keep their order.
+// Keys for sort/ranks.wgsl. The second word holds the position, so that ties keep their order.
 
 fn index_key(index: u32, position: u32) -> vec2u { return vec2u(index, position); }
 
@@ -13,3 +13,13 @@ fn descending_entry(key: vec2u) -> array<u32, 2> {
   let magnitude = select(magnitude_bits(from_rank(~key.x)), 0x7fc00000u, ~key.x == 0u);
   return array(magnitude | (key.y << 31u), key.y >> 1u);
 }
+
+// Items for sort/merging.wgsl, from elements of one word and of two. The tag is made as above.
+
+fn short_item(x: Scalar, position: u32) -> vec2u { return vec2u(order_key(x).y, (position << 1u) | sign_bit(x)); }
+fn short_item_value(item: vec2u) -> Scalar { return from_order_key(vec2u(0u, item.x), item.y & 1u); }
+fn short_item_position(item: vec2u) -> u32 { return item.y >> 1u; }
+
+fn long_item(x: Scalar, position: u32) -> vec4u { return vec4u(order_key(x).yx, (position << 1u) | sign_bit(x), 0u); }
+fn long_item_value(item: vec4u) -> Scalar { return from_order_key(item.yx, item.z & 1u); }
+fn long_item_position(item: vec4u) -> u32 { return item.z >> 1u; }

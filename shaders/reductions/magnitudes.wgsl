@@ -1,12 +1,4 @@
-// Σ |re| + |im|
-
-alias Total = Real;
-alias Running = RealSum;
-
-fn nothing() -> Total { return Total(); }
-fn merge(a: Total, b: Total) -> Total { return real_add(a, b); }
-fn no_terms() -> Running { return Running(); }
-fn settle(running: Running) -> Total { return real_sum_value(running); }
+// Σ |re| + |im|, with real_sum.wgsl.
 
 fn fold(running: Running, term: Term) -> Running {
   let sum = real_sum_add(running, real_abs(re(term.a)));

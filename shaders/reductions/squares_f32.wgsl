@@ -24,8 +24,5 @@ fn add_square(before: Total, x: f32) -> Total {
 fn root(total: Total) -> f32 {
   if (total.x >= 255u) { return from_bits(INFINITY_BITS | ((total.x - 255u) << 22u)); }
   if (total.y == 0u) { return 0.0; }
-  let unscaled = real_sqrt(bitcast<f32>(total.y));
-  let field = i32((magnitude_bits(unscaled) >> 23u) + total.x) - 150;
-  if (field < 1) { return bitcast<f32>((((significand(unscaled) << 1u) >> min(u32(1 - field), 31u)) + 1u) >> 1u); }
-  return bitcast<f32>(min((u32(field - 1) << 23u) + significand(unscaled), INFINITY_BITS));
+  return times_power_of_two(real_sqrt(bitcast<f32>(total.y)), i32(total.x) - 150);
 }

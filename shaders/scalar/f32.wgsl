@@ -44,6 +44,15 @@ fn rank_of(a: f32) -> u32 {
 // The inverse of rank_of, except that -0 comes back as 0.
 fn from_rank(rank: u32) -> f32 { return bitcast<f32>(u32(abs(i32(rank ^ 0x80000000u))) | (~rank & 0x80000000u)); }
 
+// The same as two words, low word first, but with NaN highest. `from_order_key` needs the sign bit too, since
+// both zeros have one key. `reversed` gives a number whose key is in the opposite order, except for NaN.
+fn order_key(a: Real) -> vec2u { return vec2u(0u, rank_of(a) - 1u); }
+fn sign_bit(a: Real) -> u32 { return bitcast<u32>(a) >> 31u; }
+fn reversed(a: Real) -> Real { return bitcast<f32>(bitcast<u32>(a) ^ 0x80000000u); }
+fn from_order_key(key: vec2u, sign: u32) -> Real {
+  return bitcast<f32>(select(magnitude_bits(from_rank(key.y + 1u)) | (sign << 31u), 0x7fc00000u, key.y == 0xffffffffu));
+}
+
 // WGSL refuses a constant that is not finite, so it passes through a variable.
 fn from_bits(constant: u32) -> f32 {
   var bits = constant;

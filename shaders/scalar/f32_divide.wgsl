@@ -6,6 +6,13 @@ fn significand(a: f32) -> u32 { return (bitcast<u32>(a) & 0x7fffffu) | 0x800000u
 // `whole` / 2^23, for a significand.
 fn near_one(whole: u32) -> f32 { return bitcast<f32>(whole + 0x3f000000u); }
 
+// a · 2^power, for a normal, positive a. It is done on the bits, so that a subnormal result is not flushed to zero.
+fn times_power_of_two(a: f32, power: i32) -> f32 {
+  let field = i32(magnitude_bits(a) >> 23u) + power;
+  if (field < 1) { return bitcast<f32>((((significand(a) << 1u) >> min(u32(1 - field), 31u)) + 1u) >> 1u); }
+  return bitcast<f32>(select(bitcast<u32>(a) + (u32(power) << 23u), INFINITY_BITS, field > 254));
+}
+
 fn real_div(a: Real, b: Real) -> Real {
   let p = significand(a);
   let q = significand(b);

@@ -27,6 +27,18 @@ fn real_half(a: Real) -> Real { return real_mul(a, power_of_two(-1)); }
 
 fn magnitude_key(a: Real) -> vec2u { return real_abs(a); }
 
+// f32.wgsl describes these.
+fn order_key(a: Real) -> vec2u {
+  let centred = select(a, negate_wide(real_abs(a)), a.y >= SIGN);
+  return select(centred ^ vec2u(0u, SIGN), vec2u(0xffffffffu), real_is_nan(a));
+}
+fn sign_bit(a: Real) -> u32 { return a.y >> 31u; }
+fn reversed(a: Real) -> Real { return real_neg(a); }
+fn from_order_key(key: vec2u, sign: u32) -> Real {
+  let centred = key ^ vec2u(0u, SIGN);
+  return select(select(centred, negate_wide(centred) | vec2u(0u, SIGN), sign == 1u), REAL_NAN, key.y == 0xffffffffu);
+}
+
 fn exponent_field(a: Real) -> u32 { return (a.y >> 20u) & 0x7ffu; }
 
 // Whether neither exponent field marks a zero, a subnormal, an infinity or a NaN.

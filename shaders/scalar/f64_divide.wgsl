@@ -1,7 +1,5 @@
 // Binary64 division and square root, correctly rounded: one exact bit at a time, as on paper.
 
-fn is_below(a: vec2u, b: vec2u) -> bool { return select((a.y < b.y), (a.x < b.x), a.y == b.y); }
-
 fn with_next_bit(v: vec2u, bit: bool) -> vec2u { return vec2u((v.x << 1u) | u32(bit), (v.y << 1u) | (v.x >> 31u)); }
 
 // `digits` are the first 54 bits of a result, and `rest` is what they leave over.

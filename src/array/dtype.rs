@@ -132,6 +132,17 @@ impl Dtype {
         if self.is_narrow() || self.has_blocks() { Self::F32 } else { self }
     }
 
+    /// The type in which elements of both are computed together, as in NumPy. Only f64 holds every u32.
+    pub fn widened(self, other: Self) -> Self {
+        let is_double = [self, other].iter().any(|dtype| dtype.is_double() || *dtype == Self::U32);
+        match (self.is_complex() || other.is_complex(), is_double) {
+            (false, false) => Self::F32,
+            (false, true) => Self::F64,
+            (true, false) => Self::C32,
+            (true, true) => Self::C64,
+        }
+    }
+
     /// Integer words of the same size, for a type of whole words. A GPU may alter a NaN or a subnormal
     /// that it moves as a float, but it keeps every bit of these.
     pub fn as_words(self) -> Self {

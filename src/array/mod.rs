@@ -1,5 +1,6 @@
 //! Says what the bytes of a buffer mean: element types, and matrices as strided views.
 
+mod axes;
 mod band;
 mod dtype;
 mod dtypes;
@@ -7,6 +8,7 @@ mod overlap;
 mod structure;
 mod view;
 
+pub use self::axes::regroup;
 pub use self::band::{Band, Banded};
 pub use self::dtype::{Dtype, Storage};
 pub use self::dtypes::Dtypes;

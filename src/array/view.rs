@@ -72,7 +72,7 @@ impl View {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.len() == 0 || self.batch.count == 0
     }
 
     pub fn transposed(&self) -> Self {

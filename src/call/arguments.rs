@@ -1,13 +1,15 @@
 //! Decodes the arguments that pkg-template/arguments.js sends. They come as one list of numbers, eight for
 //! each. The elements of host arrays stay outside wasm memory, and are reached through `Values`.
 
+use std::rc::Rc;
+
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::Buffers;
-use crate::array::{Dtype, View};
+use crate::array::{Batch, Dtype, View};
 use crate::error::{Code, Error, Result};
-use crate::gpu::message_of;
+use crate::gpu::{Buffer, message_of};
 
 #[wasm_bindgen]
 extern "C" {
@@ -25,7 +27,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = numberReader)]
     pub fn number_reader(this: &Values, dtype: u32) -> Function;
     #[wasm_bindgen(method, js_name = addResult)]
-    pub fn add_result(this: &Values, key: &str, buffer: u32, dtype: u32, class: u32, rows: u32, cols: u32);
+    fn add_result(this: &Values, key: &str, buffer: u32, dtype: u32, rank: usize, first: u32, second: u32, third: u32);
 
     /// As JavaScript prints it.
     #[wasm_bindgen(js_name = String)]
@@ -44,7 +46,7 @@ macro_rules! classes {
     };
 }
 
-classes!(Other, Absent, Number, Flag, Word, Complex, Host, Vector, Matrix, List);
+classes!(Other, Absent, Number, Flag, Word, Complex, Host, Vector, Matrix, Batch, List);
 
 #[derive(Clone, Copy)]
 pub struct Arguments<'a> {
@@ -64,7 +66,7 @@ pub struct Argument<'a> {
     /// An imaginary part; the columns of an array; where a list's items are.
     pub second: f64,
     origin: f64,
-    /// A vector's stride or a matrix's leading dimension.
+    /// A vector's stride or a matrix's leading dimension. A batch has no gaps, so here it has its count instead.
     pub step: f64,
     pub column_major: bool,
     /// The id of its buffer. Zero once an array is destroyed, and negative if it is on another device.
@@ -74,6 +76,14 @@ pub struct Argument<'a> {
 impl<'a> Arguments<'a> {
     pub fn includes(self, class: Class) -> bool {
         self.numbers.as_chunks::<8>().0.iter().any(|numbers| numbers[0] == f64::from(class as u8))
+    }
+
+    /// Gives JavaScript a new row-major array of one to three sizes. It owns that from now on, and frees it if the
+    /// call fails.
+    pub fn hand_over(self, key: &str, buffer: &Rc<Buffer>, dtype: Dtype, sizes: &[u32]) {
+        let size = |axis: usize| sizes.get(axis).copied().unwrap_or(1);
+        let id = self.buffers.add(buffer.clone());
+        self.values.add_result(key, id, dtype as u32, sizes.len(), size(0), size(1), size(2));
     }
 
     pub fn get(self, at: usize) -> Argument<'a> {
@@ -102,7 +112,7 @@ impl<'a> Argument<'a> {
         self.all.values.summary(self.at).unwrap_or_default()
     }
 
-    /// The whole of a GPU vector or matrix. `name` is for messages, here and below.
+    /// The whole of a GPU array. `name` is for messages, here and below.
     pub fn view(&self, name: &str) -> Result<View> {
         ensure!(self.buffer >= 0.0, "{name} belongs to a different GPUDevice: arrays cannot be shared across devices");
         let Some(buffer) = self.all.buffers.get(self.buffer as u32) else {
@@ -111,14 +121,36 @@ impl<'a> Argument<'a> {
         let mut view = View::new(buffer, self.dtype, self.first as u32, self.second as u32);
         view.origin = self.origin as i64;
         view.structure.bounds = self.dtype.has_blocks().then_some((0, view.buffer.used));
-        let step = self.step as i64;
+        let mut step = self.step as i64;
+        if self.class == Class::Batch {
+            view.batch = Batch::new(self.step as u32, view.len() as i64);
+            step = (if self.column_major { view.rows } else { view.cols }).into();
+        }
         (view.row_stride, view.col_stride) = if self.column_major { (1, step) } else { (step, 1) };
         #[cfg(feature = "development")]
         if let Some(&count) = self.all.buffers.batch_counts.borrow().get(&view.buffer.id) {
-            view.batch =
-                crate::array::Batch::new(count, (view.buffer.used / self.dtype.bytes()) as i64 / i64::from(count));
+            view.batch = Batch::new(count, (view.buffer.used / self.dtype.bytes()) as i64 / i64::from(count));
         }
         Ok(view)
+    }
+
+    /// A batch as the vector of its elements, in the order of memory. Anything else stays as it is.
+    pub fn as_vector(self) -> Self {
+        let (class, first) = (Class::Vector, self.step * self.first * self.second);
+        match self.class {
+            Class::Batch => Self { class, first, second: 1.0, step: 1.0, column_major: false, ..self },
+            _ => self,
+        }
+    }
+
+    /// A row-major batch as the matrix of all its rows. Anything else stays as it is.
+    pub fn as_rows(self) -> Self {
+        match (self.class, self.column_major) {
+            (Class::Batch, false) => {
+                Self { class: Class::Matrix, first: self.step * self.first, step: self.second, ..self }
+            }
+            _ => self,
+        }
     }
 
     /// The first `count` elements of a host array.

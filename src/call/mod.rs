@@ -11,6 +11,7 @@ mod arguments;
 mod buffers;
 #[macro_use]
 mod declaration;
+mod limits;
 pub mod outcome;
 mod overlap;
 mod plan;
@@ -24,6 +25,7 @@ use std::rc::Rc;
 pub use self::arguments::{Argument, Arguments, Class, Values, listing, number_text};
 pub use self::buffers::Buffers;
 pub use self::declaration::{Absent, Export, Kind, Param, Takes};
+pub use self::limits::{check_binding, check_size};
 pub use self::plan::Planned;
 pub use self::shape::{Dimensions, Shape, Size, Sizes, Switch};
 pub use self::value::{Array, Value};

@@ -1,7 +1,7 @@
 //! The last step of a checked call: uploads its host arrays, allocates its results, and runs its plan.
 
 use super::outcome::Sink;
-use super::{Absent, Array, Call, Class, Dimensions, Kind, Param, Value};
+use super::{Absent, Array, Call, Dimensions, Kind, Param, Value, check_size};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
@@ -70,14 +70,13 @@ impl<'a> Call<'a> {
         Ok(view)
     }
 
-    /// JavaScript owns it from now on, and frees it if the call fails.
     fn new_array(&self, param: &Param, key: &str, dimensions: Dimensions) -> Result<View> {
         let (dtype, (rows, cols)) = (param.dtype(self.dtype), dimensions.rows_and_cols());
         let bytes = (u64::from(rows) * u64::from(cols)).saturating_mul(dtype.bytes());
-        self.check_size(key, bytes)?;
+        check_size(self.work.gpu, key, bytes)?;
         let buffer = self.work.gpu.allocate(bytes)?;
-        let class = if matches!(dimensions, Dimensions::Vector(_)) { Class::Vector } else { Class::Matrix };
-        self.args.values.add_result(key, self.args.buffers.add(buffer.clone()), dtype as u32, class as u32, rows, cols);
+        let rank = if matches!(dimensions, Dimensions::Vector(_)) { 1 } else { 2 };
+        self.args.hand_over(key, &buffer, dtype, &[rows, cols][..rank]);
         Ok(View::new(buffer, dtype, rows, cols))
     }
 }

@@ -1,8 +1,8 @@
 //! Checks each argument against its parameter's kind and element type, and makes a `Value` of it.
 
 use super::declaration::Range;
-use super::shape::Classes;
-use super::{Absent, Argument, Array, Call, Class, Kind, Param, Value, Word, listing};
+use super::shape::{Classes, Switch};
+use super::{Absent, Argument, Array, Call, Class, Kind, Param, Value, Word, check_binding, check_size, listing};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::kernels::Factor;
@@ -15,6 +15,11 @@ impl Call<'_> {
             self.read_next(param, self.args.get(at))?;
         }
         (0..params.len()).try_for_each(|at| self.check_element_type(at))?;
+        let has_batch = self.args.includes(Class::Batch);
+        ensure!(
+            !has_batch || !self.sizes.is_on(Switch::Columns),
+            "axis must be 1 for a GpuBatch, which counts as its rows"
+        );
         self.export.body.check(&self.values)?;
         (0..params.len()).try_for_each(|at| self.check_shape(at))?;
         self.check_recordable(self.values.iter().flat_map(Value::arrays).any(|array| array.host.is_some()))?;
@@ -69,6 +74,7 @@ impl Call<'_> {
 
     fn read_array(&mut self, param: &Param, classes: Classes, given: &Argument) -> Result<Array> {
         let (name, accepted) = (param.name, param.accepted(self.dtype));
+        let given = &given.as_rows();
         let on_host = given.class == Class::Host && param.may_be_on_host;
         let is_vector = given.class == Class::Vector || on_host;
         let (fits, class) = match classes {
@@ -88,7 +94,7 @@ impl Call<'_> {
             return Ok(Array { host: Some(given.at), ..Array::new(view, true) });
         }
         let view = given.view(name)?;
-        self.check_binding(name, &view)?;
+        check_binding(self.work.gpu, name, &view)?;
         Ok(Array::new(view, is_vector))
     }
 
@@ -108,26 +114,10 @@ impl Call<'_> {
         Ok(())
     }
 
-    /// Refuses an operand that no binding can hold.
-    pub fn check_size(&self, name: &str, bytes: u64) -> Result {
-        let limit = self.work.gpu.limits.max_storage_buffer_binding_size;
-        ensure!(
-            bytes <= limit,
-            TooLarge,
-            "{name} is too large for this device: it spans {bytes} bytes, and maxStorageBufferBindingSize is {limit}"
-        );
-        Ok(())
-    }
-
-    pub fn check_binding(&self, name: &str, view: &View) -> Result {
-        let window = view.window();
-        self.check_size(name, window.end - window.start)
-    }
-
     /// A vector in a transfer buffer. It is filled only once the whole call is known to be good.
     pub fn room_for_host_array(&mut self, name: &str, dtype: Dtype, length: u32) -> Result<View> {
         let bytes = u64::from(length) * dtype.bytes();
-        self.check_size(name, bytes)?;
+        check_size(self.work.gpu, name, bytes)?;
         Ok(View::new(self.work.transfer_buffer(bytes)?, dtype, length, 1))
     }
 }

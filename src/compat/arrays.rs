@@ -2,7 +2,10 @@
 
 use super::routine::Quirks;
 use crate::array::{Band, Batch, View};
-use crate::call::{Absent, Argument, Array, Call, Class, Kind, Param, Shape, Size, Sizes, Switch, Value, number_text};
+use crate::call::{
+    Absent, Argument, Array, Call, Class, Kind, Param, Shape, Size, Sizes, Switch, Value, check_binding, check_size,
+    number_text,
+};
 use crate::error::Result;
 
 /// How an operand is stored in its array.
@@ -77,6 +80,8 @@ pub struct Given<'a> {
     /// Between the matrices of a batch.
     pub stride: f64,
     pub column_major: bool,
+    /// Whether a `GpuBatch` was given for a batch of matrices.
+    pub is_batch: bool,
     /// The rows and columns of what is stored, once the sizes and the layout have been read.
     pub stored: (u32, u32),
 }
@@ -218,7 +223,7 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
         extents.push(if given.argument.class == Class::Matrix { 0 } else { given.extent(&call.sizes)? });
     }
     for (given, &extent) in arrays.iter().zip(&extents).filter(|(given, _)| given.gpu.is_none()) {
-        call.check_size(given.param.name, u64::from(extent) * given.argument.dtype.bytes())?;
+        check_size(call.work.gpu, given.param.name, u64::from(extent) * given.argument.dtype.bytes())?;
     }
     for (given, extent) in arrays.iter().zip(extents) {
         let name = given.param.name;
@@ -234,7 +239,7 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
             "stride{name} must keep the matrices of {name} apart: with {}, two of them share an element",
             number_text(given.stride)
         );
-        call.check_binding(name, &view)?;
+        check_binding(call.work.gpu, name, &view)?;
         let host = given.gpu.is_none().then_some(given.argument.at);
         call.values[given.at] = Value::Array(Array { host, ..Array::new(view, given.form.is_vector()) });
     }

@@ -32,8 +32,9 @@ pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Giv
     let has_layout = quirks.takes_layout && layout.class != Class::Absent;
     let column_major = has_layout && layout.word("layout", LAYOUT, call.dtype)? == Word::ColumnMajor;
     for given in &mut arrays {
-        // A GpuMatrix knows its own layout.
-        given.column_major |= column_major && given.argument.class != Class::Matrix;
+        // A GpuMatrix knows its own layout, and so does a GpuBatch that stands for its matrices.
+        let knows_layout = given.argument.class == Class::Matrix || given.is_batch;
+        given.column_major |= column_major && !knows_layout;
         given.stored = given.stored_shape(&call.sizes);
     }
     Ok(arrays)
@@ -104,6 +105,9 @@ impl<'a> Parser<'a, '_> {
 
     fn array(&mut self, param: &'static Param, form: Form, argument: Argument<'a>) -> Result<Given<'a>> {
         let step = self.step(param, form)?;
+        let is_batch = argument.class == Class::Batch && form == Form::Batch;
+        let column_major = argument.column_major && (is_batch || argument.class == Class::Matrix);
+        let argument = argument.as_vector();
         let (name, dtype) = (param.name, param.dtype(self.call.dtype));
         let (class, class_name) =
             if form.is_gpu_matrix() { (Class::Matrix, "GpuMatrix") } else { (Class::Vector, "GpuVector") };
@@ -119,7 +123,7 @@ impl<'a> Parser<'a, '_> {
         }
         let at = self.call.values.len();
         self.call.add_value(param, Value::Absent);
-        Ok(Given { param, at, form, column_major: argument.column_major, argument, gpu, step, stride, stored: (0, 0) })
+        Ok(Given { param, at, form, column_major, is_batch, argument, gpu, step, stride, stored: (0, 0) })
     }
 
     /// Options, scalars and `out` are read as in any call, but for two of wgblas's phrases.

@@ -113,6 +113,11 @@ impl Ledger {
         self.waiting.borrow().back().cloned()
     }
 
+    /// Whether thousands of calls have been sent without a turn of the event loop.
+    pub fn is_far_behind(&self) -> bool {
+        self.waiting.borrow().len() > 4 * MAX_WAITING
+    }
+
     /// What a caller must wait for to bring the backlog within its bound.
     pub fn backlog(&self) -> Option<Promise> {
         let waiting = self.waiting.borrow();

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::JsValue;
 
+use super::run::Run;
 use super::submit::Submit;
 use super::{Buffer, Gpu};
 use crate::error::Error;
@@ -17,6 +18,8 @@ const MAX_HELD_BYTES: u64 = 256 << 20;
 const MAX_HELD_CALLS: usize = 1 << 16;
 /// Making a small buffer takes about as long as making one of this size, so it counts as one.
 const SMALLEST_BUFFER: u64 = 256 << 10;
+/// A submit with no more calls than this holds too little memory to be worth condensing.
+const FEW_CALLS: usize = 32;
 
 /// Something to do to a buffer, straight after the last submit that uses it.
 pub type Chore = Box<dyn FnOnce(&Gpu)>;
@@ -121,13 +124,18 @@ impl Gpu {
         // A pool refuses only a size past the device's limit, and `queue_run` has checked that.
         let staging = (submit.copied_bytes > 0).then(|| self.staging.take(self, submit.copied_bytes).ok()).flatten();
         let ((), report) = self.ledger.watch(|| submit.send(self, staging.as_ref()));
-        let runs = std::mem::take(&mut submit.runs);
-        runs.iter().flat_map(|(run, _)| &run.plan.successors).for_each(|pipeline| self.compile(pipeline));
+        let mut runs: Vec<_> = submit.runs.drain(..).map(|(run, _)| run).collect();
+        runs.iter().flat_map(|run| &run.plan.successors).for_each(|pipeline| self.compile(pipeline));
+        let calls = runs.len();
+        // No report arrives during a loop that never waits, and its calls must not pile up until it ends.
+        if calls > FEW_CALLS && self.ledger.is_far_behind() {
+            runs = Run::condense(&runs);
+        }
         let destination = staging.as_ref().map(|pooled| pooled.buffer.clone());
-        let settled = self.ledger.enter_for_calls(runs.len(), async move {
+        let settled = self.ledger.enter_for_calls(calls, async move {
             let no_staging = destination.and_then(|buffer| buffer.creation.check().err());
             let failure = no_staging.or(report.failure().await);
-            for (run, _) in runs {
+            for run in runs {
                 run.settle(&failure);
             }
         });

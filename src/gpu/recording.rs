@@ -2,36 +2,29 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use wasm_bindgen_futures::JsFuture;
 
+use super::work::Joined;
 use super::{Gpu, Plan, check_dispatch_count};
 use crate::error::Result;
 
 #[derive(Default)]
 pub struct Recording {
-    plan: Plan,
-    /// Where each buffer is among the plan's uses, by its id. A program may have many thousands.
-    places: FxHashMap<u32, usize>,
+    joined: Joined,
     /// If so, the plan will never run, and only its pipelines are wanted.
     is_rehearsal: bool,
 }
 
 impl Recording {
     fn append(&mut self, later: &Plan) -> Result {
-        check_dispatch_count((self.plan.dispatches.len() + later.dispatches.len()) as u64)?;
-        self.plan.dispatches.extend_from_slice(&later.dispatches);
+        check_dispatch_count((self.joined.plan.dispatches.len() + later.dispatches.len()) as u64)?;
+        self.joined.plan.dispatches.extend_from_slice(&later.dispatches);
         if self.is_rehearsal {
             return Ok(());
         }
-        let uses = &mut self.plan.uses;
         for used in &later.uses {
             used.buffer.is_recorded.set(true);
-            let place = *self.places.entry(used.buffer.id).or_insert(uses.len());
-            match uses.get_mut(place) {
-                Some(known) => known.extend(used.reads, used.writes),
-                None => uses.push(used.clone()),
-            }
+            self.joined.add_use(used);
         }
         Ok(())
     }
@@ -56,7 +49,7 @@ impl Gpu {
     }
 
     pub fn stop_recording(&self) -> Plan {
-        self.recording.take().unwrap_or_default().plan
+        self.recording.take().unwrap_or_default().joined.plan
     }
 
     /// Compiles the plan's pipelines, and waits until they and its buffers are known to exist.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Buffer;
-use super::work::{Plan, Writes};
+use super::work::{Joined, Plan, Use, Writes};
 use crate::error::Error;
 
 pub struct Run {
@@ -18,6 +18,26 @@ pub struct Run {
 impl Run {
     pub fn new(renewed: Vec<Rc<Buffer>>, plan: Rc<Plan>) -> Self {
         Self { plan, failure: RefCell::default(), renewed: renewed.into() }
+    }
+
+    /// Replaces each stretch of runs that nobody waits for by a single one, which holds no dispatches. They then
+    /// fail together: if one read a spoiled buffer, all that they wrote is spoiled.
+    pub fn condense(runs: &[Rc<Self>]) -> Vec<Rc<Self>> {
+        let is_unwatched = |run: &Rc<Self>| Rc::strong_count(run) == 1 && run.failure.borrow().is_none();
+        let join = |stretch: &[Rc<Self>]| {
+            if let [only] = stretch {
+                return only.clone();
+            }
+            let mut joined = Joined::default();
+            for run in stretch {
+                for buffer in run.renewed.take() {
+                    joined.add_use(&Use { buffer, reads: false, writes: Writes::Whole });
+                }
+                run.plan.uses.iter().for_each(|used| joined.add_use(used));
+            }
+            Rc::new(Self::new(Vec::new(), Rc::new(joined.plan)))
+        };
+        runs.chunk_by(|a, b| is_unwatched(a) && is_unwatched(b)).map(join).collect()
     }
 
     /// Takes WebGPU's report on a submit that held some of the run. The run has failed if that submit did,

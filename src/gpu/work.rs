@@ -5,7 +5,7 @@ use std::cell::Ref;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
 use super::{Binding, Buffer, Gpu, Pipeline, Pooled};
@@ -120,6 +120,25 @@ impl Plan {
         let buffers = self.uses.iter().map(|used| &used.buffer.creation);
         let pipelines = self.dispatches.iter().map(|dispatch| &dispatch.pipeline.creation);
         buffers.chain(pipelines).find_map(|creation| creation.check().err())
+    }
+}
+
+/// Several plans on their way to becoming one.
+#[derive(Default)]
+pub(super) struct Joined {
+    pub plan: Plan,
+    /// Where each buffer is among the plan's uses, by its id. A program may have many thousands.
+    places: FxHashMap<u32, usize>,
+}
+
+impl Joined {
+    pub fn add_use(&mut self, used: &Use) {
+        let uses = &mut self.plan.uses;
+        let place = *self.places.entry(used.buffer.id).or_insert(uses.len());
+        match uses.get_mut(place) {
+            Some(known) => known.extend(used.reads, used.writes),
+            None => uses.push(used.clone()),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod context;
 mod exports;
+mod math;
 mod profile;
 mod program;
 mod repeats;

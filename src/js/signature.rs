@@ -9,6 +9,8 @@ use crate::array::{Dtype, Dtypes, Storage};
 use crate::call::prelude::Classes;
 use crate::call::{Absent, Class, Kind, Param, Word};
 use crate::compat::{Form, LAYOUT, LEVELS, PRECISIONS, Routine};
+use crate::math::expression::OPERATIONS;
+use crate::numpy::{FUNCTIONS, LEAVES};
 use crate::tuning::{Choice, Profile};
 
 #[derive(Default, Serialize)]
@@ -20,6 +22,10 @@ struct Signatures {
     routines: Vec<Signature>,
     operations: Vec<Signature>,
     trials: Vec<Signature>,
+    /// Those of `ferroblas/math`, in the order of their ids.
+    functions: Vec<&'static str>,
+    /// What an expression's steps may be, in the order of their codes, each with its number of operands.
+    steps: Vec<(&'static str, usize)>,
     /// Each choice that can be forced, with values to try.
     choices: Vec<(&'static str, &'static [u32])>,
     /// Each field of a profile, with its least and greatest values.
@@ -169,6 +175,12 @@ pub fn signatures() -> Result<JsValue, JsValue> {
         element_types: Dtype::ALL.iter().copied().filter_map(element_type).collect(),
         choices: Choice::NAMES.iter().copied().zip(Choice::SAMPLES.iter().copied()).collect(),
         profile_fields: Profile::FIELDS,
+        functions: FUNCTIONS.iter().map(|(name, _)| *name).collect(),
+        steps: LEAVES
+            .map(|name| (name, 0))
+            .into_iter()
+            .chain(OPERATIONS.iter().map(|one| (one.name, one.arity)))
+            .collect(),
         ..Signatures::default()
     };
     let entries = || (0..).map_while(entry);

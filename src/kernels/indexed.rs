@@ -1,5 +1,6 @@
 //! Gathers and scatters rows by a vector of indices.
 
+use super::Factor;
 use super::binder::Launch;
 use super::formula::{Input, read};
 use super::map::map;
@@ -32,8 +33,10 @@ fn launch<'a>(
     (launch, (u64::from(rows.rows) * u64::from(rows.cols.div_ceil(pack))).div_ceil(threads.into()))
 }
 
-pub fn gather(work: &mut Work, table: &View, indices: &View, out: &View) -> Result {
+/// An index out of range gives `missing`.
+pub fn gather(work: &mut Work, table: &View, indices: &View, missing: &Factor, out: &View) -> Result {
     let (mut launch, groups) = launch(work.tuning.threads, "gather", &[&GATHER], out, table);
+    launch.flag("DOWN", out.cols > 1 && !out.runs_along_rows()).scalar("missing", missing);
     launch.read("table", table, true).read("indices", indices, false).write("out", out, true).run(work, groups, 1 << 16)
 }
 

@@ -7,29 +7,41 @@ use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::formulas::moves::SAME;
-use crate::shaders::{BAND, MAP};
+use crate::shaders::{BAND, MAP, Source};
+
+const MOST_COST_IN_PACKS: u32 = 400;
 
 /// The settings of a map. `map` serves where the usual ones do.
-pub struct Map {
+pub struct Map<'a> {
     /// The type that the formula computes in.
     pub scalar: Dtype,
     pub band: Band,
     /// The elements that each thread takes.
     pub pack: u32,
+    /// The files that the formula calls into, besides the arithmetic of `scalar`.
+    pub sources: &'a [&'static Source],
+    /// The formula's work for an element in f32 operations, where it is more than a few products.
+    pub cost: u32,
 }
 
 pub fn map(work: &mut Work, scalar: Dtype, formula: Formula) -> Result {
     Map::new(scalar).run(work, formula)
 }
 
-impl Map {
+impl<'a> Map<'a> {
     /// Of every element, in packs of 16 bytes, which is the widest single access.
     pub fn new(scalar: Dtype) -> Self {
-        Self { scalar, band: Band::ALL, pack: (16 / scalar.bytes().max(4)) as u32 }
+        Self { scalar, band: Band::ALL, pack: (16 / scalar.bytes().max(4)) as u32, sources: &[], cost: 0 }
+    }
+
+    /// A pack repeats the formula's code, and its wide accesses gain nothing once arithmetic sets the speed.
+    pub fn of_cost(scalar: Dtype, cost: u32, sources: &'a [&'static Source]) -> Self {
+        let pack = if cost > MOST_COST_IN_PACKS { 1 } else { 4 };
+        Self { pack, sources, cost, ..Self::new(scalar) }
     }
 
     pub fn run(self, work: &mut Work, mut formula: Formula) -> Result {
-        let Self { scalar, mut band, pack } = self;
+        let Self { scalar, mut band, pack, sources, cost } = self;
         if !formula.output().view.runs_along_rows() {
             formula.transpose();
             band = band.transposed();
@@ -51,9 +63,10 @@ impl Map {
         let threads = work.tuning.threads;
         // For the watchdog: a formula has about one product for each operand past its second.
         let products = (formula.inputs.len() + formula.outputs.len()).max(3) as u64 - 2;
-        let cost = u64::from(threads * pack) * (64 + products * operation_cost(scalar));
+        let cost = u64::from(threads * pack) * (64 + u64::from(cost) + products * operation_cost(scalar));
 
         Launch::new(if adjacent { "map adjacent" } else { "map spaced" }, scalar, pack, &[&BAND, &MAP])
+            .include(sources)
             .constant("THREADS", threads)
             .constant("STACK", stack)
             .flag("ADJACENT", adjacent)

@@ -10,6 +10,7 @@ pub mod indexed;
 pub mod map;
 pub mod reduce;
 pub mod rotary;
+pub mod scan;
 pub mod sort;
 pub mod status;
 pub mod substitute;

@@ -5,6 +5,7 @@ use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::ROTARY;
+use crate::shaders::scalar::{TURN_BITS, TURNS};
 
 const THREADS: u32 = 128;
 
@@ -16,7 +17,7 @@ pub fn rotary(
     out: &View,
     interleaved: bool,
 ) -> Result {
-    Launch::new("rotary", Dtype::F32, 1, &[&ROTARY])
+    Launch::new("rotary", Dtype::F32, 1, &[&ROTARY, &TURNS, &TURN_BITS])
         .constant("THREADS", THREADS)
         .param("rows", x.rows)
         .param("pairs", x.cols / 2)

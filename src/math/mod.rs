@@ -6,12 +6,16 @@
 
 pub mod adam;
 pub mod choosing;
+pub mod expression;
 pub mod lines;
 pub mod matrix_vector;
 pub mod products;
 pub mod projections;
+pub mod random;
 pub mod rotations;
 pub mod solve;
+pub mod sorting;
+pub mod statistics;
 pub mod vectors;
 
 /// Where the special matrix stands in a product.

@@ -65,16 +65,22 @@ pub fn narrowed_dot(work: &mut Work, first: &Factor, x: &View, y: &View, out: &V
 
 /// out ← Σ |re xᵢ| + |im xᵢ|
 pub fn asum(work: &mut Work, x: &View, out: &View) -> Result {
-    let reduction = Reduction { sources: [&reductions::MAGNITUDES; 2], scalar: x.dtype, total: x.dtype.real() };
+    let reduction =
+        Reduction { sources: [&reductions::REAL_SUM, &reductions::MAGNITUDES], scalar: x.dtype, total: x.dtype.real() };
     reduce(work, reduction, &Terms::of(&x.transposed()), &keep(out))
 }
 
 /// out ← ‖x‖₂, with no overflow or underflow on the way
 pub fn nrm2(work: &mut Work, x: &View, out: &View) -> Result {
+    norms(work, &x.transposed(), out)
+}
+
+/// The same for each row of a matrix
+pub fn norms(work: &mut Work, x: &View, out: &View) -> Result {
     let (root, total) =
         if x.dtype.is_double() { (&squares_f64::ROOT, Dtype::U32x4) } else { (&squares_f32::ROOT, Dtype::U32x2) };
-    let reduction = Reduction { sources: [root.0.source, &reductions::NORM], scalar: x.dtype, total };
-    reduce(work, reduction, &Terms::of(&x.transposed()), &root.writing([Input::Value], [out]))
+    let reduction = Reduction { sources: [root.0.source, &reductions::NORM], scalar: x.dtype.computed(), total };
+    reduce(work, reduction, &Terms::of(x), &root.writing([Input::Value], [out]))
 }
 
 /// out ← the first position of the largest |re xᵢ| + |im xᵢ|

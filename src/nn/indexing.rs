@@ -2,6 +2,7 @@
 
 use super::params::*;
 use crate::array::{Dtype, View};
+use crate::kernels::Factor;
 use crate::kernels::indexed::{gather, scatter};
 
 const INDICES: Param = integers("indices", vector(K));
@@ -30,7 +31,10 @@ pub static OPERATIONS: &[Export] = &[
         "gather",
         "out[i] = table[indices[i]]: rows of a matrix, or elements of a vector. An index out of range gives zeros.",
         [alike("table").stored(TABLES), INDICES, array("out", GATHERED).stored(Dtypes::REALS).written()],
-        |work, [table, indices, out]| gather(work, table.view(), indices.view(), &as_rows_of(table, out))
+        |work, [table, indices, out]| {
+            let zero = Factor::real(out.dtype(), 0.0);
+            gather(work, table.view(), indices.view(), &zero, &as_rows_of(table, out))
+        }
     ),
     export!(
         "scatter",

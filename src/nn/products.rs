@@ -1,7 +1,6 @@
 //! Declares matrix products and projections.
 
 use super::params::*;
-use crate::array::Dtype::F32;
 use crate::call::Array;
 use crate::error::Result;
 use crate::gpu::Work;
@@ -54,9 +53,9 @@ pub static OPERATIONS: &[Export] = &[
         "matmul",
         "out = a · b, with either transposed first. With `accumulate` the product is added to out.",
         [
-            array("a", Shape::after(Switch::TransA, M, K)),
-            array("b", Shape::after(Switch::TransB, K, N)),
-            array("out", matrix(M, N)).written(),
+            array("a", Shape::after(Switch::TransA, M, K)).stored(Dtypes::FLOATS),
+            array("b", Shape::after(Switch::TransB, K, N)).stored(Dtypes::FLOATS),
+            array("out", matrix(M, N)).stored(Dtypes::FLOATS).written(),
             flag("transA").sets(Switch::TransA),
             flag("transB").sets(Switch::TransB),
             flag("accumulate")
@@ -65,7 +64,7 @@ pub static OPERATIONS: &[Export] = &[
             let turned = |matrix: &Value, trans: &Value| {
                 if trans.is_set() { matrix.view().transposed() } else { matrix.view().clone() }
             };
-            let (one, kept) = (Factor::real(F32, 1.0), Factor::real(F32, accumulate.is_set().into()));
+            let (one, kept) = (Factor::real(a.dtype(), 1.0), Factor::real(a.dtype(), accumulate.is_set().into()));
             gemm(work, &one, &turned(a, trans_a), &turned(b, trans_b), &kept, &out.banded())
         }
     ),

@@ -1,7 +1,6 @@
 //! Declares the operations between a matrix and a vector with an element for each of its rows or columns.
 
 use super::params::*;
-use crate::array::Dtype::F32;
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
@@ -11,33 +10,37 @@ use crate::kernels::map::{copy, fill, map};
 use crate::math::lines::{add_sums, sums};
 use crate::shaders::formulas::sum::SUM_OF;
 
-const MATRIX: Param = array("x", matrix(M, N));
+const fn floats(name: &'static str, shape: Shape) -> Param {
+    array(name, shape).stored(Dtypes::FLOATS)
+}
+
+const MATRIX: Param = floats("x", matrix(M, N));
 const PADDED: Shape = Shape::Custom(Classes::Matrix, |values, _| {
     let (x, out) = (values[0].view(), values[1].view());
     (Dimensions::Matrix(x.rows, x.cols.max(out.cols)), "x, or wider")
 });
 
 const fn biased(length: Size) -> [Param; 3] {
-    [MATRIX, array("bias", vector(length)), array("out", matrix(M, N)).in_place().or_first()]
+    [MATRIX, floats("bias", vector(length)), floats("out", matrix(M, N)).in_place().or_first()]
 }
 
 /// outᵢⱼ ← xᵢⱼ + biasᵢ
 fn add_bias(work: &mut Work, x: &View, bias: &View, out: &View) -> Result {
-    map(work, F32, SUM_OF.writing([read(x), by_row(bias, x)], [out]))
+    map(work, out.dtype, SUM_OF.writing([read(x), by_row(bias, x)], [out]))
 }
 
 pub static OPERATIONS: &[Export] = &[
     export!(
         "padRows",
         "Each row of x, then zeros up to `out.cols`.",
-        [MATRIX, array("out", PADDED).in_place()],
+        [MATRIX, floats("out", PADDED).in_place()],
         |work, [x, out]| {
             let (x, out) = (x.view(), out.view());
             copy(work, x, &out.block(0, 0, x.rows, x.cols))?;
-            fill(work, &out.block(0, x.cols, x.rows, out.cols - x.cols), &Factor::real(F32, 0.0))
+            fill(work, &out.block(0, x.cols, x.rows, out.cols - x.cols), &Factor::real(out.dtype, 0.0))
         }
     ),
-    export!("rowSum", "out[i] = Σⱼ x[i, j].", [MATRIX, array("out", vector(M)).written()], |work, [x, out]| {
+    export!("rowSum", "out[i] = Σⱼ x[i, j].", [MATRIX, floats("out", vector(M)).written()], |work, [x, out]| {
         sums(work, x.view(), out.view())
     }),
     export!("addBias", "out[i, j] = x[i, j] + bias[i].", biased(M), |work, [x, bias, out]| add_bias(
@@ -55,13 +58,13 @@ pub static OPERATIONS: &[Export] = &[
     export!(
         "addBiasBackward",
         "Adds the sum of each row of grad to biasGrad.",
-        [array("grad", matrix(M, N)), array("biasGrad", vector(M)).written()],
+        [floats("grad", matrix(M, N)), floats("biasGrad", vector(M)).written()],
         |work, [grad, bias_grad]| add_sums(work, grad.view(), bias_grad.view())
     ),
     export!(
         "addRowBiasBackward",
         "Adds the sum of each column of grad to biasGrad.",
-        [array("grad", matrix(M, N)), array("biasGrad", vector(N)).written()],
+        [floats("grad", matrix(M, N)), floats("biasGrad", vector(N)).written()],
         |work, [grad, bias_grad]| add_sums(work, &grad.view().transposed(), bias_grad.view())
     ),
 ];

@@ -42,6 +42,8 @@ choices! {
     ReducePieces = "reduce.pieces", [1, 3];
     ReduceTotals = "reduce.totals", [1, 2, 4];
     ReduceUnroll = "reduce.unroll", [1, 4];
+    /// The rounds that a team takes of a running sum, before the next takes over.
+    ScanRounds = "scan.rounds", [];
     SubstituteSteps = "substitute.steps", [];
     SymvTiled = "symv.tiled", [0, 1];
 }

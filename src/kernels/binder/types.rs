@@ -3,16 +3,18 @@
 
 use crate::array::{Dtype, Storage};
 use crate::shaders::Source;
-use crate::shaders::scalar::{COMPLEX, F32, F32_DIVIDE, F32_EXPONENTIALS, F64, F64_DIVIDE, F64_SUM, REAL, U32};
+use crate::shaders::scalar::{
+    COMPLEX, F32, F32_DIVIDE, F32_EXPONENTIALS, F64, F64_CONVERT, F64_DIVIDE, F64_SUM, INTEGERS, REAL, U32,
+};
 
 /// The files that define `add`, `mul` and the rest for a shader's `Scalar`.
 pub fn arithmetic(dtype: Dtype) -> &'static [&'static Source] {
     match dtype.computed() {
-        Dtype::F32 => const { &[&F32, &F32_DIVIDE, &F32_EXPONENTIALS, &REAL] },
-        Dtype::F64 => const { &[&F64, &F64_SUM, &F64_DIVIDE, &REAL] },
-        Dtype::C32 => const { &[&F32, &F32_DIVIDE, &COMPLEX] },
-        Dtype::C64 => const { &[&F64, &F64_SUM, &F64_DIVIDE, &COMPLEX] },
-        Dtype::U32 => const { &[&U32] },
+        Dtype::F32 => const { &[&F32, &F32_DIVIDE, &F32_EXPONENTIALS, &INTEGERS, &REAL] },
+        Dtype::F64 => const { &[&F64, &F64_SUM, &F64_DIVIDE, &F64_CONVERT, &INTEGERS, &REAL] },
+        Dtype::C32 => const { &[&F32, &F32_DIVIDE, &INTEGERS, &COMPLEX] },
+        Dtype::C64 => const { &[&F64, &F64_SUM, &F64_DIVIDE, &F64_CONVERT, &INTEGERS, &COMPLEX] },
+        Dtype::U32 => const { &[&U32, &INTEGERS] },
         _ => &[],
     }
 }

@@ -1,10 +1,10 @@
 //! Sorts each row of a matrix of distinct keys, which are pairs of words.
 
-use super::binder::Launch;
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::shaders::SORT;
+use crate::kernels::binder::Launch;
+use crate::shaders::sort::RANKS;
 
 /// Returns the `keep` smallest keys of each row, in order. Longer runs than that are cut short
 /// after every pass, so keeping few is quick.
@@ -17,7 +17,7 @@ pub fn sort(work: &mut Work, mut keys: View, keep: u32) -> Result<View> {
         let longer = span.min(keep);
         let kept = keys.cols / span * longer + longer.min(keys.cols % span);
         let merged = View::scratch(work, Dtype::U32x2, (keys.rows, kept), keys.batch.count)?;
-        Launch::new("sort", Dtype::U32, 1, &[&SORT])
+        Launch::new("sort", Dtype::U32, 1, &[&RANKS])
             .constant("THREADS", threads)
             .param("rows", keys.rows)
             .param("cols", keys.cols)

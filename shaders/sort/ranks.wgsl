@@ -1,5 +1,5 @@
-// One pass of a merge sort. The sorted runs within each span become one, of which the first
-// params.longer keys are kept. A key's new place is the count of smaller keys in those runs.
+// One pass of a sort that may keep only the first few. The sorted runs within each span become one,
+// of which the first params.longer keys are kept. A key's new place is the count of smaller keys in those runs.
 
 fn is_before(a: vec2u, b: vec2u) -> bool { return a.x < b.x || (a.x == b.x && a.y < b.y); }
 

@@ -1,0 +1,34 @@
+// `ferroblas/math`: numerical code as in NumPy. Each function checks its arguments, queues its work and returns an array.
+
+export { GpuBatch } from "../classes/GpuBatch.js";
+export { GpuMatrix } from "../classes/GpuMatrix.js";
+export { GpuVector } from "../classes/GpuVector.js";
+export { expr } from "./expr.js";
+export * from "./functions.js";
+export * from "./making.js";
+export { scope } from "./scope.js";
+
+/**
+ * @typedef {import("./types.js").Dtype} Dtype
+ * @typedef {import("./types.js").Shape} Shape
+ * @typedef {import("./types.js").Data} Data
+ * @typedef {import("./types.js").Hole} Hole
+ * @typedef {import("./types.js").RealArray} RealArray
+ * @typedef {import("./types.js").ComplexArray} ComplexArray
+ * @typedef {import("../arrays/dtypes.js").HostArray} HostArray
+ */
+
+/**
+ * @template {HostArray} [T=HostArray]
+ * @typedef {import("./types.js").NdArray<T>} NdArray
+ */
+
+/**
+ * @template {HostArray} [T=HostArray]
+ * @typedef {import("./types.js").Operand<T>} Operand
+ */
+
+/**
+ * @template A
+ * @typedef {import("./types.js").ElementOf<A>} ElementOf
+ */

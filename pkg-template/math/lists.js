@@ -1,0 +1,130 @@
+// Flattens nested lists and typed arrays, and says by its position what is wrong with an element.
+
+import { checkAttached, DTYPES, dtypeOfArray, dtypeOfClass, isArrayOf } from "../arrays/dtypes.js";
+import { Region } from "../arrays/region.js";
+import { checkElementCount } from "../arrays/storage.js";
+import { BFloat16Array } from "../classes/BFloat16Array.js";
+import { invalid, summary } from "../errors.js";
+import { isTypedArray } from "../realms.js";
+
+/** @import { Dtype, HostArray } from "../arrays/dtypes.js" */
+
+/**
+ * @param {any} value
+ * @returns {value is ArrayLike<any>}
+ */
+const isList = (value) => Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+
+const complexTypeOf = (/** @type {unknown} */ value) =>
+  DTYPES.find(({ Complex }) => Complex && value instanceof Complex);
+
+/**
+ * The innermost lists, each with its position, and the shape that they make.
+ * @type {(data: unknown, name: string) => { rows: [string, ArrayLike<any>][], shape: number[] }}
+ */
+function rowsOf(data, name) {
+  if (!isList(data)) return { rows: [["", [data]]], shape: [1] };
+  const shape = [];
+  for (let list = data; isList(list); list = list[0]) {
+    if (shape.push(list.length) > 3)
+      throw invalid(`${name} has more than 3 levels of lists, and an array has at most 3`);
+  }
+  checkElementCount(shape.reduce((count, size) => count * size));
+  /** @type {[string, ArrayLike<any>][]} */
+  let rows = [[name, data]];
+  for (const [level, length] of shape.slice(1).entries()) {
+    /** @type {typeof rows} */
+    const inner = [];
+    for (const [place, list] of rows) {
+      for (let at = 0; at < list.length; at++) {
+        const row = list[at];
+        if (!isList(row) || row.length !== length) {
+          const found = isList(row) ? `one of ${row.length}` : summary(row);
+          throw invalid(
+            `${place}[${at}] must be a list of ${length}, as ${name}${"[0]".repeat(level + 1)} is; received ${found}`,
+          );
+        }
+        inner.push([`${place}[${at}]`, row]);
+      }
+    }
+    rows = inner;
+  }
+  return { rows, shape };
+}
+
+/**
+ * The type that holds a row exactly, except that plain numbers get none.
+ * @param {ArrayLike<any>} row
+ */
+function ownType(row) {
+  const dtype = dtypeOfArray(row);
+  if (dtype || !Array.isArray(row))
+    return dtype ?? dtypeOfClass(isTypedArray(row, Int32Array) ? Float64Array : Float32Array);
+  return complexTypeOf(row.find((value) => typeof value === "object"));
+}
+
+/** @param {(Dtype | undefined)[]} types */
+function commonType(types) {
+  const known = [...new Set(types)].map((dtype) => dtype ?? dtypeOfClass(Float32Array));
+  if (known.length === 1) return known[0];
+  const isDouble = known.some(({ Flat }) => Flat === Float64Array || Flat === Uint32Array);
+  const isComplex = known.some(({ Complex }) => Complex);
+  return /** @type {Dtype} */ (
+    DTYPES.find(
+      ({ Flat, Complex }) => Flat === (isDouble ? Float64Array : Float32Array) && Boolean(Complex) === isComplex,
+    )
+  );
+}
+
+/**
+ * Why a number cannot be stored in the type, if it cannot.
+ * @type {(value: unknown, dtype: Dtype) => string | undefined}
+ */
+function misfit(value, { Flat }) {
+  if (typeof value !== "number") return "a number";
+  if (Flat === Uint32Array) return value >>> 0 === value ? undefined : "an integer from 0 to 4294967295";
+  const overflows = Flat !== Float64Array && Number.isFinite(value) && !Number.isFinite(Math.fround(value));
+  return overflows ? "within 3.4e38, or else dtype must be Float64Array" : undefined;
+}
+
+/**
+ * @param {unknown} data
+ * @param {Dtype | undefined} wanted
+ * @param {string} name
+ * @returns {{ flat: HostArray, shape: number[], dtype: Dtype }} Complex numbers are interleaved.
+ */
+export function flatten(data, wanted, name) {
+  if (Region.of(data)) throw invalid(`${name} is on the GPU already. For a copy, use astype(${name}, ${name}.dtype)`);
+  const { rows, shape } = rowsOf(data, name);
+  const dtype = wanted ?? commonType(rows.map(([, row]) => ownType(row)));
+  const isReady = (/** @type {unknown} */ row) => !dtype.Complex && isArrayOf(row, dtype.Host);
+  for (const [, row] of rows) checkAttached(/** @type {HostArray} */ (row));
+  if (isReady(data)) return { flat: /** @type {HostArray} */ (data), shape, dtype };
+
+  const width = (shape.at(-1) ?? 0) * (dtype.Complex ? 2 : 1);
+  // bf16 is rounded from the exact numbers at the end, since by way of f32 it would be rounded twice.
+  const isNarrow = dtype.Host === BFloat16Array;
+  const flat = new (isNarrow ? Float64Array : dtype.Flat)(rows.length * width);
+  let next = 0;
+  for (const [place, given] of rows) {
+    const row = given instanceof BFloat16Array ? given.toFloat32Array() : given;
+    if (isReady(row)) {
+      flat.set(row, next);
+      next += width;
+      continue;
+    }
+    /** @type {(part: unknown, at: number) => void} */
+    const put = (part, at) => {
+      const fault = misfit(part, dtype);
+      if (fault) throw invalid(`${place ? `${place}[${at}]` : name} must be ${fault}; received ${summary(part)}`);
+      flat[next++] = /** @type {number} */ (part);
+    };
+    for (let at = 0; at < row.length; at++) {
+      const value = typeof row[at] === "boolean" ? Number(row[at]) : row[at];
+      const isComplex = dtype.Complex && complexTypeOf(value);
+      put(isComplex ? value.re : value, at);
+      if (dtype.Complex) put(isComplex ? value.im : 0, at);
+    }
+  }
+  return { flat: isNarrow ? BFloat16Array.fromFloats(flat) : flat, shape, dtype };
+}

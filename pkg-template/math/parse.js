@@ -1,0 +1,154 @@
+// Turns the text of an expression into steps for src/numpy/elementwise.rs: each operand, and then what is done to it.
+
+/*! Includes jsep, © 2013 Stephen Oney, under the MIT licence. */
+import jsep from "jsep";
+import { failure, invalid } from "../errors.js";
+import { STEPS } from "../generated/tables.js";
+
+export const MAX_CHARACTERS = 20_000;
+/** Numbers, names, holes, signs and brackets. This also bounds how deep the parser's calls go. */
+const MAX_TERMS = 500;
+/** What stands for each hole: a name for the parser, and as wide as the way that messages show it. */
+const [PLACEHOLDER, SHOWN] = ["$___", `\${…}`];
+
+const CONSTANTS = new Map(Object.entries({ PI: Math.PI, E: Math.E, Infinity, NaN }));
+const SPELLINGS = new Map(Object.entries({ "===": "==", "!==": "!=", pow: "**" }));
+const ADVICE = new Map(Object.entries({ "^": "for a power, use **", "&": "use &&", "|": "use ||" }));
+const FUNCTION_NAMES = ["pow", ...STEPS.flatMap(([name, arity]) => (arity > 0 && /^\w+$/.test(name) ? name : []))];
+
+const codeOf = (/** @type {string} */ name) => STEPS.findIndex(([known]) => known === name);
+
+/** jsep, but each node knows where it starts and ends, and whether it is in brackets. */
+class Parser extends /** @type {any} */ (jsep).Jsep {
+  terms = 0;
+
+  gobbleToken() {
+    if (++this.terms > MAX_TERMS) throw failure("TOO_LARGE", `it has more than ${MAX_TERMS} terms: split it in two`);
+    this.gobbleSpaces();
+    const [start, isBracketed] = [this.index, this.char === "("];
+    const node = super.gobbleToken();
+    if (node) Object.assign(node, { start: node.start ?? start, end: this.index, isBracketed });
+    return node;
+  }
+}
+
+/** @type {(node: any) => number} */
+const startOf = (node) => node.start ?? startOf(node.left ?? node.test);
+/** @type {(node: any) => number} */
+const endOf = (node) => node.end ?? endOf(node.right ?? node.alternate);
+
+/**
+ * @param {readonly string[]} parts The text around the holes.
+ * @returns {number[]}
+ */
+export function parse(parts) {
+  const text = parts.join(PLACEHOLDER);
+  if (text.length > MAX_CHARACTERS)
+    throw failure("TOO_LARGE", `it has more than ${MAX_CHARACTERS} characters: split it in two`);
+  let length = -PLACEHOLDER.length;
+  const holeStarts = parts.slice(0, -1).map((part) => (length += PLACEHOLDER.length + part.length));
+
+  /** @type {(place: number, fault: string) => never} */
+  const refuse = (place, fault) => {
+    const from = Math.max(place - 40, 0);
+    const line = parts
+      .join(SHOWN)
+      .slice(from, place + 40)
+      .replace(/\s/g, " ");
+    throw invalid(`at character ${place + 1}: ${fault}\n  ${line}\n  ${" ".repeat(place - from)}^`);
+  };
+  /** @type {number[]} */
+  const steps = [];
+  /** @type {(name: string, detail: number) => void} */
+  const add = (name, detail) => void steps.push(codeOf(name), detail);
+
+  /** @type {(node: any) => void} */
+  function name({ name, start }) {
+    if (name === PLACEHOLDER && holeStarts.includes(start)) return add("hole", holeStarts.indexOf(start));
+    if (name === "row" || name === "col") return add(name, 0);
+    if (CONSTANTS.has(name)) return add("number", Number(CONSTANTS.get(name)));
+    if (name.includes(PLACEHOLDER)) refuse(start, `an operator is missing beside ${SHOWN}`);
+    if (FUNCTION_NAMES.includes(name)) refuse(start, `${name} is a function: write ${name}(…)`);
+    const shown = name.slice(0, 40);
+    refuse(start, `there is no name '${shown}'. For a variable of yours, write \${${shown}}`);
+  }
+
+  /** @type {(node: any) => void} */
+  function call({ callee, arguments: given, start }) {
+    if (!FUNCTION_NAMES.includes(callee.name)) {
+      if (callee.object?.name) refuse(start, `write a function's name by itself, without '${callee.object.name}.'`);
+      refuse(start, `there is no such function. There are ${FUNCTION_NAMES.join(", ")}`);
+    }
+    const operation = SPELLINGS.get(callee.name) ?? callee.name;
+    const [, arity] = STEPS[codeOf(operation)];
+    const takesMore = ["min", "max", "hypot"].includes(operation);
+    if (given.length < arity || (given.length > arity && !takesMore)) {
+      refuse(start, `${callee.name} takes ${arity}${takesMore ? " or more" : ""}; received ${given.length} arguments`);
+    }
+    for (const [at, argument] of given.entries()) {
+      if (at > 0) checkComma(given[at - 1], argument);
+      visit(argument);
+      if (at + 1 >= arity) add(operation, start);
+    }
+  }
+
+  /**
+   * jsep takes a space between arguments for a comma.
+   * @type {(before: any, after: any) => void}
+   */
+  function checkComma(before, after) {
+    if (!text.slice(endOf(before), startOf(after)).includes(","))
+      refuse(startOf(after), "a comma or an operator is missing");
+  }
+
+  /** @type {(node: any) => void} */
+  function binary({ left, operator, right }) {
+    const place = text.indexOf(operator, endOf(left));
+    const operation = SPELLINGS.get(operator) ?? operator;
+    if (codeOf(operation) < 0)
+      refuse(place, `there is no operator ${operator}${ADVICE.has(operator) ? `: ${ADVICE.get(operator)}` : ""}`);
+    // JavaScript refuses this too, since readers disagree on what it means.
+    if (operator === "**" && left.type === "UnaryExpression" && !left.isBracketed)
+      refuse(place, "put brackets around the power or its base: -(a ** b) or (-a) ** b");
+    visit(left);
+    visit(right);
+    add(operation, place);
+  }
+
+  /** @type {(node: any) => void} */
+  function visit(node) {
+    const { type, value, operator } = node;
+    if (type === "Identifier") return name(node);
+    if (type === "CallExpression") return call(node);
+    if (type === "BinaryExpression") return binary(node);
+    if (type === "Literal" && (typeof value === "number" || typeof value === "boolean"))
+      return add("number", Number(value));
+    if (type === "UnaryExpression" && codeOf(`${operator}_`) >= 0) {
+      visit(node.argument);
+      return add(`${operator}_`, node.start);
+    }
+    if (type === "ConditionalExpression") {
+      [node.test, node.consequent, node.alternate].forEach(visit);
+      return add("?:", endOf(node.test));
+    }
+    const [first, second] = node.body ?? node.expressions ?? [node];
+    if (!first) refuse(0, "the expression is empty");
+    if (second) refuse(startOf(second), "an operator is missing");
+    const advice = type === "MemberExpression" ? `. Properties and views go inside ${SHOWN}` : "";
+    refuse(node.start, `this has no meaning in an expression${advice}`);
+  }
+
+  let tree;
+  try {
+    // @ts-expect-error: jsep's types leave its class out
+    tree = new Parser(text).parse();
+  } catch (/** @type {any} */ error) {
+    if (error.description === undefined) throw error;
+    refuse(Math.min(error.index, text.length), error.description);
+  }
+  visit(tree);
+  // jsep passes over a separator that separates nothing, and over empty brackets.
+  const stray = /;|^\s*,|,\s*$|\(\s*,|,\s*\)|\(\s*\)/.exec(text);
+  if (stray) refuse(stray.index, `unexpected '${stray[0].replace(/\s/g, "")}'`);
+  return steps;
+}

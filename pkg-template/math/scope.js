@@ -1,0 +1,57 @@
+// Frees the temporary arrays of a piece of code.
+
+import { noteNewArray, notingNewArrays } from "../arrays/ownership.js";
+import { Region } from "../arrays/region.js";
+import { invalid, summary } from "../errors.js";
+import { isPromise } from "../realms.js";
+import { giveToProgram } from "../recording.js";
+
+const notSynchronous = () =>
+  invalid("scope: the function must not be async or return a promise. Return the arrays, and read them afterwards");
+
+/**
+ * The arrays that own the memory of those in a value, however deep in lists and objects they are.
+ * @param {unknown} returned
+ */
+function rootsIn(returned) {
+  const [roots, seen] = [new Set(), new Set([returned])];
+  // A Set's loop also visits what is added on the way.
+  for (const value of seen) {
+    const region = Region.of(value);
+    if (region) roots.add(region.root);
+    else if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value)) {
+      const items = value instanceof Map || value instanceof Set ? value.values() : Object.values(value);
+      for (const item of items) if (typeof item === "object") seen.add(item);
+    }
+  }
+  return roots;
+}
+
+/**
+ * Calls `fn`, and frees every array that it made except those that it returns, alone or in lists and objects.
+ * @template T
+ * @param {() => T & (T extends PromiseLike<unknown> ? never : unknown)} fn
+ * @returns {T}
+ */
+export function scope(fn) {
+  if (typeof fn !== "function") throw invalid(`scope: expected a function; received ${summary(fn)}`);
+  if (Reflect.get(fn, Symbol.toStringTag)) throw notSynchronous();
+  /** @type {Region[]} */
+  const made = [];
+  let kept;
+  try {
+    const returned = notingNewArrays(made, fn);
+    if (isPromise(returned)) {
+      returned.catch(() => {});
+      throw notSynchronous();
+    }
+    kept = rootsIn(returned);
+    return returned;
+  } finally {
+    for (const region of made) {
+      if (region.belongsToProgram) continue;
+      if (kept?.has(region)) noteNewArray(region);
+      else if (!giveToProgram(region)) region.destroy();
+    }
+  }
+}

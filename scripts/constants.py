@@ -1,0 +1,95 @@
+"""Writes the shaders' tables of constants. It needs mpmath: python3 scripts/constants.py"""
+
+from pathlib import Path
+
+from mpmath import chebyfit, erf, erfc, exp, factorial, floor, frexp, log, mp, mpf, nint, pi, sqrt
+
+mp.prec = 1600
+SHADERS = Path(__file__).parent.parent / "shaders"
+
+
+def write(name: str, comment: str, lines: list[str]) -> None:
+    (SHADERS / name).write_text(f"// {comment}\n// Written by scripts/constants.py.\n\n" + "\n".join(lines) + "\n")
+
+
+def words(number: int, count: int) -> list[str]:
+    """Low word first, in two's complement."""
+    return [f"0x{(number >> (32 * at)) & 0xFFFFFFFF:08x}u" for at in range(count)]
+
+
+def rows(items: list[str], width: int) -> list[str]:
+    return ["  " + ", ".join(items[at : at + width]) + "," for at in range(0, len(items), width)]
+
+
+def fit(function, low, high, terms: int, tolerance) -> list[mpf]:
+    """A polynomial's coefficients, from the constant one up."""
+    with mp.workprec(200):
+        coefficients, error = chebyfit(function, [mpf(low), mpf(high)], terms, error=True)
+    assert error < tolerance, (function, float(error))
+    return coefficients[::-1]
+
+
+def beyond_first(function):
+    """The P for which function(z) = function(0) · (1 + z · P(z))."""
+    nudge = mpf(2) ** -80
+    return lambda z: (function(z + nudge) / function(nudge / 2**60) - 1) / (z + nudge)
+
+
+def near_erf(z):
+    """erf(x) / x, of z = −x²."""
+    return (erf(sqrt(-z)) / sqrt(-z)).real
+
+
+def scaled_erfc(x):
+    return erfc(x) * exp(x * x)
+
+
+def far_erf(z):
+    """erfc(x) · exp(x²) / (1 + z), of z = (2 − x) / (2 + x)."""
+    return scaled_erfc(2 * (1 - z) / (1 + z)) / (1 + z)
+
+
+def long(name: str, value) -> str:
+    fraction, exponent = frexp(value)
+    return f"const {name} = Long(vec3u({', '.join(words(int(nint(fraction * 2**96)), 3))}), {exponent}, 0u);"
+
+
+def horner(name: str, comment: str, coefficients: list[mpf]) -> list[str]:
+    first, *rest = [f"{float(value):.9e}" for value in reversed(coefficients)]
+    steps = [f"  sum = sum * z + {value};".replace("+ -", "- ") for value in rest]
+    return [f"// {comment}", f"fn {name}(z: f32) -> f32 {{", f"  var sum = {first}f;", *steps, "  return sum;", "}"]
+
+
+turn_bits = ["0u"] * 5 + words(int(floor(2 ** (32 * 38) / (2 * pi))), 38)[::-1]
+write(
+    "scalar/turn_bits.wgsl",
+    "The bits of 2^-160 / 2π, from the binary point on.",
+    ["const TURN_BITS = array(", *rows(turn_bits, 8), ");"],
+)
+
+series = {
+    "FACTORIALS": ("1/2!, 1/3!, …", [1 / factorial(n) for n in range(2, 18)]),
+    "ODD_INVERSES": ("1/3, 1/5, …", [1 / mpf(n) for n in range(3, 43, 2)]),
+    "NEAR_ERF": ("A Chebyshev fit for erf below 1", fit(beyond_first(near_erf), -1, 0, 12, 2**-58)),
+    "FAR_ERF": ("One for erf from 1 to 6", fit(beyond_first(far_erf), -0.5, mpf(1) / 3, 19, 2**-53)),
+}
+starts, table = [], []
+for name, (comment, values) in series.items():
+    starts.append(f"const {name} = {len(table)}u; // {comment}")
+    table += [f"vec2u({', '.join(words(int(nint(value * 2**64)), 2))})" for value in values]
+named = {"LN2": log(2), "LOG2_E": 1 / log(2), "TURN": 2 * pi, "NEAR_ERF_LEAD": 2 / sqrt(pi), "FAR_ERF_LEAD": far_erf(mpf(0))}
+write(
+    "elementary/f64_constants.wgsl",
+    "Constants for f64.wgsl. SERIES holds several series' coefficients in units of 2^-64, each from the place named.",
+    [*(long(*item) for item in named.items()), "", *starts, "", "const SERIES = array(", *rows(table, 3), ");"],
+)
+
+write(
+    "elementary/f32_fits.wgsl",
+    "Chebyshev fits for the error function.",
+    [
+        *horner("near_erf", "erf(x) / x - 1, of z = x², for x below 1.", fit(lambda z: near_erf(-z) - 1, 1e-30, 1, 7, 2**-28)),
+        "",
+        *horner("far_erf", "erfc(x) · exp(x²), of z = 1 / x, for x from 1 to 4.", fit(lambda z: scaled_erfc(1 / z), 0.25, 1, 8, 2**-24)),
+    ],
+)

@@ -1,0 +1,171 @@
+// The elementary functions in single precision, for expressions/functions.wgsl. WGSL's own are allowed
+// large errors, and have them. These reduce the argument exactly, and then sum a Taylor series.
+
+const LOG2_E = 1.4426950408889634;
+// ln 2 in two parts. The first is so short that its multiples are exact.
+const LN2_HIGH = 0.693359375;
+const LN2_LOW = 0.6931471805599453 - LN2_HIGH;
+
+// The first 12 bits. Products of two such numbers are exact.
+fn top_bits(a: f32) -> f32 { return bitcast<f32>(bitcast<u32>(a) & 0xfffff000u); }
+
+// 2^power · (1 + head + tail)
+struct Exponential { power: i32, head: f32, tail: f32 }
+
+// Of high + low.
+fn exponential_parts(high: f32, low: f32) -> Exponential {
+  let n = round((high + low) * LOG2_E);
+  let head = opaque(high - n * LN2_HIGH);
+  let rest = opaque(low - n * LN2_LOW);
+  let r = head + rest;
+  let series = 1.0 / 2.0 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0 + r * (1.0 / 5040.0)))));
+  return Exponential(i32(n), head, opaque(rest + r * r * series));
+}
+
+fn exp_of(x: f32) -> f32 {
+  let e = exponential_parts(clamp(x, -110.0, 110.0), 0.0);
+  return times_power_of_two(1.0 + opaque(e.head + e.tail), e.power);
+}
+
+fn expm1_of(x: f32) -> f32 {
+  if (x > 20.0) { return exp_of(x); }
+  let e = exponential_parts(max(x, -20.0), 0.0);
+  return power_of_two(e.power) * (opaque(opaque(1.0 - power_of_two(-e.power)) + e.head) + e.tail);
+}
+
+fn tanh_of(x: f32) -> f32 {
+  let excess = expm1_of(2.0 * min(x, 10.0));
+  return real_div(excess, excess + 2.0);
+}
+
+fn sigmoid_of(x: f32) -> f32 {
+  let small = exp_of(-abs(x));
+  return select(real_div(select(1.0, small, x < 0.0), 1.0 + small), small, x < -20.0);
+}
+
+fn erf_of(x: f32) -> f32 {
+  if (real_is_tiny(x) && !real_is_zero(x)) { return times_power_of_two(scaled(x).significand * 1.1283791671, scaled(x).power); }
+  if (x < 1.0) { return x + opaque(x * near_erf(x * x)); }
+  let near = min(x, 4.0);
+  return 1.0 - exp_of(-near * near) * far_erf(1.0 / near);
+}
+
+// power · ln 2 + head + tail, where the head has 12 bits.
+struct Logarithm { power: f32, head: f32, tail: f32 }
+
+// Of 2^power · (1 + u), for a small u: log(1 + u) = 2 atanh(s), where s = u / (2 + u).
+fn logarithm_near_one(power: i32, u: f32) -> Logarithm {
+  let inverse = 1.0 / (2.0 + u);
+  let high = top_bits(u * inverse);
+  let left_over = opaque(opaque(u - 2.0 * high) - high * top_bits(u)) - high * opaque(u - top_bits(u));
+  let low = opaque(left_over) * inverse;
+  let s = opaque(high + low);
+  let z = s * s;
+  let series = 1.0 / 3.0 + z * (1.0 / 5.0 + z * (1.0 / 7.0 + z * (1.0 / 9.0 + z * (1.0 / 11.0))));
+  return Logarithm(f32(power), 2.0 * high, opaque(2.0 * (low + s * z * series)));
+}
+
+fn logarithm_parts(x: f32) -> Logarithm {
+  let p = scaled(x);
+  let is_high = p.significand > 1.4142135;
+  return logarithm_near_one(p.power + i32(is_high), opaque(p.significand * select(1.0, 0.5, is_high) - 1.0));
+}
+
+fn logarithm_value(l: Logarithm) -> f32 { return opaque(l.power * LN2_HIGH + l.head) + opaque(l.power * LN2_LOW + l.tail); }
+
+fn log_of(x: f32) -> f32 { return logarithm_value(logarithm_parts(x)); }
+
+fn log2_of(x: f32) -> f32 {
+  let l = logarithm_parts(x);
+  return l.power + opaque(opaque(l.head + l.tail) * LOG2_E);
+}
+
+fn log1p_of(x: f32) -> f32 {
+  if (abs(x) < 0.25) { return logarithm_value(logarithm_near_one(0, x)); }
+  let sum = opaque(1.0 + x);
+  var l = logarithm_parts(sum);
+  // What rounding the sum lost.
+  l.tail += opaque(x - opaque(sum - 1.0)) / min(sum, 0x1p100f);
+  return logarithm_value(l);
+}
+
+// exp(y · log x). The product's absolute error is the result's relative one, so it is kept in two parts.
+fn pow_of(x: f32, y: f32) -> f32 {
+  let l = logarithm_parts(x);
+  let high = top_bits(logarithm_value(l));
+  let low = opaque(opaque(opaque(l.power * LN2_HIGH - high) + l.head) + opaque(l.power * LN2_LOW + l.tail));
+  let factor = clamp(y, -0x1p40f, 0x1p40f);
+  let product = opaque(top_bits(factor) * high);
+  let rest = opaque(opaque(factor - top_bits(factor)) * high) + opaque(factor * low);
+  let e = exponential_parts(clamp(product, -110.0, 110.0), select(0.0, rest, abs(product) < 110.0));
+  // With a single rounding at the end, 10² is exactly 100.
+  let sum = opaque(1.0 + e.head);
+  return times_power_of_two(sum + opaque(opaque(e.head - opaque(sum - 1.0)) + e.tail), e.power);
+}
+
+// `small`, in the unit that makes the significand of `large`.
+fn beside(small: f32, large: Scaled) -> f32 {
+  let p = scaled(small);
+  return select(times_power_of_two(p.significand, p.power - large.power), 0.0, real_is_zero(small));
+}
+
+fn hypot_of(small: f32, large: f32) -> f32 {
+  let p = scaled(large);
+  let other = beside(small, p);
+  return times_power_of_two(real_sqrt(p.significand * p.significand + other * other), p.power);
+}
+
+// quarters · π/2 + rest
+struct Angle { quarters: u32, rest: f32 }
+
+fn reduced(x: f32) -> Angle {
+  if (x < 0.785) { return Angle(0u, x); }
+  let turns = turns_in(x);
+  let quarters = nearest_quarter(turns.z);
+  let top = turns.z - (quarters << 30u);
+  let size = vec3u(turns.xy, top) ^ vec3u(sign_mask(top));
+  // The first 32 bits of what is left, times those of 2π.
+  let words = select(size.yz, size.xy, size.z == 0u);
+  let n = countLeadingZeros(words.y);
+  let leading = (words.y << (n & 31u)) | ((words.x >> 1u) >> (~n & 31u));
+  let rest = f32(wide_product(leading, 0xc90fdaa2u).y) * power_of_two(select(-29, -61, size.z == 0u) - i32(n));
+  return Angle(quarters, with_sign(rest, top >= 0x80000000u));
+}
+
+// Of the angle, with `extra` quarter turns more.
+fn sine(angle: Angle, extra: u32) -> f32 {
+  let r = angle.rest;
+  let z = r * r;
+  let odd = -1.0 / 6.0 + z * (1.0 / 120.0 + z * (-1.0 / 5040.0 + z * (1.0 / 362880.0)));
+  let even = -1.0 / 2.0 + z * (1.0 / 24.0 + z * (-1.0 / 720.0 + z * (1.0 / 40320.0 - z * (1.0 / 3628800.0))));
+  let quarters = angle.quarters + extra;
+  let near = select(r + opaque(r * z * odd), 1.0 + opaque(z * even), (quarters & 1u) == 1u);
+  return select(near, -near, (quarters & 2u) == 2u);
+}
+
+fn sin_of(x: f32, extra_quarters: u32) -> f32 { return sine(reduced(x), extra_quarters); }
+
+fn tan_of(x: f32) -> f32 {
+  let angle = reduced(x);
+  return real_div(sine(angle, 0u), sine(angle, 1u));
+}
+
+// eighths · π/4 + direction · atan(small / large)
+fn angle_from(eighths: i32, direction: i32, small: f32, large: f32) -> f32 {
+  let p = scaled(large);
+  let q = scaled(small);
+  if (eighths == 0 && q.power < p.power - 30 && !real_is_zero(small)) {
+    return times_power_of_two(real_div(q.significand, p.significand), q.power - p.power);
+  }
+  let a = beside(small, p);
+  // Past π/8 the series is slow, so the angle is measured from π/4.
+  let is_far = a > 0.41421356 * p.significand;
+  let t = real_div(select(a, a - p.significand, is_far), select(p.significand, a + p.significand, is_far));
+  let z = opaque(t * t);
+  var series = 0.0;
+  for (var odd = 19; odd > 1; odd -= 2) { series = 1.0 / f32(odd) - z * series; }
+  let n = f32(eighths + select(0, direction, is_far));
+  // π/4 is in two parts, as ln 2 is.
+  let rest = opaque(n * (0.7853981633974483 - 0.78515625) - f32(direction) * t * z * series);
+  return opaque(n * 0.78515625 + f32(direction) * t) + rest;
+}

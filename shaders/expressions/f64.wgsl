@@ -1,0 +1,35 @@
+// What operators.wgsl needs of double precision.
+
+// A compiler cannot change what integers compute, so there is nothing to hide from it.
+fn opaque(a: Real) -> Real { return a; }
+
+fn infinity() -> Real { return REAL_INFINITY; }
+fn invalid() -> Real { return REAL_NAN; }
+fn with_sign(a: Real, negative: bool) -> Real { return Real(a.x, (a.y & ~SIGN) | (u32(negative) << 31u)); }
+
+fn whole_part(a: Real) -> Real {
+  let field = exponent_field(a);
+  return select(a & shift_left(vec2u(0xffffffffu), 1075u - clamp(field, 1023u, 1075u)), Real(), field < 1023u);
+}
+
+// From 0 up to, but not including, 1.
+fn fraction_of(bits: vec2u) -> Real {
+  return real_combine(from_integer(bits.y), power_of_two(-32), from_integer(bits.x >> 11u), power_of_two(-53));
+}
+
+fn positive_sqrt(a: Real) -> Real { return real_sqrt(a); }
+
+// |a| modulo |b|, exactly, for finite |a| ≥ |b| > 0.
+fn positive_remainder(a: Real, b: Real) -> Real {
+  let p = parts(a);
+  let q = parts(b);
+  let minus_divisor = negate_wide(q.significand);
+  var rest = p.significand;
+  for (var place = p.exponent; place >= q.exponent; place--) {
+    let less = add_wide(rest, minus_divisor);
+    rest = with_next_bit(select(rest, less, less.y < SIGN), false);
+  }
+  if (all(rest == vec2u())) { return Real(); }
+  let n = leading_zeros(rest) - 1u;
+  return round_to_real(0u, q.exponent + 9 - i32(n), shift_left(rest, n));
+}

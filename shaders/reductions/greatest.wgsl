@@ -1,0 +1,3 @@
+// For extreme.wgsl.
+
+fn oriented(a: Scalar) -> Scalar { return a; }

@@ -1,0 +1,20 @@
+// Integers of two and three words, low word first.
+
+fn is_below(a: vec2u, b: vec2u) -> bool { return select((a.y < b.y), (a.x < b.x), a.y == b.y); }
+
+fn wide_product(a: u32, b: u32) -> vec2u {
+  let middle = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
+  let other = (a & 0xffffu) * (b >> 16u) + (middle & 0xffffu);
+  return vec2u(a * b, (a >> 16u) * (b >> 16u) + (middle >> 16u) + (other >> 16u));
+}
+
+// a · b modulo 2^96.
+fn triple_product(a: u32, b: vec3u) -> vec3u {
+  let low = wide_product(a, b.x);
+  let middle = wide_product(a, b.y);
+  let sum = low.y + middle.x;
+  return vec3u(low.x, sum, middle.y + a * b.z + u32(sum < low.y));
+}
+
+// Every bit set if the word's top bit is, else none.
+fn sign_mask(word: u32) -> u32 { return u32(i32(word) >> 31u); }

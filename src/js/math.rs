@@ -1,0 +1,24 @@
+//! Makes the call of `ferroblas/math` that JavaScript asks for by its number.
+
+use wasm_bindgen::prelude::*;
+
+use super::context::Context;
+use crate::call::{Arguments, Values};
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::numpy::{Call, FUNCTIONS};
+
+#[wasm_bindgen]
+impl Context {
+    /// Nobody waits for it. If the GPU fails later, the result is spoiled, and reading it tells why.
+    pub fn compute(&self, id: usize, values: &Values, numbers: &[f64], steps: &[f64]) -> Result {
+        let mut call = Call::new(Work::new(&self.gpu), Arguments { values, numbers, buffers: &self.buffers }, steps)?;
+        FUNCTIONS[id].1(&mut call)?;
+        let work = call.finish()?;
+        match self.gpu.record(&work.plan) {
+            Some(recorded) => recorded,
+            None if work.plan.is_empty() => Ok(()),
+            None => work.queue(false).map(drop),
+        }
+    }
+}

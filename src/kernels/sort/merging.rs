@@ -1,0 +1,51 @@
+//! A stable merge sort of each row. Workgroups sort short runs, and each later pass doubles their length.
+
+use crate::array::{Dtype, View};
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::kernels::binder::Launch;
+use crate::shaders::Source;
+use crate::shaders::sort::{MERGE, MERGING, SPLITS, TILES};
+
+const GROUP_COST: u64 = 1 << 20;
+
+/// `items` is scratch memory of `U32x2` or `U32x4`; see shaders/sort/merging.wgsl. It is overwritten.
+pub fn sort_stably(work: &mut Work, items: View) -> Result<View> {
+    let (dtype, (rows, cols), count) = (items.dtype, items.shape(), items.batch.count);
+    // A tile must fit the 16 KiB of workgroup memory that every device has.
+    let (threads, each) = (work.tuning.threads, if dtype == Dtype::U32x4 { 3 } else { 7 });
+    let launch = |variant, kernel: &'static Source, run| {
+        let mut launch = Launch::new(variant, dtype, 1, &[&MERGING, kernel]);
+        launch.constant("THREADS", threads).constant("EACH", each).flag("LONG_KEYS", dtype == Dtype::U32x4);
+        launch.param("rows", rows).param("cols", cols).param("run", run);
+        launch
+    };
+    let lanes = cols.div_ceil(each).min(threads).next_power_of_two();
+    let mut run = lanes * each;
+    let tiles = u64::from(rows) * u64::from(cols.div_ceil(run));
+    launch("sort tiles", &TILES, run).update("items", &items, false).run(
+        work,
+        tiles.div_ceil((threads / lanes).into()),
+        GROUP_COST,
+    )?;
+    if run >= cols {
+        return Ok(items);
+    }
+    let spare = View::scratch(work, dtype, (rows, cols), count)?;
+    let splits = View::scratch(work, Dtype::U32, (rows, cols.div_ceil(run)), count)?;
+    let (mut from, mut to) = (&items, &spare);
+    while run < cols {
+        launch("sort splits", &SPLITS, run).read("items", from, false).write("splits", &splits, false).run(
+            work,
+            tiles.div_ceil(threads.into()),
+            GROUP_COST,
+        )?;
+        launch("sort merge", &MERGE, run)
+            .read("items", from, false)
+            .read("splits", &splits, false)
+            .write("sorted", to, false)
+            .run(work, tiles, GROUP_COST)?;
+        (from, to, run) = (to, from, 2 * run);
+    }
+    Ok(from.clone())
+}

@@ -1,0 +1,107 @@
+//! The table of what an expression may contain. JavaScript's parser gets its names from here.
+
+use crate::shaders::expressions::{complex, functions, operators};
+use crate::shaders::scalar::complex as scalar;
+use crate::shaders::{Definition, Function};
+
+/// How much work an operation is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Weight {
+    /// It only looks at bits.
+    Light,
+    Arithmetic,
+    Division,
+    /// It needs the files of shaders/elementary.
+    Elementary,
+    /// `%`, which may go through every power of two in the range.
+    Remainder,
+}
+
+impl Weight {
+    /// Roughly, in f32 operations.
+    pub fn cost(self, is_double: bool) -> u32 {
+        [[8, 16], [2, 100], [50, 800], [80, 2500], [1000, 16_000]][self as usize][usize::from(is_double)]
+    }
+}
+
+pub struct Operation {
+    /// As it is written. A sign in front of one operand has an underscore after it.
+    pub name: &'static str,
+    pub arity: usize,
+    pub weight: Weight,
+    pub real: &'static Definition,
+    /// For complex operands, if it takes them, with whether its result is complex too.
+    pub complex: Option<(&'static Definition, bool)>,
+}
+
+const fn operation<const ARITY: usize>(
+    name: &'static str,
+    weight: Weight,
+    real: &'static Function<ARITY, 1>,
+) -> Operation {
+    Operation { name, arity: ARITY, weight, real: &real.0, complex: None }
+}
+
+impl Operation {
+    const fn or_complex<const ARITY: usize>(self, function: &'static Function<ARITY, 1>) -> Self {
+        Self { complex: Some((&function.0, true)), ..self }
+    }
+
+    const fn or_of_complex(self, function: &'static Function<1, 1>) -> Self {
+        Self { complex: Some((&function.0, false)), ..self }
+    }
+}
+
+use Weight::{Arithmetic, Division, Elementary, Light, Remainder};
+
+/// These two come first, so that a square can be told and made a product.
+pub const MULTIPLY: usize = 0;
+pub const POWER: usize = 1;
+
+pub static OPERATIONS: &[Operation] = &[
+    operation("*", Arithmetic, &operators::OP_MULTIPLY).or_complex(&complex::COMPLEX_MULTIPLY),
+    operation("**", Elementary, &functions::OP_POW),
+    operation("+", Arithmetic, &operators::OP_ADD).or_complex(&scalar::ADD),
+    operation("-", Arithmetic, &operators::OP_SUBTRACT).or_complex(&complex::COMPLEX_SUBTRACT),
+    operation("/", Division, &operators::OP_DIVIDE).or_complex(&scalar::DIV),
+    operation("%", Remainder, &operators::OP_REMAINDER),
+    operation("+_", Light, &operators::OP_SAME).or_complex(&complex::COMPLEX_SAME),
+    operation("-_", Light, &operators::OP_NEGATE).or_complex(&scalar::NEG),
+    operation("!_", Light, &operators::OP_NOT),
+    operation("<", Light, &operators::OP_LESS),
+    operation("<=", Light, &operators::OP_AT_MOST),
+    operation(">", Light, &operators::OP_GREATER),
+    operation(">=", Light, &operators::OP_AT_LEAST),
+    operation("==", Light, &operators::OP_EQUAL),
+    operation("!=", Light, &operators::OP_UNEQUAL),
+    operation("&&", Light, &operators::OP_AND),
+    operation("||", Light, &operators::OP_OR),
+    operation("?:", Light, &operators::OP_CHOOSE).or_complex(&complex::COMPLEX_CHOOSE),
+    operation("abs", Light, &operators::OP_ABS).or_of_complex(&complex::COMPLEX_ABS),
+    operation("conj", Light, &operators::OP_SAME).or_complex(&scalar::CONJ),
+    operation("re", Light, &operators::OP_SAME).or_of_complex(&scalar::RE),
+    operation("im", Light, &operators::OP_ZERO).or_of_complex(&scalar::IM),
+    operation("isNaN", Light, &operators::OP_IS_NAN).or_of_complex(&complex::COMPLEX_IS_NAN),
+    operation("isFinite", Light, &operators::OP_IS_FINITE),
+    operation("sign", Light, &operators::OP_SIGN),
+    operation("min", Light, &operators::OP_MIN),
+    operation("max", Light, &operators::OP_MAX),
+    operation("trunc", Light, &operators::OP_TRUNC),
+    operation("floor", Arithmetic, &operators::OP_FLOOR),
+    operation("ceil", Arithmetic, &operators::OP_CEIL),
+    operation("round", Arithmetic, &operators::OP_ROUND),
+    operation("sqrt", Division, &operators::OP_SQRT),
+    operation("hypot", Elementary, &functions::OP_HYPOT),
+    operation("exp", Elementary, &functions::OP_EXP),
+    operation("expm1", Elementary, &functions::OP_EXPM1),
+    operation("log", Elementary, &functions::OP_LOG),
+    operation("log1p", Elementary, &functions::OP_LOG1P),
+    operation("log2", Elementary, &functions::OP_LOG2),
+    operation("sin", Elementary, &functions::OP_SIN),
+    operation("cos", Elementary, &functions::OP_COS),
+    operation("tan", Elementary, &functions::OP_TAN),
+    operation("atan2", Elementary, &functions::OP_ATAN2),
+    operation("tanh", Elementary, &functions::OP_TANH),
+    operation("erf", Elementary, &functions::OP_ERF),
+    operation("sigmoid", Elementary, &functions::OP_SIGMOID),
+];

@@ -1,0 +1,24 @@
+//! Fills a row with random numbers.
+
+use super::expression::sources;
+use crate::array::View;
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::kernels::Factor;
+use crate::kernels::formula::{Input, scalar};
+use crate::kernels::map::{Map, map};
+use crate::shaders::formulas::{random, sampling};
+
+/// Uniform from 0 up to 1, or else standard normal. The seed has a low and a high word. If the low one is on the
+/// GPU, it is moved on.
+pub fn draw(work: &mut Work, is_normal: bool, [low, high]: &[Factor; 2], out: &View) -> Result {
+    let turn = Factor::real(out.dtype, std::f64::consts::TAU);
+    let (formula, cost) = match is_normal {
+        true => (random::DRAW_NORMAL.writing([Input::Column, scalar(low), scalar(high), scalar(&turn)], [out]), 500),
+        false => (random::DRAW_UNIFORM.writing([Input::Column, scalar(low), scalar(high)], [out]), 100),
+    };
+    let cost = if out.dtype.is_double() { 12 * cost } else { cost };
+    Map::of_cost(out.dtype, cost, &sources(out.dtype, is_normal)).run(work, formula)?;
+    let Factor::OnGpu(seed) = low else { return Ok(()) };
+    map(work, crate::array::Dtype::F32, sampling::NEXT_SEED.updating([], [seed]))
+}

@@ -1,0 +1,160 @@
+//! Reads a function's arguments, and finds the memory for its result.
+
+use super::tensor::{Shape, Tensor};
+use crate::array::{Dtype, View};
+use crate::call::{Argument, Arguments, Class, check_binding, check_size};
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::math::expression::convert;
+
+/// The most elements in one array, as in pkg-template/arrays/storage.js.
+const MAX_ELEMENTS: u64 = (1 << 31) - (1 << 20);
+
+/// Which arrays a function can write its result straight into. Any other `out` gets it by a copy.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Writes {
+    /// Row-major ones without gaps, that share nothing with an input.
+    Dense,
+    /// Any that shares nothing with an input.
+    AnyLayout,
+    /// Those, and one that is exactly an input.
+    InPlace,
+}
+
+pub struct Call<'a> {
+    pub work: Work<'a>,
+    args: Arguments<'a>,
+    /// An expression's steps; see `elementwise::evaluate`.
+    pub steps: &'a [f64],
+    next: usize,
+    pub out: Option<Tensor>,
+    inputs: Vec<View>,
+    /// Where the result is until it is copied to `out`.
+    detour: Option<View>,
+}
+
+fn tensor_of(work: &Work, given: &Argument, name: &str) -> Result<Tensor> {
+    let rank = match given.class {
+        Class::Vector => 1,
+        Class::Matrix => 2,
+        Class::Batch => 3,
+        Class::List | Class::Host => fail!("{name} must be a GPU array; received {}. Use array(…)", given.summary()),
+        _ => fail!("{name} must be a GpuVector, GpuMatrix or GpuBatch; received {}", given.summary()),
+    };
+    let view = given.view(name)?;
+    check_binding(work.gpu, name, &view)?;
+    let view = if rank == 1 { view.arranged((1, view.rows), (0, view.row_stride)) } else { view };
+    Ok(Tensor { view, rank })
+}
+
+impl<'a> Call<'a> {
+    pub fn new(work: Work<'a>, args: Arguments<'a>, steps: &'a [f64]) -> Result<Self> {
+        let given = args.get(0);
+        let out = (given.class != Class::Absent).then(|| tensor_of(&work, &given, "out")).transpose()?;
+        ensure!(!given.dtype.has_blocks(), "out must not be a QuantizedMatrix, which cannot be written");
+        Ok(Self { work, args, steps, next: 1, out, inputs: Vec::with_capacity(4), detour: None })
+    }
+
+    pub fn argument(&mut self) -> Argument<'a> {
+        self.next += 1;
+        self.args.get(self.next - 1)
+    }
+
+    /// Quantised weights are written out as f32 first.
+    pub fn input(&mut self, given: &Argument, name: &str) -> Result<Tensor> {
+        let tensor = tensor_of(&self.work, given, name)?;
+        self.inputs.push(tensor.view.clone());
+        if tensor.dtype().has_blocks() { tensor.computed_in(&mut self.work, Dtype::F32) } else { Ok(tensor) }
+    }
+
+    pub fn tensor(&mut self, name: &str) -> Result<Tensor> {
+        let given = self.argument();
+        self.input(&given, name)
+    }
+
+    /// A number that JavaScript has checked, or none.
+    pub fn count(&mut self) -> Option<u32> {
+        self.argument().number().map(|number| number as u32)
+    }
+
+    pub fn dtype(&mut self) -> Option<Dtype> {
+        self.count().map(|code| Dtype::ALL[code as usize])
+    }
+
+    /// A list of sizes that JavaScript has checked, or none.
+    pub fn shape(&mut self) -> Option<Shape> {
+        let list = Some(self.argument()).filter(|given| given.class == Class::List)?;
+        Some(Shape::new(&list.items().map(|size| size.first as u32).collect::<Vec<_>>()))
+    }
+
+    pub fn flag(&mut self, name: &str) -> Result<bool> {
+        let given = self.argument();
+        let is_flag = matches!(given.class, Class::Flag | Class::Absent);
+        ensure!(is_flag, "{name} must be true or false; received {}", given.summary());
+        Ok(given.first != 0.0)
+    }
+
+    /// Allocates the result, or checks that `out` suits it. Returns none if it has no elements to compute.
+    pub fn result(&mut self, shape: Shape, dtype: Dtype, writes: Writes) -> Result<Option<Tensor>> {
+        let Some(out) = &self.out else {
+            return self.new_array(shape, dtype).map(|new| Some(new).filter(|_| shape.len() > 0));
+        };
+        ensure!(
+            (out.shape(), out.dtype()) == (shape, dtype),
+            "out must have the result's shape {shape} and type {}; received {}",
+            dtype.name(),
+            self.args.get(0).summary()
+        );
+        if shape.len() == 0 {
+            return Ok(None);
+        }
+        let is_in_the_way =
+            |input: &View| input.overlaps(&out.view) && !(writes == Writes::InPlace && input.coincides(&out.view));
+        if self.inputs.iter().any(is_in_the_way) || writes == Writes::Dense && !out.is_dense() {
+            let detour = Tensor::scratch(&mut self.work, dtype, shape)?;
+            self.detour = Some(detour.view.clone());
+            return Ok(Some(detour));
+        }
+        Ok(Some(out.clone()))
+    }
+
+    /// Refuses a result that no array can hold.
+    pub fn check_result(&self, shape: Shape, dtype: Dtype) -> Result {
+        let fits = shape.len() <= MAX_ELEMENTS && shape.sizes.iter().all(|&size| size <= i32::MAX as u32);
+        ensure!(fits, TooLarge, "shape {shape} is too large for this device: an array holds {MAX_ELEMENTS} elements");
+        check_size(self.work.gpu, "the result", shape.len() * dtype.bytes())
+            .map_err(|error| error.within(&shape.to_string()))
+    }
+
+    fn new_array(&self, shape: Shape, dtype: Dtype) -> Result<Tensor> {
+        self.check_result(shape, dtype)?;
+        let buffer = self.work.gpu.allocate(shape.len() * dtype.bytes())?;
+        self.args.hand_over("", &buffer, dtype, shape.as_slice());
+        Ok(Tensor::dense(&View::new(buffer, dtype, 0, 0), shape))
+    }
+
+    pub fn finish(mut self) -> Result<Work<'a>> {
+        if let (Some(detour), Some(out)) = (&self.detour, &self.out) {
+            convert(&mut self.work, detour, &out.view)?;
+        }
+        Ok(self.work)
+    }
+}
+
+impl Argument<'_> {
+    /// The place in `Shape::sizes` of the axis that this names, if it is given. Negative ones count from the end.
+    pub fn axis(&self, shape: Shape) -> Result<Option<usize>> {
+        if self.class == Class::Absent {
+            return Ok(None);
+        }
+        let rank = shape.rank as i32;
+        let Some(axis) = (-rank..rank).find(|&axis| self.number() == Some(axis.into())) else {
+            fail!(
+                "axis must be an integer from -{rank} to {}, for shape {shape}; received {}",
+                rank - 1,
+                self.summary()
+            );
+        };
+        Ok(Some((if axis < 0 { 3 + axis } else { 3 - rank + axis }) as usize))
+    }
+}

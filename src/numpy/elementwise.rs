@@ -1,0 +1,133 @@
+//! Expressions, conversions and random numbers. The functions that make arrays from nothing are expressions too.
+
+use super::call::{Call, Writes};
+use super::tensor::{Shape, Tensor};
+use crate::array::Dtype;
+use crate::call::{Argument, Class, number_text};
+use crate::error::Result;
+use crate::kernels::Factor;
+use crate::kernels::formula::{Input, read};
+use crate::math::expression::{Expression, convert};
+use crate::math::random::draw;
+
+/// The steps that push a value. A step is two numbers: a place in this list and the operations' after it, and
+/// then which hole, the number itself, or where in the text the operation is.
+pub const LEAVES: [&str; 4] = ["hole", "number", "row", "col"];
+
+/// What `${…}` holds.
+enum Hole<'a> {
+    Array(Tensor),
+    Number(Argument<'a>),
+}
+
+/// Refuses a number that would silently become infinite.
+fn check_range(number: f64, dtype: Dtype) -> Result {
+    let fits = dtype.is_double() || !number.is_finite() || (number as f32).is_finite();
+    ensure!(fits, "{} is past the end of Float32Array, which is 3.4e38: use Float64Array", number_text(number));
+    Ok(())
+}
+
+fn check_conversion(from: Dtype, to: Dtype) -> Result {
+    ensure!(
+        to.is_complex() || !from.is_complex(),
+        "a {} cannot hold complex numbers: use re(), im() or abs() in an expression",
+        to.name()
+    );
+    Ok(())
+}
+
+/// Takes the result's shape and type, which only the functions that make arrays give, then the count of holes and
+/// each of them.
+pub fn evaluate(call: &mut Call) -> Result {
+    let (given_shape, given_dtype, hole_count) = (call.shape(), call.dtype(), call.count().unwrap_or(0));
+    let mut shape = given_shape.unwrap_or(Shape::new(&[]));
+    // Arrays from nothing are computed in f64, and rounded once.
+    let (mut scalar, mut has_arrays) = (if given_dtype.is_some() { Dtype::F64 } else { Dtype::F32 }, false);
+    let mut holes = Vec::with_capacity(hole_count as usize);
+    for at in 1..=hole_count {
+        let given = call.argument();
+        holes.push(match given.class {
+            Class::Number | Class::Flag => Hole::Number(given),
+            Class::Complex => {
+                scalar = scalar.widened(Dtype::C32);
+                Hole::Number(given)
+            }
+            _ => {
+                let tensor =
+                    call.input(&given, "the value").map_err(|error| error.within(&format!("${{…}} number {at}")))?;
+                (shape, scalar, has_arrays) = (shape.broadcast(tensor.shape())?, scalar.widened(tensor.dtype()), true);
+                Hole::Array(tensor)
+            }
+        });
+    }
+    let mut stored = given_dtype;
+    match (given_shape, &call.out) {
+        (Some(given), _) => {
+            ensure!(shape == given, "the value must broadcast to shape {given}, but it makes {shape}");
+        }
+        (None, Some(out)) => {
+            let (wanted, dtype) = (out.shape(), out.dtype());
+            let fits = shape.broadcast(wanted).is_ok_and(|both| both == wanted);
+            ensure!(fits, "the expression has shape {shape}, which does not broadcast to that of out, {wanted}");
+            (shape, stored) = (wanted, Some(dtype));
+            if dtype.is_double() || dtype == Dtype::U32 && !has_arrays {
+                scalar = scalar.widened(Dtype::F64);
+            }
+        }
+        _ => {}
+    }
+    call.check_result(shape, stored.unwrap_or(scalar.real()))?;
+
+    let [count, rows, cols] = shape.sizes;
+    let mut expression = Expression::new(scalar, count, (rows, cols));
+    for &[code, detail] in call.steps.as_chunks().0 {
+        match code as usize {
+            0 => match &holes[detail as usize] {
+                Hole::Array(tensor) => expression.push(read(&tensor.spread_over(shape)), tensor.dtype().computed()),
+                Hole::Number(Argument { class, first, second, .. }) => {
+                    let dtype = if *class == Class::Complex { scalar } else { scalar.real() };
+                    check_range(*first, dtype).and(check_range(*second, dtype))?;
+                    expression.push(Input::Scalar(Factor::Known(dtype, dtype.encode(*first, *second))), dtype);
+                }
+            },
+            1 => check_range(detail, scalar).map(|()| expression.push_constant(detail))?,
+            2 => expression.push(Input::Row, Dtype::U32),
+            3 => expression.push(Input::Column, Dtype::U32),
+            code => expression
+                .apply(&mut call.work, code - LEAVES.len())
+                .map_err(|error| error.within(&format!("at character {}", detail as u32 + 1)))?,
+        }
+    }
+    let dtype = stored.unwrap_or(expression.dtype());
+    check_conversion(expression.dtype(), dtype)?;
+    let Some(out) = call.result(shape, dtype, Writes::InPlace)? else { return Ok(()) };
+    expression.store(&mut call.work, &out.view)
+}
+
+pub fn astype(call: &mut Call) -> Result {
+    let (x, dtype) = (call.tensor("x")?, call.dtype().unwrap_or(Dtype::F32));
+    check_conversion(x.dtype(), dtype)?;
+    let Some(out) = call.result(x.shape(), dtype, Writes::InPlace)? else { return Ok(()) };
+    convert(&mut call.work, &x.view, &out.view)
+}
+
+pub fn random(call: &mut Call, is_normal: bool) -> Result {
+    let (shape, dtype) = (call.shape().unwrap_or(Shape::new(&[])), call.dtype().unwrap_or(Dtype::F32));
+    let is_float = matches!(dtype, Dtype::F32 | Dtype::F64);
+    ensure!(is_float, "dtype must be Float32Array or Float64Array; received {}", dtype.name());
+    let (given, word) = (call.argument(), |bits: i64| Factor::Known(Dtype::U32, [bits as u32, 0, 0, 0]));
+    let seed = match given.number() {
+        Some(number) => {
+            let is_whole = number.fract() == 0.0 && number.abs() < (1u64 << 53) as f64;
+            ensure!(is_whole, "seed must be a safe integer or a GpuVector; received {}", given.summary());
+            [word(number as i64), word(number as i64 >> 32)]
+        }
+        None => {
+            let seed = given.element("seed", Dtype::U32)?;
+            call.input(&given, "seed")?;
+            [Factor::OnGpu(seed), word(0)]
+        }
+    };
+    let Some(out) = call.result(shape, dtype, Writes::Dense)? else { return Ok(()) };
+    draw(&mut call.work, is_normal, &seed, &Tensor::dense(&out.view, Shape::new(&[shape.len() as u32])).view)
+}
