@@ -23,7 +23,7 @@
  * @property {number} work The bytes, flops or calls in one run.
  * @property {Target[]} targets
  * @property {Record<string, Operand>} operands
- * @property {string} output The operand that holds the result.
+ * @property {string} output The operand that holds the result. One named "result" only describes what the calls return.
  * @property {(index: number, operands: Record<string, (index: number) => number>) => number} expected
  * @property {(device: GPUDevice, operands: any) => unknown} ferroblas
  * @property {(tf: any, operands: any) => any} [tfjs]

@@ -2,6 +2,7 @@ import { DECODER } from "./decoder.js";
 import { LEVEL1 } from "./level1.js";
 import { LEVEL2 } from "./level2.js";
 import { LEVEL3 } from "./level3.js";
+import { MATH } from "./math.js";
 import { NN } from "./nn.js";
 import { PRODUCTS } from "./products.js";
 import { RUNTIME } from "./runtime.js";
@@ -17,6 +18,7 @@ export const CASES = [
   ...PRODUCTS,
   ...LEVEL3,
   ...NN,
+  ...MATH,
   ...TRAINING,
   ...DECODER,
   ...RUNTIME,

@@ -138,7 +138,7 @@ export const TRAINING = [
           state = next;
           return chances;
         };
-        const seconds = await measureJax(jax, step, 4, settle);
+        const seconds = await measureJax(jax, step, 64, settle);
         checkLoss(lossOf(await step().data()));
         return inMicroseconds(seconds);
       },

@@ -17,4 +17,8 @@
  * @param {(operand: import("../cases/case.js").Operand, place: number) => T} make
  */
 export const operandsOf = (task, make) =>
-  Object.fromEntries(Object.entries(task.operands).map(([name, operand], place) => [name, make(operand, place)]));
+  Object.fromEntries(
+    Object.entries(task.operands).flatMap(([name, operand], place) =>
+      name === "result" ? [] : [[name, make(operand, place)]],
+    ),
+  );

@@ -108,15 +108,19 @@ export async function open() {
       const operands = operandsOf(task, (operand, place) => create(device, operand, place));
       // Or a substitute might be timed in place of a kernel that is still compiling.
       await prepare(device, () => task.ferroblas(device, operands));
-      await task.ferroblas(device, operands);
-      const found = await Promise.all(places.map((place) => numberAt(operands[task.output], place)));
-      const seconds = await measure(
-        () => task.ferroblas(device, operands),
-        () => finish(device),
-        settle,
-      );
+      /** @type {() => any} */
+      const call = () => task.ferroblas(device, operands);
+      const allocates = task.output === "result";
+      const sample = async () => {
+        const returned = await call();
+        const found = await Promise.all(places.map((place) => numberAt(operands[task.output] ?? returned, place)));
+        if (allocates) returned.destroy();
+        return found;
+      };
+      const found = await sample();
+      const seconds = await measure(allocates ? () => call().destroy() : call, () => finish(device), settle);
       // Had a timed call failed, this would reject.
-      await numberAt(operands[task.output], 0);
+      await sample();
       for (const array of Object.values(operands)) (owners.get(array) ?? array).destroy();
       return { seconds, found };
     },

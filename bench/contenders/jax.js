@@ -3,23 +3,23 @@ import { measureBatches } from "../measure.js";
 import { operandsOf } from "./contender.js";
 
 /**
- * jax-js runs nothing until a result is asked for, and each result holds its memory until then.
+ * jax-js runs nothing until a result is asked for. Asking for its buffer submits the work, and waits for nothing.
  * @param {any} jax
  * @param {() => any} call Returns an array, which this consumes.
- * @param {number} inFlight The most results to wait for at once.
+ * @param {number} inFlight The most results to have under way, each of which may hold memory.
  * @param {number} settle
  */
 export function measureJax(jax, call, inFlight, settle) {
-  /** @type {Promise<unknown>[]} */
-  const running = [];
+  const finish = () => jax.getWebGPUDevice().queue.onSubmittedWorkDone();
   const batch = async (/** @type {number} */ count) => {
-    for (let at = 0; at < count; at++) {
-      const result = call();
-      running.push(result.blockUntilReady().then(() => result.dispose()));
-      if (running.length > inFlight) await running.shift();
+    let earlier;
+    for (let at = 1; at <= count; at++) {
+      call().gpuBufferSync();
+      if (at % Math.ceil(inFlight / 2) !== 0) continue;
+      await earlier;
+      earlier = finish();
     }
   };
-  const finish = () => Promise.all(running.splice(0)).then(() => jax.getWebGPUDevice().queue.onSubmittedWorkDone());
   return measureBatches(batch, finish, settle);
 }
 
@@ -40,7 +40,7 @@ export async function open() {
       const call = () =>
         compiled(Object.fromEntries(Object.entries(operands).map(([name, array]) => [name, array.ref])));
       const data = await call().data();
-      const inFlight = Math.min(256, 2 ** 31 / countOf(task.operands[task.output]));
+      const inFlight = Math.min(1024, 2 ** 31 / countOf(task.operands[task.output]));
       const seconds = await measureJax(jax, call, inFlight, settle);
       for (const array of [compiled, ...Object.values(operands)]) array.dispose();
       return { seconds, found: places.map((place) => data[place]) };

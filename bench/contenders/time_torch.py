@@ -5,6 +5,7 @@ Its batches are shorter, since CUDA reports their end at once.
 
 import base64
 import ctypes
+import functools
 import json
 import math
 import sys
@@ -13,6 +14,7 @@ import time
 import torch
 from llama import Llama
 from perceptron import Perceptron
+from torch.cuda import jiterator
 
 DTYPES = {"f32": torch.float32, "f64": torch.float64, "c32": torch.float32, "bf16": torch.bfloat16, "u32": torch.int32}
 torch.backends.cuda.matmul.allow_tf32 = False
@@ -38,6 +40,17 @@ def cublas(name: str, result: torch.Tensor, *args: object) -> torch.Tensor:
     if status != 0:
         raise RuntimeError(f"cublas{name} returned {status}")
     return result
+
+
+@functools.cache
+def kernel(body: str, names: tuple[str, ...]):
+    parameters = ", ".join(f"T {name}" for name in names)
+    return jiterator._create_jit_fn(f"template <typename T> T of{len(names)}({parameters}) {{ return {body}; }}")
+
+
+def fused(body: str, **tensors: torch.Tensor) -> torch.Tensor:
+    """Evaluates a C++ expression on elements, in one kernel."""
+    return kernel(body, tuple(tensors))(*tensors.values())
 
 
 def create(shape: list[int], dtype: str, start: int, scale=1, shift=0, diagonal=None, pad=0, offset=0) -> torch.Tensor:
@@ -85,12 +98,12 @@ def as_graph(call):
 def run(operands: dict, expression: str, places: list[int], settle: float) -> dict:
     # Capturing a graph leaves cuBLAS on another stream. Asking for the handle brings it back.
     torch.cuda.current_blas_handle()
-    tensors = {name: create(**operand) for name, operand in operands.items()}
-    call = eval(f"lambda: {expression}", {"torch": torch, "F": torch.nn.functional, "cublas": cublas} | tensors)
+    tensors = {name: create(**operand) for name, operand in operands.items() if name != "result"}
+    call = eval(f"lambda: {expression}", {"torch": torch, "F": torch.nn.functional, "cublas": cublas, "fused": fused} | tensors)
     result = call()
     found = (torch.view_as_real(result) if result.is_complex() else result).flatten()[places]
     # cuBLAS counts positions from 1.
-    found = (found - 1 if result.dtype == torch.int32 else found).tolist()
+    found = (found - 1 if result.dtype == torch.int32 and "cublas" in expression else found).tolist()
     return {"seconds": measure(call, settle), "found": found, "slack": 8 if result.dtype == torch.bfloat16 else 1}
 
 

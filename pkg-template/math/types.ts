@@ -188,9 +188,7 @@ export interface Expr {
     ...holes: Holes
   ): Ranked<Highest<RankOf<Holes[number]>>, T>;
   /** Stores the result in an existing array, converted to its type. That array may be an operand too. */
-  into<Out extends NdArray>(
-    out: Out,
-  ): (text: readonly string[], ...holes: (Hole & Fitting<RankOf<Out>>)[]) => Out;
+  into<Out extends NdArray>(out: Out): (text: readonly string[], ...holes: (Hole & Fitting<RankOf<Out>>)[]) => Out;
 }
 
 /** What broadcasts to an array of this rank. */

@@ -9,7 +9,7 @@ fn infinity() -> Real { return constant(INFINITY_BITS); }
 fn invalid() -> Real { return constant(0x7fc00000u); }
 fn with_sign(a: Real, negative: bool) -> Real { return bitcast<f32>(magnitude_bits(a) | (u32(negative) << 31u)); }
 fn whole_part(a: Real) -> Real { return trunc(a); }
-fn from_integer(whole: u32) -> Real { return f32(whole); }
+fn from_integer(whole: u32) -> Real { return opaque(f32(whole)); }
 
 // Rounds to nearest even. Whatever is out of range gives the nearer end of it, and NaN gives 0.
 fn to_integer(a: Real) -> u32 {

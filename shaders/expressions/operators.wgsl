@@ -1,7 +1,7 @@
 // JavaScript's operators, and those of its functions whose results are exact or correctly rounded, in
 // either precision. A comparison gives 1 or 0.
 
-fn from_truth(holds: bool) -> Real { return select(Real(), REAL_ONE, holds); }
+fn from_truth(holds: bool) -> Real { return opaque(select(Real(), REAL_ONE, holds)); }
 fn is_true(a: Real) -> bool { return !(real_is_zero(a) | real_is_nan(a)); }
 fn is_negative(a: Real) -> bool { return sign_bit(a) == 1u; }
 fn is_bounded(a: Real) -> bool { return real_is_smaller(a, infinity()); }
@@ -16,7 +16,8 @@ fn op_negate(a: Real) -> Real { return opaque(reversed(a)); }
 fn op_add(a: Real, b: Real) -> Real { return opaque(real_add(a, b)); }
 fn op_subtract(a: Real, b: Real) -> Real { return op_add(a, op_negate(b)); }
 fn op_multiply(a: Real, b: Real) -> Real { return opaque(real_mul(a, b)); }
-fn op_divide(a: Real, b: Real) -> Real { return real_div(a, opaque(b)); }
+// A GPU's division may lose the sign of a zero.
+fn op_divide(a: Real, b: Real) -> Real { return with_sign(real_div(a, opaque(b)), sign_bit(a) != sign_bit(b)); }
 
 fn op_remainder(a: Real, b: Real) -> Real {
   if (!is_bounded(a) | !is_true(b)) { return invalid(); }

@@ -26,7 +26,8 @@ for (const dtype of [Float32Array, Float64Array]) {
         if (wide === undefined) continue;
         const [expected] = dtype.of(wide);
         // The host's own functions may be an ULP out.
-        const isRight = expected === 0 ? Object.is(found[at], expected) : errorInUlp(found[at], expected, 0, dtype) <= bound + 1;
+        const isRight =
+          expected === 0 ? Object.is(found[at], expected) : errorInUlp(found[at], expected, 0, dtype) <= bound + 1;
         assert.ok(isRight, `${name}(${point}) is ${found[at]}, not ${expected}`);
       }
     });

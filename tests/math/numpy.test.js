@@ -22,7 +22,9 @@ function compare(name, found, { dtype, data }, label) {
   const epsilon = dtype.includes("64") ? 2 ** -52 : 2 ** -23;
   const snapped = found.map((value, at) => {
     const wanted = expected[at];
-    return Number.isFinite(wanted) && Math.abs(value - wanted) <= 4 * epsilon * Math.max(Math.abs(wanted), 1) ? wanted : value;
+    return Number.isFinite(wanted) && Math.abs(value - wanted) <= 4 * epsilon * Math.max(Math.abs(wanted), 1)
+      ? wanted
+      : value;
   });
   same(snapped, expected, label);
 }
@@ -48,7 +50,12 @@ async function check(device, { name, args, options, result }, turn) {
   const made = call();
   assert.deepStrictEqual([made.shape, made.dtype.name], [result.shape, result.dtype], label);
   const elements = (await made.toArray()).flat(2);
-  compare(name, elements.flatMap((one) => (typeof one === "number" ? one : [one.re, one.im])), result, label);
+  compare(
+    name,
+    elements.flatMap((one) => (typeof one === "number" ? one : [one.re, one.im])),
+    result,
+    label,
+  );
 
   const out = place(device, { ...result, data: undefined }, PLACEMENTS[turn % 3]);
   assert.strictEqual(call(out.array), out.array);

@@ -1,0 +1,255 @@
+// Random expressions against JavaScript's own evaluation, and junk against the parser.
+
+import assert from "node:assert";
+import { test } from "node:test";
+import { init, prepare } from "ferroblas";
+import { array, expr, scope } from "ferroblas/math";
+import { DEVICES, dispatchesOf, spy } from "../support/devices.js";
+import { same, throws } from "../support/expect.js";
+import { seeded } from "../support/random.js";
+
+const SEEDS = Number(process.env.FERROBLAS_SEEDS ?? 1);
+const [ROWS, COLS] = [7, 13];
+const AWKWARD = [0, -0, 1, -1, 0.5, -0.5, 1.5, -2.5, 2, 3, 1e9, -7, Infinity, -Infinity, NaN];
+const BINARY = "+ - * / % < <= > >= == != && ||".split(" ").concat(...Array(6).fill(["+", "-", "*", "/"]));
+/** Those whose results JavaScript defines to the last bit. The others have a test of their own. */
+const UNARY = "abs abs abs sign floor ceil round trunc sqrt sqrt isNaN isFinite".split(" ");
+
+/** Text in which a, b, c and d stand for holes. Brackets are rare, so that precedence is put to the test. */
+function drawText(random, depth) {
+  const inner = () => drawText(random, depth - 1);
+  if (depth === 0) return random.pick(["a", "a", "b", "b", "c", "d", "row", "col", "0", "2", ".25", "1e1", "PI"]);
+  return random.pick([
+    ...Array(12).fill(() => `${inner()} ${random.pick(BINARY)} ${inner()}`),
+    () => `(${inner()})`,
+    () => `${random.pick(["- ", "+ ", "!"])}(${inner()})`,
+    () => `(${inner()} ? ${inner()} : ${inner()})`,
+    () => `${random.pick(UNARY)}(${inner()})`,
+    () => `${random.pick(UNARY)}(${inner()})`,
+    () => `${random.pick(["min", "max"])}(${inner()},\n${inner()})`,
+  ])();
+}
+
+/** The same with every operation in brackets and rounded by `r`, which f32 needs. */
+function drawRounded(random, depth) {
+  if (depth === 0)
+    return Array(2)
+      .fill(drawText(random, 0))
+      .map((text, at) => (at ? `r(${text})` : text));
+  const [parts, operator, name] = [
+    [0, 1, 2].map(() => drawRounded(random, depth - 1)),
+    random.pick(BINARY),
+    random.pick(UNARY),
+  ];
+  const form = random.pick([
+    ...Array(8).fill(([x, y]) => `(${x} ${operator} ${y})`),
+    ([x]) => `${name}(${x})`,
+    ([x, y, z]) => `(${x} ? min(${y}, ${z}) : -${z})`,
+  ]);
+  return [form(parts.map(([text]) => text)), `r(${form(parts.map(([, rounded]) => rounded))})`];
+}
+
+const HOLE = /\b[abcd]\b/g;
+const evaluate = (text, holes) => expr(text.split(HOLE), ...(text.match(HOLE) ?? []).map((name) => holes[name]));
+const byJavaScript = (text) => new Function("a", "b", "c", "d", "row", "col", "r", `with (Math) return +(${text});`);
+
+for (const dtype of [Float64Array, Float32Array]) {
+  test(`random expressions in a ${dtype.name} equal JavaScript's, bit for bit`, async () => {
+    const device = await DEVICES["a default device"]();
+    let distinct = 0;
+    for (let seed = 0; seed < 40 * SEEDS; seed++) {
+      const random = seeded(`${dtype.name} ${seed}`);
+      const number = () =>
+        dtype.of(random.pick([random.pick(AWKWARD), random.between(-9, 9), random.between(-9, 9)]))[0];
+      const [a, b, c, d] = [...[ROWS * COLS, COLS, ROWS].map((length) => dtype.from({ length }, number)), number()];
+      const [text, rounded] = dtype === Float64Array ? Array(2).fill(drawText(random, 4)) : drawRounded(random, 3);
+      const result = scope(() => {
+        const shapes = [
+          [a, [ROWS, COLS]],
+          [b, [COLS]],
+          [c, [ROWS, 1]],
+        ];
+        const [A, B, C] = shapes.map(([data, shape]) => array(data, { shape, device }));
+        // The test of the condition gives every expression the whole shape.
+        return evaluate(`1 ? ${text} : a`, { a: A, b: B, c: C, d });
+      });
+      const oracle = byJavaScript(rounded);
+      const expected = a.map((value, at) => {
+        const [i, j] = [Math.floor(at / COLS), at % COLS];
+        return oracle(value, b[j], c[i], d, i, j, Math.fround);
+      });
+      same(await result.read(), expected, text);
+      distinct += new Set(expected).size;
+    }
+    assert.ok(distinct > 400 * SEEDS, `only ${distinct} distinct values`);
+  });
+
+  test(`rounding and remainders in a ${dtype.name} are exact over its whole range`, async () => {
+    await init();
+    const random = seeded(dtype.name);
+    const [least, most] = dtype === Float64Array ? [-1074, 1023] : [-149, 127];
+    const anywhere = () => random.between(-2, 2) * 2 ** Math.round(random.between(least, most));
+    const edges = [
+      0.49999999999999994,
+      0.4999999701976776,
+      2 ** 52 - 0.5,
+      2 ** 52 + 1,
+      2 ** 23 - 0.5,
+      2 ** 23 + 1,
+      ...AWKWARD,
+    ];
+    const x = dtype.from([...edges, ...edges.map((edge) => -edge), ...Array.from({ length: 300 }, anywhere)]);
+    const y = x.map((_, at) => (at % 4 ? anywhere() : random.pick(AWKWARD)));
+    for (const text of ["a % b", "round(a)", "floor(a)", "ceil(a)", "trunc(a)", "min(a, b)", "max(a, b)", "a < b"]) {
+      const oracle = byJavaScript(text);
+      same(
+        await evaluate(text, { a: array(x), b: array(y) }).read(),
+        x.map((a, at) => oracle(a, y[at])),
+        text,
+      );
+    }
+  });
+}
+
+test("an f32 expression is neither regrouped nor fused", async () => {
+  await init();
+  const [x, y] = [array([0.1, 3, Infinity, NaN]), array([0.1, 3, Infinity, NaN])];
+  same(await expr`${x} + 1e8 - 1e8`.read(), [0, 0, Infinity, NaN]);
+  same(await expr`${x} * ${x} - ${y} * ${y}`.read(), [0, 0, NaN, NaN]);
+  same(await expr`${x} - ${x}`.read(), [0, 0, NaN, NaN]);
+  same(await expr`${x} * 0`.read(), [0, 0, NaN, NaN]);
+  same(await expr`${x} / ${x}`.read(), [1, 1, NaN, NaN]);
+});
+
+test("powers group from the right, and other spellings mean what they do in JavaScript", async () => {
+  await init();
+  const x = array([2], { dtype: Float64Array });
+  for (const text of [
+    "a ** 3 ** 2",
+    "(-a) ** 2",
+    "-(a ** 2)",
+    "a ** -2",
+    "2 * a ** 2 + 1",
+    "pow(a, 0.5) === sqrt(a)",
+    "a !== NaN",
+    "hypot(a, 3, 6)",
+    "max(1, a, -Infinity)",
+    "a > 1 ? true : a > 0 ? 5 : 6",
+    "a * E",
+  ])
+    assert.strictEqual(await evaluate(text, { a: x }).item(), byJavaScript(text)(2), text);
+});
+
+test("an expression is one kernel, and a new number compiles nothing", async () => {
+  const device = await init();
+  const x = array([1, 2, 3]);
+  const call = (rate) => expr`exp(${x} * ${rate}) + ${x}`;
+  await call(1).read();
+  const calls = await spy(device, ["createShaderModule"], async () => {
+    assert.strictEqual((await dispatchesOf(device, () => call(0).read())).length, 1);
+    same(await call(-1000).read(), [1, 2, 3]);
+  });
+  assert.deepStrictEqual(calls.createShaderModule, []);
+});
+
+test("more arrays, numbers or work than a kernel holds are split among several", async () => {
+  const device = await DEVICES["a default device"]();
+  const terms = Array.from({ length: 30 }, (_, at) => array([at, 2 * at, 1], { device }));
+  const joined = (count, between) => ["", ...Array(count - 1).fill(between), ""];
+  same(await expr(joined(30, " + "), ...terms).read(), [435, 870, 30]);
+  same(await expr(joined(101, " + "), terms[1], ...Array(100).keys()).read(), [4951, 4952, 4951]);
+  // The last kernel alone writes to out, so that can still be an operand of each.
+  const nested = [
+    "",
+    ...Array.from({ length: 29 }, (_, at) => (at % 2 ? " + (" : " - (")),
+    `${")".repeat(29)} + `,
+    " + col",
+  ];
+  same(
+    await expr
+      .into(terms[1])(nested, ...terms, terms[1])
+      .read(),
+    [-29 + 1, -58 + 2 + 1, 0 + 1 + 2],
+  );
+
+  const x = array([[0.5], [-2]], { device, dtype: Float64Array });
+  let result;
+  const dispatches = await dispatchesOf(device, () => (result = expr(["sin(".repeat(14), ")".repeat(14)], x).read()));
+  const expected = [0.5, -2].map((start) => Array(14).fill().reduce(Math.sin, start));
+  assert.ok(dispatches.length === 3 && (await result).every((value, at) => Math.abs(value - expected[at]) < 1e-15));
+  assert.deepStrictEqual(expr(joined(12, " + "), array([[]], { device }).T, ...terms.slice(0, 11)).shape, [0, 3]);
+});
+
+test("a mistake is reported with its place", async () => {
+  await init();
+  const [x, z] = [array([1]), array([1], { dtype: (await import("ferroblas")).Complex32Array })];
+  throws(() => expr`2 * ${x} + sine(${x})`, `expr: at character 12: there is no such function. There are pow, abs`);
+  throws(() => expr`${x} ^ 2`, `at character 6: there is no operator ^: for a power, use **\n  \${…} ^ 2\n       ^`);
+  const rows = [
+    ["a + width", `character 8: there is no name 'width'. For a variable of yours, write \${width}`],
+    ["-a ** 2", "character 7: put brackets"],
+    ["Math.exp(a)", "without 'Math.'"],
+    ["a.T", "Properties and views go inside"],
+    ["exp", "exp is a function"],
+    ["exp(a, 2)", "exp takes 1; received 2"],
+    ["max(a 2)", "character 10: a comma or an operator is missing"],
+    ["a a", "character 6: an operator is missing"],
+    ["(a + 1", "character 10: Unclosed ("],
+    ["a +", "Expected expression after +"],
+    ["a; ", "unexpected ';'"],
+    ["'}' + a", "character 1: this has no meaning"],
+    ["$___ + a", "character 1"],
+    [" ", "the expression is empty"],
+    ["a * 1e39", "1e+39 is past the end of Float32Array"],
+  ];
+  for (const [text, phrase] of rows) throws(() => evaluate(text, { a: x }), phrase, "INVALID_ARGUMENT");
+  throws(() => expr`1 + exp(${z})`, "at character 5: exp takes only real numbers");
+  throws(() => expr`${z} ? 1 : 0`, "?: takes only real numbers");
+  throws(() => expr`${x} + ${[1, 2]}`, "number 2: the value must be a GPU array; received an Array. Use array(…)");
+  throws(() => expr`${x} + ${"1"}`, "received '1'");
+  throws(() => expr("a + b"), "it is a template tag");
+  for (const text of ["(".repeat(9000), "1+".repeat(9000), "1?1:".repeat(4000), "-".repeat(9000), " ".repeat(20_001)])
+    throws(() => expr([text]), "split it in two", "TOO_LARGE");
+});
+
+test("junk is refused with a place, or else means what it does in JavaScript", async () => {
+  const device = await init();
+  const pieces = [
+    ..."aaaa12()()+-*/%<>=!?:,.;&|[]{}'\"`\\ #@é\n\0",
+    "**",
+    "abs(",
+    "max(",
+    "row",
+    "1e",
+    "fn ",
+    "//",
+    "/*",
+    "__proto__",
+    "constructor",
+  ];
+  const [x, random] = [array([3], { dtype: Float64Array }), seeded("junk")];
+  const accepted = new Set();
+  const modules = await spy(device, ["createShaderModule"], () =>
+    assert.rejects(
+      prepare(device, () => {
+        for (let round = 0; round < 20_000 * SEEDS; round++) {
+          const text = Array.from({ length: 1 + (round % 7) }, () => random.pick(pieces)).join("");
+          try {
+            evaluate(`${text} + 0 * a`, { a: x });
+            accepted.add(text);
+          } catch (error) {
+            assert.match(`${error.code} ${error.message}`, /^INVALID_ARGUMENT expr: at character \d+: /, text);
+          }
+        }
+        throw new Error("enough");
+      }),
+      /^Error: enough$/,
+    ),
+  );
+  assert.ok(accepted.size > 100 && modules.createShaderModule.every(([{ code }]) => !/é|#|__proto__/.test(code)));
+  for (const [at, text] of [...accepted].entries()) {
+    // Two signs side by side would be an increment in JavaScript, and a leading zero cannot occur.
+    const expected = byJavaScript(`${text} + 0 * a`.replace(/[+-](?=[+-])/g, "$& "))(3, 0, 0, 0, 0, 0);
+    if (at % 10 === 0) same([await evaluate(`${text} + 0 * a`, { a: x }).item()], [expected], text);
+  }
+});
