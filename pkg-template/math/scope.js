@@ -45,7 +45,7 @@ export function scope(fn) {
       returned.catch(() => {});
       throw notSynchronous();
     }
-    kept = rootsIn(returned);
+    if (typeof returned === "object") kept = rootsIn(returned);
     return returned;
   } finally {
     for (const region of made) {

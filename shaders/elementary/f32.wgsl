@@ -12,19 +12,31 @@ fn top_bits(a: f32) -> f32 { return bitcast<f32>(bitcast<u32>(a) & 0xfffff000u);
 // 2^power · (1 + head + tail)
 struct Exponential { power: i32, head: f32, tail: f32 }
 
+// Adding this rounds a number to an integer, which is then in the sum's last bits.
+const ROUNDER = 0x1.8p23f;
+
+// e^r - 1 - r, for |r| up to ½ ln 2.
+fn exponential_curve(r: f32) -> f32 {
+  return r * r * (1.0 / 2.0 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0 + r * (1.0 / 5040.0))))));
+}
+
 // Of high + low.
 fn exponential_parts(high: f32, low: f32) -> Exponential {
   let n = round((high + low) * LOG2_E);
   let head = opaque(high - n * LN2_HIGH);
   let rest = opaque(low - n * LN2_LOW);
-  let r = head + rest;
-  let series = 1.0 / 2.0 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0 + r * (1.0 / 5040.0)))));
-  return Exponential(i32(n), head, opaque(rest + r * r * series));
+  return Exponential(i32(n), head, opaque(rest + exponential_curve(head + rest)));
 }
 
+// It is common enough to have a shorter way of its own.
 fn exp_of(x: f32) -> f32 {
-  let e = exponential_parts(clamp(x, -110.0, 110.0), 0.0);
-  return times_power_of_two(1.0 + opaque(e.head + e.tail), e.power);
+  let rounded = opaque(x * LOG2_E + ROUNDER);
+  let n = opaque(rounded - ROUNDER);
+  let r = opaque(x - n * LN2_HIGH) - n * LN2_LOW;
+  let near = 1.0 + (r + exponential_curve(r));
+  if (real_is_smaller(x, 86.0)) { return bitcast<f32>(bitcast<u32>(near) + (bitcast<u32>(rounded) << 23u)); }
+  if (real_is_smaller(x, 110.0)) { return times_power_of_two(near, i32(n)); }
+  return select(infinity(), 0.0, is_negative(x));
 }
 
 fn expm1_of(x: f32) -> f32 {

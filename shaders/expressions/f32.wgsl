@@ -1,9 +1,9 @@
 // What operators.wgsl needs of single precision.
 
 // The same number, but the compiler cannot tell. That stops it from regrouping a sum, fusing a product
-// or taking x - x for 0, so each operation rounds as it was written. No launch has zero workgroups.
+// or taking x - x for 0, so each operation rounds as it was written.
 fn opaque(a: f32) -> f32 { return constant(bitcast<u32>(a)); }
-fn constant(bits: u32) -> f32 { return bitcast<f32>(bits ^ u32(params.groups_each == 0u)); }
+fn constant(bits: u32) -> f32 { return bitcast<f32>(bits | params.zero); }
 
 fn infinity() -> Real { return constant(INFINITY_BITS); }
 fn invalid() -> Real { return constant(0x7fc00000u); }

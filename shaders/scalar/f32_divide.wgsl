@@ -4,7 +4,7 @@
 fn significand(a: f32) -> u32 { return (bitcast<u32>(a) & 0x7fffffu) | 0x800000u; }
 
 // `whole` / 2^23, for a significand.
-fn near_one(whole: u32) -> f32 { return bitcast<f32>(whole + 0x3f000000u); }
+fn near_one(whole: u32) -> f32 { return bitcast<f32>(whole | 0x3f800000u); }
 
 // a · 2^power, for a normal, positive a. It is done on the bits, so that a subnormal result is not flushed to zero.
 fn times_power_of_two(a: f32, power: i32) -> f32 {
@@ -13,19 +13,29 @@ fn times_power_of_two(a: f32, power: i32) -> f32 {
   return bitcast<f32>(select(bitcast<u32>(a) + (u32(power) << 23u), INFINITY_BITS, field > 254));
 }
 
+fn is_normal(magnitude: u32) -> bool { return magnitude - 0x800000u < 0x7f000000u; }
+
+// Where an operand or the result is zero, subnormal or not finite. `bits` is the result's with too wide an exponent.
+fn unusual_quotient(a: f32, b: f32, bits: u32) -> f32 {
+  let overflows = is_normal(magnitude_bits(a)) & is_normal(magnitude_bits(b)) & (bits - INFINITY_BITS < 0x40000000u);
+  return select(a / b, bitcast<f32>(((bitcast<u32>(a) ^ bitcast<u32>(b)) & 0x80000000u) | INFINITY_BITS), overflows);
+}
+
 fn real_div(a: Real, b: Real) -> Real {
-  let p = significand(a);
-  let q = significand(b);
-  let fields = vec2u(magnitude_bits(a), magnitude_bits(b)) >> vec2u(23u);
-  let short = u32(p < q);
-  let exponent = i32(fields.x - fields.y + 127u - short);
-  if ((max(fields.x - 1u, fields.y - 1u) >= 254u) | (exponent < 1)) { return a / b; }
-  let inverse = 1.0 / near_one(q);
-  let estimate = u32(near_one(p) * inverse * select(0x1p23f, 0x1p24f, p < q));
-  let remainder = i32((p << ((23u + short) & 31u)) - estimate * q);
-  let whole = estimate + u32(i32(round(f32(remainder) * inverse * 0x1p-23f)));
+  let p = near_one(significand(a));
+  let q = near_one(significand(b));
+  // This makes the quotient lie from 1 up to 2.
+  let top = select(p, p + p, p < q);
+  let inverse = 1.0 / q;
+  let estimate = clamp(top * inverse, 1.0, 0x1.fffffep0f);
+  // In units of 2^-46. The bits that the shift loses would cancel anyway.
+  let shifted = select(bitcast<u32>(a) << 23u, bitcast<u32>(a) << 24u, p < q);
+  let remainder = i32(shifted - significand(estimate) * significand(b));
+  let quotient = estimate + f32(remainder) * (inverse * 0x1p-46f);
+  let bits = bitcast<u32>(quotient) + (magnitude_bits(a) - bitcast<u32>(top)) - (magnitude_bits(b) - bitcast<u32>(q));
   let sign = (bitcast<u32>(a) ^ bitcast<u32>(b)) & 0x80000000u;
-  return bitcast<f32>(sign | min((u32(min(exponent, 255) - 1) << 23u) + whole, INFINITY_BITS));
+  if (is_normal(magnitude_bits(a)) & is_normal(magnitude_bits(b)) & is_normal(bits)) { return bitcast<f32>(sign | bits); }
+  return unusual_quotient(a, b, bits);
 }
 
 // Several times shorter than real_div. It has WGSL's accuracy, but is exact if the quotient fits in 20 bits.

@@ -45,12 +45,13 @@ fn summarise(work: &mut Work, [x, sums, copied, first_norm, axis]: &[Value; 5]) 
 }
 
 fn weighted_sum(work: &mut Work, [out, terms]: &[Value; 2]) -> Result {
-    let count = terms.arrays().len();
-    let parameters: Vec<_> = (0..count).map(|at| format!("x{at}: f32")).collect();
-    let products: Vec<_> = (0..count).map(|at| format!("{}.0 * x{at}", at + 1)).collect();
-    let text = format!("fn weighted({}) -> f32 {{ return {}; }}", parameters.join(", "), products.join(" + "));
-    let inputs = terms.arrays().iter().map(|term| read(&term.view)).collect();
-    map(work, out.dtype(), Formula::from_text(&text, inputs, vec![out.view().into()])?)
+    let write = |recipe: &[u32]| {
+        let parameters: Vec<_> = (0..recipe[0]).map(|at| format!("x{at}: f32")).collect();
+        let products: Vec<_> = (0..recipe[0]).map(|at| format!("{}.0 * x{at}", at + 1)).collect();
+        format!("fn generated({}) -> f32 {{ return {}; }}", parameters.join(", "), products.join(" + "))
+    };
+    let inputs: Vec<_> = terms.arrays().iter().map(|term| read(&term.view)).collect();
+    map(work, out.dtype(), Formula::generated(vec![inputs.len() as u32], write, inputs, out.view()))
 }
 
 fn cholesky_step(work: &mut Work, [a, order, status]: &[Value; 3]) -> Result {

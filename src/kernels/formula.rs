@@ -2,13 +2,9 @@
 //! results go. `map` applies a formula by itself. `reduce` and `gemm` apply one to each value that they
 //! compute, which is how α and β, biases and activations need no pass of their own.
 
-use std::rc::Rc;
-
 use super::{Factor, Operand};
 use crate::array::View;
-use crate::error::Result;
 use crate::shaders::formulas::{blas, moves};
-use crate::shaders::signature::signatures;
 use crate::shaders::{Definition, Function};
 
 /// Where an argument comes from.
@@ -45,15 +41,15 @@ pub fn by_column(vector: &View, like: &View) -> Input {
 pub enum Code {
     /// A function in shaders/.
     File(&'static Definition),
-    /// WGSL that was made at run time, and the name of the function in it.
-    Text { text: Rc<str>, name: Rc<str> },
+    /// One called `generated`, which `write` makes from the recipe when a pipeline first needs it.
+    Generated { recipe: Vec<u32>, write: fn(&[u32]) -> String },
 }
 
 impl Code {
     pub fn name(&self) -> &str {
         match self {
             Self::File(definition) => definition.name,
-            Self::Text { name, .. } => name,
+            Self::Generated { .. } => "generated",
         }
     }
 }
@@ -96,19 +92,9 @@ impl Formula {
         Self { code: Code::File(function), inputs, outputs: outputs.collect(), updates }
     }
 
-    /// outputs ← function(inputs), for the last function in `text`. The text goes into a shader as it is,
-    /// so the library must have written it: a user's own words must be parsed first.
-    pub fn from_text(text: &str, inputs: Vec<Input>, outputs: Vec<Operand>) -> Result<Self> {
-        let Some(function) = signatures(text).last() else { fail!(Shader, "a formula's text has no function") };
-        let (name, parameters, results) = (function.name, function.parameters, function.results);
-        ensure!(
-            (parameters, results) == (inputs.len(), outputs.len()) && results > 0,
-            Shader,
-            "the formula {name} has {parameters} parameters and {results} results, but was given {} and {}",
-            inputs.len(),
-            outputs.len()
-        );
-        Ok(Self { code: Code::Text { text: text.into(), name: name.into() }, inputs, outputs, updates: false })
+    /// out ← generated(inputs); see `Code::Generated`. Its text must depend on the recipe alone.
+    pub fn generated(recipe: Vec<u32>, write: fn(&[u32]) -> String, inputs: Vec<Input>, out: &View) -> Self {
+        Self { code: Code::Generated { recipe, write }, inputs, outputs: vec![out.into()], updates: false }
     }
 
     /// out ← value

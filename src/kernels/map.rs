@@ -12,14 +12,14 @@ use crate::shaders::{BAND, MAP, Source};
 const MOST_COST_IN_PACKS: u32 = 400;
 
 /// The settings of a map. `map` serves where the usual ones do.
-pub struct Map<'a> {
+pub struct Map {
     /// The type that the formula computes in.
     pub scalar: Dtype,
     pub band: Band,
     /// The elements that each thread takes.
     pub pack: u32,
     /// The files that the formula calls into, besides the arithmetic of `scalar`.
-    pub sources: &'a [&'static Source],
+    pub sources: &'static [&'static Source],
     /// The formula's work for an element in f32 operations, where it is more than a few products.
     pub cost: u32,
 }
@@ -28,14 +28,14 @@ pub fn map(work: &mut Work, scalar: Dtype, formula: Formula) -> Result {
     Map::new(scalar).run(work, formula)
 }
 
-impl<'a> Map<'a> {
+impl Map {
     /// Of every element, in packs of 16 bytes, which is the widest single access.
     pub fn new(scalar: Dtype) -> Self {
         Self { scalar, band: Band::ALL, pack: (16 / scalar.bytes().max(4)) as u32, sources: &[], cost: 0 }
     }
 
     /// A pack repeats the formula's code, and its wide accesses gain nothing once arithmetic sets the speed.
-    pub fn of_cost(scalar: Dtype, cost: u32, sources: &'a [&'static Source]) -> Self {
+    pub fn of_cost(scalar: Dtype, cost: u32, sources: &'static [&'static Source]) -> Self {
         let pack = if cost > MOST_COST_IN_PACKS { 1 } else { 4 };
         Self { pack, sources, cost, ..Self::new(scalar) }
     }
@@ -72,6 +72,8 @@ impl<'a> Map<'a> {
             .flag("ADJACENT", adjacent)
             .flag("BANDED", masked)
             .region((rows, cols), band)
+            // Unknown to the compiler; see `opaque` in shaders/expressions/f32.wgsl.
+            .param("zero", 0)
             .masked(masked)
             .formula(&formula, scalar, adjacent)
             .run(work, packs.div_ceil(threads.into()), cost)

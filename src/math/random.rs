@@ -18,7 +18,7 @@ pub fn draw(work: &mut Work, is_normal: bool, [low, high]: &[Factor; 2], out: &V
         false => (random::DRAW_UNIFORM.writing([Input::Column, scalar(low), scalar(high)], [out]), 100),
     };
     let cost = if out.dtype.is_double() { 12 * cost } else { cost };
-    Map::of_cost(out.dtype, cost, &sources(out.dtype, is_normal)).run(work, formula)?;
+    Map::of_cost(out.dtype, cost, sources(out.dtype, is_normal)).run(work, formula)?;
     let Factor::OnGpu(seed) = low else { return Ok(()) };
     map(work, crate::array::Dtype::F32, sampling::NEXT_SEED.updating([], [seed]))
 }

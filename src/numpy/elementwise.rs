@@ -98,10 +98,10 @@ pub fn evaluate(call: &mut Call) -> Result {
                 .map_err(|error| error.within(&format!("at character {}", detail as u32 + 1)))?,
         }
     }
-    let dtype = stored.unwrap_or(expression.dtype());
-    check_conversion(expression.dtype(), dtype)?;
+    let dtype = stored.unwrap_or(expression.dtype(0));
+    check_conversion(expression.dtype(0), dtype)?;
     let Some(out) = call.result(shape, dtype, Writes::InPlace)? else { return Ok(()) };
-    expression.store(&mut call.work, &out.view)
+    expression.store(&mut call.work, 0, &out.view)
 }
 
 pub fn astype(call: &mut Call) -> Result {

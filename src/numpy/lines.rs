@@ -89,7 +89,7 @@ pub fn summarise(call: &mut Call, summary: Summary) -> Result {
             if summary == Summary::Variance {
                 return Ok(());
             }
-            Map::of_cost(dtype, 1000, &expression::sources(dtype, false)).run(work, OP_SQRT.writing([read(out)], [out]))
+            Map::of_cost(dtype, 1000, expression::sources(dtype, false)).run(work, OP_SQRT.writing([read(out)], [out]))
         }
     }
 }

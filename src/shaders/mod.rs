@@ -1,7 +1,8 @@
 //! The files of shaders/ and their functions, as Rust items that build.rs writes. For example,
 //! `formulas::BLAS` is the file shaders/formulas/blas.wgsl, and `formulas::blas::AXPY` is its function `axpy`.
 
-pub mod signature;
+#[cfg(test)]
+mod signature;
 
 #[allow(dead_code, unused_imports, reason = "every function is listed, and most are called only from WGSL")]
 mod generated {

@@ -1,5 +1,4 @@
-//! Finds the functions in WGSL text. build.rs reads the shader files with this, and the library reads
-//! formulas that are made at run time.
+//! Finds the functions in WGSL text. build.rs reads the shader files with this.
 
 #[derive(Debug, PartialEq)]
 pub struct Signature<'a> {

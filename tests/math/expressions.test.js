@@ -118,6 +118,7 @@ test("an f32 expression is neither regrouped nor fused", async () => {
   same(await expr`${x} * ${x} - ${y} * ${y}`.read(), [0, 0, NaN, NaN]);
   same(await expr`${x} - ${x}`.read(), [0, 0, NaN, NaN]);
   same(await expr`${x} * 0`.read(), [0, 0, NaN, NaN]);
+  same(await expr`-${x} / 0`.read(), [-Infinity, -Infinity, -Infinity, NaN]);
   same(await expr`${x} / ${x}`.read(), [1, 1, NaN, NaN]);
 });
 
@@ -165,11 +166,12 @@ test("more arrays, numbers or work than a kernel holds are split among several",
     `${")".repeat(29)} + `,
     " + col",
   ];
+  const folded = (column) => column.reduceRight((inner, term, at) => (at % 2 ? term + inner : term - inner));
+  const columns = [(at) => at, (at) => 2 * at, () => 1].map((term) => terms.map((_, at) => term(at)));
+  expr.into(terms[1])(nested, ...terms, terms[1]);
   same(
-    await expr
-      .into(terms[1])(nested, ...terms, terms[1])
-      .read(),
-    [-29 + 1, -58 + 2 + 1, 0 + 1 + 2],
+    await terms[1].read(),
+    columns.map((column, col) => folded(column) + column[1] + col),
   );
 
   const x = array([[0.5], [-2]], { device, dtype: Float64Array });

@@ -117,7 +117,7 @@ for shapes, types in [
     case("expr", [["", " * 0.5 - ", " / (abs(", ") + ", ")"], a, b, a, 1.5], wide * 0.5 - b / (abs(wide) + 1.5))
 for dtype in (c32, c64):
     a, b = draw((3, 5), dtype), draw((5,), dtype) + 4
-    case("expr", [["-conj(", ") / ", " + +", " ** 2"], a, b, a], -np.conj(a) / b + a**2)
+    case("expr", [["-conj(", ") / ", " + (+", ") ** 2"], a, b, a], -np.conj(a) / b + a**2)
     case("expr", [["re(", ") > 0 ? ", " : im(", ")"], a, b, a], np.where(a.real > 0, b, a.imag))
     case("expr", [["exp(-abs(", " - ", ")) + isNaN(", ")"], a, b, a], np.exp(-abs(a - b)))
 for dtype in (f32, f64):

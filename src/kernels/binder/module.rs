@@ -20,7 +20,7 @@ impl Module<'_> {
     /// What is static is identified by its address.
     pub fn key(&self) -> Vec<u32> {
         let launch = self.launch;
-        let mut key = Vec::with_capacity(64);
+        let mut key = Vec::with_capacity(128);
         key.extend([launch.variant.as_ptr() as u32, launch.scalar as u32]);
         key.extend(launch.sources.iter().map(|source| std::ptr::from_ref(*source) as u32));
         key.extend(launch.constants.iter().map(|(_, constant)| constant.value()));
@@ -37,7 +37,10 @@ impl Module<'_> {
             }));
             match &formula.code {
                 Code::File(definition) => key.push(std::ptr::from_ref(*definition) as u32),
-                Code::Text { text, .. } => key.extend(text.bytes().map(u32::from)),
+                Code::Generated { recipe, write } => {
+                    key.push(*write as usize as u32);
+                    key.extend_from_slice(recipe);
+                }
             }
         }
         key
@@ -58,8 +61,8 @@ impl Module<'_> {
         for source in &launch.sources {
             shader.append(source.path, source.text, &constants);
         }
-        if let Some(Code::Text { text, .. }) = launch.formula.map(|(formula, _)| &formula.code) {
-            shader.append("(formula)", text, &constants);
+        if let Some(Code::Generated { recipe, write }) = launch.formula.map(|(formula, _)| &formula.code) {
+            shader.append("(formula)", &write(recipe), &constants);
         }
         (label, shader)
     }

@@ -43,6 +43,16 @@ const fn operation<const ARITY: usize>(
 }
 
 impl Operation {
+    /// How many of its first operands stay real, whatever the others are: the test of `?:`.
+    pub fn tests(&self) -> usize {
+        usize::from(self.arity == 3)
+    }
+
+    /// The size of a complex number is `hypot`.
+    pub fn weight_for(&self, has_complex: bool) -> Weight {
+        if has_complex && self.name == "abs" { Elementary } else { self.weight }
+    }
+
     const fn or_complex<const ARITY: usize>(self, function: &'static Function<ARITY, 1>) -> Self {
         Self { complex: Some((&function.0, true)), ..self }
     }
