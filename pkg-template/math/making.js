@@ -96,7 +96,8 @@ function checkFinite(numbers) {
  * says otherwise. `shape` arranges the same elements, row after row, in another way.
  * @type {<const D extends T.Data, const S extends T.Shape = never, Class extends T.Dtype = never, Out = never>(
  *   data: D, options?: { shape?: S } & T.Making<T.RankOfArray<D, S>, Class, Out>
- * ) => T.Made<T.RankOfArray<NoInfer<D>, NoInfer<S>>, NoInfer<Class>, NoInfer<Out>, T.ElementOfData<NoInfer<D>>>}
+ * ) => T.Made<T.RankOfArray<T.Settled<D>, T.Settled<S>>, T.Settled<Class>, T.Settled<Out>,
+ *   T.ElementOfData<T.Settled<D>>>}
  */
 export const array = (data, options) =>
   during("array", () => {

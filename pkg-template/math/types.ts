@@ -26,7 +26,7 @@ export type Shape =
   | readonly [rows: number, cols: number]
   | readonly [count: number, rows: number, cols: number];
 
-export type RankOf<A> = A extends { shape: { length: infer Rank } } ? Rank : never;
+export type RankOf<A> = A extends { shape: { length: infer Rank extends 1 | 2 | 3 } } ? Rank : never;
 export type RankOfShape<S> = S extends { length: infer Rank } ? Rank : 1;
 export type ElementOf<A> = A extends { dtype: infer Class extends Dtype }
   ? ArrayOf<Class>
@@ -44,6 +44,9 @@ export type Ranked<Rank, T extends HostArray> = Rank extends 3
     : GpuVector<T>;
 export type Highest<Ranks> = 3 extends Ranks ? 3 : 2 extends Ranks ? 2 : 1;
 export type Lower<Rank> = Rank extends 3 ? 2 : 1;
+
+/** Keeps a type parameter from being inferred here. Unlike `NoInfer`, it leaves no trace in the result. */
+export type Settled<T> = [T][T extends unknown ? 0 : never];
 
 type Includes<Union, Wanted> = [Extract<Union, Wanted>] extends [never] ? false : true;
 
@@ -112,19 +115,25 @@ export type Taken<A, Indices, Along> = Ranked<
 /** What a function makes from nothing. Its type is `dtype`, or else that of `out`, or else the default. */
 export type Made<Rank, Class, Out, Default extends HostArray = Float32Array> = Ranked<
   Rank,
-  [Class] extends [never] ? ([Out] extends [never] ? Default : ElementOf<Out>) : ArrayOf<Class & Dtype>
+  [Class] extends [never]
+    ? [Out] extends [never]
+      ? Default
+      : ElementOf<Out>
+    : Class extends Dtype
+      ? ArrayOf<Class>
+      : never
 >;
 
 export type Making<Rank, Class, Out> = {
   dtype?: Class;
   device?: GPUDevice;
-  out?: Out & NoInfer<Made<Rank, Class, Out>>;
+  out?: Out & Settled<Made<Rank, Class, Out>>;
 };
 
 /** A function that makes an array of a given rank from these arguments. */
 export type Maker<Rank, Arguments extends unknown[]> = <Class extends Dtype = never, Out = never>(
   ...args: [...Arguments, options?: Making<Rank, Class, Out>]
-) => Made<Rank, NoInfer<Class>, NoInfer<Out>>;
+) => Made<Rank, Settled<Class>, Settled<Out>>;
 
 /** One that takes the shape first. */
 export type Filler<Arguments extends unknown[] = [], Classes extends Dtype = Dtype, More = unknown> = <
@@ -134,7 +143,7 @@ export type Filler<Arguments extends unknown[] = [], Classes extends Dtype = Dty
 >(
   shape: S,
   ...args: [...Arguments, options?: Making<RankOfShape<S>, Class, Out> & More]
-) => Made<RankOfShape<NoInfer<S>>, NoInfer<Class>, NoInfer<Out>>;
+) => Made<RankOfShape<Settled<S>>, Settled<Class>, Settled<Out>>;
 
 export type Drawing = Filler<
   [],
@@ -180,7 +189,7 @@ export type ElementOfData<D> = D extends HostArray
           : Float32Array;
 
 /** The text decides whether an expression on complex numbers is real, and the type checker cannot read it. */
-type Evaluated<Holes> = Widened<ElementOf<Holes>> | RealPart<Widened<ElementOf<Holes>>>;
+type Evaluated<Holes, Wide = Widened<ElementOf<Holes>>> = Wide extends ComplexArray ? Wide | RealPart<Wide> : Wide;
 
 export interface Expr {
   <Holes extends Hole[], T extends Evaluated<Holes[number]> = Evaluated<Holes[number]>>(

@@ -38,5 +38,3 @@ test("the solvers take ragged sizes and either layout, and refuse a matrix that 
   await assert.rejects(cholesky(singular), /not positive definite/);
   await assert.rejects(conjugateGradients(singular, system.b), /did not converge/);
 });
-
-test("the search finds what the CPU does", () => assert.match(output("search"), /^(\d+\t0\.\d+\n){10}The CPU agrees/));

@@ -58,7 +58,10 @@ test("each of the 150 routines has a subpath", () => {
 });
 
 test("a strict TypeScript program gets exact types", () => {
-  assert.strictEqual(tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "esnext", "types.ts"), "");
+  assert.strictEqual(
+    tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "esnext", "types.ts", "math.ts"),
+    "",
+  );
 });
 
 test("the types compile under TypeScript 5 and 7, with or without a browser's own", () => {
@@ -68,6 +71,7 @@ test("the types compile under TypeScript 5 and 7, with or without a browser's ow
   for (const compile of compilers) {
     for (const lib of ["es2022", "es2022,dom", "es2022,webworker"])
       assert.strictEqual(compile(...options, "--lib", lib, "short.ts"), "");
+    assert.strictEqual(compile(...options, "math.ts"), "");
   }
   assert.strictEqual(compilers[1](...options, "--types", "@webgpu/types", "types.ts"), "");
 });
@@ -75,7 +79,7 @@ test("the types compile under TypeScript 5 and 7, with or without a browser's ow
 test("publint and attw find nothing", () => {
   assert.match(tool("publint", "run", TARBALL, "--strict"), /All good/);
   // wgblas, too, is ES modules only, with a classic script that has no types.
-  const entries = [".", "slim", "nn", "check", "random", "sgemm", "drotg", "classes/GpuVector"];
+  const entries = [".", "slim", "nn", "math", "check", "random", "sgemm", "drotg", "classes/GpuVector"];
   assert.match(tool("attw", TARBALL, "--profile", "esm-only", "--entrypoints", ...entries), /No problems found|🟢/);
 });
 

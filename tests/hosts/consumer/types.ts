@@ -2,12 +2,7 @@ import { Complex32, Complex32Array, cscal, daxpy, GpuMatrix, GpuVector, init, nn
 import { relu } from "ferroblas/nn";
 import { sdot } from "ferroblas/sdot";
 import { loadWasm } from "ferroblas/slim";
-
-type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
-/** Compiles only if the argument has just this type, and not `any` or a wider union. */
-const exactly =
-  <Wanted>() =>
-  <Found>(_: Found & (Same<Found, Wanted> extends true ? unknown : never)) => {};
+import { exactly } from "./exactly.js";
 
 await loadWasm(new URL("ferroblas.wasm", import.meta.url));
 const device = await init({ benchmark: true });
