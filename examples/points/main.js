@@ -1,6 +1,6 @@
 // npx vite examples/points: 200,000 stars. One expression moves them each frame, in the buffer that three.js draws.
 
-import { init } from "ferroblas";
+import { flush, init, prepare } from "ferroblas";
 import { expr, random, zeros } from "ferroblas/math";
 import * as THREE from "three/webgpu";
 
@@ -35,11 +35,14 @@ camera.lookAt(0, 0, 0);
 renderer.setSize(innerWidth, innerHeight);
 document.body.append(renderer.domElement);
 
-while (true) {
-  const seconds = (await new Promise(requestAnimationFrame)) / 1000;
-  // Column 0 is x, and column 2 is z, which is a quarter of a turn behind it.
+// Column 0 is x, and column 2 is z, which is a quarter of a turn behind it.
+const move = (/** @type {number} */ seconds) =>
   expr.into(positions)`col == 1 ? ${height} : ${radius} * cos(${phase} + ${seconds} / (2 + ${radius}) - col * PI / 4)`;
-  // Our work is submitted when the tick ends, so this puts it before the drawing.
-  await null;
+
+await prepare(device, () => move(0));
+renderer.setAnimationLoop((milliseconds) => {
+  move(milliseconds / 1000);
+  // Our work must reach the GPU before the drawing does.
+  flush(device);
   renderer.render(scene, camera);
-}
+});

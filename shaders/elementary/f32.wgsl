@@ -6,9 +6,6 @@ const LOG2_E = 1.4426950408889634;
 const LN2_HIGH = 0.693359375;
 const LN2_LOW = 0.6931471805599453 - LN2_HIGH;
 
-// The first 12 bits. Products of two such numbers are exact.
-fn top_bits(a: f32) -> f32 { return bitcast<f32>(bitcast<u32>(a) & 0xfffff000u); }
-
 // 2^power · (1 + head + tail)
 struct Exponential { power: i32, head: f32, tail: f32 }
 
@@ -29,18 +26,18 @@ fn exponential_parts(high: f32, low: f32) -> Exponential {
 }
 
 // It is common enough to have a shorter way of its own.
-fn exp_of(x: f32) -> f32 {
+fn op_exp(x: f32) -> f32 {
   let rounded = opaque(x * LOG2_E + ROUNDER);
   let n = opaque(rounded - ROUNDER);
   let r = opaque(x - n * LN2_HIGH) - n * LN2_LOW;
   let near = 1.0 + (r + exponential_curve(r));
   if (real_is_smaller(x, 86.0)) { return bitcast<f32>(bitcast<u32>(near) + (bitcast<u32>(rounded) << 23u)); }
   if (real_is_smaller(x, 110.0)) { return times_power_of_two(near, i32(n)); }
-  return select(infinity(), 0.0, is_negative(x));
+  return select(select(infinity(), 0.0, is_negative(x)), x, real_is_nan(x));
 }
 
 fn expm1_of(x: f32) -> f32 {
-  if (x > 20.0) { return exp_of(x); }
+  if (x > 20.0) { return op_exp(x); }
   let e = exponential_parts(max(x, -20.0), 0.0);
   return power_of_two(e.power) * (opaque(opaque(1.0 - power_of_two(-e.power)) + e.head) + e.tail);
 }
@@ -51,7 +48,7 @@ fn tanh_of(x: f32) -> f32 {
 }
 
 fn sigmoid_of(x: f32) -> f32 {
-  let small = exp_of(-abs(x));
+  let small = op_exp(-abs(x));
   return select(real_div(select(1.0, small, x < 0.0), 1.0 + small), small, x < -20.0);
 }
 
@@ -59,7 +56,7 @@ fn erf_of(x: f32) -> f32 {
   if (real_is_tiny(x) && !real_is_zero(x)) { return times_power_of_two(scaled(x).significand * 1.1283791671, scaled(x).power); }
   if (x < 1.0) { return x + opaque(x * near_erf(x * x)); }
   let near = min(x, 4.0);
-  return 1.0 - exp_of(-near * near) * far_erf(1.0 / near);
+  return 1.0 - op_exp(-near * near) * far_erf(1.0 / near);
 }
 
 // power · ln 2 + head + tail, where the head has 12 bits.

@@ -26,7 +26,7 @@ fn long_expm1(x: Long) -> Long {
   return long_add(exponential_value(e), long_neg(LONG_ONE));
 }
 
-fn exp_of(x: Real) -> Real { return real_from_long(long_exp(long_from_real(x))); }
+fn op_exp(x: Real) -> Real { return select(real_from_long(long_exp(long_from_real(x))), x, real_is_nan(x)); }
 fn expm1_of(x: Real) -> Real { return real_from_long(long_expm1(long_from_real(x))); }
 
 fn tanh_of(x: Real) -> Real {

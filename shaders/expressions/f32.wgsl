@@ -5,6 +5,23 @@
 fn opaque(a: f32) -> f32 { return constant(bitcast<u32>(a)); }
 fn constant(bits: u32) -> f32 { return bitcast<f32>(bits | params.zero); }
 
+// The first 12 bits. Products of two such numbers are exact.
+fn top_bits(a: f32) -> f32 { return bitcast<f32>(bitcast<u32>(a) & 0xfffff000u); }
+
+// The same as real_div, and quicker for numbers from 2^-63 to 2^65. The remainder is made of exact
+// products, since WGSL's fma may round twice.
+fn op_divide(a: Real, divisor: Real) -> Real {
+  let b = opaque(divisor);
+  let inverse = 1.0 / b;
+  let estimate = opaque(a * inverse);
+  let moved = bitcast<vec3u>(vec3f(a, b, estimate)) + 0x20000000u;
+  if ((moved.x & moved.y & moved.z & 0x40000000u) == 0u) { return real_div(a, b); }
+  let high = vec2f(top_bits(estimate), top_bits(b));
+  let low = vec2f(estimate - high.x, b - high.y);
+  let remainder = fma(-low.x, low.y, fma(-low.x, high.y, fma(-high.x, low.y, fma(-high.x, high.y, a))));
+  return opaque(fma(remainder, inverse, estimate));
+}
+
 fn infinity() -> Real { return constant(INFINITY_BITS); }
 fn invalid() -> Real { return constant(0x7fc00000u); }
 fn with_sign(a: Real, negative: bool) -> Real { return bitcast<f32>(magnitude_bits(a) | (u32(negative) << 31u)); }

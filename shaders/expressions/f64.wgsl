@@ -3,6 +3,8 @@
 // A compiler cannot change what integers compute, so there is nothing to hide from it.
 fn opaque(a: Real) -> Real { return a; }
 
+fn op_divide(a: Real, b: Real) -> Real { return real_div(a, b); }
+
 fn infinity() -> Real { return REAL_INFINITY; }
 fn invalid() -> Real { return REAL_NAN; }
 fn with_sign(a: Real, negative: bool) -> Real { return Real(a.x, (a.y & ~SIGN) | (u32(negative) << 31u)); }

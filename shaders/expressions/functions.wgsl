@@ -1,7 +1,6 @@
 // The elementary functions, in either precision. This file gives zeros, infinities and NaN the results
-// that JavaScript does, and leaves the other arguments to shaders/elementary.
+// that JavaScript does, and leaves the other arguments to shaders/elementary, which also has `op_exp`.
 
-fn op_exp(x: Real) -> Real { return select(exp_of(x), x, real_is_nan(x)); }
 fn op_sigmoid(x: Real) -> Real { return select(sigmoid_of(x), x, real_is_nan(x)); }
 
 // For a function that is x itself near zero, to the last bit.

@@ -16,7 +16,6 @@ fn op_negate(a: Real) -> Real { return opaque(reversed(a)); }
 fn op_add(a: Real, b: Real) -> Real { return opaque(real_add(a, b)); }
 fn op_subtract(a: Real, b: Real) -> Real { return op_add(a, op_negate(b)); }
 fn op_multiply(a: Real, b: Real) -> Real { return opaque(real_mul(a, b)); }
-fn op_divide(a: Real, b: Real) -> Real { return real_div(a, opaque(b)); }
 
 fn op_remainder(a: Real, b: Real) -> Real {
   if (!is_bounded(a) | !is_true(b)) { return invalid(); }

@@ -15,6 +15,10 @@ function replaceCanvas(side) {
     texture = device.createTexture({ size: [side, side], format, usage });
   };
   GPUCanvasContext.prototype.getCurrentTexture = () => texture;
+  // Showing a frame is what would keep the page from running ahead of the GPU.
+  const request = requestAnimationFrame;
+  globalThis.requestAnimationFrame = (draw) =>
+    Promise.resolve(device?.queue.onSubmittedWorkDone()).then(() => request(draw));
   globalThis.brightPixels = async () => {
     if (!texture) return [];
     const buffer = device.createBuffer({

@@ -111,6 +111,16 @@ for (const dtype of [Float64Array, Float32Array]) {
   });
 }
 
+test("f32 quotients are rounded to nearest, up to the ends of the range", async () => {
+  await init();
+  const random = seeded("quotients");
+  const draw = (_, at) =>
+    random.pick([-1, 1]) * random.between(1, 2) * 2 ** Math.round(random.between(-126, 126) / (1 + (at % 4)));
+  const [a, b] = [0, 1].map(() => Float32Array.from({ length: 20_000 }, draw));
+  const normal = (value) => (Math.abs(value) < 2 ** -126 ? 0 : value);
+  same((await expr`${array(a)} / ${array(b)}`.read()).map(normal), a.map((value, at) => value / b[at]).map(normal));
+});
+
 test("an f32 expression is neither regrouped nor fused", async () => {
   await init();
   const [x, y] = [array([0.1, 3, Infinity, NaN]), array([0.1, 3, Infinity, NaN])];

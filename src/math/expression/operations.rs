@@ -2,7 +2,7 @@
 
 use crate::shaders::expressions::{complex, functions, operators};
 use crate::shaders::scalar::complex as scalar;
-use crate::shaders::{Definition, Function};
+use crate::shaders::{Definition, Function, elementary, expressions};
 
 /// How much work an operation is.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +29,7 @@ pub struct Operation {
     pub name: &'static str,
     pub arity: usize,
     pub weight: Weight,
+    /// Only its name counts, so a function that each precision has may be taken from either.
     pub real: &'static Definition,
     /// For complex operands, if it takes them, with whether its result is complex too.
     pub complex: Option<(&'static Definition, bool)>,
@@ -73,7 +74,7 @@ pub static OPERATIONS: &[Operation] = &[
     operation("**", Elementary, &functions::OP_POW),
     operation("+", Arithmetic, &operators::OP_ADD).or_complex(&scalar::ADD),
     operation("-", Arithmetic, &operators::OP_SUBTRACT).or_complex(&complex::COMPLEX_SUBTRACT),
-    operation("/", Division, &operators::OP_DIVIDE).or_complex(&scalar::DIV),
+    operation("/", Division, &expressions::f32::OP_DIVIDE).or_complex(&scalar::DIV),
     operation("%", Remainder, &operators::OP_REMAINDER),
     operation("+_", Light, &operators::OP_SAME).or_complex(&complex::COMPLEX_SAME),
     operation("-_", Light, &operators::OP_NEGATE).or_complex(&scalar::NEG),
@@ -102,7 +103,7 @@ pub static OPERATIONS: &[Operation] = &[
     operation("round", Arithmetic, &operators::OP_ROUND),
     operation("sqrt", Division, &operators::OP_SQRT),
     operation("hypot", Elementary, &functions::OP_HYPOT),
-    operation("exp", Elementary, &functions::OP_EXP),
+    operation("exp", Elementary, &elementary::f32::OP_EXP),
     operation("expm1", Elementary, &functions::OP_EXPM1),
     operation("log", Elementary, &functions::OP_LOG),
     operation("log1p", Elementary, &functions::OP_LOG1P),
