@@ -21,16 +21,19 @@ function replaceCanvas(side) {
     Promise.resolve(device?.queue.onSubmittedWorkDone()).then(() => request(draw));
   globalThis.brightPixels = async () => {
     if (!texture) return [];
+    // The second is the bits of a quarter of full brightness.
+    const [Channels, dim] = texture.format === "rgba16float" ? [Uint16Array, 0x3400] : [Uint8Array, 0x40];
+    const bytesPerRow = 4 * side * Channels.BYTES_PER_ELEMENT;
     const buffer = device.createBuffer({
-      size: 4 * side * side,
+      size: side * bytesPerRow,
       usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
     });
     const encoder = device.createCommandEncoder();
-    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 4 * side }, [side, side]);
+    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [side, side]);
     device.queue.submit([encoder.finish()]);
     await buffer.mapAsync(GPUMapMode.READ);
-    const pixels = new Uint32Array(buffer.getMappedRange());
-    return [...pixels.keys()].filter((at) => (pixels[at] & 0xff00) > 0x4000);
+    const greens = new Channels(buffer.getMappedRange()).filter((_, at) => at % 4 === 1);
+    return [...greens.keys()].filter((at) => greens[at] > dim);
   };
 }
 
