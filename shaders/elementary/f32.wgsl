@@ -9,12 +9,9 @@ const LN2_LOW = 0.6931471805599453 - LN2_HIGH;
 // 2^power · (1 + head + tail)
 struct Exponential { power: i32, head: f32, tail: f32 }
 
-// Adding this rounds a number to an integer, which is then in the sum's last bits.
-const ROUNDER = 0x1.8p23f;
-
-// e^r - 1 - r, for |r| up to ½ ln 2.
-fn exponential_curve(r: f32) -> f32 {
-  return r * r * (1.0 / 2.0 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0 + r * (1.0 / 5040.0))))));
+// (e^r - 1 - r) / r², for |r| up to ½ ln 2.
+fn exponential_series(r: f32) -> f32 {
+  return 1.0 / 2.0 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0 + r * (1.0 / 5040.0)))));
 }
 
 // Of high + low.
@@ -22,18 +19,22 @@ fn exponential_parts(high: f32, low: f32) -> Exponential {
   let n = round((high + low) * LOG2_E);
   let head = opaque(high - n * LN2_HIGH);
   let rest = opaque(low - n * LN2_LOW);
-  return Exponential(i32(n), head, opaque(rest + exponential_curve(head + rest)));
+  let r = head + rest;
+  return Exponential(i32(n), head, opaque(rest + r * r * exponential_series(r)));
 }
 
 // It is common enough to have a shorter way of its own.
 fn op_exp(x: f32) -> f32 {
-  let rounded = opaque(x * LOG2_E + ROUNDER);
-  let n = opaque(rounded - ROUNDER);
-  let r = opaque(x - n * LN2_HIGH) - n * LN2_LOW;
-  let near = 1.0 + (r + exponential_curve(r));
-  if (real_is_smaller(x, 86.0)) { return bitcast<f32>(bitcast<u32>(near) + (bitcast<u32>(rounded) << 23u)); }
-  if (real_is_smaller(x, 110.0)) { return times_power_of_two(near, i32(n)); }
-  return select(select(infinity(), 0.0, is_negative(x)), x, real_is_nan(x));
+  let n = round(x * LOG2_E);
+  let r = fma(n, -LN2_LOW, opaque(x - n * LN2_HIGH));
+  let near = 1.0 + r * (1.0 + r * exponential_series(r));
+  // Adding 1.5 · 2^23 leaves n in the last bits, from where it goes into the exponent.
+  var result = bitcast<f32>(bitcast<u32>(near) + (bitcast<u32>(n + 0x1.8p23f) << 23u));
+  if (!real_is_smaller(x, 86.0)) {
+    let limit = select(select(infinity(), 0.0, is_negative(x)), x, real_is_nan(x));
+    result = select(limit, times_power_of_two(near, i32(n)), real_is_smaller(x, 110.0));
+  }
+  return result;
 }
 
 fn expm1_of(x: f32) -> f32 {

@@ -10,12 +10,11 @@ fn top_bits(a: f32) -> f32 { return bitcast<f32>(bitcast<u32>(a) & 0xfffff000u);
 
 // The same as real_div, and quicker for numbers from 2^-63 to 2^65. The remainder is made of exact
 // products, since WGSL's fma may round twice.
-fn op_divide(a: Real, divisor: Real) -> Real {
-  let b = opaque(divisor);
+fn op_divide(a: Real, b: Real) -> Real {
   let inverse = 1.0 / b;
   let estimate = opaque(a * inverse);
   let moved = bitcast<vec3u>(vec3f(a, b, estimate)) + 0x20000000u;
-  if ((moved.x & moved.y & moved.z & 0x40000000u) == 0u) { return real_div(a, b); }
+  if ((moved.x & moved.y & moved.z & 0x40000000u) == 0u) { return real_div(a, opaque(b)); }
   let high = vec2f(top_bits(estimate), top_bits(b));
   let low = vec2f(estimate - high.x, b - high.y);
   let remainder = fma(-low.x, low.y, fma(-low.x, high.y, fma(-high.x, low.y, fma(-high.x, high.y, a))));
