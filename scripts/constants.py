@@ -84,12 +84,14 @@ write(
     [*(long(*item) for item in named.items()), "", *starts, "", "const SERIES = array(", *rows(table, 3), ");"],
 )
 
+near_single = fit(lambda z: near_erf(-z) - 1, 1e-30, 1, 7, 2**-28)
+far_single = fit(lambda z: scaled_erfc(1 / z), 0.25, 1, 8, 2**-24)
 write(
     "elementary/f32_fits.wgsl",
     "Chebyshev fits for the error function.",
     [
-        *horner("near_erf", "erf(x) / x - 1, of z = x², for x below 1.", fit(lambda z: near_erf(-z) - 1, 1e-30, 1, 7, 2**-28)),
+        *horner("near_erf", "erf(x) / x - 1, of z = x², for x below 1.", near_single),
         "",
-        *horner("far_erf", "erfc(x) · exp(x²), of z = 1 / x, for x from 1 to 4.", fit(lambda z: scaled_erfc(1 / z), 0.25, 1, 8, 2**-24)),
+        *horner("far_erf", "erfc(x) · exp(x²), of z = 1 / x, for x from 1 to 4.", far_single),
     ],
 )

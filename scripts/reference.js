@@ -8,7 +8,8 @@ const INTRODUCTION = `# Reference
 
 Every function takes \`device\` first and returns a promise. Arguments in **bold** are written, and those with \`?\` may be left out.
 [BLAS](blas.md) has the rules that all routines share, and the six that make rotations on the host.
-[Neural networks](nn.md) has those for \`nn\`. The functions of \`ferroblas/math\` are in [Numerical code](math.md).
+[Neural networks](nn.md) has those for \`nn\`.
+The functions of \`ferroblas/math\` are in [Numerical code](math.md).
 `;
 
 /** @type {(param: Parameter) => string} */

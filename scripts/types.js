@@ -95,8 +95,9 @@ function overloads({ name, doc, level, params }, form, elementTypes) {
   const comment = [doc, noteOn(params, form)].filter(Boolean).join("\n *\n * ");
   const result = [...returnedFields(params, form, elementTypes), "gpuTimeMs?: number"].join("; ");
   const overload = (/** @type {Parameter[]} */ list) => {
+    const generics = shared ? `<T extends ${shared.join(" | ")}>` : "";
     const all = ["device: GPUDevice", ...list.map(declare), ...options].join(", ");
-    return `/**\n * ${comment}\n */\nexport function ${name}${shared ? `<T extends ${shared.join(" | ")}>` : ""}(${all}): Promise<{ ${result} }>;\n`;
+    return `/**\n * ${comment}\n */\nexport function ${name}${generics}(${all}): Promise<{ ${result} }>;\n`;
   };
   return lists.map(overload).join("");
 }

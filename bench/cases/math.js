@@ -177,7 +177,8 @@ const ALONG_AXES = DIRECTIONS.flatMap(({ label, axis, start, step }) => {
 
 const LONG = 2 ** 24;
 
-/** @type {(name: "exp" | "log" | "sin", shift: number, loop: (x: Float64Array, out: Float64Array) => void) => (Case | Trial)[]} */
+/** @type {(name: "exp" | "log" | "sin", shift: number,
+ *   loop: (x: Float64Array, out: Float64Array) => void) => (Case | Trial)[]} */
 const elementary = (name, shift, loop) => [
   {
     name: `f64 ${name}, in a JavaScript loop`,
