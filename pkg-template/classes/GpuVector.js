@@ -25,7 +25,10 @@ function checkReshaping(call, { rows: length, step }, sizes, layout) {
   const shape = Object.values(sizes);
   if (shape.reduce((count, size) => count * size) !== length)
     throw invalid(`${call}: ${shape.join(" × ")} is not the vector's length, ${length}`);
-  if (step !== 1 && length > 1) throw invalid(`${call}: the elements must be contiguous; the stride is ${step}`);
+  if (step !== 1 && length > 1)
+    throw invalid(
+      `${call}: the elements must be contiguous; the stride is ${step}. For a copy that is, use astype(x, x.dtype)`,
+    );
 }
 
 /**
@@ -157,7 +160,7 @@ export class GpuVector extends GpuArray {
   }
 
   /**
-   * A view of all the elements as a matrix. They must be contiguous, unless it has a single column.
+   * A view of all the elements, which must be contiguous, as a matrix.
    * @param {number} rows
    * @param {number} cols
    * @param {Layout} [layout]
@@ -165,9 +168,6 @@ export class GpuVector extends GpuArray {
    */
   asMatrix(rows, cols, layout = "row-major") {
     const region = ownRegion(this);
-    // A single column may have any stride, which becomes its `lda`.
-    if (cols === 1 && rows === region.rows && layout === "row-major")
-      return new GpuMatrix(region.view(matrixAt(region.origin, rows, 1, false, region.step)));
     checkReshaping("asMatrix", region, { rows, cols }, layout);
     return new GpuMatrix(region.view(matrixAt(region.origin, rows, cols, layout === "column-major")));
   }

@@ -111,7 +111,7 @@ test("a batch is a view, and shapes and nested lists are the same in either layo
     [[2, 2, 3], [2, 3, 2], [3, 2], [14]],
   );
   assert.deepStrictEqual([await batch.toArray(), await batch.at(-1).toArray()], [nested, nested[1]]);
-  assert.deepStrictEqual(await batch.at(1).row(1).asMatrix(3, 1).toArray(), [[9], [11], [13]]);
+  assert.deepStrictEqual(await batch.at(1).row(1).toArray(), [9, 11, 13]);
   assert.deepStrictEqual({ ...batch }, { description: "2 × 2 × 3 of Float32Array" });
   batch.write(count(12));
   await holds(vector, [0, 1, ...count(12)]);
