@@ -29,6 +29,8 @@ for (const name of ["core.js", "core.d.ts", "snippets"])
 writeFileSync(join(GENERATED, "wasm.js"), embed(readFileSync(join(core, "core_bg.wasm"))));
 writeFileSync(join(GENERATED, "wasm.d.ts"), "export const CODES: string;\nexport const TEXT: string;\n");
 cpSync(join(core, "core_bg.wasm"), join(DIST, "ferroblas.wasm"));
+// The bundles include it.
+cpSync(join(ROOT, "node_modules/jsep/LICENSE"), join(DIST, "LICENSE-jsep"));
 
 cpSync(GENERATED, join(DIST, "generated"), { recursive: true, filter: (path) => !/(\.js|snippets)$/.test(path) });
 run("npx", ["tsc", "--project", TEMPLATE]);

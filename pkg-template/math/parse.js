@@ -1,11 +1,11 @@
 // Turns the text of an expression into steps for src/numpy/elementwise.rs: each operand, and then what is done to it.
 
-/*! Includes jsep, © 2013 Stephen Oney, under the MIT licence. */
+/*! Includes jsep, © 2013 Stephen Oney, under the MIT licence in LICENSE-jsep. */
 import jsep from "jsep";
 import { failure, invalid } from "../errors.js";
 import { STEPS } from "../generated/tables.js";
 
-export const MAX_CHARACTERS = 20_000;
+const MAX_CHARACTERS = 20_000;
 /** Numbers, names, holes, signs and brackets. This also bounds how deep the parser's calls go. */
 const MAX_TERMS = 500;
 /** What stands for each hole: a name for the parser, and as wide as the way that messages show it. */

@@ -37,6 +37,8 @@ function wildValues() {
     v(0),
     v(3, U32),
     m(0, 2),
+    v(4).asBatch(1, 2, 2),
+    v(0).asBatch(0, 2, 2),
     destroyed,
   ];
 }
@@ -173,10 +175,12 @@ survives("the classes and helpers", 150, (device) => {
     ...[vector, matrix].flatMap((array) => [method(array, "write", count(4)), method(array, "read", count(4))]),
     method(vector, "subarray", 1, 3),
     method(vector, "asMatrix", 2, 2, "row-major"),
+    method(vector, "asBatch", 2, 1, 2, "row-major"),
+    method(vector.asBatch(2, 1, 2), "at", 1),
     method(matrix, "block", 1, 1, 1, 1),
     ...["row", "column"].map((name) => method(matrix, name, 1)),
     ...["Complex32Array", "Complex64Array"].map(constructed),
-    ...["GpuVector", "GpuMatrix", "QuantizedMatrix", "Program"].map(refused),
+    ...["GpuVector", "GpuMatrix", "GpuBatch", "QuantizedMatrix", "Program"].map(refused),
     exported("quantize", count(32), "Q4_0"),
     exported("dequantize", blocks, "Q8_0"),
     ...["randomFloat32Array", "randomFloat64Array"].map((name) => exported(name, 2, 0, 1, 1)),
@@ -200,11 +204,11 @@ survives("the classes and helpers", 150, (device) => {
 });
 
 test("no export was left out", () => {
-  // The complex numbers check nothing, as wgblas's do not.
+  // The complex numbers check nothing, as wgblas's do not. math-arrays.test.js tries the functions of `math`.
   assert.deepStrictEqual(
     Object.keys({ ...ferroblas, ...nn })
       .filter((name) => !covered.has(name))
       .sort(),
-    ["Complex32", "Complex64", "nn"],
+    ["Complex32", "Complex64", "math", "nn"],
   );
 });
