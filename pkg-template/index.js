@@ -18,4 +18,10 @@ export * from "./random.js";
 export * from "./rotations.js";
 export { tune } from "./tune/index.js";
 
-/** @typedef {import("./profiles.js").Profile} Profile */
+/**
+ * @typedef {import("./profiles.js").Profile} Profile
+ * @typedef {import("./devices.js").InitOptions} InitOptions
+ * @typedef {import("./errors.js").ErrorCode} ErrorCode
+ * @typedef {import("./errors.js").Layout} Layout
+ * @typedef {import("./arrays/dtypes.js").HostArray} HostArray
+ */

@@ -15,12 +15,11 @@ export class GpuArray {
   /** @param {unknown} region Internal: make arrays with `from`, `zeros` or `wrap`. */
   constructor(region) {
     Region.attach(this, region);
-    const { shape, dtype } = ownRegion(this);
     /**
      * The shape and the element type, for `console.log`, which shows only an object's own properties.
      * @readonly
      */
-    this.description = `${shape.join(" × ")} of ${dtype.name}`;
+    this.description = ownRegion(this).description;
   }
 
   /** The class of the host arrays that it takes and gives. */

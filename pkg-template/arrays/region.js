@@ -92,6 +92,10 @@ export class Region {
     return this.kind === Kind.matrix ? [this.rows, this.cols] : [this.matrices, this.rows, this.cols];
   }
 
+  get description() {
+    return `${this.shape.join(" × ")} of ${this.dtype.name}`;
+  }
+
   get label() {
     const { name } = this.dtype;
     if (this.kind === Kind.vector) return `a GpuVector of ${this.rows} (${name})`;

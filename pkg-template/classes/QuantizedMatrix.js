@@ -48,6 +48,11 @@ export class QuantizedMatrix {
   /** @param {unknown} region Internal: make one with `from`. */
   constructor(region) {
     Region.attach(this, region);
+    /**
+     * The shape and the format, for `console.log`.
+     * @readonly
+     */
+    this.description = ownRegion(this).description;
   }
 
   /**
