@@ -52,6 +52,8 @@ export async function bundle(source, dist, entries) {
   const supplied = { path: join(source, "wasm-supplied.js") };
   await write("slim.js", {
     entryPoints: ["slim.js"],
+    // Minifying further would lose the functions' names, and the comments that keep bundlers from following "webgpu".
+    minifySyntax: true,
     plugins: [{ name: "slim", setup: ({ onResolve }) => onResolve({ filter: /wasm-embedded/ }, () => supplied) }],
   });
   await write("ferroblas.browser.js", { entryPoints: ["browser.js"], minify: true, format: "iife" });
