@@ -45,6 +45,16 @@ template <class T, int N> struct vec : Lanes<T, N> {
   BINARY(bool, &&) BINARY(bool, ||)
 };
 
+// How a struct holds a uint3 that another member follows closely. It has no lanes by name.
+struct packed_uint3 {
+  packed_uint3() = default;
+  packed_uint3(vec<uint, 3>);
+  operator vec<uint, 3>() const;
+  uint& operator[](uint);
+  const uint& operator[](uint) const;
+  uint lanes[3];
+};
+
 // Only the first argument decides the type, and a scalar may stand for a vector after it.
 template <class T> struct Identity { using Type = T; };
 template <class T> using Same = typename Identity<T>::Type;
