@@ -12,10 +12,11 @@ use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::formula::read;
 use crate::kernels::map::{copy, map};
+use crate::kernels::scan::scan;
 use crate::kernels::{Formula, status};
 use crate::math::products::herk;
 use crate::math::solve::trsm;
-use crate::math::{Side, lines, vectors};
+use crate::math::{Side, lines, sorting, vectors};
 
 #[wasm_bindgen]
 impl Context {
@@ -68,6 +69,11 @@ fn cholesky_step(work: &mut Work, [a, order, status]: &[Value; 3]) -> Result {
     vectors::scale_by_real(work, &real(2.0), &a.block(0, a.cols - 1, 1, 1))
 }
 
+fn sort_and_accumulate(work: &mut Work, [x, out]: &[Value; 2]) -> Result {
+    sorting::sort(work, x.view(), false, out.view())?;
+    scan(work, out.view(), out.view())
+}
+
 const FLOATS: Dtypes = Dtypes::FLOATS;
 
 pub static EXPORTS: &[Export] = &[
@@ -99,5 +105,11 @@ pub static EXPORTS: &[Export] = &[
             array("status", Shape::Single("one word")).of(Integers)
         ],
         cholesky_step
+    ),
+    export!(
+        "sortAndAccumulate",
+        "The running sums of each row of x, once it is sorted.",
+        [array("x", matrix(M, N)).stored(FLOATS), array("out", matrix(M, N)).written()],
+        sort_and_accumulate
     ),
 ];

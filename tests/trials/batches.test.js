@@ -4,6 +4,7 @@ import assert from "node:assert";
 import { after, test } from "node:test";
 import { ownDevice, spy } from "../support/devices.js";
 import { rejects, same } from "../support/expect.js";
+import { seeded } from "../support/random.js";
 import { SHADER_FILES } from "../support/shader-files.js";
 import { CASES, runBatched, runSingle, STATUS } from "./batch-cases.js";
 import { makeBatch, obey, trials } from "./hooks.js";
@@ -31,6 +32,38 @@ for (const [number, trial] of CASES.entries()) {
       }
       assert.strictEqual(changed > 0, status === 0, `whether matrix ${matrix} changed`);
     }
+  });
+}
+
+// No public export takes a status for these kernels. The rows are long enough to be merged, and summed in pieces.
+for (const Type of [Float32Array, Float64Array]) {
+  test(`sorts and running sums of a ${Type.name} serve each matrix of a batch that is not skipped`, async () => {
+    const [rows, cols, spare, canary] = [2, 20_011, 10, -7];
+    const [room, random] = [rows * cols + 2 * spare, seeded("sorted sums")];
+    const data = Type.from({ length: STATUS.length * room }, () => 1 + (random.word() % 500));
+    const expected = new Type(data.length).fill(canary);
+    const [x, out, words] = [data, expected, Uint32Array.from(STATUS)].map((one) => trials.GpuVector.from(device, one));
+    const first = (whole) => whole.subarray(spare, spare + rows * cols).asMatrix(rows, cols, "row-major");
+    for (const array of [x, out, words]) makeBatch(array, STATUS.length);
+    obey(device, words.subarray(0, 1));
+    try {
+      const calls = await spy(device, ["createShaderModule"], () =>
+        trials.sortAndAccumulate(device, first(x), first(out)),
+      );
+      codes.push(...calls.createShaderModule.map(([{ code }]) => code));
+    } finally {
+      obey(device);
+    }
+    for (const [matrix, status] of STATUS.entries()) {
+      for (let row = 0; status === 0 && row < rows; row++) {
+        const start = matrix * room + spare + row * cols;
+        const sums = data.slice(start, start + cols).sort();
+        for (let at = 1; at < cols; at++) sums[at] += sums[at - 1];
+        expected.set(sums, start);
+      }
+    }
+    makeBatch(out, 1);
+    same(await out.read(), expected);
   });
 }
 
