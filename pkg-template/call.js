@@ -55,3 +55,6 @@ export function call({ id, name, count, options, allocates }, givenDevice, value
     return context.call(id, args, args.numbers);
   });
 }
+
+/** @type {(id: number, name: string, device: GPUDevice, values: unknown[]) => Promise<any>} */
+export const routine = (id, name, device, values) => call({ id, name }, device, values);

@@ -8,6 +8,7 @@ const INTRODUCTION = `# Reference
 
 Every function takes \`device\` first and returns a promise. Arguments in **bold** are written, and those with \`?\` may be left out.
 [BLAS](blas.md) has the rules that all routines share, and the six that make rotations on the host.
+[Linear algebra](linalg.md) has those for LAPACK's.
 [Neural networks](nn.md) has those for \`nn\`.
 The functions of \`ferroblas/math\` are in [Numerical code](math.md).
 `;
@@ -30,11 +31,11 @@ function routineTable(routines) {
   );
   const rows = families.map((family) => {
     const [{ params, doc }] = family;
-    const answer = params.find(({ result }) => result);
+    const answer = params.flatMap(({ result }) => result ?? []).join(", ");
     return [
       family.map(({ name }) => `\`${name}\``).join(" "),
       params.map(argument).join(", "),
-      doc + (answer ? ` Gives \`{ ${answer.result} }\`.` : ""),
+      doc + (answer ? ` Gives \`{ ${answer} }\`.` : ""),
     ];
   });
   return table(["Routines", "Arguments", "Effect"], rows);
@@ -58,11 +59,11 @@ function operationRow({ name, doc, params }, elementTypes) {
 }
 
 /** @param {Signatures} signatures */
-export function reference({ routines, operations, elementTypes }) {
+export function reference({ routines, lapack, operations, elementTypes }) {
   const levels = [1, 2, 3].map(
     (level) => `## Level ${level}\n\n${routineTable(routines.filter((routine) => routine.level === level))}`,
   );
   const rows = operations.map((operation) => operationRow(operation, elementTypes));
   const nn = `## nn\n\nElements are f32 unless others are listed.\n\n${table(["Function", "Arguments", "Effect"], rows)}`;
-  return [INTRODUCTION, ...levels, nn].join("\n");
+  return [INTRODUCTION, ...levels, `## LAPACK\n\n${routineTable(lapack)}`, nn].join("\n");
 }

@@ -94,10 +94,10 @@ export function setUpWine() {
 }
 
 export function setUpNetlib() {
-  if (isInstalled("libblas-test") && onPath(["cc"])) return;
+  if (isInstalled("libblas-test") && isInstalled("liblapack-test") && onPath(["cc"])) return;
   installDebianPackages(
-    ["libblas-test", "gcc", "libc6-dev"],
-    "Netlib's test programs come from Debian's package libblas-test.",
+    ["libblas-test", "liblapack-test", "gcc", "libc6-dev"],
+    "Netlib's test programs come from Debian's packages libblas-test and liblapack-test.",
   );
 }
 

@@ -7,7 +7,7 @@
  * @typedef {{ code: number, name: string, shortName: string, bits: number, parts?: string, block?: number[] }} ElementType
  * @typedef {{ words: string[], kinds: string[], elementTypes: ElementType[], functions: string[],
  *   steps: [string, number][] }
- *   & Record<"routines" | "operations" | "trials", Signature[]>} Signatures
+ *   & Record<"routines" | "lapack" | "operations" | "trials", Signature[]>} Signatures
  */
 
 export {};

@@ -26,9 +26,10 @@ const testsIn = (path) =>
 process.chdir(ROOT);
 const { values, positionals } = parseArgs({ options: { quick: { type: "boolean" } }, allowPositionals: true });
 const named = values.quick ? [...QUICK, ...positionals] : positionals;
+const needsNetlib = (/** @type {string} */ file) => /tests.(netlib|lapack)\b/.test(file);
 const files =
-  named.length > 0 ? named.flatMap(testsIn) : testsIn("tests").filter((file) => IS_DEBIAN || !file.includes("netlib"));
-if (files.some((file) => file.includes("netlib"))) setUpNetlib();
+  named.length > 0 ? named.flatMap(testsIn) : testsIn("tests").filter((file) => IS_DEBIAN || !needsNetlib(file));
+if (files.some(needsNetlib)) setUpNetlib();
 if (files.some((file) => file.includes("portability"))) setUpJudges();
 if (files.some((file) => file.includes("dxc"))) setUpWine();
 const env = setUpBrowsers();

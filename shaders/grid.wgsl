@@ -1,6 +1,6 @@
 // The entry point of every kernel, which supplies THREADS and run(group, thread). Workgroups are
 // numbered along one line, which the host folds into two dimensions past 65,535 and cuts into several
-// dispatches for the watchdog. In a batch, each matrix has params.groups_each of them in a row.
+// dispatches for the watchdog. In a batch, each matrix has params.groups_each of them in a row, unless TEAMED.
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -12,7 +12,7 @@ fn main(
   let matrix = select(0u, number / params.groups_each, BATCHED);
   let group = number - matrix * params.groups_each;
   // The whole workgroup decides alike, as the kernels' barriers require.
-  if (number < params.end_group && !is_skipped(matrix)) {
+  if (number < params.end_group && (TEAMED || !is_skipped(matrix))) {
     batch_index = matrix;
     run(group, thread);
   }

@@ -11,6 +11,10 @@ pub enum Code {
     OutOfMemory,
     Shader,
     GpuFailure,
+    Singular,
+    NotPositiveDefinite,
+    NotFinite,
+    NoConvergence,
 }
 
 impl Code {
@@ -23,6 +27,10 @@ impl Code {
             Self::OutOfMemory => "OUT_OF_MEMORY",
             Self::Shader => "SHADER",
             Self::GpuFailure => "GPU_FAILURE",
+            Self::Singular => "SINGULAR",
+            Self::NotPositiveDefinite => "NOT_POSITIVE_DEFINITE",
+            Self::NotFinite => "NOT_FINITE",
+            Self::NoConvergence => "NO_CONVERGENCE",
         }
     }
 }

@@ -5,7 +5,7 @@ import { ownRegion } from "../arrays/GpuArray.js";
 import { Region } from "../arrays/region.js";
 import { contextOf, ownDevice } from "../contexts.js";
 import { defaultDevice } from "../devices.js";
-import { checkOptionNames, invalid, summary } from "../errors.js";
+import { checkOptionNames, during, invalid, summary } from "../errors.js";
 import { FUNCTIONS } from "../generated/tables.js";
 import { isPlainObject } from "../realms.js";
 import { checkRecordingDevice, giveToProgram, recordingDevice } from "../recording.js";
@@ -54,7 +54,7 @@ const NO_STEPS = [];
 /**
  * @param {keyof typeof FUNCTIONS} name Its name in src/numpy.
  * @param {unknown[]} values `out`, and then what that function reads.
- * @param {{ device?: GPUDevice, steps?: number[] }} [more]
+ * @param {{ device?: GPUDevice, steps?: number[], keys?: string[] }} [more] `keys` name several results.
  * @returns {any}
  */
 export function compute(name, values, more) {
@@ -68,5 +68,20 @@ export function compute(name, values, more) {
     for (const unused of args.results ?? []) context.release(unused.id, true);
     throw error;
   }
-  return args.results ? asResult(arrayOf(device, args.results[0])) : values[0];
+  if (!args.results) return values[0];
+  if (!more?.keys) return asResult(arrayOf(device, args.results[0]));
+  return Object.fromEntries(args.results.map((result, at) => [more.keys?.[at], asResult(arrayOf(device, result))]));
 }
+
+/**
+ * A function of `count` arrays, followed by options.
+ * @type {(name: keyof typeof FUNCTIONS, count: number, ...names: string[]) => any}
+ */
+export const declared =
+  (name, count, ...names) =>
+  (/** @type {unknown[]} */ ...args) =>
+    during(name, () => {
+      const options = optionsOf(args[count], ...names);
+      const arrays = Array.from({ length: count }, (_, at) => args[at]);
+      return compute(name, [options.out, ...arrays, ...names.map((option) => options[option])]);
+    });

@@ -2,7 +2,7 @@
 
 import { dtypeOfClass } from "../arrays/dtypes.js";
 import { during, failure, invalid, summary } from "../errors.js";
-import { compute, optionsOf } from "./compute.js";
+import { compute, declared, optionsOf } from "./compute.js";
 
 /**
  * @import { ArrayOf } from "../arrays/dtypes.js"
@@ -13,19 +13,6 @@ import { compute, optionsOf } from "./compute.js";
  */
 
 const MAX_PARTS = 4096;
-
-/**
- * A function of `count` arrays, followed by options.
- * @type {(name: keyof typeof FUNCTIONS, count: number, ...names: string[]) => any}
- */
-const declared =
-  (name, count, ...names) =>
-  (/** @type {unknown[]} */ ...args) =>
-    during(name, () => {
-      const options = optionsOf(args[count], ...names);
-      const arrays = Array.from({ length: count }, (_, at) => args[at]);
-      return compute(name, [options.out, ...arrays, ...names.map((option) => options[option])]);
-    });
 
 /** @type {(name: keyof typeof FUNCTIONS, ...more: string[]) => any} */
 const reduction = (name, ...more) => declared(name, 1, "axis", "keepDims", ...more);

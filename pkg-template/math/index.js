@@ -5,6 +5,7 @@ export { GpuMatrix } from "../classes/GpuMatrix.js";
 export { GpuVector } from "../classes/GpuVector.js";
 export { expr } from "./expr.js";
 export * from "./functions.js";
+export * as linalg from "./linalg.js";
 export * from "./making.js";
 export { scope } from "./scope.js";
 

@@ -122,7 +122,7 @@ async function digits(stopwatch) {
   /** @type {(side: number) => Fields} */
   const from = (side) => ({
     digits_from_side: Math.min(side, 128),
-    digits_from_depth: Math.min(side, 256),
+    digits_from_depth: Math.min(side, 64),
     digits_from_terms: side ** 3,
   });
   const never = { digits_from_side: NEVER };

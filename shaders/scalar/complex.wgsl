@@ -54,3 +54,4 @@ fn sum_add_product(sum: Sum, a: Scalar, b: Scalar) -> Sum {
   );
 }
 fn sum_value(sum: Sum) -> Scalar { return pair(real_sum_value(sum.re), real_sum_value(sum.im)); }
+fn sum_parts(sum: Sum) -> array<RealSum, 2> { return array(sum.re, sum.im); }

@@ -1,6 +1,8 @@
-// Binary64 division and square root, correctly rounded: one exact bit at a time, as on paper.
+// Binary64 division and square root, correctly rounded. They work as on paper, with digits of many bits: f32 guesses
+// each digit, and integers give the exact remainder. That is small, so only its lowest 64 bits are computed.
 
-fn with_next_bit(v: vec2u, bit: bool) -> vec2u { return vec2u((v.x << 1u) | u32(bit), (v.y << 1u) | (v.x >> 31u)); }
+// Of a signed 64-bit integer.
+fn estimate_of(v: vec2u) -> f32 { return f32(i32(v.y)) * 0x1p32f + f32(v.x); }
 
 // `digits` are the first 54 bits of a result, and `rest` is what they leave over.
 fn round_digits(sign: u32, exponent: i32, digits: vec2u, rest: vec2u) -> Real {
@@ -9,39 +11,56 @@ fn round_digits(sign: u32, exponent: i32, digits: vec2u, rest: vec2u) -> Real {
 
 fn real_div(a: Real, b: Real) -> Real {
   let sign = (a.y ^ b.y) & SIGN;
-  let huge = vec2(exponent_field(a) == 0x7ffu, real_is_zero(b));
-  let tiny = vec2(exponent_field(b) == 0x7ffu, real_is_zero(a));
-  if (real_is_nan(a) | real_is_nan(b) | any(huge & tiny)) { return REAL_NAN; }
-  if (any(huge | tiny)) { return Real(0u, sign | select(0u, REAL_INFINITY.y, any(huge))); }
-  let p = parts(a);
-  let q = parts(b);
+  var p = normal_parts(a);
+  var q = normal_parts(b);
+  if (!both_normal(exponent_field(a), exponent_field(b))) {
+    let huge = vec2(exponent_field(a) == 0x7ffu, real_is_zero(b));
+    let tiny = vec2(exponent_field(b) == 0x7ffu, real_is_zero(a));
+    if (real_is_nan(a) | real_is_nan(b) | any(huge & tiny)) { return REAL_NAN; }
+    if (any(huge | tiny)) { return Real(0u, sign | select(0u, REAL_INFINITY.y, any(huge))); }
+    p = parts(a);
+    q = parts(b);
+  }
   let short = is_below(p.significand, q.significand);
   let minus_divisor = negate_wide(q.significand);
+  // It is made a little too small, by more than WGSL lets f32 err, so that no digit is too large.
+  let inverse = 0x1.ffffep-1f / estimate_of(q.significand);
   var rest = shift_left(p.significand, u32(short));
   var digits = vec2u();
-  for (var step = 0u; step < 54u; step++) {
-    let less = add_wide(rest, minus_divisor);
-    digits = with_next_bit(digits, less.y < SIGN);
-    rest = with_next_bit(select(rest, less, less.y < SIGN), false);
+  for (var step = 0u; step < 3u; step++) { // unroll
+    let bits = select(18u, 17u, step == 0u);
+    let digit = u32(estimate_of(rest) * (inverse * select(0x1p18f, 0x1p17f, step == 0u)));
+    rest = add_wide(shift_left(rest, bits), wide_product(digit, minus_divisor.x) + vec2u(0u, digit * minus_divisor.y));
+    digits = add_wide(shift_left(digits, bits), vec2u(digit, 0u));
   }
-  return round_digits(sign, p.exponent - q.exponent + 1023 - i32(short), digits, rest);
+  let less = add_wide(rest, minus_divisor);
+  let fits = less.y < SIGN;
+  let exponent = p.exponent - q.exponent + 1023 - i32(short);
+  return round_digits(sign, exponent, add_wide(digits, vec2u(u32(fits), 0u)), select(rest, less, fits));
 }
 
 fn real_quick_div(a: Real, b: Real) -> Real { return real_div(a, b); }
 
+fn less_square(whole: vec2u, root: vec2u) -> vec2u {
+  return add_wide(whole, negate_wide(wide_product(root.x, root.x) + vec2u(0u, 2u * root.x * root.y)));
+}
+
+// Appends the digit that is nearest to `guess`, which may be negative.
+fn with_digit(digits: vec2u, bits: u32, guess: f32) -> vec2u {
+  let digit = u32(i32(round(guess)));
+  return add_wide(shift_left(digits, bits), vec2u(digit, sign_mask(digit)));
+}
+
 // `a` must be finite and positive.
 fn real_sqrt(a: Real) -> Real {
   let p = parts(a);
-  // The bits of a number in [1, 4) are brought down in pairs, from the top of `pending`.
-  var pending = shift_left(p.significand, 11u - u32(p.exponent & 1));
-  var rest = vec2u();
-  var digits = vec2u();
-  for (var step = 0u; step < 54u; step++) {
-    rest = shift_left(rest, 2u) | vec2u(pending.y >> 30u, 0u);
-    pending = shift_left(pending, 2u);
-    let less = add_wide(rest, negate_wide(shift_left(digits, 2u) | vec2u(1u, 0u)));
-    digits = with_next_bit(digits, less.y < SIGN);
-    rest = select(rest, less, less.y < SIGN);
-  }
-  return round_digits(0u, (p.exponent + 1023) >> 1u, digits, rest);
+  // A number in [1, 4), in units of 2^-52. Its root is found to 26, then 40, then 53 places.
+  let whole = shift_left(p.significand, 1u - u32(p.exponent & 1));
+  let root = sqrt(estimate_of(whole));
+  let half_inverse = 0.5 / root;
+  var digits = vec2u(u32(root), 0u);
+  digits = with_digit(digits, 14u, estimate_of(less_square(whole, digits)) * half_inverse * 0x1p14f);
+  digits = with_digit(digits, 13u, estimate_of(less_square(shift_left(whole, 28u), digits)) * half_inverse * 0.5);
+  let rest = less_square(shift_left(whole, 54u), digits);
+  return round_digits(0u, (p.exponent + 1023) >> 1u, add_wide(digits, vec2u(sign_mask(rest.y))), rest);
 }

@@ -5,18 +5,40 @@
 // units, and the product of the magnitude slices is a lower bound for it. Any other element, and
 // any that meets NaN or infinity, is summed term by term. A long k takes several dispatches for
 // that, between which the sum waits in place of the slices' own. The last dispatch emits.
+// With params.normwise the slices always do; see `Product::normwise`.
 
 const PARTS = select(1u, 2u, COMPLEX);
 const ENOUGH = (PARTS * PARTS) << (54u - PRECISION + 2u * BITS);
 
-fn term_by_term(i: u32, j: u32, earlier: Scalar) -> Scalar {
-  var sum = sum_add(Sum(), earlier);
+// The exponent fields of a stretch's two peaks, added. No product in it reaches 2^(this − 2044).
+fn ceiling(own: vec2u, stretch: u32) -> u32 {
+  let peaks = vec2u(load_peaks(stretch, own.x), load_peaks(stretch, params.rows - params.top + own.y));
+  return select(peaks.x + peaks.y, 0u, min(peaks.x, peaks.y) == 0u);
+}
+
+// In a graded matrix most terms are negligible. The sum starts with the stretch that may have the largest, and skips
+// those whose terms are all below 2^-54 of one that it has met, which keeps it within the same bound.
+fn term_by_term(own: vec2u, is_finite: bool, earlier: Scalar) -> Scalar {
+  let i = params.top + own.x;
+  let j = params.left + own.y;
+  let count = div_ceil(params.end_k - params.first_k, STRETCH);
+  var highest = 0u;
+  for (var stretch = 0u; stretch < count; stretch++) { highest = max(highest, (ceiling(own, stretch) << 16u) | stretch); }
+  let begin = u32(max(i32(i + params.a_lowest), 0));
   let end = min(params.end_k, i + params.a_highest + 1u);
-  for (var k = u32(max(i32(i + params.a_lowest), i32(params.first_k))); k < end; k++) {
-    sum = sum_add_product(sum, load_a(i, k), load_b(k, j));
+  var sum = sum_add(Sum(), earlier);
+  var stretch = highest & 0xffffu;
+  for (var step = 0u; step < count; step++) {
+    if (!is_finite || ceiling(own, stretch) + SUM_BIAS + 52u + 2u * PARTS - 2105u > sum_scale(sum)) {
+      let first = params.first_k + stretch * STRETCH;
+      for (var k = max(first, begin); k < min(first + STRETCH, end); k++) { sum = sum_add_product(sum, load_a(i, k), load_b(k, j)); }
+    }
+    stretch = select(stretch + 1u, 0u, stretch + 1u == count);
   }
   return sum_value(sum);
 }
+
+fn sum_scale(sum: Sum) -> u32 { return max(sum_parts(sum)[0].w, sum_parts(sum)[1].w); }
 
 fn run(group: u32, thread: u32) {
   let across = div_ceil(params.cols - params.left, 16u);
@@ -29,11 +51,12 @@ fn run(group: u32, thread: u32) {
   let last = load_sums(own.x, own.y * PARTS + PARTS - 1u);
   let magnitude = first.w + select(0u, last.w, COMPLEX);
   var value: Scalar;
-  if (max(fields.x, fields.y) < 0x7ffu && (magnitude >= ENOUGH || min(fields.x, fields.y) == 0u)) {
+  let is_finite = max(fields.x, fields.y) < 0x7ffu;
+  if (is_finite && (params.normwise == 1u || magnitude >= ENOUGH || min(fields.x, fields.y) == 0u)) {
     let power = i32(fields.x + fields.y + BITS * (SLICES - 1u) - 2u * PRECISION) - 2044;
     value = from_parts(sum_scaled_value(RealSum(first.xyz, SUM_BIAS), power), sum_scaled_value(RealSum(last.xyz, SUM_BIAS), power));
   } else {
-    value = term_by_term(i, j, select(from_parts(first.xy, last.xy), Scalar(), params.first_k == 0u));
+    value = term_by_term(own, is_finite, select(from_parts(first.xy, last.xy), Scalar(), params.first_k == 0u));
     store_sums(own.x, own.y * PARTS, vec4u(re(value), first.zw));
     if (COMPLEX) { store_sums(own.x, own.y * PARTS + 1u, vec4u(im(value), last.zw)); }
   }

@@ -16,6 +16,9 @@ impl Band {
     pub const ALL: Self = Self { lowest: -FAR, highest: FAR };
     pub const LOWER: Self = Self { lowest: -FAR, highest: 0 };
     pub const UPPER: Self = Self { lowest: 0, highest: FAR };
+    /// Without the diagonal.
+    pub const BELOW: Self = Self { lowest: -FAR, highest: -1 };
+    pub const ABOVE: Self = Self { lowest: 1, highest: FAR };
 
     /// The main diagonal with `below` and `above` others.
     pub fn around(below: u32, above: u32) -> Self {

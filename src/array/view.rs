@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{Dtype, Structure};
 use crate::error::Result;
-use crate::gpu::{Buffer, Pooled, Work};
+use crate::gpu::{Buffer, Pooled, Work, Writes};
 
 /// Matrices of one shape, each `stride` elements after the one before. A kernel does the same to all of them.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,6 +93,30 @@ impl View {
         view
     }
 
+    pub fn column_range(&self, cols: Range<u32>) -> Self {
+        self.block(0, cols.start, self.rows, cols.end - cols.start)
+    }
+
+    /// As a vector.
+    pub fn diagonal(&self) -> Self {
+        self.arranged((self.rows.min(self.cols), 1), (self.row_stride + self.col_stride, 1))
+    }
+
+    /// The conjugate transpose.
+    pub fn adjoint(&self) -> Self {
+        self.transposed().conjugated_if(true)
+    }
+
+    /// One matrix of the batch. A matrix that the batch shares is itself.
+    pub fn matrix(&self, index: u32) -> Self {
+        Self { origin: self.origin + i64::from(index) * self.batch.stride, batch: Batch::ONE, ..self.clone() }
+    }
+
+    /// No elements, for an operand that a kernel goes without. It reads zeros there, and its stores do nothing.
+    pub fn absent(&self, dtype: Dtype) -> Self {
+        Self::new(self.buffer.clone(), dtype, 0, 0)
+    }
+
     pub fn row_range(&self, rows: Range<u32>) -> Self {
         self.block(rows.start, 0, rows.end - rows.start, self.cols)
     }
@@ -164,6 +188,14 @@ impl View {
     pub fn covers_buffer(&self) -> bool {
         self.structure.bounds.is_none()
             && self.len() * u64::from(self.batch.count) * self.dtype.bytes() >= self.buffer.used
+    }
+
+    /// Declares that the plan will write every element and read none first, however many kernels that takes. So no
+    /// earlier failure is left in them.
+    pub fn will_be_replaced(&self, work: &mut Work) {
+        if self.covers_buffer() {
+            work.touch(&self.buffer, false, Writes::Whole);
+        }
     }
 
     /// Whether each row is made of aligned, contiguous groups of `pack` elements.

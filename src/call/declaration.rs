@@ -118,6 +118,8 @@ pub enum Access {
     Written,
     /// Written, and allowed to be exactly one of the inputs, since each element is read before it is written.
     WrittenInPlace,
+    /// Written all over, and not read.
+    Replaced,
 }
 
 /// What happens if an argument is left out.
@@ -148,6 +150,8 @@ pub struct Param {
     /// Whether it is in the trailing object of options.
     pub named: bool,
     pub absent: Absent,
+    /// For a returned number that never tells anything new: whether a program may go without it.
+    pub is_formality: bool,
     /// For an option that shapes depend on. It is on for `true`, for axis 0, and for any word but the first.
     pub switch: Option<Switch>,
 }
@@ -163,6 +167,7 @@ const fn param(name: &'static str, kind: Kind) -> Param {
         listed: false,
         named: false,
         absent: Absent::Refused,
+        is_formality: false,
         switch: None,
     }
 }
@@ -210,6 +215,10 @@ impl Param {
 
     pub const fn written(self) -> Self {
         Self { access: Access::Written, ..self }
+    }
+
+    pub const fn replaced(self) -> Self {
+        Self { access: Access::Replaced, ..self }
     }
 
     pub const fn in_place(self) -> Self {

@@ -27,7 +27,7 @@ pub use self::buffers::Buffers;
 pub use self::declaration::{Absent, Export, Kind, Param, Takes};
 pub use self::limits::{check_binding, check_size};
 pub use self::plan::Planned;
-pub use self::shape::{Dimensions, Shape, Size, Sizes, Switch};
+pub use self::shape::{Classes, Dimensions, Shape, Size, Sizes, Switch};
 pub use self::value::{Array, Value};
 pub use self::words::Word;
 use crate::array::Dtype;

@@ -1,5 +1,6 @@
 //! The last step of a checked call: uploads its host arrays, allocates its results, and runs its plan.
 
+use super::declaration::Access;
 use super::outcome::Sink;
 use super::{Absent, Array, Call, Dimensions, Kind, Param, Value, check_size};
 use crate::array::View;
@@ -21,8 +22,8 @@ impl<'a> Call<'a> {
             return Ok(());
         }
         ensure!(!has_host_arrays, "host arrays cannot be recorded: pass GPU arrays");
-        for (Param { name, absent, may_be_on_host, .. }, value) in self.params() {
-            if let (Absent::Allocated(_), Value::Absent) = (absent, value) {
+        for (Param { name, absent, may_be_on_host, is_formality, .. }, value) in self.params() {
+            if let (Absent::Allocated(_), Value::Absent, false) = (absent, value, is_formality) {
                 ensure!(
                     !may_be_on_host,
                     "a returned number needs the host, so it cannot be recorded: pass a GpuVector as {name}"
@@ -41,6 +42,9 @@ impl<'a> Call<'a> {
             {
                 let dimensions = self.wanted(shape, 0);
                 let view = match param.may_be_on_host {
+                    true if self.work.gpu.is_recording() && param.is_formality => {
+                        View::scratch(&mut self.work, param.dtype(self.dtype), (1, 1), 1)?
+                    }
                     true => self.returned_number(param, key, &mut sinks)?,
                     false => self.new_array(param, key, dimensions)?,
                 };
@@ -56,6 +60,8 @@ impl<'a> Call<'a> {
                     sinks.push(Sink { key: Some(param.name), convert: given.array_reader(param.name, count)? });
                     self.work.read_back(&view.buffer, 0, bytes);
                 }
+            } else if let (Access::Replaced, Value::Array(array)) = (param.access, &self.values[at]) {
+                array.view.will_be_replaced(&mut self.work);
             }
         }
         self.export.body.plan(&mut self.work, &self.values)?;

@@ -191,7 +191,7 @@ impl Sizes {
 
 impl Call<'_> {
     /// The dimensions that an array must have. `item` is its place in its list.
-    pub(super) fn wanted(&self, shape: Shape, item: usize) -> Dimensions {
+    pub fn wanted(&self, shape: Shape, item: usize) -> Dimensions {
         match shape {
             Shape::Custom(_, rule) => rule(&self.values, item).0,
             _ => self.sizes.dimensions(shape),

@@ -25,6 +25,11 @@ words! {
     Right = "right",
     RowMajor = "row-major",
     ColumnMajor = "column-major",
+    Vectors = "vectors",
+    NoVectors = "no-vectors",
+    All = "all",
+    Thin = "thin",
+    Overwrite = "overwrite",
 }
 
 impl Word {

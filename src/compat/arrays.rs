@@ -3,7 +3,7 @@
 use super::routine::Quirks;
 use crate::array::{Band, Batch, View};
 use crate::call::{
-    Absent, Argument, Array, Call, Class, Kind, Param, Shape, Size, Sizes, Switch, Value, check_binding, check_size,
+    Absent, Argument, Array, Call, Class, Classes, Kind, Param, Size, Sizes, Switch, Value, check_binding, check_size,
     number_text,
 };
 use crate::error::Result;
@@ -12,6 +12,8 @@ use crate::error::Result;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Vector,
+    /// A vector that has no increment, as in LAPACK.
+    Contiguous,
     Full,
     /// The array holds only diagonals: kl below the main one and ku above.
     Band,
@@ -28,7 +30,7 @@ impl Form {
     pub fn of(param: &Param, quirks: &Quirks) -> Option<Self> {
         match (param.kind, param.absent) {
             (_, Absent::Allocated(_)) => None,
-            (Kind::Array(Shape::Vector(_)), _) => Some(Self::Vector),
+            (Kind::Array(shape), _) if shape.classes() == Classes::Vector => Some(quirks.vectors),
             (Kind::Array(_), _) => Some(quirks.matrices),
             _ => None,
         }
@@ -36,16 +38,16 @@ impl Form {
 
     /// Whether the array is followed by an increment or a leading dimension.
     pub fn has_step(self) -> bool {
-        self != Self::Packed
+        !matches!(self, Self::Contiguous | Self::Packed)
     }
 
     /// Whether that is a leading dimension.
     pub fn has_lines(self) -> bool {
-        !matches!(self, Self::Vector | Self::Packed)
+        self.has_step() && self != Self::Vector
     }
 
     pub fn is_vector(self) -> bool {
-        self == Self::Vector
+        matches!(self, Self::Vector | Self::Contiguous)
     }
 
     pub fn is_band(self) -> bool {
@@ -57,11 +59,11 @@ impl Form {
         self == Self::Full || self.is_band()
     }
 
-    /// "incx" for x and "lda" for A. The length of a packed array depends on n instead.
+    /// "incx" for x and "lda" for A. The length of an array without one depends on n instead.
     pub fn step_name(self, array: &str) -> String {
         match self {
             Self::Vector => format!("inc{array}"),
-            Self::Packed => "n".into(),
+            Self::Contiguous | Self::Packed => "n".into(),
             _ => format!("ld{}", array.to_ascii_lowercase()),
         }
     }
@@ -82,6 +84,8 @@ pub struct Given<'a> {
     pub column_major: bool,
     /// Whether a `GpuBatch` was given for a batch of matrices.
     pub is_batch: bool,
+    /// The rows and columns of the operand, once the sizes have been read. A vector is one column.
+    pub shape: (u32, u32),
     /// The rows and columns of what is stored, once the sizes and the layout have been read.
     pub stored: (u32, u32),
 }
@@ -91,12 +95,6 @@ fn saturated(count: u64) -> u32 {
 }
 
 impl Given<'_> {
-    /// The rows and columns of the operand. A vector is one column.
-    fn shape(&self, sizes: &Sizes) -> (u32, u32) {
-        let Kind::Array(shape) = self.param.kind else { unreachable!("only arrays are given") };
-        sizes.dimensions(shape).rows_and_cols()
-    }
-
     /// The operand's elements that its array holds.
     fn band(&self, sizes: &Sizes) -> Band {
         let (size, is_upper) = (|size| sizes.get(size).unwrap_or(0), sizes.is_on(Switch::Upper));
@@ -112,7 +110,7 @@ impl Given<'_> {
 
     /// The rows and columns of what is stored, which for a band or a packed triangle is not the operand itself.
     pub fn stored_shape(&self, sizes: &Sizes) -> (u32, u32) {
-        let (rows, cols) = self.shape(sizes);
+        let (rows, cols) = self.shape;
         match self.form {
             Form::Band | Form::HalfBand if self.column_major => (saturated(self.band(sizes).width()), cols),
             Form::Band | Form::HalfBand => (rows, saturated(self.band(sizes).width())),
@@ -200,7 +198,7 @@ impl Given<'_> {
 
     /// The operand that a view of band or packed storage stands for.
     fn unfolded(&self, stored: &View, sizes: &Sizes) -> View {
-        let ((m, n), band) = (self.shape(sizes), self.band(sizes));
+        let ((m, n), band) = (self.shape, self.band(sizes));
         // Column-major storage is the row-major storage of the transpose.
         match (self.form, self.column_major) {
             (Form::Packed, false) => stored.unpacked(n, band),

@@ -5,6 +5,7 @@
 //! All of that is dealt with here, so that nothing below this module knows of it.
 
 mod arrays;
+mod lapack;
 mod level1;
 mod level2;
 mod level3;
@@ -23,7 +24,8 @@ use crate::array::Dtype;
 use crate::call::Call;
 use crate::error::Result;
 
-pub static LEVELS: [&[Routine]; 3] = [level1::ROUTINES, level2::ROUTINES, level3::ROUTINES];
+/// LAPACK counts as a fourth.
+pub static LEVELS: [&[Routine]; 4] = [level1::ROUTINES, level2::ROUTINES, level3::ROUTINES, lapack::ROUTINES];
 /// The types for which s, d, c and z stand.
 pub const PRECISIONS: [Dtype; 4] = [Dtype::F32, Dtype::F64, Dtype::C32, Dtype::C64];
 
@@ -41,6 +43,7 @@ impl Routine {
         {
             return Ok(Some(result));
         }
+        (quirks.admit)(call, &given)?;
         arrays::locate(quirks, call, &given)?;
         call.export.body.check(&call.values)?;
         call.check_overlap()?;

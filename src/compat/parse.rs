@@ -18,8 +18,12 @@ pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Giv
     let mut parser = Parser { quirks, call, taken: 0 };
     let mut arrays = Vec::with_capacity(3);
     for param in parser.call.export.params() {
-        let argument = parser.next();
+        let argument = parser.next_for(param);
         match (param.kind, Form::of(param, quirks)) {
+            (_, Some(form)) if parser.is_left_out(param) => {
+                parser.taken += usize::from(form.has_step());
+                parser.call.add_value(param, Value::Absent);
+            }
             (_, Some(form)) => arrays.push(parser.array(param, form, argument)?),
             (Kind::Size(_), _) => {
                 let size = parser.size(param, &argument)?;
@@ -35,6 +39,9 @@ pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Giv
         // A GpuMatrix knows its own layout, and so does a GpuBatch that stands for its matrices.
         let knows_layout = given.argument.class == Class::Matrix || given.is_batch;
         given.column_major |= column_major && !knows_layout;
+        if let Kind::Array(shape) = given.param.kind {
+            given.shape = call.wanted(shape, 0).rows_and_cols();
+        }
         given.stored = given.stored_shape(&call.sizes);
     }
     Ok(arrays)
@@ -48,6 +55,17 @@ impl<'a> Parser<'a, '_> {
     fn next(&mut self) -> Argument<'a> {
         self.taken += 1;
         self.call.args.get(self.taken - 1)
+    }
+
+    /// The layout may take the place of a number that is left to be returned.
+    fn next_for(&mut self, param: &Param) -> Argument<'a> {
+        let is_layout = self.quirks.takes_layout && self.call.args.get(self.taken).class == Class::Word;
+        if is_layout && matches!(param.absent, Absent::Allocated(_)) { self.call.args.get(usize::MAX) } else { self.next() }
+    }
+
+    /// An array that the options leave without elements is not looked at, so anything may stand for it.
+    fn is_left_out(&self, param: &Param) -> bool {
+        matches!((param.absent, param.kind), (Absent::Allowed, Kind::Array(shape)) if self.call.wanted(shape, 0).rows_and_cols() == (0, 0))
     }
 
     // wgblas's messages name every argument of a sort, and not only the one that is wrong.
@@ -65,7 +83,7 @@ impl<'a> Parser<'a, '_> {
 
     fn integer(&self, name: &dyn Fn() -> String, argument: &Argument) -> Result<f64> {
         let Some(number) = argument.number().filter(|number| number.fract() == 0.0) else {
-            let names = [self.size_names(), self.step_names(Form::is_vector), self.step_names(Form::has_lines)];
+            let names = [self.size_names(), self.step_names(|form| form == Form::Vector), self.step_names(Form::has_lines)];
             fail!("{} must be integers; {} is {}", all_of(&names.concat()), name(), argument.summary());
         };
         Ok(number)
@@ -123,7 +141,7 @@ impl<'a> Parser<'a, '_> {
         }
         let at = self.call.values.len();
         self.call.add_value(param, Value::Absent);
-        Ok(Given { param, at, form, column_major, is_batch, argument, gpu, step, stride, stored: (0, 0) })
+        Ok(Given { param, at, form, column_major, is_batch, argument, gpu, step, stride, shape: (0, 0), stored: (0, 0) })
     }
 
     /// Options, scalars and `out` are read as in any call, but for two of wgblas's phrases.

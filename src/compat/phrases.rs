@@ -70,3 +70,7 @@ pub fn mixed_triangular_product(arrays: &[Given]) -> String {
 pub fn mixed_batch(arrays: &[Given]) -> String {
     format!("A, B, and C must be the same type: all {} or all GpuVector", host_class(arrays))
 }
+
+pub fn mixed_system(arrays: &[Given]) -> String {
+    format!("{} must be all host arrays or all GPU arrays", listing(&names(arrays.iter()), "and"))
+}

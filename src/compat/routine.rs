@@ -19,7 +19,8 @@ impl Export {
 /// Where routines differ in how they are called and checked. Most of it is there because wgblas does so.
 #[derive(Clone, Copy)]
 pub struct Quirks {
-    /// How its matrices are stored.
+    /// How its vectors and matrices are stored.
+    pub vectors: Form,
     pub matrices: Form,
     /// Whether `layout` may follow the other arguments.
     pub takes_layout: bool,
@@ -34,6 +35,8 @@ pub struct Quirks {
     pub checks_matrix_when_empty: bool,
     /// Whether the call does nothing whatever its arrays are, so that their lengths are not even checked.
     pub is_void: fn(&Call) -> Result<bool>,
+    /// Refuses a problem before any memory is taken for it.
+    pub admit: fn(&Call, &[Given]) -> Result,
     /// Whether the scalars leave nothing to do, once the arrays have been checked.
     pub is_idle: fn(&Call) -> bool,
     /// The bits of the number that it returns for no elements, unless only the GPU knows them.
@@ -47,6 +50,7 @@ pub struct Quirks {
 }
 
 pub const LEVEL_1: Quirks = Quirks {
+    vectors: Form::Vector,
     matrices: Form::Full,
     takes_layout: false,
     allows_negative_n: true,
@@ -55,6 +59,7 @@ pub const LEVEL_1: Quirks = Quirks {
     checks_ld_when_empty: false,
     checks_matrix_when_empty: false,
     is_void: |_| Ok(false),
+    admit: |_, _| Ok(()),
     is_idle: |_| false,
     empty_answer: |_| Some([0; 4]),
     nan_subject: None,

@@ -11,6 +11,7 @@ use super::{Buffer, Gpu, MAX_PARAMS, Pipeline};
 const MAX_MADE: usize = 4096;
 
 /// The part of a buffer that a dispatch binds, from binding 1 on.
+#[derive(Clone)]
 pub struct Binding {
     pub buffer: Rc<Buffer>,
     pub offset: u64,

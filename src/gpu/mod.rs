@@ -23,6 +23,7 @@ mod tests;
 mod timer;
 mod unused;
 mod upload;
+mod verdict;
 mod watchdog;
 mod work;
 

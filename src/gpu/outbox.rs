@@ -5,7 +5,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use js_sys::{Array, Promise};
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 
 use super::run::Run;
 use super::submit::Submit;
@@ -132,15 +134,23 @@ impl Gpu {
             runs = Run::condense(&runs);
         }
         let destination = staging.as_ref().map(|pooled| pooled.buffer.clone());
+        let download = submit.download.as_ref();
+        let mapped = download.zip(staging).map(|(download, staging)| download.start(self, staging, submit.copied_bytes));
+        // A failure to map is ignored here and below, since whoever reads the bytes will meet it and report it.
+        let hearing = submit.hearing.zip(mapped.clone()).map(|(hearing, mapped)| (hearing, JsFuture::from(mapped)));
         let settled = self.ledger.enter_for_calls(calls, async move {
             let no_staging = destination.and_then(|buffer| buffer.creation.check().err());
             let failure = no_staging.or(report.failure().await);
             for run in runs {
                 run.settle(&failure);
             }
+            if let Some((hearing, mapped)) = hearing {
+                let _ = mapped.await;
+                hearing.conclude();
+            }
         });
-        if let Some(download) = &submit.download {
-            download.start(self, settled, staging, submit.copied_bytes);
+        if let Some(download) = download {
+            download.ready.resolve(&Promise::all_settled(&Array::of2(&settled, &mapped.into())));
         }
         for chore in submit.chores {
             chore(self);

@@ -12,6 +12,7 @@ use super::raw::sleep;
 use super::results::{Deferred, Download, Pending};
 use super::run::Run;
 use super::submit::Submit;
+use super::verdict::Hearing;
 use super::work::{Plan, Readback};
 use super::{Gpu, Pipeline, Pooled, Work};
 use crate::error::Result;
@@ -88,6 +89,12 @@ impl Gpu {
         let reads_array = readbacks.iter().any(|read| transfers.iter().all(|own| own.buffer.id != read.buffer.id));
         submit.transfers.extend(transfers);
         let ranges: Vec<_> = readbacks.into_iter().map(|readback| submit.add_copy(readback)).collect();
+        let has_verdicts = !run.plan.verdicts.is_empty();
+        if has_verdicts {
+            let ranges = run.plan.verdicts.iter().map(|verdict| submit.add_copy(verdict.readback())).collect();
+            let download = submit.download.get_or_insert_with(Download::new).clone();
+            submit.hearing = Some(Hearing { plan: run.plan.clone(), download, ranges });
+        }
         let queued = if may_fail || !ranges.is_empty() {
             let download = submit.download.get_or_insert_with(Download::new).clone();
             Queued::With(Pending { gpu: self.clone(), run, download, ranges, timed: timer.is_some() })
@@ -100,7 +107,7 @@ impl Gpu {
         let is_watched = is_shared || matches!(queued, Queued::With(_));
         let is_due = is_watched || submit.cost >= WORTH_A_SUBMIT || !self.outbox.is_empty();
         drop(submit);
-        match (reads_array, is_due) {
+        match (reads_array || has_verdicts, is_due) {
             (true, _) => self.close_submit(),
             (_, true) => self.close_after_tick(),
             _ => self.close_after_turn(),

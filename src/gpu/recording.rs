@@ -22,6 +22,9 @@ impl Recording {
         if self.is_rehearsal {
             return Ok(());
         }
+        let verdicts = &mut self.joined.plan.verdicts;
+        verdicts.iter_mut().for_each(|verdict| verdict.follow(later));
+        verdicts.extend_from_slice(&later.verdicts);
         for used in &later.uses {
             used.buffer.is_recorded.set(true);
             self.joined.add_use(used);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use js_sys::{Array, Function, Promise, Uint8Array};
+use js_sys::{Function, Promise, Uint8Array};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
@@ -50,23 +50,18 @@ impl Download {
         Rc::new(Self { ready: Deferred::new(), staging: RefCell::default() })
     }
 
-    /// `settled` resolves once it is known whether the submit failed.
-    pub fn start(&self, gpu: &Gpu, settled: Promise, staging: Option<Pooled>, bytes: u64) {
-        let awaited = Array::of1(&settled);
-        if let Some(Pooled { buffer, .. }) = &staging {
-            let map = || buffer.raw().map_async(MAP_READ, 0.0, bytes as f64);
-            let mapped = if buffer.is_risky() { gpu.ledger.watch(map).0 } else { map() };
-            if gpu.needs_nudges {
-                nudge_until(&gpu.raw_queue, &mapped);
-            }
-            awaited.push(&mapped);
+    /// The promise settles once the bytes can be read.
+    pub fn start(&self, gpu: &Gpu, staging: Pooled, bytes: u64) -> Promise {
+        let map = || staging.buffer.raw().map_async(MAP_READ, 0.0, bytes as f64);
+        let mapped = if staging.buffer.is_risky() { gpu.ledger.watch(map).0 } else { map() };
+        if gpu.needs_nudges {
+            nudge_until(&gpu.raw_queue, &mapped);
         }
-        // A failure to map is ignored here, since `bytes` will meet it and report it.
-        self.ready.resolve(&Promise::all_settled(&awaited));
-        self.staging.replace(staging);
+        self.staging.replace(Some(staging));
+        mapped
     }
 
-    fn bytes(&self, range: &Range<u64>) -> Result<Uint8Array> {
+    pub(super) fn bytes(&self, range: &Range<u64>) -> Result<Uint8Array> {
         let staging = self.staging.borrow();
         let length = range.end - range.start;
         let Some(staging) = staging.as_ref().filter(|_| length > 0) else {

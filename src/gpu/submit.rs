@@ -8,6 +8,7 @@ use super::outbox::Chore;
 use super::pipeline::{MAX_PARAMS, Pipeline};
 use super::results::{Deferred, Download};
 use super::run::Run;
+use super::verdict::Hearing;
 use super::work::{Dispatch, Readback};
 use super::{Gpu, Pooled};
 
@@ -41,6 +42,8 @@ pub struct Submit {
     /// These two are made only if a caller waits: for the submit to go, or for what comes back from it.
     pub submitted: Option<Deferred>,
     pub download: Option<Rc<Download>>,
+    /// For the last run, which closes the submit if it has verdicts.
+    pub hearing: Option<Hearing>,
 }
 
 /// The words that a dispatch's parameters take up, since they can only be bound at multiples of 256 bytes.

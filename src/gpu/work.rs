@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
+use super::verdict::Verdict;
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
 use super::{Binding, Buffer, Gpu, Pipeline, Pooled};
 use crate::error::{Error, Result};
@@ -70,6 +71,8 @@ pub struct Plan {
     pub(super) uses: Vec<Use>,
     /// The pipelines that it has slower substitutes for. They start compiling once it has been sent.
     pub(super) successors: Vec<Rc<Pipeline>>,
+    /// The ways in which its data may make it fail.
+    pub(super) verdicts: Vec<Verdict>,
 }
 
 impl Plan {

@@ -20,6 +20,7 @@ struct Signatures {
     kinds: Vec<String>,
     element_types: Vec<ElementType>,
     routines: Vec<Signature>,
+    lapack: Vec<Signature>,
     operations: Vec<Signature>,
     trials: Vec<Signature>,
     /// Those of `ferroblas/math`, in the order of their ids.
@@ -49,7 +50,7 @@ struct ElementType {
 struct Signature {
     name: &'static str,
     doc: &'static str,
-    /// The BLAS level, or else 0.
+    /// The BLAS level, 4 for LAPACK, or else 0.
     level: usize,
     /// For `Context::call`.
     id: usize,
@@ -187,6 +188,7 @@ pub fn signatures() -> Result<JsValue, JsValue> {
     let first_trial = entries().count() - super::trials::EXPORTS.len();
     for (place, entry) in entries().enumerate() {
         let list = match entry.1 {
+            Some(_) if describe(place, entry).any(|signature| signature.level == 4) => &mut all.lapack,
             Some(_) => &mut all.routines,
             None if place < first_trial => &mut all.operations,
             None => &mut all.trials,

@@ -12,7 +12,7 @@ use crate::kernels::{Factor, Formula};
 use crate::shaders::formulas::blas;
 
 /// Gives each element of Ax to the formula.
-pub(super) fn multiply(work: &mut Work, a: &Banded, x: &View, formula: &Formula) -> Result {
+pub fn multiply(work: &mut Work, a: &Banded, x: &View, formula: &Formula) -> Result {
     reduce(work, Reduction::products(x.dtype), &Terms { band: a.band, ..Terms::with_vector(&a.view, x) }, formula)
 }
 

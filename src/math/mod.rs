@@ -7,6 +7,7 @@
 pub mod adam;
 pub mod choosing;
 pub mod expression;
+pub mod linalg;
 pub mod lines;
 pub mod matrix_vector;
 pub mod products;

@@ -62,7 +62,7 @@ fn hermitian_update(
     [a, b]: [&View; 2],
     c: &Banded,
 ) -> Result {
-    let product = Product { band: c.band, ..Product::new(a.dtype, a, &b.transposed().conjugated_if(true)) };
+    let product = Product { band: c.band, ..Product::new(a.dtype, a, &b.adjoint()) };
     gemm::gemm(work, product, blend.updating([scalar(alpha), Input::Value, scalar(beta)], [&c.view.hermitian_if(true)]))
 }
 

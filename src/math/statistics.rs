@@ -23,20 +23,20 @@ pub fn variances(work: &mut Work, x: &View, freedom: f64, out: &View) -> Result 
         let firsts = x.arranged(x.shape(), (x.row_stride, 0));
         let sources = [&reductions::MOMENTS, &reductions::SHIFTED_MOMENTS];
         let formula = shifted_moments::VARIANCE_OF.writing(inputs, [out]);
-        return reduce(work, Reduction { sources, scalar, total: U32x4 }, &Terms::pairs(x, &firsts), &formula);
+        return reduce(work, Reduction::new(sources, scalar, U32x4), &Terms::pairs(x, &firsts), &formula);
     }
     let centres = View::scratch(work, scalar, (x.rows, 1), out.batch.count)?;
     means(work, x, &centres)?;
     let sources = [&reductions::REAL_SUM, &reductions::SQUARED_DISTANCES];
     let terms = Terms::pairs(x, &centres.broadcast(x.shape()));
     let formula = squared_distances::DIVIDED_TOTAL.writing(inputs, [out]);
-    reduce(work, Reduction { sources, scalar, total: out.dtype }, &terms, &formula)
+    reduce(work, Reduction::new(sources, scalar, out.dtype), &terms, &formula)
 }
 
 /// The greatest element or the least, or else its first position. NaN beats every number.
 pub fn extremes(work: &mut Work, x: &View, greatest: bool, wants_position: bool, out: &View) -> Result {
     let sources = [&reductions::EXTREME, if greatest { &reductions::GREATEST } else { &reductions::LEAST }];
     let result = if wants_position { &extreme::EXTREME_POSITION } else { &extreme::EXTREME_VALUE };
-    let reduction = Reduction { sources, scalar: x.dtype.computed(), total: U32x4 };
+    let reduction = Reduction::new(sources, x.dtype.computed(), U32x4);
     reduce(work, reduction, &Terms::of(x), &result.writing([Input::Value], [out]))
 }

@@ -65,9 +65,13 @@ pub fn narrowed_dot(work: &mut Work, first: &Factor, x: &View, y: &View, out: &V
 
 /// out ← Σ |re xᵢ| + |im xᵢ|
 pub fn asum(work: &mut Work, x: &View, out: &View) -> Result {
-    let reduction =
-        Reduction { sources: [&reductions::REAL_SUM, &reductions::MAGNITUDES], scalar: x.dtype, total: x.dtype.real() };
-    reduce(work, reduction, &Terms::of(&x.transposed()), &keep(out))
+    sums_of_magnitudes(work, &x.transposed(), out)
+}
+
+/// The same for each row of a matrix
+pub fn sums_of_magnitudes(work: &mut Work, x: &View, out: &View) -> Result {
+    let reduction = Reduction::new([&reductions::REAL_SUM, &reductions::MAGNITUDES], x.dtype, x.dtype.real());
+    reduce(work, reduction, &Terms::of(x), &keep(out))
 }
 
 /// out ← ‖x‖₂, with no overflow or underflow on the way
@@ -79,7 +83,7 @@ pub fn nrm2(work: &mut Work, x: &View, out: &View) -> Result {
 pub fn norms(work: &mut Work, x: &View, out: &View) -> Result {
     let (root, total) =
         if x.dtype.is_double() { (&squares_f64::ROOT, Dtype::U32x4) } else { (&squares_f32::ROOT, Dtype::U32x2) };
-    let reduction = Reduction { sources: [root.0.source, &reductions::NORM], scalar: x.dtype.computed(), total };
+    let reduction = Reduction::new([root.0.source, &reductions::NORM], x.dtype.computed(), total);
     reduce(work, reduction, &Terms::of(x), &root.writing([Input::Value], [out]))
 }
 

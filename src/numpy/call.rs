@@ -22,6 +22,7 @@ pub enum Writes {
 }
 
 pub struct Call<'a> {
+    pub name: &'static str,
     pub work: Work<'a>,
     args: Arguments<'a>,
     /// An expression's steps; see `elementwise::evaluate`.
@@ -48,11 +49,11 @@ fn tensor_of(work: &Work, given: &Argument, name: &str) -> Result<Tensor> {
 }
 
 impl<'a> Call<'a> {
-    pub fn new(work: Work<'a>, args: Arguments<'a>, steps: &'a [f64]) -> Result<Self> {
+    pub fn new(name: &'static str, work: Work<'a>, args: Arguments<'a>, steps: &'a [f64]) -> Result<Self> {
         let given = args.get(0);
         let out = (given.class != Class::Absent).then(|| tensor_of(&work, &given, "out")).transpose()?;
         ensure!(!given.dtype.has_blocks(), "out must not be a QuantizedMatrix, which cannot be written");
-        Ok(Self { work, args, steps, next: 1, out, inputs: Vec::with_capacity(4), detour: None })
+        Ok(Self { name, work, args, steps, next: 1, out, inputs: Vec::with_capacity(4), detour: None })
     }
 
     pub fn argument(&mut self) -> Argument<'a> {
@@ -70,6 +71,14 @@ impl<'a> Call<'a> {
     pub fn tensor(&mut self, name: &str) -> Result<Tensor> {
         let given = self.argument();
         self.input(&given, name)
+    }
+
+    /// The same, but quantised weights stay as they are, so no memory is taken yet.
+    pub fn uncopied(&mut self, name: &str) -> Result<Tensor> {
+        let given = self.argument();
+        let tensor = tensor_of(&self.work, &given, name)?;
+        self.inputs.push(tensor.view.clone());
+        Ok(tensor)
     }
 
     /// A number that JavaScript has checked, or none.
@@ -118,6 +127,11 @@ impl<'a> Call<'a> {
         Ok(Some(out.clone()))
     }
 
+    /// Whether an array that the function writes besides its result shares memory with that, or with an input.
+    pub fn is_in_the_way(&self, view: &View) -> bool {
+        self.inputs.iter().chain(self.out.iter().map(|out| &out.view)).any(|other| other.overlaps(view))
+    }
+
     /// Refuses a result that no array can hold.
     pub fn check_result(&self, shape: Shape, dtype: Dtype) -> Result {
         let fits = shape.len() <= MAX_ELEMENTS && shape.sizes.iter().all(|&size| size <= i32::MAX as u32);
@@ -126,11 +140,14 @@ impl<'a> Call<'a> {
             .map_err(|error| error.within(&shape.to_string()))
     }
 
-    fn new_array(&self, shape: Shape, dtype: Dtype) -> Result<Tensor> {
+    /// For a function that fills all of it.
+    pub fn new_array(&mut self, shape: Shape, dtype: Dtype) -> Result<Tensor> {
         self.check_result(shape, dtype)?;
         let buffer = self.work.gpu.allocate(shape.len() * dtype.bytes())?;
         self.args.hand_over("", &buffer, dtype, shape.as_slice());
-        Ok(Tensor::dense(&View::new(buffer, dtype, 0, 0), shape))
+        let tensor = Tensor::dense(&View::new(buffer, dtype, 0, 0), shape);
+        tensor.view.will_be_replaced(&mut self.work);
+        Ok(tensor)
     }
 
     pub fn finish(mut self) -> Result<Work<'a>> {

@@ -6,6 +6,7 @@
 mod call;
 mod elementwise;
 mod joining;
+mod linalg;
 mod lines;
 mod matmul;
 mod tensor;
@@ -39,4 +40,21 @@ pub static FUNCTIONS: &[(&str, Function)] = &[
     ("concat", joining::concat),
     ("take", joining::take),
     ("matmul", matmul::matmul),
+    ("cholesky", linalg::cholesky),
+    ("choleskySolve", linalg::cholesky_solve),
+    ("lu", linalg::lu),
+    ("luSolve", linalg::lu_solve),
+    ("solve", linalg::solve),
+    ("solveTriangular", linalg::solve_triangular),
+    ("inv", linalg::inv),
+    ("det", |call| linalg::determinant(call, false)),
+    ("slogdet", |call| linalg::determinant(call, true)),
+    ("qr", linalg::qr),
+    ("lstsq", linalg::lstsq),
+    ("pinv", linalg::pinv),
+    ("matrixRank", linalg::matrix_rank),
+    ("eigh", |call| linalg::eigh(call, true)),
+    ("eigvalsh", |call| linalg::eigh(call, false)),
+    ("svd", |call| linalg::svd(call, true)),
+    ("svdvals", |call| linalg::svd(call, false)),
 ];

@@ -100,7 +100,7 @@ impl Tensor {
     }
 
     /// A dense copy in scratch memory.
-    fn copied(&self, work: &mut Work, dtype: Dtype) -> Result<Self> {
+    pub fn copied(&self, work: &mut Work, dtype: Dtype) -> Result<Self> {
         let copy = Self::scratch(work, dtype, self.shape())?;
         if !copy.view.is_empty() {
             convert(work, &self.view, &copy.view)?;

@@ -38,6 +38,21 @@ choices! {
     /// 1 always runs the substitute for a product's kernel, and 0 never does.
     GemmSubstitute = "gemm.substitute", [1];
     GemmTile = "gemm.tile", [0, 1, 2, 3];
+    /// The largest order of a matrix that gets the kernels for small ones, and of a leaf of divide and conquer.
+    LinalgSmall = "linalg.small", [];
+    LinalgLeaf = "linalg.leaf", [];
+    /// The columns of a panel, and the reflectors that are applied together.
+    LinalgPanel = "linalg.panel", [];
+    LinalgBlock = "linalg.block", [];
+    /// The elements of a panel that a thread has at a time, and the most rows for which one workgroup does it all.
+    LinalgEach = "linalg.each", [];
+    LinalgAlone = "linalg.alone", [];
+    /// The workgroups that share a tall panel.
+    LinalgGroups = "linalg.groups", [];
+    /// The loads of a thread in a sweep through the matrix.
+    LinalgLoads = "linalg.loads", [];
+    /// 0 keeps small matrices out of workgroup memory.
+    LinalgStaged = "linalg.staged", [];
     ReduceLanes = "reduce.lanes", [];
     ReducePieces = "reduce.pieces", [1, 3];
     ReduceTotals = "reduce.totals", [1, 2, 4];

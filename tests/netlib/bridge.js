@@ -4,15 +4,11 @@ import assert from "node:assert";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
-  closeSync,
   existsSync,
   mkdtempSync,
-  openSync,
   readFileSync,
-  readSync,
   rmSync,
   writeFileSync,
-  writeSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -20,23 +16,10 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { init } from "ferroblas";
+import { filesOf, memoryOf } from "../support/fortran.js";
 import { declarations, forward } from "./conventions.js";
 
-const INSTALLED = execFileSync("dpkg", ["--listfiles", "libblas-test"], { encoding: "utf8" }).split("\n");
-const installed = (name) => INSTALLED.find((path) => path.endsWith(`/${name}`));
-
-function memoryOf(pid) {
-  const file = openSync(`/proc/${pid}/mem`, "r+");
-  return {
-    read(address, Type, count) {
-      const array = new Type(count);
-      if (count > 0) readSync(file, array, 0, array.byteLength, address);
-      return array;
-    },
-    write: (address, array) => writeSync(file, array, 0, array.byteLength, Number(address)),
-    close: () => closeSync(file),
-  };
-}
+const installed = filesOf("libblas-test");
 
 /** Returns what the program reports. */
 export async function runProgram(device, level, letter) {

@@ -1,10 +1,12 @@
 //! Turns a finished `Launch` into dispatches of the plan: finds its batch, its pipeline and its parameters.
 
+use std::rc::Rc;
+
 use super::module::Module;
 use super::slot::{Name, Slot};
 use super::{Launch, bindings};
 use crate::error::Result;
-use crate::gpu::{Binding, MAX_PARAMS, Work, Writes};
+use crate::gpu::{Binding, MAX_PARAMS, Pipeline, Work, Writes};
 use crate::kernels::status;
 
 /// Inputs may be single matrices, which the whole batch then shares. Outputs may not.
@@ -14,6 +16,37 @@ fn check_batch(slots: &[Slot], count: u32) -> Result {
         ensure!(own == count || own == 1 && !slot.writes, "a batch of {own} cannot be used with one of {count}");
     }
     Ok(())
+}
+
+/// The parameters of shaders/grid.wgsl, which come before a kernel's own.
+const GRID_PARAMS: usize = 3;
+
+/// A launch whose pipeline and bindings have been found.
+#[derive(Clone)]
+pub struct Bound {
+    pipeline: Rc<Pipeline>,
+    bindings: Vec<Binding>,
+    params: Vec<u32>,
+    /// How often a batch repeats the workgroups.
+    repeats: u32,
+}
+
+impl Bound {
+    /// Runs it with other values for the parameters that were declared first.
+    pub fn run(&self, work: &mut Work, leading: &[u32], groups: u64, group_cost: u64) -> Result {
+        let mut again = self.clone();
+        again.params[GRID_PARAMS..][..leading.len()].copy_from_slice(leading);
+        again.dispatch(work, groups, group_cost)
+    }
+
+    fn dispatch(mut self, work: &mut Work, groups: u64, group_cost: u64) -> Result {
+        let all_groups = groups.saturating_mul(self.repeats.into());
+        let Ok(all_groups) = u32::try_from(all_groups) else {
+            fail!(TooLarge, "{all_groups} workgroups is too large for this device");
+        };
+        self.params[GRID_PARAMS - 1] = groups as u32;
+        work.dispatch(&self.pipeline, &self.bindings, self.params, all_groups, group_cost)
+    }
 }
 
 impl Launch<'_> {
@@ -31,15 +64,23 @@ impl Launch<'_> {
         group_cost: u64,
         substitute_ns: Option<u64>,
     ) -> Result<bool> {
-        let count = self.slots.iter().fold(1, |most, slot| slot.view.batch.count.max(most));
-        let all_groups = groups.saturating_mul(count.into());
-        let Ok(all_groups) = u32::try_from(all_groups) else {
-            fail!(TooLarge, "{all_groups} workgroups is too large for this device");
-        };
         if groups == 0 {
             return Ok(false);
         }
-        self.flag("BATCHED", count > 1);
+        let Some(bound) = self.bind_all(work, substitute_ns)? else { return Ok(true) };
+        bound.dispatch(work, groups, group_cost).map(|()| false)
+    }
+
+    /// For a kernel that runs many times on the same operands, which then takes far less time to plan.
+    pub fn bound(&mut self, work: &mut Work) -> Result<Bound> {
+        Ok(self.bind_all(work, None)?.expect("there is no substitute"))
+    }
+
+    /// Gives nothing if the substitute should run.
+    fn bind_all(&mut self, work: &mut Work, substitute_ns: Option<u64>) -> Result<Option<Bound>> {
+        let count = self.slots.iter().fold(1, |most, slot| slot.view.batch.count.max(most));
+        let teamed = self.teamed;
+        self.flag("BATCHED", count > 1 || teamed).flag("TEAMED", teamed);
         let status = status::for_launch(work, count);
         let mut slots: Vec<Slot> = std::mem::take(&mut self.slots);
         if let Some(status) = &status {
@@ -52,11 +93,11 @@ impl Launch<'_> {
         }
 
         let (bindings, cells) = bindings::assign(&mut slots, &work.gpu.limits)?;
-        let params = self.pack_params(groups as u32, &slots, &bindings)?;
+        let params = self.pack_params(&slots, &bindings)?;
         let module = Module { launch: self, slots: &slots, bindings: &bindings, cells: &cells };
         let pipeline = work.gpu.pipeline(module.key(), &bindings, &|| module.describe())?;
         if substitute_ns.is_some_and(|time| work.substitutes_for(&pipeline, time)) {
-            return Ok(true);
+            return Ok(None);
         }
 
         for slot in slots.iter().filter(|slot| slot.reads && slot.place.is_some()) {
@@ -67,14 +108,14 @@ impl Launch<'_> {
             let whole = !self.masked && status.is_none() && slot.view.covers_buffer();
             work.touch(&slot.view.buffer, false, if whole { Writes::Whole } else { Writes::Part });
         }
-        work.dispatch(&pipeline, &bindings, params, all_groups, group_cost).map(|()| false)
+        Ok(Some(Bound { pipeline, bindings, params, repeats: if teamed { 1 } else { count } }))
     }
 
     /// In the order of the struct `Params` that module.rs writes.
-    fn pack_params(&self, groups_each: u32, slots: &[Slot], bindings: &[Binding]) -> Result<Vec<u32>> {
+    fn pack_params(&self, slots: &[Slot], bindings: &[Binding]) -> Result<Vec<u32>> {
         let mut params = Vec::with_capacity(64);
-        // `Work::dispatch` fills in the first two.
-        params.extend([0, 0, groups_each]);
+        // These are filled in for each dispatch.
+        params.extend([0; GRID_PARAMS]);
         params.extend(self.params.iter().map(|(_, value)| value));
         // The rest are vec4u, which WGSL aligns to 16 bytes.
         params.resize(params.len().next_multiple_of(4), 0);

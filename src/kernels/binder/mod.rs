@@ -18,6 +18,7 @@ mod operand;
 mod slot;
 mod types;
 
+pub use self::dispatch::Bound;
 pub use self::operand::Operand;
 use self::slot::{Joint, Name, Slot};
 pub use self::types::operation_cost;
@@ -55,6 +56,7 @@ pub struct Launch<'a> {
     /// With the type of the values that the kernel gives it.
     formula: Option<(&'a Formula, Dtype)>,
     masked: bool,
+    teamed: bool,
 }
 
 impl<'a> Launch<'a> {
@@ -71,6 +73,7 @@ impl<'a> Launch<'a> {
             slots: Vec::with_capacity(6),
             formula: None,
             masked: false,
+            teamed: false,
         };
         launch.include(types::arithmetic(scalar)).include(&[&shaders::GRID]).include(sources).constant("PACK", pack);
         launch
@@ -112,6 +115,12 @@ impl<'a> Launch<'a> {
     /// Declares that the kernel writes only some elements of its outputs.
     pub fn masked(&mut self, masked: bool) -> &mut Self {
         self.masked = masked;
+        self
+    }
+
+    /// Declares that the workgroups are for the whole batch, and that the kernel shares the matrices out itself.
+    pub fn teamed(&mut self) -> &mut Self {
+        self.teamed = true;
         self
     }
 

@@ -79,7 +79,7 @@ fn launch_tile(
     };
     let halved = (groups * u64::from(formula.batch_count())).saturating_mul(cost / 2);
     let cost = if triangle && halved <= work.tuning.submit_cost() { cost / 2 } else { cost };
-    let no_sums = View::new(product.a.view.buffer.clone(), scalar, 0, 0);
+    let no_sums = product.a.view.absent(scalar);
     let (first_k, sums) = carried.unwrap_or((0, &no_sums));
 
     product

@@ -10,9 +10,10 @@ use self::launch::launch;
 use self::sliced::Digits;
 use self::tiling::{Problem, Tiling};
 use super::binder::{Launch, operation_cost};
+use super::formula::Input;
 use super::map::{Map, duplicate};
 use super::reduce::{Reduction, Terms, reduce};
-use super::{Formula, Operand};
+use super::{Factor, Formula, Operand};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
@@ -39,12 +40,15 @@ pub struct Product {
     pub term_cost: u64,
     /// The file that defines the multiply-add, for a scalar that has none of its own.
     pub arithmetic: Option<&'static Source>,
+    /// Whether an error is small enough if it is so beside the largest elements of its row of `a` and its column of `b`.
+    /// That holds for an orthogonal matrix, whose tiny elements would otherwise send f64 down its slow path.
+    pub normwise: bool,
 }
 
 impl Product {
     pub fn new(scalar: Dtype, a: impl Into<Operand>, b: impl Into<Operand>) -> Self {
         let (a, b, term_cost) = (a.into(), b.into(), operation_cost(scalar));
-        Self { scalar, a, b, band: Band::ALL, a_band: Band::ALL, term_cost, arithmetic: None }
+        Self { scalar, a, b, band: Band::ALL, a_band: Band::ALL, term_cost, arithmetic: None, normwise: false }
     }
 
     fn shape(&self) -> (u32, u32) {
@@ -79,6 +83,9 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
     if let Some(digits) = Digits::choose(&work.tuning, &problem) {
         return digits.product(work, &product, &formula);
     }
+    if batch_count > 1 && work.status.is_none() && Digits::choose(&work.tuning, &Problem { batch_count: 1, ..problem }).is_some() {
+        return one_by_one(work, &product, &formula);
+    }
     if let Some(parts) = peel(&work.tuning, &product, &formula) {
         return parts.into_iter().try_for_each(|(product, formula)| gemm(work, product, formula));
     }
@@ -92,6 +99,21 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         (true, true) => pieces_at_once(work, &product, &tiling, formula),
         (true, false) => pieces_in_turn(work, &product, &tiling, &formula),
     }
+}
+
+/// A batch of large f64 products goes a matrix at a time, so that they can share the scratch for their digits.
+fn one_by_one(work: &mut Work, product: &Product, formula: &Formula) -> Result {
+    (0..formula.batch_count()).try_for_each(|index| {
+        let own = |operand: &Operand| (&operand.view.matrix(index)).into();
+        let mut formula = formula.clone();
+        formula.rearrange(&own);
+        for input in &mut formula.inputs {
+            if let Input::Scalar(Factor::OnGpu(view)) = input {
+                *view = view.matrix(index);
+            }
+        }
+        gemm(work, Product { a: own(&product.a), b: own(&product.b), ..*product }, formula)
+    })
 }
 
 /// Too few tiles to fill the GPU: each piece of k gets its own, and a reduction adds their sums up.

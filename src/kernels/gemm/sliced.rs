@@ -13,13 +13,16 @@ use crate::kernels::binder::Launch;
 use crate::kernels::formula::{Input, scalar};
 use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
 use crate::kernels::{Factor, Formula};
-use crate::shaders::sliced::{EXPONENTS, FINISH, PACKED_DIGITS, SLICE, WIDE_DIGITS, sums};
+use crate::shaders::sliced::{EXPONENTS, FIELDS, FINISH, PACKED_DIGITS, PEAKS, SLICE, WIDE_DIGITS, sums};
 use crate::shaders::{BAND, Source};
 use crate::tuning::{Choice, PackedDot, Tuning};
 
 /// The product goes in square panels of this many real elements a side, which bounds its scratch:
 /// 64 MiB each for the sums and for the digits of a and of b.
 const PANEL: u32 = 2048;
+
+/// The terms along k that are summed or skipped together, where the slices do not suffice.
+const STRETCH: u32 = 16;
 
 pub struct Digits {
     arithmetic: &'static Source,
@@ -77,6 +80,8 @@ struct Panel<'a> {
     cols: Range<u32>,
     sums: View,
     exponents: &'a View,
+    /// The larger room for digits, which are done with once the sums are complete.
+    free: &'a View,
 }
 
 impl Digits {
@@ -155,13 +160,30 @@ impl Digits {
 
     /// Rounds a panel's sums, and gives them to the formula.
     fn finish(&self, work: &mut Work, product: &Product, panel: &Panel, formula: &Formula) -> Result {
-        let (Panel { rows, cols, sums, exponents }, band) = (panel, product.band);
+        let (Panel { rows, cols, sums, exponents, free }, band) = (panel, product.band);
         let (a, b, threads) = (&product.a.view, &product.b.view, work.tuning.threads);
         let groups = count(rows).div_ceil(threads / 16) * count(cols).div_ceil(16);
         // The data decide which elements are summed term by term, so all are priced as if they were.
         for ks in spans(0..a.cols, work.tuning.longest_run()) {
+            let peaks = within(free, count(&ks).div_ceil(STRETCH), count(rows) + count(cols));
+            if !product.normwise {
+                Launch::new("peaks", product.scalar, 1, &[&FIELDS, &PEAKS])
+                    .constant("THREADS", threads)
+                    .constant("STRETCH", STRETCH)
+                    .param("lines", peaks.cols)
+                    .param("a_lines", count(rows))
+                    .param("first_k", ks.start)
+                    .param("end_k", ks.end)
+                    .param("top", rows.start)
+                    .param("left", cols.start)
+                    .read("a", a, false)
+                    .read("b", b, false)
+                    .write("peaks", &peaks, false)
+                    .run(work, peaks.len().div_ceil(threads.into()), u64::from(threads * STRETCH) * 32)?;
+            }
             product
                 .describe_a(&mut self.launch(threads, "finish", product.scalar, &FINISH, band))
+                .constant("STRETCH", STRETCH)
                 .region((rows.end, cols.end), band)
                 .masked(band != Band::ALL || count(rows) < a.rows || count(cols) < b.cols)
                 .param("top", rows.start)
@@ -171,7 +193,9 @@ impl Digits {
                 .param("b_lines", a.rows)
                 .read("a", a, false)
                 .read("b", b, false)
+                .param("normwise", product.normwise.into())
                 .read("exponents", exponents, false)
+                .read("peaks", &peaks, false)
                 .update("sums", sums, false)
                 .formula(formula, product.scalar, false)
                 .run(work, groups.into(), u64::from(threads * count(&ks)) * product.term_cost)?;
@@ -205,7 +229,8 @@ impl Digits {
         ];
         for side in &sides {
             let terms = Terms { band: side.band, ..Terms::of(&side.lines) };
-            reduce(work, Reduction::merged(&EXPONENTS, dtype, Dtype::U32), &terms, &keep(&side.exponents))?;
+            let reduction = Reduction { helpers: const { &[&FIELDS] }, ..Reduction::merged(&EXPONENTS, dtype, Dtype::U32) };
+            reduce(work, reduction, &terms, &keep(&side.exponents))?;
         }
         for rows in spans(0..a.rows, side) {
             for cols in spans(reach(&rows, band, b.cols), side / parts) {
@@ -215,7 +240,8 @@ impl Digits {
                     let digits = [self.slice(work, &sides[0], &rows, &ks)?, self.slice(work, &sides[1], &cols, &ks)?];
                     self.multiply(work, digits, &sums, wanted, at == 0)?;
                 }
-                self.finish(work, product, &Panel { rows: rows.clone(), cols, sums, exponents: &exponents }, formula)?;
+                let free = &sides[usize::from(width > height)].digits;
+                self.finish(work, product, &Panel { rows: rows.clone(), cols, sums, exponents: &exponents, free }, formula)?;
             }
         }
         Ok(())

@@ -22,12 +22,18 @@ pub struct Reduction {
     pub sources: [&'static Source; 2],
     pub scalar: Dtype,
     pub total: Dtype,
+    /// The files that those call into, besides the arithmetic of `scalar`.
+    pub helpers: &'static [&'static Source],
 }
 
 impl Reduction {
     /// A sum of the terms that `fold` in this file makes.
     pub fn sum(terms: &'static Source, scalar: Dtype) -> Self {
-        Self { sources: [&SCALAR_SUM, terms], scalar, total: scalar }
+        Self::new([&SCALAR_SUM, terms], scalar, scalar)
+    }
+
+    pub fn new(sources: [&'static Source; 2], scalar: Dtype, total: Dtype) -> Self {
+        Self { sources, scalar, total, helpers: &[] }
     }
 
     /// Σ a·b
@@ -42,7 +48,7 @@ impl Reduction {
 
     /// One whose file says only how to merge two totals, and what the total of a single term is.
     pub fn merged(source: &'static Source, scalar: Dtype, total: Dtype) -> Self {
-        Self { sources: [source, &MERGED], scalar, total }
+        Self::new([source, &MERGED], scalar, total)
     }
 }
 
@@ -58,7 +64,7 @@ pub struct Terms {
 
 /// An empty operand, which a shader reads as zeros.
 fn absent(like: &Operand) -> Operand {
-    (&View::new(like.view.buffer.clone(), like.view.dtype.computed(), 0, 0)).into()
+    (&like.view.absent(like.view.dtype.computed())).into()
 }
 
 impl Terms {
@@ -174,6 +180,7 @@ impl Pass<'_> {
             u64::from(rows_per_group * layout.totals) * terms.band.width().min(layout.piece.min(length).into());
         Launch::new(variant, reduction.scalar, layout.pack, &[&BAND, &TREE, stage, kernel])
             .include(&reduction.sources)
+            .include(reduction.helpers)
             .constant("THREADS", threads)
             .constant("UNROLL", layout.unroll)
             .constant("TOTALS", layout.totals)

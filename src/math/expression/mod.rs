@@ -3,7 +3,7 @@
 mod operations;
 mod wgsl;
 
-pub use self::operations::OPERATIONS;
+pub use self::operations::{OPERATIONS, code_of};
 use self::operations::{MULTIPLY, POWER, Weight};
 pub use self::wgsl::sources;
 use self::wgsl::{APPLY, ARGUMENT, CONSTANT, REPEAT, Step, arguments};

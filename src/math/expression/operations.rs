@@ -116,3 +116,8 @@ pub static OPERATIONS: &[Operation] = &[
     operation("erf", Elementary, &functions::OP_ERF),
     operation("sigmoid", Elementary, &functions::OP_SIGMOID),
 ];
+
+/// The place in `OPERATIONS` of one that is known to be there.
+pub fn code_of(name: &str) -> usize {
+    OPERATIONS.iter().position(|operation| operation.name == name).unwrap_or_default()
+}

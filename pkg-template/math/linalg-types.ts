@@ -1,0 +1,42 @@
+// The types of the functions in linalg.js.
+
+import type { HostArray } from "../arrays/dtypes.js";
+import type { GpuVector } from "../classes/GpuVector.js";
+import type { ElementOf, Highest, Into, Lower, Operand, Ranked, RankOf, RealPart, Widened } from "./types.js";
+
+/** A matrix, or a batch of them. */
+type Matrices = Exclude<Operand, GpuVector<HostArray>>;
+
+/** `info` takes the status of each matrix, so that a failure spoils nothing. */
+type Status = { info?: GpuVector<Uint32Array> };
+type Full = { full?: boolean };
+export type Cutoff = { rcond?: number };
+
+type Computed<A> = Widened<ElementOf<A>>;
+type Matrix<A> = Ranked<RankOf<A>, Computed<A>>;
+type Vector<A, T extends HostArray = RealPart<Computed<A>>> = Ranked<Lower<RankOf<A>>, T>;
+type Solution<A, B> = Ranked<RankOf<B> extends 1 ? Lower<RankOf<A>> : Highest<RankOf<A | B>>, Computed<A | B>>;
+
+export type OfMatrix<More = unknown> = <A extends Matrices>(A: A, options?: Status & More & Into<Matrix<A>>) => Matrix<A>;
+
+export type Solver<More = unknown> = <A extends Matrices, B extends Operand>(
+  A: A,
+  B: B,
+  options?: Status & More & Into<Solution<A, B>>,
+) => Solution<A, B>;
+
+export type Lu = <A extends Matrices>(A: A, options?: Status) => { LU: Matrix<A>; pivots: Vector<A, Uint32Array> };
+
+export type LuSolver = <A extends Matrices, B extends Operand>(
+  factors: { LU: A; pivots: NoInfer<Vector<A, Uint32Array>> },
+  B: B,
+  options?: Status & Into<Solution<A, B>>,
+) => Solution<A, B>;
+
+export type Det = <A extends Matrices>(A: A, options?: Into<GpuVector<Computed<A>>>) => GpuVector<Computed<A>>;
+export type Slogdet = <A extends Matrices>(A: A) => { sign: GpuVector<Computed<A>>; logAbs: GpuVector<RealPart<Computed<A>>> };
+export type Qr = <A extends Matrices>(A: A, options?: Full) => { Q: Matrix<A>; R: Matrix<A> };
+export type Rank = (A: Matrices, options?: Status & Cutoff & Into<GpuVector<Uint32Array>>) => GpuVector<Uint32Array>;
+export type Eigh = <A extends Matrices>(A: A, options?: Status) => { values: Vector<A>; vectors: Matrix<A> };
+export type Values = <A extends Matrices>(A: A, options?: Status & Into<Vector<A>>) => Vector<A>;
+export type Svd = <A extends Matrices>(A: A, options?: Status & Full) => { U: Matrix<A>; S: Vector<A>; Vh: Matrix<A> };

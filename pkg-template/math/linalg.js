@@ -1,0 +1,131 @@
+// `linalg`: solves, factorisations and decompositions, of a matrix or of each one in a batch. The core checks their arguments.
+
+import { checkOptionNames, during, invalid, summary } from "../errors.js";
+import { isPlainObject } from "../realms.js";
+import { compute, declared, optionsOf } from "./compute.js";
+
+/**
+ * @import { FUNCTIONS } from "../generated/tables.js"
+ * @import * as T from "./linalg-types.js"
+ */
+
+/**
+ * A function of one matrix that has several results, and so no `out`.
+ * @type {(name: keyof typeof FUNCTIONS, keys: string[], ...names: string[]) => any}
+ */
+const several =
+  (name, keys, ...names) =>
+  (/** @type {unknown} */ A, /** @type {unknown} */ given) =>
+    during(name, () => {
+      if (isPlainObject(given)) checkOptionNames(/** @type {object} */ (given), names);
+      const options = optionsOf(given, ...names);
+      return compute(name, [undefined, A, ...names.map((option) => options[option])], { keys });
+    });
+
+/**
+ * The lower triangular L for which A = L·Lᴴ. A must be positive definite, and only its lower triangle is read.
+ * @type {T.OfMatrix}
+ */
+export const cholesky = declared("cholesky", 1, "info");
+
+/**
+ * X for which A·X = B, given `cholesky(A)`.
+ * @type {T.Solver}
+ */
+export const choleskySolve = declared("choleskySolve", 2, "info");
+
+/**
+ * LU with partial pivoting. `LU` holds U, and below it L without its diagonal of ones. Row k was exchanged with row `pivots[k]`.
+ * @type {T.Lu}
+ */
+export const lu = several("lu", ["LU", "pivots"], "info");
+
+const solveByFactors = declared("luSolve", 3, "info");
+
+/**
+ * X for which A·X = B, given `lu(A)`.
+ * @type {T.LuSolver}
+ */
+export const luSolve = (factors, B, options) => {
+  if (!isPlainObject(factors))
+    throw invalid(`luSolve: factors must be the { LU, pivots } that lu returns; received ${summary(factors)}`);
+  return solveByFactors(factors.LU, factors.pivots, B, options);
+};
+
+/**
+ * X for which A·X = B, where A is square.
+ * @type {T.Solver}
+ */
+export const solve = declared("solve", 2, "info");
+
+/**
+ * The same for the upper triangle of A, or the `lower` one. With `unit`, its diagonal counts as ones.
+ * @type {T.Solver<{ lower?: boolean, unit?: boolean }>}
+ */
+export const solveTriangular = declared("solveTriangular", 2, "info", "lower", "unit");
+
+/**
+ * The inverse. To multiply by it, `solve` is quicker and more accurate.
+ * @type {T.OfMatrix}
+ */
+export const inv = declared("inv", 1, "info");
+
+/**
+ * The determinant, which is 0 for a singular matrix.
+ * @type {T.Det}
+ */
+export const det = declared("det", 1);
+
+/**
+ * The determinant as `sign` · exp(`logAbs`), which cannot overflow.
+ * @type {T.Slogdet}
+ */
+export const slogdet = several("slogdet", ["sign", "logAbs"]);
+
+/**
+ * A = Q·R, where Q has orthonormal columns and R is upper triangular. Q has min(m, n) columns, or m if `full`.
+ * @type {T.Qr}
+ */
+export const qr = several("qr", ["Q", "R"], "full");
+
+/**
+ * The shortest X that brings A·X closest to B. Singular values up to `rcond` times the largest count as zero.
+ * @type {T.Solver<T.Cutoff>}
+ */
+export const lstsq = declared("lstsq", 2, "info", "rcond");
+
+/**
+ * The pseudo-inverse, with `rcond` as in `lstsq`.
+ * @type {T.OfMatrix<T.Cutoff>}
+ */
+export const pinv = declared("pinv", 1, "info", "rcond");
+
+/**
+ * How many singular values exceed `rcond` times the largest.
+ * @type {T.Rank}
+ */
+export const matrixRank = declared("matrixRank", 1, "info", "rcond");
+
+/**
+ * The eigenvalues of a symmetric or Hermitian matrix, ascending, and its eigenvectors as columns. Only the lower triangle is read.
+ * @type {T.Eigh}
+ */
+export const eigh = several("eigh", ["values", "vectors"], "info");
+
+/**
+ * Only the eigenvalues of `eigh`.
+ * @type {T.Values}
+ */
+export const eigvalsh = declared("eigvalsh", 1, "info");
+
+/**
+ * A = U·diag(S)·Vh, with S descending. U and Vh have min(m, n) vectors, or all if `full`.
+ * @type {T.Svd}
+ */
+export const svd = several("svd", ["U", "S", "Vh"], "info", "full");
+
+/**
+ * Only the singular values of `svd`.
+ * @type {T.Values}
+ */
+export const svdvals = declared("svdvals", 1, "info");

@@ -1,0 +1,3 @@
+// For first.wgsl.
+
+fn is_sought(a: Scalar) -> bool { return counts_as_zero(a); }

@@ -1,0 +1,50 @@
+// The arithmetic that factorisations share, in any precision.
+
+fn real_sub(a: Real, b: Real) -> Real { return real_add(a, real_neg(b)); }
+fn minus_product(x: Scalar, a: Scalar, b: Scalar) -> Scalar { return add(x, neg(mul(a, b))); }
+fn real_is_finite(a: Real) -> bool { return exponent_of(a) <= MAX_EXPONENT; }
+fn counts_as_zero(a: Scalar) -> bool { return real_counts_as_zero(re(a)) & real_counts_as_zero(im(a)); }
+fn scalar_nan() -> Scalar { return from_parts(real_nan(), real_nan()); }
+fn scaled(a: Scalar, power: i32) -> Scalar { return from_parts(real_scaled(re(a), power), real_scaled(im(a), power)); }
+
+// The one of greater magnitude, without its sign. NaN is the greatest of all.
+fn greater(a: Real, b: Real) -> Real { return real_abs(select(a, b, real_is_smaller(a, b))); }
+fn size_of(a: Scalar) -> Real { return greater(re(a), im(a)); }
+
+fn with_sign_of(other: Real, size: Real) -> Real { return select(size, real_neg(size), sign_bit(other) == 1u); }
+
+// |a|²
+fn squared(a: Scalar) -> Real {
+  if (COMPLEX) { return real_combine(re(a), re(a), im(a), im(a)); }
+  return real_mul(re(a), re(a));
+}
+
+// The square root of any number.
+fn root_of(a: Real) -> Real {
+  if (real_counts_as_zero(a)) { return Real(); }
+  if ((sign_bit(a) == 1u) | !real_is_finite(a)) { return real_nan(); }
+  return real_sqrt(a);
+}
+
+// By this LAPACK chooses a pivot.
+fn pivot_key(a: Scalar) -> vec2u {
+  if (COMPLEX) { return magnitude_key(real_add(real_abs(re(a)), real_abs(im(a)))); }
+  return magnitude_key(re(a));
+}
+
+// Below a pivot of zero there are only zeros, so an LU factorisation can go on past it.
+fn multiplier(a: Scalar, pivot: Scalar) -> Scalar {
+  if (counts_as_zero(pivot)) { return Scalar(); }
+  return div(a, pivot);
+}
+
+// An exponent that leaves room for elimination to make numbers 2^27 times larger.
+const ROOMY = MAX_EXPONENT - 28;
+
+// The power of two that gives `largest` an exponent from 0 to `highest`. Zeros get a power so great that undoing it
+// turns any rounding error into zero again.
+fn power_for(largest: Real, highest: i32) -> i32 {
+  if (real_is_zero(largest)) { return 4096; }
+  let exponent = exponent_of(largest);
+  return select(clamp(exponent, 0, highest) - exponent, 0, exponent > MAX_EXPONENT);
+}

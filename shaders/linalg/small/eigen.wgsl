@@ -1,0 +1,50 @@
+// The eigenvalues and eigenvectors of a small Hermitian matrix, by Jacobi's rotations from both sides.
+
+// A coupling is left if it is below the rounding of its diagonal elements, or far below that of the largest, which is 1.
+fn matters(first: Real, second: Real, coupling: Scalar) -> bool {
+  let bound = greater(real_mul(real_mul(first, second), power_of_two(-2 * DIGITS)), power_of_two(-2 * DIGITS - 42));
+  return real_is_smaller(bound, squared(coupling));
+}
+
+fn play_round(round: u32) -> bool {
+  let pair = own_pair(round);
+  var diagonal: array<Real, 2>;
+  var rotation: Rotation;
+  var rotates = false;
+  sync();
+  if (has_pair()) {
+    diagonal = array(re(cell(pair.x, pair.x)), re(cell(pair.y, pair.y)));
+    let coupling = cell(pair.x, pair.y);
+    rotates = matters(diagonal[0], diagonal[1], coupling);
+    if (rotates) { rotation = rotation_for(diagonal[0], diagonal[1], coupling); }
+  }
+  for (var side = 0u; side < 2u; side++) {
+    sync();
+    if (rotates) { rotate(pair, rotation, select(rotated_rows(), order(), side == 1u), side == 1u); }
+  }
+  // These four are known more exactly than the rotations gave them. Each is set by the thread that wrote it last.
+  if (rotates && pair.x % HELPERS == own_helper()) {
+    put(pair.x, pair.x, from_real(real_sub(diagonal[0], rotation.shift)));
+    put(pair.y, pair.x, Scalar());
+  }
+  if (rotates && pair.y % HELPERS == own_helper()) {
+    put(pair.y, pair.y, from_real(real_add(diagonal[1], rotation.shift)));
+    put(pair.x, pair.y, Scalar());
+  }
+  return rotates;
+}
+
+fn run(group: u32, thread: u32) {
+  join_team(group, thread);
+  let staged = start_jacobi();
+  var rotated = false;
+  for (var sweep = 0u; sweep < MAX_SWEEPS; sweep++) {
+    rotated = false;
+    for (var round = 0u; round + 1u < order(); round++) { rotated |= play_round(round); }
+    if (!any_rotated(thread, rotated)) { break; }
+  }
+  sync();
+  if (member < params.rows) { results[team][member] = re(cell(member, member)); }
+  let unfinished = team_rotated(rotated);
+  if (present && own_column() < params.rows) { _ = store_results(rank_of_column(), staged, unfinished); }
+}

@@ -1,0 +1,39 @@
+// The QR factors of a small matrix, in LAPACK's format, with a thread for each column. Each column is scaled by a
+// power of two of its own, and R stays so.
+
+fn run(group: u32, thread: u32) {
+  join_team(group, thread);
+  let j = member;
+  let rows = select(0u, params.rows, j < params.cols);
+  var size = Real();
+  for (var i = 0u; i < rows; i++) { size = greater(size, size_of(load_a(i, j))); }
+  let power = power_for(size, 0);
+  for (var i = 0u; i < rows; i++) { put(i, j, scaled(load_a(i, j), power)); }
+
+  let steps = min(params.rows, params.cols);
+  var own: Reflector;
+  for (var k = 0u; k < steps; k++) {
+    sync();
+    if (j >= k && j < params.cols) {
+      var tail = RealSum();
+      var product = Sum();
+      for (var i = k + 1u; i < rows; i++) {
+        tail = real_sum_add(tail, squared(cell(i, k)));
+        product = sum_add_product(product, conj(cell(i, k)), cell(i, j));
+      }
+      own = reflector_for(cell(k, k), real_sum_value(tail));
+      if (j > k) {
+        let share = reflected_share(own, cell(k, j), sum_value(product));
+        let of_tail = mul(own.scale, share);
+        put(k, j, difference(cell(k, j), share));
+        for (var i = k + 1u; i < rows; i++) { put(i, j, minus_product(cell(i, j), cell(i, k), of_tail)); }
+      }
+    }
+  }
+  if (!present || j >= params.cols) { return; }
+  for (var i = 0u; i < rows; i++) {
+    store_out(i, j, select(select(cell(i, j), mul(own.scale, cell(i, j)), i > j), own.beta, i == j));
+  }
+  if (j < steps) { store_tau(j, 0u, own.tau); }
+  store_power(0u, j, u32(power));
+}

@@ -1,0 +1,52 @@
+// x ← upper⁻¹ · lower⁻¹ · b for small, scaled triangles, with row exchanges before or after. A thread has one column.
+// Bit 0 of params.has and params.unit is for the lower triangle, and bit 1 for the upper.
+
+var<private> column: array<Scalar, SIDE>;
+
+fn exchange(backwards: bool) {
+  for (var step = 0u; step < params.rows; step++) {
+    let k = select(step, params.rows - 1u - step, backwards);
+    let row = load_pivots(k, 0u);
+    let other = min(row, params.rows - 1u);
+    let moved = select(scalar_nan(), column[other], row == other);
+    column[other] = column[k];
+    column[k] = moved;
+  }
+}
+
+// Counted from the corner where substitution starts.
+fn place(is_upper: bool, step: u32) -> u32 { return select(step, params.rows - 1u - step, is_upper); }
+
+fn element(is_upper: bool, i: u32, j: u32) -> Scalar {
+  if (is_upper) { return load_upper(i, j); }
+  return load_lower(i, j);
+}
+
+fn substitute(is_upper: bool, is_unit: bool) {
+  for (var step = 0u; step < params.rows; step++) {
+    let i = place(is_upper, step);
+    var sum = sum_add(Sum(), column[i]);
+    for (var earlier = 0u; earlier < step; earlier++) {
+      let j = place(is_upper, earlier);
+      sum = sum_add_product(sum, neg(element(is_upper, i, j)), column[j]);
+    }
+    column[i] = sum_value(sum);
+    if (!is_unit) { column[i] = div(column[i], element(is_upper, i, i)); }
+  }
+}
+
+fn run(group: u32, thread: u32) {
+  join_team(group, thread);
+  if (!present || member >= params.cols) { return; }
+  var size = Real();
+  for (var i = 0u; i < params.rows; i++) { size = greater(size, size_of(load_b(i, member))); }
+  let power = power_for(size, ROOMY);
+  for (var i = 0u; i < params.rows; i++) { column[i] = scaled(load_b(i, member), power); }
+  if (params.exchanges == 1u) { exchange(false); }
+  for (var bit = 1u; bit <= 2u; bit++) {
+    if ((params.has & bit) != 0u) { substitute(bit == 2u, (params.unit & bit) != 0u); }
+  }
+  if (params.exchanges == 2u) { exchange(true); }
+  let back = i32(load_power(0u, 0u) * params.halves) / 2 - power;
+  for (var i = 0u; i < params.rows; i++) { store_x(i, member, scaled(column[i], back)); }
+}

@@ -1,0 +1,32 @@
+//! Launches the kernels of the factorisations, which are in shaders/linalg. They share numbers.wgsl and formulas.wgsl.
+
+pub mod condense;
+pub mod merge;
+pub mod panels;
+pub mod small;
+
+use super::binder::Launch;
+use crate::array::Dtype;
+use crate::shaders::Source;
+use crate::shaders::formulas::ARITHMETIC;
+use crate::shaders::linalg::{F32, F64, FORMULAS, NUMBERS};
+
+/// The files that every kernel and formula here may call into.
+pub fn helpers(scalar: Dtype) -> &'static [&'static Source] {
+    match scalar.is_double() {
+        true => const { &[&F64, &ARITHMETIC, &NUMBERS, &FORMULAS] },
+        false => const { &[&F32, &ARITHMETIC, &NUMBERS, &FORMULAS] },
+    }
+}
+
+fn launch<'a>(variant: &'static str, scalar: Dtype, threads: u32, pack: u32, sources: &[&'static Source]) -> Launch<'a> {
+    let mut launch = Launch::new(variant, scalar, pack, helpers(scalar));
+    // These kernels work in place, or on parts of their operands.
+    launch.include(sources).constant("THREADS", threads).masked(true);
+    launch
+}
+
+/// What a workgroup costs if it makes this many steps of arithmetic, each with its loads and its share of the barriers.
+fn cost(scalar: Dtype, steps: u64) -> u64 {
+    steps * (16 + 2 * super::binder::operation_cost(scalar))
+}

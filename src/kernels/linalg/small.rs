@@ -1,0 +1,182 @@
+//! Kernels for small matrices. Each does a whole job in one dispatch, with a team of threads for each matrix.
+
+use super::{cost, launch};
+use crate::array::{Dtype, View};
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::kernels::binder::Launch;
+use crate::shaders::Source;
+use crate::shaders::linalg::small::{CHOLESKY, EIGEN, JACOBI, LU, QR, REFLECT, SOLVE, STAGING, SVD};
+use crate::shaders::linalg::{DETERMINANT, ELIMINATION, REFLECTOR, TEAMS, TILE};
+use crate::tuning::Choice;
+
+const LARGEST_ORDER: u32 = 64;
+/// Small teams share a workgroup of this many threads. More would only wait for each other at the barriers.
+const THREADS: u32 = 64;
+/// A typical number of Jacobi's sweeps, for the watchdog.
+const SWEEPS: u64 = 12;
+
+pub fn takes(work: &Work, (rows, cols): (u32, u32)) -> bool {
+    rows.max(cols) <= work.tuning.choose(Choice::LinalgSmall, LARGEST_ORDER)
+}
+
+/// Sizes are rounded up to few, since each is a pipeline.
+fn side_for(order: u32) -> u32 {
+    order.max(4).next_power_of_two()
+}
+
+/// How the matrices of a batch are shared out.
+struct Teams {
+    scalar: Dtype,
+    count: u32,
+    shape: (u32, u32),
+    side: u32,
+    /// The threads of a team, and the teams of a workgroup.
+    size: u32,
+    together: u32,
+}
+
+impl Teams {
+    /// For kernels that have no tile, and a thread for each column.
+    fn by_column(scalar: Dtype, count: u32, shape: (u32, u32)) -> Self {
+        let size = shape.1.next_power_of_two();
+        Self { scalar, count, shape, side: side_for(shape.0), size, together: THREADS / size }
+    }
+
+    fn launch<'a>(&self, variant: &'static str, sources: &[&'static Source]) -> Launch<'a> {
+        let mut launch = launch(variant, self.scalar, self.size * self.together, 1, &[&TEAMS]);
+        launch.include(sources).teamed().constant("TEAM", self.size).constant("SIDE", self.side);
+        launch.param("count", self.count).param("rows", self.shape.0).param("cols", self.shape.1);
+        launch
+    }
+
+    /// `steps` is the arithmetic for one matrix.
+    fn run(&self, work: &mut Work, launch: &mut Launch, steps: u64) -> Result {
+        launch.run(work, self.count.div_ceil(self.together).into(), cost(self.scalar, steps * u64::from(self.together)))
+    }
+}
+
+/// Teams that each work on a tile; see shaders/linalg/tile.wgsl.
+struct Tiles {
+    teams: Teams,
+    height: u32,
+    spill: View,
+}
+
+impl Tiles {
+    fn new(work: &mut Work, a: &View, is_jacobi: bool) -> Result<Self> {
+        let (scalar, count, side) = (a.dtype, a.batch.count, side_for(a.rows.max(a.cols)));
+        let (size, layers) = if is_jacobi { (side * (side / 16).max(1), 2) } else { (side, 1) };
+        let size = size.min(work.tuning.threads);
+        // Jacobi's methods also keep a few numbers for each thread.
+        let elements = layers * side * (side + 1) + if is_jacobi { 4 * size + side } else { 0 };
+        let room = (work.gpu.limits.max_compute_workgroup_storage_size - 16) / (elements * scalar.bytes() as u32 + 4);
+        let fitting = room * work.tuning.choose(Choice::LinalgStaged, 1);
+        let spill = match fitting {
+            0 => View::scratch(work, scalar, spill_shape(a.shape(), is_jacobi), count)?,
+            _ => a.absent(scalar),
+        };
+        let together = 1 << fitting.min(THREADS / size).max(1).ilog2();
+        Ok(Self { teams: Teams { scalar, count, shape: a.shape(), side, size, together }, height: layers * side, spill })
+    }
+
+    fn launch<'a>(&'a self, variant: &'static str, sources: &[&'static Source], a: &'a View) -> Launch<'a> {
+        let mut launch = self.teams.launch(variant, &[&TILE]);
+        launch.include(sources).constant("HEIGHT", self.height).flag("STAGED", self.spill.is_empty());
+        launch.update("spill", &self.spill, false).read("a", a, false);
+        launch
+    }
+
+    fn run(&self, work: &mut Work, launch: &mut Launch, passes: u64) -> Result {
+        self.teams.run(work, launch, passes * u64::from(self.teams.side).pow(3))
+    }
+}
+
+pub fn spill_shape((rows, cols): (u32, u32), is_jacobi: bool) -> (u32, u32) {
+    if is_jacobi { (2 * rows.next_multiple_of(2), rows.next_multiple_of(2)) } else { (rows, cols) }
+}
+
+/// If `power` is absent, the factor is scaled back. Otherwise it stays scaled, and `power` says by how much.
+pub fn cholesky(work: &mut Work, a: &View, out: &View, power: &View, info: &View) -> Result {
+    let tiles = Tiles::new(work, a, false)?;
+    let mut launch = tiles.launch("small cholesky", &[&STAGING, &ELIMINATION, &CHOLESKY], a);
+    launch.param("restores", power.is_empty().into()).write("out", out, false).write("power", power, false);
+    tiles.run(work, launch.write("info", info, false), 1)
+}
+
+/// `power` is as for `cholesky`.
+pub fn lu(work: &mut Work, a: &View, out: &View, power: &View, pivots: &View, info: &View) -> Result {
+    let tiles = Tiles::new(work, a, false)?;
+    let mut launch = tiles.launch("small lu", &[&STAGING, &LU], a);
+    launch.param("restores", power.is_empty().into()).write("out", out, false).write("power", power, false);
+    tiles.run(work, launch.write("pivots", pivots, false).write("info", info, false), 1)
+}
+
+/// Each column of R stays scaled, by its element of the row `power`.
+pub fn qr(work: &mut Work, a: &View, out: &View, power: &View, tau: &View) -> Result {
+    let tiles = Tiles::new(work, a, false)?;
+    let mut launch = tiles.launch("small qr", &[&REFLECTOR, &QR], a);
+    tiles.run(work, launch.write("out", out, false).write("power", power, false).write("tau", tau, false), 2)
+}
+
+/// The eigenvalues and vectors of a Hermitian matrix; or with `left`, the singular values of a square one, its right
+/// vectors, and A times those. `vectors` may be absent.
+pub fn jacobi(work: &mut Work, a: &View, values: &View, vectors: &View, left: Option<&View>, info: &View) -> Result {
+    let tiles = Tiles::new(work, a, true)?;
+    let (variant, kernel) = if left.is_some() { ("small svd", &SVD) } else { ("small eigen", &EIGEN) };
+    let mut launch = tiles.launch(variant, &[&STAGING, &JACOBI, kernel], a);
+    launch.param("wants_vectors", (!vectors.is_empty()).into());
+    launch.write("values", values, false).write("vectors", vectors, false).write("info", info, false);
+    if let Some(left) = left {
+        launch.write("left", left, false);
+    }
+    tiles.run(work, &mut launch, 6 * SWEEPS)
+}
+
+/// c ← Qc or Qᴴc, where Q is the product of the reflectors in the columns of `v`.
+pub fn reflect(work: &mut Work, v: &View, tau: &View, adjoint: bool, c: &View) -> Result {
+    let teams = Teams::by_column(c.dtype, c.batch.count, c.shape());
+    let mut launch = teams.launch("small reflect", &[&REFLECT]);
+    launch.param("steps", tau.rows).param("adjoint", adjoint.into());
+    launch.read("v", v, false).read("tau", tau, false).update("c", c, false);
+    teams.run(work, &mut launch, 2 * c.len() * u64::from(tau.rows))
+}
+
+/// A matrix as the product of two triangles and row exchanges, any of which may be absent.
+pub struct Triangles {
+    pub lower: View,
+    pub upper: View,
+    pub pivots: View,
+    /// Whether the exchanges come after the triangles in a solve, and in reverse, as for a transposed matrix.
+    pub exchanges_last: bool,
+    /// The matrix is 2^(power · halves / 2) times the true one.
+    pub power: View,
+    pub halves: u32,
+}
+
+/// x ← A⁻¹b. They may be the same memory.
+pub fn solve(work: &mut Work, a: &Triangles, b: &View, x: &View) -> Result {
+    let teams = Teams::by_column(x.dtype, x.batch.count, x.shape());
+    let bits = |test: fn(&View) -> bool| u32::from(test(&a.lower)) | u32::from(test(&a.upper)) << 1;
+    // The shader skips a unit diagonal, so its loads need not supply the ones.
+    let [lower, upper] = [&a.lower, &a.upper].map(|triangle| triangle.unit_if(false));
+    let mut launch = teams.launch("small solve", &[&SOLVE]);
+    launch
+        .param("has", bits(|triangle| !triangle.is_empty()))
+        .param("unit", bits(|triangle| triangle.structure.unit))
+        .param("exchanges", u32::from(!a.pivots.is_empty()) << u32::from(a.exchanges_last))
+        .param("halves", a.halves);
+    launch.read("lower", &lower, false).read("upper", &upper, false).read("pivots", &a.pivots, false);
+    launch.read("power", &a.power, false).read("b", b, false).write("x", x, false);
+    teams.run(work, &mut launch, x.len() * u64::from(x.rows))
+}
+
+/// From LU factors that are scaled by `power`. With `parts`, `value` gets only the sign, and the magnitude is
+/// parts[0] · 2^parts[1].
+pub fn determinant(work: &mut Work, a: &View, power: &View, pivots: &View, value: &View, parts: &View) -> Result {
+    let teams = Teams { side: 1, ..Teams::by_column(a.dtype, value.batch.count, (a.rows, 1)) };
+    let mut launch = teams.launch("determinant", &[&DETERMINANT]);
+    launch.flag("LOGARITHM", !parts.is_empty()).read("a", a, false).read("power", power, false);
+    launch.read("pivots", pivots, false).write("value", value, false).write("parts", parts, false);
+    teams.run(work, &mut launch, 4 * u64::from(a.rows))
+}

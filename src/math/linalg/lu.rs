@@ -1,0 +1,85 @@
+//! LU with partial pivoting, PA = LU, and the determinant.
+
+use std::f64::consts::LN_2;
+use std::ops::Range as Columns;
+
+use super::by_halves;
+use super::elements::{product, room, taken_from, words};
+use super::scaling::{Range, Scaled};
+use super::triangles::Triangles;
+use crate::array::{Band, Banded, Dtype, View};
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::kernels::formula::read;
+use crate::kernels::linalg::{panels, small};
+use crate::math::expression::{Expression, code_of};
+use crate::math::solve::solve;
+
+/// U is scaled, and L is not. A singular matrix is factored to the end all the same.
+pub fn factor(work: &mut Work, a: &View, pivots: &View, info: &View) -> Result<Scaled> {
+    if small::takes(work, a.shape()) {
+        let (view, power) = (room(work, a.dtype, a.shape(), a.batch.count)?, words(work, a.batch.count)?);
+        small::lu(work, a, &view, &power, pivots, info)?;
+        return Ok(Scaled { view, power });
+    }
+    let scaled = Scaled::whole(work, a, Band::ALL, Range::Roomy)?;
+    let (lu, steps) = (&scaled.view, a.rows.min(a.cols));
+    let update = |work: &mut Work, done: Columns<u32>, next: Columns<u32>| {
+        let (left, right) = (lu.column_range(done.clone()), lu.column_range(next));
+        let order = done.end - done.start;
+        let (corner, top) = (lu.block(done.start, done.start, order, order).unit_if(true), right.row_range(done.clone()));
+        solve(work, &Banded { view: corner, band: Band::LOWER }, &top)?;
+        if done.end == a.rows {
+            return Ok(());
+        }
+        product(work, &left.row_range(done.end..a.rows), &top, false, taken_from(&right.row_range(done.end..a.rows)))
+    };
+    let width = panels::width(work, a.dtype);
+    by_halves(work, 0..steps, [width, steps], &|work, cols| panels::lu(work, lu, cols, pivots, info), &update)?;
+    if steps < a.cols {
+        update(work, 0..steps, steps..a.cols)?;
+    }
+    Ok(scaled)
+}
+
+pub fn factor_into(work: &mut Work, a: &View, out: &View, pivots: &View, info: &View) -> Result {
+    if small::takes(work, a.shape()) {
+        return small::lu(work, a, out, &a.absent(Dtype::U32), pivots, info);
+    }
+    factor(work, a, pivots, info)?.restore_factors(work, out)
+}
+
+/// From what `factor` gave.
+pub fn triangles(factors: &Scaled, pivots: &View) -> Triangles {
+    Triangles { lower: factors.view.unit_if(true), pivots: pivots.clone(), ..Triangles::single(factors, Band::UPPER) }
+}
+
+/// From the caller's factors. It fails at a zero on U's diagonal.
+pub fn given(work: &mut Work, factors: &View, pivots: &View, info: &View) -> Result<Triangles> {
+    let upper = Triangles::given(work, &Banded { view: factors.clone(), band: Band::UPPER }, info)?;
+    Ok(Triangles { lower: factors.unit_if(true), pivots: pivots.clone(), ..upper })
+}
+
+/// Factors a square matrix for solving with.
+pub fn solver(work: &mut Work, a: &View, info: &View) -> Result<Triangles> {
+    let pivots = View::scratch(work, Dtype::U32, (a.rows, 1), a.batch.count)?;
+    Ok(triangles(&factor(work, a, &pivots, info)?, &pivots))
+}
+
+/// value ← det A; or with `log_abs`, its sign and the logarithm of its magnitude.
+pub fn determinant(work: &mut Work, a: &View, value: &View, log_abs: Option<&View>) -> Result {
+    let (real, count) = (a.dtype.real(), a.batch.count);
+    let info = words(work, count)?;
+    let Triangles { upper, pivots, power, .. } = solver(work, a, &info)?;
+    let Some(log_abs) = log_abs else { return small::determinant(work, &upper, &power, &pivots, value, &a.absent(real)) };
+    let parts = View::scratch(work, real, (2, 1), count)?;
+    small::determinant(work, &upper, &power, &pivots, value, &parts)?;
+    let mut sum = Expression::new(real, count, (1, 1));
+    sum.push(read(&parts.row_range(0..1)), real);
+    sum.apply(work, code_of("log"))?;
+    sum.push(read(&parts.row_range(1..2)), real);
+    sum.push_constant(LN_2);
+    sum.apply(work, code_of("*"))?;
+    sum.apply(work, code_of("+"))?;
+    sum.store(work, 0, log_abs)
+}

@@ -1,0 +1,3 @@
+import { MIXED, testProgram } from "./programs.js";
+
+testProgram("mixed precision", MIXED, 2, /^ds..sv$/);

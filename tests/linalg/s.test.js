@@ -1,0 +1,5 @@
+import { testFactorisations } from "./factorisations.js";
+import { testSolvers } from "./solvers.js";
+
+testFactorisations("Float32Array");
+testSolvers("Float32Array");

@@ -1,0 +1,5 @@
+import { testFactorisations } from "./factorisations.js";
+import { testSolvers } from "./solvers.js";
+
+testFactorisations("Complex64Array");
+testSolvers("Complex64Array");
