@@ -1,25 +1,25 @@
-// Cholesky's method on the lower triangle of a tile. Square roots are left to `factor_element`, so that a column
-// takes only one barrier.
+// Cholesky's method on rows.wgsl's rows, one to a thread. The first SIDE members have the diagonal block.
 
-// Returns LAPACK's `info`: the first column, from 1, whose pivot is not a positive number.
-fn eliminate(rows: u32, cols: u32) -> u32 {
-  let j = own_column();
+// Returns LAPACK's `info`: the first column, from 1, whose pivot is not a positive number. From there on, the factor is NaN.
+fn eliminate(cols: u32) -> u32 {
   var info = 0u;
-  for (var k = 0u; k < cols; k++) {
-    sync();
-    let pivot = re(cell(k, k));
-    if ((info == 0u) & ((sign_bit(pivot) == 1u) | real_counts_as_zero(pivot) | !real_is_finite(pivot))) { info = k + 1u; }
-    if (j > k && j < cols) {
-      let factor = quotient_by_real(conj(cell(j, k)), pivot);
-      for (var i = k + 1u + own_lane(); i < rows; i += LANES) {
-        if (i >= j) { put(i, j, minus_product(cell(i, j), cell(i, k), factor)); }
-      }
+  for (var k = 0u; k < SIDE; k++) {
+    // Two lines take turns, so that a column needs only one barrier.
+    let line = k % 2u * 2u * SIDE;
+    let first = own[0][0];
+    if (member < SIDE) { pivot_lines[team][line + member] = conj(first); }
+    workgroupBarrier();
+    let pivot = re(pivot_lines[team][line + k]);
+    let is_positive = (sign_bit(pivot) == 0u) & !real_counts_as_zero(pivot) & real_is_finite(pivot);
+    if ((info == 0u) & (k < cols) & !is_positive) { info = k + 1u; }
+    var factor = Scalar();
+    var finished = select(Scalar(), scalar_nan(), (member >= k) & (k < cols));
+    if (info == 0u && k < cols && member >= k) {
+      let root = real_sqrt(pivot);
+      if (member > k) { factor = quotient_by_real(first, pivot); }
+      finished = select(quotient_by_real(first, root), from_real(root), member == k);
     }
+    take_step(0u, factor, line + k, finished);
   }
   return info;
-}
-
-// `root` is that of the column's pivot.
-fn factor_element(i: u32, j: u32, root: Real) -> Scalar {
-  return select(quotient_by_real(cell(i, j), root), from_real(root), i == j);
 }

@@ -2,8 +2,7 @@
 
 const DIGITS = 24;
 const MAX_EXPONENT = 127;
-// The lowest bit that magnitude_key uses.
-const LOWEST_KEY_BIT = 32u;
+const IS_DOUBLE = false;
 
 fn from_magnitude_key(key: vec2u) -> Real { return bitcast<f32>(key.y); }
 fn real_of(whole: u32) -> Real { return f32(whole); }

@@ -2,7 +2,7 @@
 
 const DIGITS = 53;
 const MAX_EXPONENT = 1023;
-const LOWEST_KEY_BIT = 0u;
+const IS_DOUBLE = true;
 
 fn from_magnitude_key(key: vec2u) -> Real { return key; }
 fn real_of(whole: u32) -> Real { return from_integer(whole); }

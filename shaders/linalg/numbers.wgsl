@@ -32,10 +32,20 @@ fn pivot_key(a: Scalar) -> vec2u {
   return magnitude_key(re(a));
 }
 
-// Below a pivot of zero there are only zeros, so an LU factorisation can go on past it.
-fn multiplier(a: Scalar, pivot: Scalar) -> Scalar {
-  if (counts_as_zero(pivot)) { return Scalar(); }
-  return div(a, pivot);
+// A pivot, with its inverse where that is quicker to use. Below a zero there are only zeros, so its inverse is 0 too,
+// and an LU factorisation goes on past it.
+struct Divisor { value: Scalar, inverse: Scalar }
+
+fn divisor_of(pivot: Scalar) -> Divisor {
+  if (IS_DOUBLE || counts_as_zero(pivot)) { return Divisor(pivot, Scalar()); }
+  return Divisor(pivot, div(from_real(REAL_ONE), pivot));
+}
+
+// a / pivot. The product with the inverse is corrected once, so that two equal rows cancel exactly.
+fn multiplier(a: Scalar, pivot: Divisor) -> Scalar {
+  if (IS_DOUBLE && !is_zero(pivot.value)) { return div(a, pivot.value); }
+  let estimate = mul(a, pivot.inverse);
+  return add(estimate, mul(sum_value(sum_add_product(sum_add(Sum(), a), neg(estimate), pivot.value)), pivot.inverse));
 }
 
 // An exponent that leaves room for elimination to make numbers 2^27 times larger.

@@ -17,7 +17,7 @@ fn ceiling(own: vec2u, stretch: u32) -> u32 {
 }
 
 // In a graded matrix most terms are negligible. The sum starts with the stretch that may have the largest, and skips
-// those whose terms are all below 2^-54 of one that it has met, which keeps it within the same bound.
+// those whose terms are all below 2^-54 of Σ|a||b|, which keeps it within the same bound.
 fn term_by_term(own: vec2u, is_finite: bool, earlier: Scalar) -> Scalar {
   let i = params.top + own.x;
   let j = params.left + own.y;
@@ -29,16 +29,23 @@ fn term_by_term(own: vec2u, is_finite: bool, earlier: Scalar) -> Scalar {
   var sum = sum_add(Sum(), earlier);
   var stretch = highest & 0xffffu;
   for (var step = 0u; step < count; step++) {
-    if (!is_finite || ceiling(own, stretch) + SUM_BIAS + 52u + 2u * PARTS - 2105u > sum_scale(sum)) {
+    if (!is_finite || ceiling(own, stretch) + SUM_BIAS + 52u + 2u * PARTS - 2105u > max(sum_scale(sum_parts(sum)[0]), sum_scale(sum_parts(sum)[1]))) {
       let first = params.first_k + stretch * STRETCH;
-      for (var k = max(first, begin); k < min(first + STRETCH, end); k++) { sum = sum_add_product(sum, load_a(i, k), load_b(k, j)); }
+      for (var e = 0u; e < STRETCH; e++) {
+        let k = first + e;
+        if ((k >= begin) & (k < end)) { sum = sum_add_product(sum, load_a(i, k), load_b(k, j)); }
+      }
     }
     stretch = select(stretch + 1u, 0u, stretch + 1u == count);
   }
   return sum_value(sum);
 }
 
-fn sum_scale(sum: Sum) -> u32 { return max(sum_parts(sum)[0].w, sum_parts(sum)[1].w); }
+// Σ|a||b| is at least 2^(this − SUM_BIAS + 61), since it is no less than the largest term, or than the sum so far.
+fn sum_scale(sum: RealSum) -> u32 {
+  let leading = firstLeadingBit(i32(sum.z));
+  return sum.w + select(0u, u32(leading) + 3u, leading >= 0);
+}
 
 fn run(group: u32, thread: u32) {
   let across = div_ceil(params.cols - params.left, 16u);

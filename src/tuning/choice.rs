@@ -47,6 +47,8 @@ choices! {
     /// The elements of a panel that a thread has at a time, and the most rows for which one workgroup does it all.
     LinalgEach = "linalg.each", [];
     LinalgAlone = "linalg.alone", [];
+    /// The words of a panel of LU that a thread may keep in registers.
+    LinalgRegisters = "linalg.registers", [];
     /// The workgroups that share a tall panel.
     LinalgGroups = "linalg.groups", [];
     /// The loads of a thread in a sweep through the matrix.

@@ -25,7 +25,7 @@ export const eigen = (letter, sizes) => ({
 
 const singular = (letter) => ({
   program: `xeigtst${letter}`,
-  input: "SVD:\n8\n0 1 3 2 10 16 40 70\n0 1 2 3 16 10 40 33\n1\n3\n2\n0\n2\n50.0\nF\nT\nF\n1\nSVD 16\n",
+  input: "SVD:\n7\n0 1 3 2 10 21 30\n0 1 2 3 16 21 13\n1\n3\n2\n0\n2\n50.0\nF\nT\nF\n1\nSVD 16\n",
 });
 
 export const MIXED = { program: "xlintstds", input: `\n${list([0, 1, 13, 78])}\n${list([1, 3])}\n30.0\nT\nF\nDGE 11\nDPO 9\n` };

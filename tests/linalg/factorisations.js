@@ -58,6 +58,13 @@ export function testFactorisations(dtype) {
     test(`${name} of ${dtype} in small blocks`, () =>
       run(seeded(name), [...square(4, 5, 7, 8, 9, 12, 13, 25, 67), ...OBLONG.slice(2, 6)], { choices: SMALL_BLOCKS }));
 
+    if (name === "lu") {
+      test(`lu of ${dtype} with its panels in registers, and a column at a time`, async () => {
+        for (const registers of [0, 32, 128])
+          await run(seeded(name), [[70, 70], [300, 37], [600, 20]], { choices: { "linalg.registers": registers } });
+      });
+    }
+
     test(`${name} of ${dtype} in any layout, and of batches`, async () => {
       const [device, random] = [await init(), seeded(name)];
       for (const placement of ["turned", "inset"]) {

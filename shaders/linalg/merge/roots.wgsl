@@ -11,7 +11,7 @@ fn run(group: u32, thread: u32) {
   var key = vec2u();
   var is_leftwards = false;
   // The first step looks half way, to learn which pole is nearer.
-  for (var step = 0u; step < 64u - LOWEST_KEY_BIT; step++) {
+  for (var step = 0u; step < select(32u, 64u, IS_DOUBLE); step++) {
     let bit = 1u << ((63u - step) & 31u);
     let trial = select(key | select(vec2u(bit, 0u), vec2u(0u, bit), step < 32u), magnitude_key(reach), step == 0u);
     let is_in_reach = !is_below(magnitude_key(reach), trial);

@@ -2,29 +2,19 @@
 // with its own share of the rows below, so none may overwrite that block. A last dispatch, with params.finishes set,
 // stores the diagonal blocks of all the panels, each from one workgroup.
 
-var<private> team = 0u;
+const team = 0u;
 var<private> member = 0u;
-
-const SHARE = HEIGHT - SIDE;
 
 fn run(group: u32, thread: u32) {
   member = thread;
   let finishes = params.finishes == 1u;
   let first = select(params.first, group * params.width, finishes);
   let cols = min(params.width, params.rows - first);
-  let skipped = select(group * SHARE, 0u, finishes);
-  let rows = select(min(cols + SHARE, params.rows - first - skipped), cols, finishes);
-  let j = own_column();
-  for (var i = own_lane(); i < rows && j < cols; i += LANES) {
-    put(i, j, load_a(first + i + select(0u, skipped, i >= cols), first + j));
-  }
-  let info = eliminate(rows, cols);
-  if (j >= cols) { return; }
-  let root = root_of(re(cell(j, j)));
-  for (var i = select(cols, j, finishes) + own_lane(); i < rows; i += LANES) {
-    store_a(first + i + skipped, first + j, factor_element(i, j, root));
-  }
-  if (!finishes && group == 0u && thread == 0u) {
-    store_info(0u, 0u, with_failure(info, first + info, select(load_info(0u, 0u), 0u, first == 0u)));
-  }
+  let is_in_block = thread < cols;
+  let i = first + select(cols + group * (THREADS - SIDE) + thread - SIDE, thread, is_in_block);
+  let is_below_block = !finishes && thread >= SIDE && i < params.rows;
+  fetch_row(0u, i, first, select(select(0u, cols, is_below_block), thread + 1u, is_in_block));
+  let info = eliminate(cols);
+  if (select(is_below_block, is_in_block, finishes)) { store_row(0u, i, first, cols); }
+  if (!finishes && group == 0u && thread == 0u) { note_failure(first, info); }
 }

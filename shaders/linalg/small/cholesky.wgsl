@@ -2,17 +2,13 @@
 
 fn run(group: u32, thread: u32) {
   join_team(group, thread);
-  let power = stage(ROOMY, true).power;
-  let info = eliminate(params.rows, params.cols);
-  let j = own_column();
-  if (!present || j >= params.cols) { return; }
-  let root = root_of(re(cell(j, j)));
-  let back = select(0, -power / 2, params.restores == 1u);
-  for (var i = own_lane(); i < params.rows; i += LANES) {
-    var value = Scalar();
-    if (i >= j) { value = scaled(factor_element(i, j, root), back); }
-    store_out(i, j, value);
-  }
+  fetch_row(0u, member, 0u, select(0u, member + 1u, member < params.rows));
+  let power = team_scale(size_of_row(), member, ROOMY).power & ~1;
+  scale_row(0u, power);
+  let info = eliminate(params.cols);
+  if (!present || member >= params.rows) { return; }
+  scale_row(0u, select(0, -power / 2, params.restores == 1u));
+  store_row(0u, member, 0u, params.cols);
   if (member == 0u) {
     store_info(0u, 0u, info);
     store_power(0u, 0u, u32(power));

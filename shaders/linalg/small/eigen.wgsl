@@ -18,16 +18,16 @@ fn play_round(round: u32) -> bool {
     rotates = matters(diagonal[0], diagonal[1], coupling);
     if (rotates) { rotation = rotation_for(diagonal[0], diagonal[1], coupling); }
   }
-  for (var side = 0u; side < 2u; side++) {
-    sync();
-    if (rotates) { rotate(pair, rotation, select(rotated_rows(), order(), side == 1u), side == 1u); }
-  }
+  sync();
+  if (rotates) { rotate_columns(pair, rotation); }
+  sync();
+  if (rotates) { rotate(pair, rotation, 0u, true); }
   // These four are known more exactly than the rotations gave them. Each is set by the thread that wrote it last.
-  if (rotates && pair.x % HELPERS == own_helper()) {
+  if (rotates && pair.x / SHARE == own_helper()) {
     put(pair.x, pair.x, from_real(real_sub(diagonal[0], rotation.shift)));
     put(pair.y, pair.x, Scalar());
   }
-  if (rotates && pair.y % HELPERS == own_helper()) {
+  if (rotates && pair.y / SHARE == own_helper()) {
     put(pair.y, pair.y, from_real(real_add(diagonal[1], rotation.shift)));
     put(pair.x, pair.y, Scalar());
   }
@@ -36,7 +36,7 @@ fn play_round(round: u32) -> bool {
 
 fn run(group: u32, thread: u32) {
   join_team(group, thread);
-  let staged = start_jacobi();
+  let scale = start_jacobi();
   var rotated = false;
   for (var sweep = 0u; sweep < MAX_SWEEPS; sweep++) {
     rotated = false;
@@ -46,5 +46,5 @@ fn run(group: u32, thread: u32) {
   sync();
   if (member < params.rows) { results[team][member] = re(cell(member, member)); }
   let unfinished = team_rotated(rotated);
-  if (present && own_column() < params.rows) { _ = store_results(rank_of_column(), staged, unfinished); }
+  if (present && own_column() < params.rows) { _ = store_results(rank_of_column(), scale, unfinished); }
 }

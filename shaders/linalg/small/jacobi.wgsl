@@ -2,7 +2,7 @@
 // Both are padded with zeros to an even order, so that a round can pair all the columns off and rotate them at once.
 
 const MAX_SWEEPS = 30u;
-// The threads that share a pair.
+// The threads that share a pair. Each has SHARE neighbouring elements of its lines.
 const HELPERS = 2u * LANES;
 
 var<workgroup> unsettled: atomic<u32>;
@@ -21,14 +21,22 @@ fn own_pair(round: u32) -> vec2u {
   return vec2u(wrapped.x, select(wrapped.y, last, k == 0u));
 }
 
-fn start_jacobi() -> Staged {
-  let staged = stage(0, false);
+// Fills the tile. A matrix that is not finite gets zeros, so that it ends at once.
+fn start_jacobi() -> Scale {
   let j = own_column();
+  var size = Real();
   for (var i = own_lane(); i < order() && j < order(); i += LANES) {
-    if (max(i, j) >= params.rows || staged.not_finite != 0u) { put(i, j, Scalar()); }
+    var value = Scalar();
+    if (max(i, j) < params.rows) { value = load_a(i, j); }
+    size = greater(size, size_of(value));
+    put(i, j, value);
+  }
+  let scale = team_scale(size, j, 0);
+  for (var i = own_lane(); i < order() && j < order(); i += LANES) {
+    put(i, j, unless_failed(scaled(cell(i, j), scale.power), scale.not_finite, Scalar()));
     put(order() + i, j, identity(i, j));
   }
-  return staged;
+  return scale;
 }
 
 // `shift` is what moves from the first diagonal element to the second. `sag` is the cosine less 1. The cosine of a small
@@ -52,21 +60,26 @@ fn mixed(sag: Real, x: Scalar, sine: Scalar, y: Scalar) -> Scalar {
   return add(x, combine(sag, x, re(sine), y));
 }
 
-// Rotates the first `count` elements of a pair of columns, or of rows.
-fn rotate(pair: vec2u, rotation: Rotation, count: u32, of_rows: bool) {
+// Rotates a pair of columns, from row `top`, or else a pair of rows.
+fn rotate(pair: vec2u, rotation: Rotation, top: u32, of_rows: bool) {
   let sine = select(rotation.sine, conj(rotation.sine), of_rows);
-  for (var i = own_helper(); i < count; i += HELPERS) {
-    let p = select(vec2u(i, pair.x), vec2u(pair.x, i), of_rows);
-    let q = select(vec2u(i, pair.y), vec2u(pair.y, i), of_rows);
-    let x = cell(p.x, p.y);
-    let y = cell(q.x, q.y);
-    put(p.x, p.y, mixed(rotation.sag, x, neg(conj(sine)), y));
-    put(q.x, q.y, mixed(rotation.sag, y, sine, x));
+  for (var e = 0u; e < SHARE; e++) { // unroll if UNROLLED
+    let i = own_helper() * SHARE + e;
+    let p = select(vec2u(top + i, pair.x), vec2u(pair.x, i), of_rows);
+    let q = select(vec2u(top + i, pair.y), vec2u(pair.y, i), of_rows);
+    if (i < order()) {
+      let x = cell(p.x, p.y);
+      let y = cell(q.x, q.y);
+      put(p.x, p.y, mixed(rotation.sag, x, neg(conj(sine)), y));
+      put(q.x, q.y, mixed(rotation.sag, y, sine, x));
+    }
   }
 }
 
-// The rows that a rotation of columns reaches: V's too, if vectors are wanted.
-fn rotated_rows() -> u32 { return order() * (1u + params.wants_vectors); }
+// Those of V too, if vectors are wanted.
+fn rotate_columns(pair: vec2u, rotation: Rotation) {
+  for (var layer = 0u; layer <= params.wants_vectors; layer++) { rotate(pair, rotation, layer * order(), false); }
+}
 
 // Whether any thread of the workgroup has rotated. A team that has finished finds nothing more to rotate, so its result
 // does not depend on how long the others take.
@@ -91,9 +104,9 @@ fn rank_of_column() -> u32 {
 }
 
 // Stores the results of this thread's column at a place, and returns whether they are good. If not, they are NaN.
-fn store_results(place: u32, staged: Staged, rotated: bool) -> bool {
-  let info = select(staged.not_finite, params.rows + 1u, rotated);
-  let value = real_scaled(results[team][own_column()], -staged.power);
+fn store_results(place: u32, scale: Scale, rotated: bool) -> bool {
+  let info = select(scale.not_finite, params.rows + 1u, rotated);
+  let value = real_scaled(results[team][own_column()], -scale.power);
   if (own_lane() == 0u) { store_values(place, 0u, select(value, real_nan(), info != 0u)); }
   if (member == 0u) { store_info(0u, 0u, info); }
   for (var i = own_lane(); i < params.rows; i += LANES) {

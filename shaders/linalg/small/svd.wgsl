@@ -10,12 +10,15 @@ fn own_share(pair: vec2u) -> Gram {
   var first = RealSum();
   var second = RealSum();
   var coupling = Sum();
-  for (var i = own_helper(); i < params.rows; i += HELPERS) {
-    let x = cell(i, pair.x);
-    let y = cell(i, pair.y);
-    first = real_sum_add(first, squared(x));
-    second = real_sum_add(second, squared(y));
-    coupling = sum_add_product(coupling, conj(x), y);
+  for (var e = 0u; e < SHARE; e++) { // unroll if UNROLLED
+    let i = own_helper() * SHARE + e;
+    if (i < params.rows) {
+      let x = cell(i, pair.x);
+      let y = cell(i, pair.y);
+      first = real_sum_add(first, squared(x));
+      second = real_sum_add(second, squared(y));
+      coupling = sum_add_product(coupling, conj(x), y);
+    }
   }
   return Gram(real_sum_value(first), real_sum_value(second), sum_value(coupling));
 }
@@ -42,14 +45,14 @@ fn play_round(thread: u32, round: u32) -> bool {
       gram = Gram(real_add(gram.first, other.first), real_add(gram.second, other.second), add(gram.coupling, other.coupling));
     }
     rotates = matters(gram);
-    if (rotates) { rotate(pair, rotation_for(gram.first, gram.second, gram.coupling), rotated_rows(), false); }
+    if (rotates) { rotate_columns(pair, rotation_for(gram.first, gram.second, gram.coupling)); }
   }
   return rotates;
 }
 
 fn run(group: u32, thread: u32) {
   join_team(group, thread);
-  let staged = start_jacobi();
+  let scale = start_jacobi();
   var rotated = false;
   for (var sweep = 0u; sweep < MAX_SWEEPS; sweep++) {
     rotated = false;
@@ -65,6 +68,6 @@ fn run(group: u32, thread: u32) {
   let unfinished = team_rotated(rotated);
   if (!present || own_column() >= params.rows) { return; }
   let place = params.rows - 1u - rank_of_column();
-  let is_good = store_results(place, staged, unfinished);
+  let is_good = store_results(place, scale, unfinished);
   for (var i = own_lane(); i < params.rows; i += LANES) { store_left(i, place, select(scalar_nan(), cell(i, own_column()), is_good)); }
 }

@@ -263,7 +263,7 @@ mod tests {
             Digits::choose(&Tuning::new(256, profile), &problem).map(|digits| digits.bits)
         };
         let large = Profile::LARGE_GPU;
-        assert_eq!([bits(large, 511), bits(large, 512), bits(Profile::SOFTWARE, 4096)], [None, Some(11), None]);
+        assert_eq!([bits(large, 406), bits(large, 407), bits(Profile::SOFTWARE, 4096)], [None, Some(11), None]);
         assert_eq!(bits(Profile { packs_digits: 1, digits_from_terms: 0, ..large }, 256), Some(8));
     }
 }

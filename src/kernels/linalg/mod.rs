@@ -3,10 +3,12 @@
 pub mod condense;
 pub mod merge;
 pub mod panels;
+mod rows;
 pub mod small;
 
 use super::binder::Launch;
 use crate::array::Dtype;
+use crate::gpu::Work;
 use crate::shaders::Source;
 use crate::shaders::formulas::ARITHMETIC;
 use crate::shaders::linalg::{F32, F64, FORMULAS, NUMBERS};
@@ -29,4 +31,9 @@ fn launch<'a>(variant: &'static str, scalar: Dtype, threads: u32, pack: u32, sou
 /// What a workgroup costs if it makes this many steps of arithmetic, each with its loads and its share of the barriers.
 fn cost(scalar: Dtype, steps: u64) -> u64 {
     steps * (16 + 2 * super::binder::operation_cost(scalar))
+}
+
+/// Writing loops out would gain f64 nothing, since each of its operations is long.
+fn unrolls(work: &Work, scalar: Dtype) -> bool {
+    work.tuning.unrolls() && !scalar.is_double()
 }

@@ -2,18 +2,22 @@
 
 use std::ops::Range;
 
-use super::{cost, launch};
+use super::{cost, launch, rows};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::binder::{Bound, Launch};
 use crate::shaders::Source;
-use crate::shaders::linalg::panels::{CHOLESKY, EXCHANGE, LU, QR, STEPS};
-use crate::shaders::linalg::{ELIMINATION, REFLECTOR, TILE, TOTALS};
+use crate::shaders::linalg::panels::{CHOLESKY, EXCHANGE, INFO, LU, LU_STEP, QR_STEP, STEPS};
+use crate::shaders::linalg::{ELIMINATION, PIVOTING, REFLECTOR, TOTALS};
 use crate::tuning::Choice;
 
 /// The most chunks of rows that one workgroup takes in a step, so that its loops end soon.
 const MOST_CHUNKS: u32 = 2048;
+
+const CHOLESKY_THREADS: u32 = 64;
+/// The narrowest panel of LU for which registers are worth the dispatches between panels.
+const NARROWEST: u32 = 8;
 
 fn widest(dtype: Dtype) -> u32 {
     if dtype == Dtype::F32 { 32 } else { 16 }
@@ -36,21 +40,15 @@ pub struct Cholesky {
 
 impl Cholesky {
     pub fn new(work: &mut Work, a: &View, info: &View) -> Result<Self> {
-        let (side, width, threads, none) = (widest(a.dtype), width(work, a.dtype), work.tuning.threads, a.absent(a.dtype));
-        let kernel = launch("cholesky panel", a.dtype, threads, 1, &[&TILE, &ELIMINATION, &CHOLESKY])
-            .constant("TEAM", threads)
-            .constant("SIDE", side)
-            .constant("HEIGHT", 2 * side)
-            .flag("STAGED", true)
-            .param("first", 0)
-            .param("finishes", 0)
-            .param("rows", a.rows)
-            .param("width", width)
-            .update("spill", &none, false)
-            .update("a", a, false)
-            .update("info", info, false)
-            .bound(work)?;
-        Ok(Self { kernel, order: a.rows, width, share: side, cost: cost(a.dtype, 4 * u64::from(side).pow(3)) })
+        // The last panel may reach into the padding of the rows.
+        let (side, width) = (widest(a.dtype), width(work, a.dtype));
+        let pack = rows::pack(width, [a, a]);
+        let mut launch = launch("cholesky panel", a.dtype, CHOLESKY_THREADS, pack, &[&INFO, &ELIMINATION, &CHOLESKY]);
+        rows::bind(work, &mut launch, [1, side, pack], a, a);
+        launch.constant("TEAM", CHOLESKY_THREADS).constant("SIDE", side).param("first", 0).param("finishes", 0);
+        let kernel = launch.param("rows", a.rows).param("width", width).update("info", info, false).bound(work)?;
+        let cost = cost(a.dtype, (CHOLESKY_THREADS * side * side).into());
+        Ok(Self { kernel, order: a.rows, width, share: CHOLESKY_THREADS - side, cost })
     }
 
     /// All but the diagonal block.
@@ -103,14 +101,39 @@ impl Steps {
     }
 }
 
+/// The rows that each thread takes and their length, if one workgroup can hold the panel at this column in registers.
+fn in_registers(work: &Work, a: &View, first: u32) -> Option<(u32, u32)> {
+    let tuning = &work.tuning;
+    // The GPUs with few cores have few registers too. One workgroup would take too long over f64.
+    let preferred = if a.dtype.is_double() { 0 } else if tuning.profile.cores >= 64 { 128 } else { 64 };
+    let elements = tuning.choose(Choice::LinalgRegisters, preferred) * 4 / a.dtype.bytes() as u32;
+    let each = (a.rows - first).div_ceil(tuning.threads).next_power_of_two();
+    Some((each, (elements / each).min(widest(a.dtype)))).filter(|&(_, side)| side >= NARROWEST)
+}
+
+/// The most columns that `lu` takes from this one on.
+pub fn lu_width(work: &Work, a: &View, first: u32) -> u32 {
+    in_registers(work, a, first).map_or(u32::MAX, |(_, side)| side).min(width(work, a.dtype))
+}
+
 /// LU with partial pivoting. The rows of the whole matrix are exchanged to match.
 pub fn lu(work: &mut Work, a: &View, cols: Range<u32>, pivots: &View, info: &View) -> Result {
-    let (steps, count) = (Steps::new(work, a, &cols, 256), a.batch.count);
-    let notes = View::scratch(work, Dtype::U32x4, (2, steps.groups), count)?;
-    let positions = View::scratch(work, Dtype::U32, (a.rows, 1), count)?;
-    let mut launch = steps.launch(work, "lu panel", &[&LU]);
-    launch.param("first", cols.start).update("notes", &notes, false).update("positions", &positions, false);
-    steps.run(work, launch.write("pivots", pivots, false).update("info", info, false))?;
+    let (steps, count, threads) = (Steps::new(work, a, &cols, 256), a.batch.count, work.tuning.threads);
+    if let Some((each, side)) = in_registers(work, a, cols.start) {
+        let (panel, pack) = (&steps.panel, rows::pack(steps.panel.cols, [&steps.panel; 2]));
+        let mut launch = launch("lu panel", a.dtype, threads, pack, &[&INFO, &PIVOTING, &LU]);
+        rows::bind(work, &mut launch, [each, side, pack], panel, panel);
+        launch.constant("TEAM", threads).constant("SIDE", side);
+        launch.param("first", cols.start).param("rows", panel.rows).param("cols", panel.cols);
+        launch.write("pivots", pivots, false).update("info", info, false);
+        launch.run(work, 1, cost(a.dtype, (threads * each * side * side).into()))?;
+    } else {
+        let notes = View::scratch(work, Dtype::U32x4, (2, steps.groups), count)?;
+        let positions = View::scratch(work, Dtype::U32, (a.rows, 1), count)?;
+        let mut launch = steps.launch(work, "lu step", &[&INFO, &LU_STEP]);
+        launch.param("first", cols.start).update("notes", &notes, false).update("positions", &positions, false);
+        steps.run(work, launch.write("pivots", pivots, false).update("info", info, false))?;
+    }
     exchange(work, a, pivots, cols, false)
 }
 
@@ -119,7 +142,7 @@ pub fn qr(work: &mut Work, a: &View, cols: Range<u32>, tau: &View) -> Result {
     let steps = Steps::new(work, a, &cols, 128);
     let notes = View::scratch(work, a.dtype, (2 * steps.groups + 2, steps.panel.cols), a.batch.count)?;
     let tau = tau.row_range(cols);
-    let mut launch = steps.launch(work, "qr panel", &[&TOTALS, &REFLECTOR, &QR]);
+    let mut launch = steps.launch(work, "qr step", &[&TOTALS, &REFLECTOR, &QR_STEP]);
     steps.run(work, launch.update("notes", &notes, false).write("tau", &tau, false))
 }
 

@@ -1,20 +1,20 @@
 //! Kernels for small matrices. Each does a whole job in one dispatch, with a team of threads for each matrix.
 
-use super::{cost, launch};
+use super::{cost, launch, rows, unrolls};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::binder::Launch;
 use crate::shaders::Source;
-use crate::shaders::linalg::small::{CHOLESKY, EIGEN, JACOBI, LU, QR, REFLECT, SOLVE, STAGING, SVD};
-use crate::shaders::linalg::{DETERMINANT, ELIMINATION, REFLECTOR, TEAMS, TILE};
+use crate::shaders::linalg::small::{CHOLESKY, EIGEN, JACOBI, LU, QR, REFLECT, SCALE, SOLVE, SVD};
+use crate::shaders::linalg::{DETERMINANT, ELIMINATION, PIVOTING, REFLECTOR, TEAMS, TILE};
 use crate::tuning::Choice;
 
 const LARGEST_ORDER: u32 = 64;
 /// Small teams share a workgroup of this many threads. More would only wait for each other at the barriers.
-const THREADS: u32 = 64;
+const THREADS: u32 = 32;
 /// A typical number of Jacobi's sweeps, for the watchdog.
-const SWEEPS: u64 = 12;
+const SWEEPS: u64 = 10;
 
 pub fn takes(work: &Work, (rows, cols): (u32, u32)) -> bool {
     rows.max(cols) <= work.tuning.choose(Choice::LinalgSmall, LARGEST_ORDER)
@@ -40,11 +40,11 @@ impl Teams {
     /// For kernels that have no tile, and a thread for each column.
     fn by_column(scalar: Dtype, count: u32, shape: (u32, u32)) -> Self {
         let size = shape.1.next_power_of_two();
-        Self { scalar, count, shape, side: side_for(shape.0), size, together: THREADS / size }
+        Self { scalar, count, shape, side: side_for(shape.0), size, together: THREADS.div_ceil(size) }
     }
 
-    fn launch<'a>(&self, variant: &'static str, sources: &[&'static Source]) -> Launch<'a> {
-        let mut launch = launch(variant, self.scalar, self.size * self.together, 1, &[&TEAMS]);
+    fn launch<'a>(&self, variant: &'static str, pack: u32, sources: &[&'static Source]) -> Launch<'a> {
+        let mut launch = launch(variant, self.scalar, self.size * self.together, pack, &[&TEAMS]);
         launch.include(sources).teamed().constant("TEAM", self.size).constant("SIDE", self.side);
         launch.param("count", self.count).param("rows", self.shape.0).param("cols", self.shape.1);
         launch
@@ -81,7 +81,7 @@ impl Tiles {
     }
 
     fn launch<'a>(&'a self, variant: &'static str, sources: &[&'static Source], a: &'a View) -> Launch<'a> {
-        let mut launch = self.teams.launch(variant, &[&TILE]);
+        let mut launch = self.teams.launch(variant, 1, &[&TILE]);
         launch.include(sources).constant("HEIGHT", self.height).flag("STAGED", self.spill.is_empty());
         launch.update("spill", &self.spill, false).read("a", a, false);
         launch
@@ -96,20 +96,21 @@ pub fn spill_shape((rows, cols): (u32, u32), is_jacobi: bool) -> (u32, u32) {
     if is_jacobi { (2 * rows.next_multiple_of(2), rows.next_multiple_of(2)) } else { (rows, cols) }
 }
 
-/// If `power` is absent, the factor is scaled back. Otherwise it stays scaled, and `power` says by how much.
-pub fn cholesky(work: &mut Work, a: &View, out: &View, power: &View, info: &View) -> Result {
-    let tiles = Tiles::new(work, a, false)?;
-    let mut launch = tiles.launch("small cholesky", &[&STAGING, &ELIMINATION, &CHOLESKY], a);
-    launch.param("restores", power.is_empty().into()).write("out", out, false).write("power", power, false);
-    tiles.run(work, launch.write("info", info, false), 1)
-}
-
-/// `power` is as for `cholesky`.
-pub fn lu(work: &mut Work, a: &View, out: &View, power: &View, pivots: &View, info: &View) -> Result {
-    let tiles = Tiles::new(work, a, false)?;
-    let mut launch = tiles.launch("small lu", &[&STAGING, &LU], a);
-    launch.param("restores", power.is_empty().into()).write("out", out, false).write("power", power, false);
-    tiles.run(work, launch.write("pivots", pivots, false).write("info", info, false), 1)
+/// Cholesky's factor, or with `pivots` the LU factors. If `power` is absent, they are scaled back. Otherwise they stay
+/// scaled, and it says by how much.
+pub fn eliminate(work: &mut Work, a: &View, out: &View, power: &View, pivots: Option<&View>, info: &View) -> Result {
+    let (side, pack) = (side_for(a.rows.max(a.cols)), rows::pack(a.cols, [a, out]));
+    let teams = Teams { shape: a.shape(), ..Teams::by_column(a.dtype, a.batch.count, (side, side)) };
+    let mut launch = match pivots {
+        Some(_) => teams.launch("small lu", pack, &[&SCALE, &PIVOTING, &LU]),
+        None => teams.launch("small cholesky", pack, &[&SCALE, &ELIMINATION, &CHOLESKY]),
+    };
+    rows::bind(work, &mut launch, [1, side, pack], a, out);
+    launch.param("restores", power.is_empty().into()).write("power", power, false).write("info", info, false);
+    if let Some(pivots) = pivots {
+        launch.write("pivots", pivots, false);
+    }
+    teams.run(work, &mut launch, u64::from(side).pow(3))
 }
 
 /// Each column of R stays scaled, by its element of the row `power`.
@@ -124,19 +125,21 @@ pub fn qr(work: &mut Work, a: &View, out: &View, power: &View, tau: &View) -> Re
 pub fn jacobi(work: &mut Work, a: &View, values: &View, vectors: &View, left: Option<&View>, info: &View) -> Result {
     let tiles = Tiles::new(work, a, true)?;
     let (variant, kernel) = if left.is_some() { ("small svd", &SVD) } else { ("small eigen", &EIGEN) };
-    let mut launch = tiles.launch(variant, &[&STAGING, &JACOBI, kernel], a);
+    let mut launch = tiles.launch(variant, &[&SCALE, &JACOBI, kernel], a);
+    let Teams { side, size, .. } = tiles.teams;
+    launch.constant("SHARE", side * side / 2 / size).flag("UNROLLED", unrolls(work, a.dtype));
     launch.param("wants_vectors", (!vectors.is_empty()).into());
     launch.write("values", values, false).write("vectors", vectors, false).write("info", info, false);
     if let Some(left) = left {
         launch.write("left", left, false);
     }
-    tiles.run(work, &mut launch, 6 * SWEEPS)
+    tiles.run(work, &mut launch, 3 * SWEEPS)
 }
 
 /// c ← Qc or Qᴴc, where Q is the product of the reflectors in the columns of `v`.
 pub fn reflect(work: &mut Work, v: &View, tau: &View, adjoint: bool, c: &View) -> Result {
     let teams = Teams::by_column(c.dtype, c.batch.count, c.shape());
-    let mut launch = teams.launch("small reflect", &[&REFLECT]);
+    let mut launch = teams.launch("small reflect", 1, &[&REFLECT]);
     launch.param("steps", tau.rows).param("adjoint", adjoint.into());
     launch.read("v", v, false).read("tau", tau, false).update("c", c, false);
     teams.run(work, &mut launch, 2 * c.len() * u64::from(tau.rows))
@@ -160,7 +163,7 @@ pub fn solve(work: &mut Work, a: &Triangles, b: &View, x: &View) -> Result {
     let bits = |test: fn(&View) -> bool| u32::from(test(&a.lower)) | u32::from(test(&a.upper)) << 1;
     // The shader skips a unit diagonal, so its loads need not supply the ones.
     let [lower, upper] = [&a.lower, &a.upper].map(|triangle| triangle.unit_if(false));
-    let mut launch = teams.launch("small solve", &[&SOLVE]);
+    let mut launch = teams.launch("small solve", 1, &[&SOLVE]);
     launch
         .param("has", bits(|triangle| !triangle.is_empty()))
         .param("unit", bits(|triangle| triangle.structure.unit))
@@ -175,7 +178,7 @@ pub fn solve(work: &mut Work, a: &Triangles, b: &View, x: &View) -> Result {
 /// parts[0] · 2^parts[1].
 pub fn determinant(work: &mut Work, a: &View, power: &View, pivots: &View, value: &View, parts: &View) -> Result {
     let teams = Teams { side: 1, ..Teams::by_column(a.dtype, value.batch.count, (a.rows, 1)) };
-    let mut launch = teams.launch("determinant", &[&DETERMINANT]);
+    let mut launch = teams.launch("determinant", 1, &[&DETERMINANT]);
     launch.flag("LOGARITHM", !parts.is_empty()).read("a", a, false).read("power", power, false);
     launch.read("pivots", pivots, false).write("value", value, false).write("parts", parts, false);
     teams.run(work, &mut launch, 4 * u64::from(a.rows))

@@ -16,7 +16,7 @@ use crate::math::solve::solve;
 pub fn factor(work: &mut Work, a: &View, info: &View) -> Result<Scaled> {
     if small::takes(work, a.shape()) {
         let (view, power) = (room(work, a.dtype, a.shape(), a.batch.count)?, words(work, a.batch.count)?);
-        small::cholesky(work, a, &view, &power, info)?;
+        small::eliminate(work, a, &view, &power, None, info)?;
         return Ok(Scaled { view, power });
     }
     let scaled = Scaled::whole(work, &a.hermitian_if(true), Band::LOWER, Range::RoomyEven)?;
@@ -42,7 +42,7 @@ pub fn restore(work: &mut Work, factor: &Scaled, out: &View) -> Result {
 /// out ← L, with zeros above
 pub fn factor_into(work: &mut Work, a: &View, out: &View, info: &View) -> Result {
     if small::takes(work, a.shape()) {
-        return small::cholesky(work, a, out, &a.absent(Dtype::U32), info);
+        return small::eliminate(work, a, out, &a.absent(Dtype::U32), None, info);
     }
     let scaled = factor(work, a, info)?;
     restore(work, &scaled, out)?;

@@ -19,7 +19,7 @@ use crate::math::solve::solve;
 pub fn factor(work: &mut Work, a: &View, pivots: &View, info: &View) -> Result<Scaled> {
     if small::takes(work, a.shape()) {
         let (view, power) = (room(work, a.dtype, a.shape(), a.batch.count)?, words(work, a.batch.count)?);
-        small::lu(work, a, &view, &power, pivots, info)?;
+        small::eliminate(work, a, &view, &power, Some(pivots), info)?;
         return Ok(Scaled { view, power });
     }
     let scaled = Scaled::whole(work, a, Band::ALL, Range::Roomy)?;
@@ -35,7 +35,11 @@ pub fn factor(work: &mut Work, a: &View, pivots: &View, info: &View) -> Result<S
         product(work, &left.row_range(done.end..a.rows), &top, false, taken_from(&right.row_range(done.end..a.rows)))
     };
     let width = panels::width(work, a.dtype);
-    by_halves(work, 0..steps, [width, steps], &|work, cols| panels::lu(work, lu, cols, pivots, info), &update)?;
+    let panel = |work: &mut Work, cols: Columns<u32>| {
+        let narrower = panels::lu_width(work, lu, cols.start);
+        by_halves(work, cols, [narrower, width], &|work, cols| panels::lu(work, lu, cols, pivots, info), &update)
+    };
+    by_halves(work, 0..steps, [width, steps], &panel, &update)?;
     if steps < a.cols {
         update(work, 0..steps, steps..a.cols)?;
     }
@@ -44,7 +48,7 @@ pub fn factor(work: &mut Work, a: &View, pivots: &View, info: &View) -> Result<S
 
 pub fn factor_into(work: &mut Work, a: &View, out: &View, pivots: &View, info: &View) -> Result {
     if small::takes(work, a.shape()) {
-        return small::lu(work, a, out, &a.absent(Dtype::U32), pivots, info);
+        return small::eliminate(work, a, out, &a.absent(Dtype::U32), Some(pivots), info);
     }
     factor(work, a, pivots, info)?.restore_factors(work, out)
 }

@@ -1,0 +1,65 @@
+// For elimination in registers. A thread has EACH rows of SIDE elements.
+//
+// An array stays in registers only if its indices are constants. So each step of elimination also turns a row by one
+// place: the column to work on is always the first, and the finished element goes to the end. After SIDE steps, all are
+// back in their places.
+
+var<private> own: array<array<Scalar, SIDE>, EACH>;
+
+// Row r gets `count` elements of a's row i, from column `first`, and then zeros.
+fn fetch_row(r: u32, i: u32, first: u32, count: u32) {
+  for (var p = 0u; p < PACKS; p++) { // unroll if UNROLLED
+    var pack: Pack;
+    if (p * PACK < count) { pack = load_pack_a(i, first + p * PACK, 1u); }
+    for (var e = 0u; e < PACK; e++) { // unroll
+      own[r][p * PACK + e] = select(Scalar(), pack[e], p * PACK + e < count);
+    }
+  }
+}
+
+fn store_row(r: u32, i: u32, first: u32, count: u32) {
+  for (var p = 0u; p < PACKS; p++) { // unroll if UNROLLED
+    var pack: Pack;
+    for (var e = 0u; e < PACK; e++) { // unroll
+      pack[e] = own[r][p * PACK + e];
+    }
+    if (p * PACK < count) { store_pack_out(i, first + p * PACK, 1u, pack); }
+  }
+}
+
+fn size_of_row() -> Real {
+  var size = Real();
+  for (var j = 0u; j < SIDE; j++) { // unroll if UNROLLED
+    size = greater(size, size_of(own[0][j]));
+  }
+  return size;
+}
+
+// Multiplies the first row by 2^power, from column `first` on. A product may flush what is subnormal, which a small
+// power shows to be far below the largest element. For a large one the row is turned, which keeps the code short.
+fn scale_row(first: u32, power: i32) {
+  if (power == 0) { return; }
+  if (abs(power) <= DIGITS) {
+    for (var j = 0u; j < SIDE; j++) { // unroll if UNROLLED
+      if (j >= first) { own[0][j] = mul_real(power_of_two(power), own[0][j]); }
+    }
+    return;
+  }
+  for (var j = 0u; j < SIDE; j++) {
+    let value = scaled(own[0][0], select(0, power, j >= first));
+    for (var e = 0u; e < SIDE; e++) { // unroll if UNROLLED
+      own[0][e] = select(own[0][min(e + 1u, SIDE - 1u)], value, e + 1u == SIDE);
+    }
+  }
+}
+
+// The elements that a step takes multiples of, with zeros where a row's finished elements are.
+var<workgroup> pivot_lines: array<array<Scalar, 4u * SIDE>, THREADS / TEAM>;
+
+// Takes `factor` times the pivot's line, whose pivot is at `start`, from row r, and turns the row.
+fn take_step(r: u32, factor: Scalar, start: u32, finished: Scalar) {
+  for (var j = 0u; j < SIDE; j++) { // unroll if UNROLLED
+    if (j > 0u) { own[r][max(j, 1u) - 1u] = minus_product(own[r][j], factor, pivot_lines[team][start + j]); }
+  }
+  own[r][SIDE - 1u] = finished;
+}
