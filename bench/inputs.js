@@ -34,7 +34,7 @@ export function tableOf({ dtype, scale = 1, shift = 0 }) {
 
 /**
  * Fills an array with a period, again and again, from `start` in it.
- * @template {Float32Array | Uint8Array} T
+ * @template {Float32Array | Float64Array | Uint8Array} T
  * @param {T} array
  * @param {Float32Array | Float64Array | Uint8Array} period
  * @param {number} start

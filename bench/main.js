@@ -6,6 +6,7 @@ import { findGpu } from "../dist/internals.js";
 import * as browser from "./browser.js";
 import { FIRST_VISITS, IN_NODE, PACKAGE } from "./cases/first-visits.js";
 import { CASES } from "./cases/index.js";
+import { MEAN_OF_BATCHES } from "./cases/linalg.js";
 import { startPython } from "./contenders/python.js";
 import { formatRow, HEADER, rowOf } from "./report.js";
 import { openRunner } from "./runner.js";
@@ -15,12 +16,12 @@ const { values: options } = parseArgs({
     browser: { type: "boolean" },
     filter: { type: "string", default: "" },
     json: { type: "string" },
-    peers: { type: "string", default: "tfjs,jax,torch" },
+    peers: { type: "string", default: "tfjs,jax,torch,ml" },
     settle: { type: "string", default: "1" },
     force: { type: "string", multiple: true, default: [""] },
   },
 });
-const all = [...(options.browser ? FIRST_VISITS : IN_NODE), ...CASES, ...PACKAGE];
+const all = [...(options.browser ? FIRST_VISITS : IN_NODE), ...CASES, MEAN_OF_BATCHES, ...PACKAGE];
 const cases = all.filter(({ name }) => new RegExp(options.filter).test(name));
 if (cases.length === 0) throw new Error(`No case matches ${options.filter}`);
 

@@ -1,6 +1,8 @@
 /** The seconds that a batch should last. Chromium notices the end of one up to 2 ms late, which counts against it. */
 const BATCH = 0.1;
 const FEWEST_BATCHES = 5;
+/** A call that takes this many seconds has long settled, and is timed only once more. */
+const SLOW = 1;
 
 /**
  * Steady times of one call, in seconds, each from a batch of them. A GPU runs slowly for about a second after a pause
@@ -17,7 +19,10 @@ export async function measureBatches(batch, finish, settle) {
     await finish();
     return (performance.now() - start) / 1000;
   };
-  await time(1);
+  if ((await time(1)) > SLOW) {
+    const again = await time(1);
+    if (again > SLOW) return [again];
+  }
   const end = performance.now() + 1000 * settle;
   let [count, steady, times] = [1, 0, /** @type {number[]} */ ([])];
   while (steady < 2 || times.length < FEWEST_BATCHES || performance.now() < end) {

@@ -34,6 +34,8 @@ export const TITLES = {
   tfjs: "TensorFlow.js",
   jax: "jax-js",
   torch: "cuBLAS or PyTorch",
+  numpy: "NumPy",
+  ml: "ml-matrix",
 };
 
 /** @param {number | string | undefined} figure */

@@ -5,6 +5,7 @@ import { force } from "../dist/internals.js";
 import { CASES } from "./cases/index.js";
 import { open as ferroblas } from "./contenders/ferroblas.js";
 import { open as jax } from "./contenders/jax.js";
+import { open as ml } from "./contenders/ml-matrix.js";
 import { open as tfjs } from "./contenders/tfjs.js";
 import { open as torch } from "./contenders/torch.js";
 import { copyLimit } from "./copy-limit.js";
@@ -19,6 +20,7 @@ import { checkerOf, countOf } from "./inputs.js";
 const USES = new Map([
   ["plain WebGPU", "ferroblas"],
   ["eager PyTorch", "torch"],
+  ["numpy", "torch"],
 ]);
 
 /**
@@ -44,7 +46,7 @@ export async function openRunner({ peers, settle }, askPython) {
   const device = await init();
   /** @type {Map<string, Contender>} */
   const contenders = new Map();
-  for (const [name, open] of Object.entries({ ferroblas, tfjs, jax, torch: () => torch(askPython) })) {
+  for (const [name, open] of Object.entries({ ferroblas, tfjs, jax, ml, torch: () => torch(askPython) })) {
     if (name === "ferroblas" || peers.includes(name)) contenders.set(name, await open());
   }
 

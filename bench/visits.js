@@ -7,6 +7,7 @@ import { BYTES, check, MIB } from "./cases/case.js";
 import { checkDecoder, MODELS, promptOf, randomWeights } from "./cases/decoder.js";
 import { CASES } from "./cases/index.js";
 import { doubles } from "./cases/level3.js";
+import { setUp } from "./cases/linalg.js";
 import { product } from "./cases/products.js";
 import { operandsOf } from "./contenders/contender.js";
 import { create, finish, numberAt, open } from "./contenders/ferroblas.js";
@@ -57,6 +58,25 @@ export async function firstProduct(routine, side) {
   // If a substitute gave that result, the tuned kernel is still compiling, which must stall nobody either.
   await prepare(device, () => task.ferroblas(device, operands));
   return { result, stall: await stop() };
+}
+
+/**
+ * The same for a factorisation of order 1024.
+ * @param {string} name
+ * @param {boolean} isDouble
+ */
+export async function firstFactorisation(name, isDouble) {
+  const device = await init();
+  const { call, verify } = setUp({ name, n: 1024, isDouble });
+  await finish(device);
+  const [stop, start] = [await watchForStalls(), performance.now()];
+  const results = call();
+  await numberAt(results[0], 0);
+  const result = performance.now() - start;
+  await prepare(device, () => void call());
+  const stall = await stop();
+  await verify(results);
+  return { result, stall };
 }
 
 /** The ms from a prompt to its first token, and the same from before the model was set up. The weights are there. */

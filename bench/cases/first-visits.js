@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import { openPage } from "../browser.js";
 import { geometricMean } from "./case.js";
+import { FIVE } from "./linalg.js";
 
 /** @import { Observation } from "./case.js" */
 
@@ -58,6 +59,12 @@ export const FIRST_VISITS = [
     100,
   ),
   wait("longest stall of another device, the model and its prompt", prompt, "stall", 400),
+  ...["f32", "f64"].flatMap((type) =>
+    FIVE.flatMap((name) => {
+      const visit = visits("Chromium", 1, "firstFactorisation", name, type === "f64");
+      return [wait(`${name} ${type} 1024`, visit, "result", 3000), wait(`longest stall, ${name} ${type} 1024`, visit, "stall", 400)];
+    }),
+  ),
   afterTuning("A bad profile, the geometric mean of 14 cases", ({ bad }) => geometricMean(bad)),
   afterTuning("After tune for 10 s from it, the geometric mean", ({ tuned }) => geometricMean(tuned), 95),
   afterTuning("After tune for 10 s from it, the worst", ({ tuned }) => Math.min(...tuned), 95),

@@ -1,7 +1,9 @@
 import { DECODER } from "./decoder.js";
+import { DOUBLES } from "./doubles.js";
 import { LEVEL1 } from "./level1.js";
 import { LEVEL2 } from "./level2.js";
 import { LEVEL3 } from "./level3.js";
+import { LINALG } from "./linalg.js";
 import { MATH } from "./math.js";
 import { NN } from "./nn.js";
 import { PRODUCTS } from "./products.js";
@@ -17,6 +19,8 @@ export const CASES = [
   ...STREAMS,
   ...PRODUCTS,
   ...LEVEL3,
+  ...DOUBLES,
+  ...LINALG,
   ...NN,
   ...MATH,
   ...TRAINING,

@@ -63,7 +63,7 @@ export function create(device, operand, place) {
     encoder.copyBufferToBuffer(table, from, buffer, at, Math.min(table.size - from, buffer.size - at));
   }
   device.queue.submit([encoder.finish()]);
-  if (diagonal) array.diagonal().write(new Float32Array(rows).fill(diagonal));
+  if (diagonal) array.diagonal().write(new (dtype === "f64" ? Float64Array : Float32Array)(rows).fill(diagonal));
   if (pad + offset === 0) return array;
 
   const whole = GpuVector.zeros(device, offset + rows * (cols ? cols + pad : 1));

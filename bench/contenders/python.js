@@ -6,7 +6,9 @@ import { TABLE } from "../inputs.js";
 
 /** Gives nothing without PyTorch and CUDA. */
 export async function startPython() {
-  const python = spawn("python3", ["-B", "bench/contenders/time_torch.py"], { stdio: ["pipe", "pipe", "ignore"] });
+  // NumPy gets the four cores of a laptop.
+  const env = { ...process.env, OPENBLAS_NUM_THREADS: "4", MKL_NUM_THREADS: "4" };
+  const python = spawn("python3", ["-B", "bench/contenders/time_torch.py"], { env, stdio: ["pipe", "pipe", "ignore"] });
   python.on("error", () => {});
   const lines = createInterface({ input: python.stdout })[Symbol.asyncIterator]();
   if ((await lines.next()).value !== "ready") return undefined;

@@ -12,6 +12,7 @@ import sys
 import time
 
 import torch
+from factorise import ON_GPU, ON_HOST, witness
 from llama import Llama
 from perceptron import Perceptron
 from torch.cuda import jiterator
@@ -76,6 +77,8 @@ def measure(call, settle: float) -> list[float]:
         seconds = time.perf_counter() - start
         steady = 0 if seconds / count < 0.99 * min(times, default=math.inf) else steady + 1
         times.append(seconds / count)
+        if len(times) == 2 and seconds > 1:
+            break
         if seconds < 0.02:
             count, times = 2 * count, []
     return times[len(times) // 2 :]
@@ -131,12 +134,24 @@ def train(images: list[float], labels: list[int], settle: float) -> dict:
     return {"seconds": measure(step, settle), "chances": step().tolist()}
 
 
+def factorise(job: str, n: int, on_host: bool, settle: float, count=None, symmetric=False, dominant=False, double=False) -> dict:
+    dtype = "f64" if double else "f32"
+    A, b = create([count, n, n] if count else [n, n], dtype, 0), create([n], dtype, 0)
+    if symmetric:
+        A = A.tril() + A.tril(-1).mT
+    if dominant:
+        A = A + n * torch.eye(n, device="cuda")
+    function, operands = (ON_HOST[job], [A.cpu().numpy(), b.cpu().numpy()]) if on_host else (ON_GPU[job], [A, b])
+    result = torch.as_tensor(function(*operands)).cpu().numpy()
+    return {"seconds": measure(lambda: function(*operands), settle), "witness": witness(job, result, n)}
+
+
 print("ready", flush=True)
 table = torch.frombuffer(bytearray(base64.b64decode(input())), dtype=torch.float64).cuda()
 for line in sys.stdin:
     try:
         job, args = json.loads(line)
-        answer = json.dumps({"run": run, "decode": decode, "train": train}[job](**args), allow_nan=False)
+        answer = json.dumps({"run": run, "decode": decode, "train": train, "factorise": factorise}[job](**args), allow_nan=False)
     except Exception as error:
         answer = json.dumps({"error": str(error)})
     print(answer, flush=True)

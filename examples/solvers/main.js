@@ -1,7 +1,7 @@
 // node examples/solvers/main.js
 
 import { cleanup, GpuMatrix, init } from "ferroblas";
-import { cholesky, solveFactored } from "./cholesky.js";
+import { array, linalg } from "ferroblas/math";
 import { conjugateGradients } from "./conjugate-gradients.js";
 import { createSystem, scaledResidual } from "./system.js";
 
@@ -14,6 +14,6 @@ console.log(
   `Conjugate gradients: scaled residual ${scaledResidual(system, x).toPrecision(2)} after ${iterations} iterations`,
 );
 
-await cholesky(A);
-console.log(`Cholesky: scaled residual ${scaledResidual(system, await solveFactored(A, system.b)).toPrecision(2)}`);
+const solved = await linalg.choleskySolve(linalg.cholesky(A), array(system.b)).read();
+console.log(`Cholesky: scaled residual ${scaledResidual(system, solved).toPrecision(2)}`);
 cleanup();

@@ -7,6 +7,7 @@ import { openDevice } from "../internals.js";
 import { checkProgressOptions } from "../progress-options.js";
 import { ARITHMETIC_CHECKS } from "./arithmetic.js";
 import { blasChecks } from "./blas.js";
+import { LINALG_CHECKS } from "./linalg.js";
 import { MATH_CHECKS } from "./math.js";
 import { NN_CHECKS } from "./nn.js";
 import { Stage } from "./stage.js";
@@ -87,7 +88,7 @@ export async function selfTest(device, options) {
   const gpu = during("selfTest", () => openDevice(device));
   during("selfTest", () => checkProgressOptions(options ?? {}));
   const { onProgress, signal } = options ?? {};
-  const checks = [...ARITHMETIC_CHECKS, ...blasChecks(), ...NN_CHECKS, ...MATH_CHECKS];
+  const checks = [...ARITHMETIC_CHECKS, ...blasChecks(), ...NN_CHECKS, ...MATH_CHECKS, ...LINALG_CHECKS];
   const [waiting, started] = [[...checks], performance.now()];
   /** @type {Map<object, string>} */
   const faults = new Map();

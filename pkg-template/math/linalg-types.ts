@@ -13,7 +13,7 @@ type Full = { full?: boolean };
 export type Cutoff = { rcond?: number };
 
 type Computed<A> = Widened<ElementOf<A>>;
-type Matrix<A> = Ranked<RankOf<A>, Computed<A>>;
+type Matrix<A> = Ranked<Exclude<RankOf<A>, 1>, Computed<A>>;
 type Vector<A, T extends HostArray = RealPart<Computed<A>>> = Ranked<Lower<RankOf<A>>, T>;
 type Solution<A, B> = Ranked<RankOf<B> extends 1 ? Lower<RankOf<A>> : Highest<RankOf<A | B>>, Computed<A | B>>;
 

@@ -29,7 +29,7 @@ fn positive_remainder(a: Real, b: Real) -> Real {
   var rest = p.significand;
   for (var place = p.exponent; place >= q.exponent; place--) {
     let less = add_wide(rest, minus_divisor);
-    rest = with_next_bit(select(rest, less, less.y < SIGN), false);
+    rest = shift_left(select(rest, less, less.y < SIGN), 1u);
   }
   if (all(rest == vec2u())) { return Real(); }
   let n = leading_zeros(rest) - 1u;

@@ -38,7 +38,7 @@ struct Divisor { value: Scalar, inverse: Scalar }
 
 fn divisor_of(pivot: Scalar) -> Divisor {
   if (IS_DOUBLE || counts_as_zero(pivot)) { return Divisor(pivot, Scalar()); }
-  return Divisor(pivot, div(from_real(REAL_ONE), pivot));
+  return Divisor(pivot, quick_div(from_real(REAL_ONE), pivot));
 }
 
 // a / pivot. The product with the inverse is corrected once, so that two equal rows cancel exactly.

@@ -51,7 +51,7 @@ fn eliminate(steps: u32, first: u32, stores: bool) -> u32 {
     for (var r = 0u; r < EACH; r++) { // unroll
       let is_below_pivot = (positions[r] > k) & (k < steps);
       let factor = select(Scalar(), multiplier(own[r][0], pivot), is_below_pivot);
-      take_step(r, factor, 0u, select(own[r][0], factor, is_below_pivot));
+      take_step(r, k, factor, 0u, select(own[r][0], factor, is_below_pivot));
     }
   }
   return info;

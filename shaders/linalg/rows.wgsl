@@ -56,10 +56,13 @@ fn scale_row(first: u32, power: i32) {
 // The elements that a step takes multiples of, with zeros where a row's finished elements are.
 var<workgroup> pivot_lines: array<array<Scalar, 4u * SIDE>, THREADS / TEAM>;
 
-// Takes `factor` times the pivot's line, whose pivot is at `start`, from row r, and turns the row.
-fn take_step(r: u32, factor: Scalar, start: u32, finished: Scalar) {
+// Step k for row r: takes `factor` times the pivot's line, whose pivot is at `start`, from the row, and turns it.
+fn take_step(r: u32, k: u32, factor: Scalar, start: u32, finished: Scalar) {
   for (var j = 0u; j < SIDE; j++) { // unroll if UNROLLED
-    if (j > 0u) { own[r][max(j, 1u) - 1u] = minus_product(own[r][j], factor, pivot_lines[team][start + j]); }
+    var value = own[r][j];
+    // Only in f64 is it quicker to skip the zeros.
+    if (j > 0u && (!IS_DOUBLE || j + k < SIDE)) { value = minus_product(value, factor, pivot_lines[team][start + j]); }
+    own[r][max(j, 1u) - 1u] = value;
   }
   own[r][SIDE - 1u] = finished;
 }

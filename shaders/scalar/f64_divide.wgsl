@@ -9,6 +9,18 @@ fn round_digits(sign: u32, exponent: i32, digits: vec2u, rest: vec2u) -> Real {
   return round_to_real(sign, exponent, shift_left(digits, 9u) | vec2u(min(rest.x | rest.y, 1u), 0u));
 }
 
+// The digits may be one unit short, so `rest` is below twice the divisor.
+struct Division { digits: vec2u, rest: vec2u }
+
+// A digit has 18 bits at most.
+fn with_next_digit(so_far: Division, divisor: vec2u, bits: u32) -> Division {
+  // The guess is made a little too small, by more than WGSL lets f32 err, so that it is never too large.
+  let digit = u32(estimate_of(so_far.rest) * (0x1.ffffep-1f / estimate_of(divisor) * f32(1u << (bits & 31u))));
+  let minus = negate_wide(divisor);
+  let rest = add_wide(shift_left(so_far.rest, bits), wide_product(digit, minus.x) + vec2u(0u, digit * minus.y));
+  return Division(add_wide(shift_left(so_far.digits, bits), vec2u(digit, 0u)), rest);
+}
+
 fn real_div(a: Real, b: Real) -> Real {
   let sign = (a.y ^ b.y) & SIGN;
   var p = normal_parts(a);
@@ -22,21 +34,14 @@ fn real_div(a: Real, b: Real) -> Real {
     q = parts(b);
   }
   let short = is_below(p.significand, q.significand);
-  let minus_divisor = negate_wide(q.significand);
-  // It is made a little too small, by more than WGSL lets f32 err, so that no digit is too large.
-  let inverse = 0x1.ffffep-1f / estimate_of(q.significand);
-  var rest = shift_left(p.significand, u32(short));
-  var digits = vec2u();
+  var so_far = Division(vec2u(), shift_left(p.significand, u32(short)));
   for (var step = 0u; step < 3u; step++) { // unroll
-    let bits = select(18u, 17u, step == 0u);
-    let digit = u32(estimate_of(rest) * (inverse * select(0x1p18f, 0x1p17f, step == 0u)));
-    rest = add_wide(shift_left(rest, bits), wide_product(digit, minus_divisor.x) + vec2u(0u, digit * minus_divisor.y));
-    digits = add_wide(shift_left(digits, bits), vec2u(digit, 0u));
+    so_far = with_next_digit(so_far, q.significand, select(18u, 17u, step == 0u));
   }
-  let less = add_wide(rest, minus_divisor);
+  let less = add_wide(so_far.rest, negate_wide(q.significand));
   let fits = less.y < SIGN;
   let exponent = p.exponent - q.exponent + 1023 - i32(short);
-  return round_digits(sign, exponent, add_wide(digits, vec2u(u32(fits), 0u)), select(rest, less, fits));
+  return round_digits(sign, exponent, add_wide(so_far.digits, vec2u(u32(fits), 0u)), select(so_far.rest, less, fits));
 }
 
 fn real_quick_div(a: Real, b: Real) -> Real { return real_div(a, b); }

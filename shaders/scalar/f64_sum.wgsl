@@ -83,21 +83,26 @@ fn real_sum_add_product(sum: RealSum, a: Real, b: Real) -> RealSum {
   return sum_add_term(sum, a.y ^ b.y, leading_product(p.significand, q.significand), scale);
 }
 
-// The sum times 2^power, rounded.
-fn sum_scaled_value(sum: RealSum, power: i32) -> Real {
-  if (sum.w >= SUM_SPECIAL) {
-    return select(Real(0u, REAL_INFINITY.y | ((sum.w >> 1u) << 31u)), REAL_NAN, sum.w == SUM_NAN);
-  }
+// The magnitude of a sum that is finite and not zero, as round_to_real takes it.
+fn sum_magnitude(sum: RealSum) -> Parts {
   let flip = u32(i32(sum.z) >> 31u);
   var m = add_triple(vec3u(), sum.xyz ^ vec3u(flip), sum.z >> 31u);
-  if ((m.x | m.y | m.z) == 0u) { return Real(); }
   // Brings the leading one to bit 95.
   var n = select(select(64u, 32u, m.y != 0u), 0u, m.z != 0u);
   m = select(select(vec3u(0u, 0u, m.x), vec3u(0u, m.xy), n == 32u), m, n == 0u);
   n += countLeadingZeros(m.z);
   m = (m << vec3u(n & 31u)) | ((vec3u(0u, m.xy) >> vec3u(1u)) >> vec3u(~n & 31u));
-  let significand = vec2u((m.y >> 1u) | (m.z << 31u) | min(m.x | (m.y & 1u), 1u), m.z >> 1u);
-  return round_to_real(sum.z & SIGN, i32(sum.w - SUM_BIAS + 1118u - n) + power, significand);
+  return Parts(vec2u((m.y >> 1u) | (m.z << 31u) | min(m.x | (m.y & 1u), 1u), m.z >> 1u), i32(sum.w - SUM_BIAS + 1118u - n));
+}
+
+// The sum times 2^power, rounded.
+fn sum_scaled_value(sum: RealSum, power: i32) -> Real {
+  if (sum.w >= SUM_SPECIAL) {
+    return select(Real(0u, REAL_INFINITY.y | ((sum.w >> 1u) << 31u)), REAL_NAN, sum.w == SUM_NAN);
+  }
+  if ((sum.x | sum.y | sum.z) == 0u) { return Real(); }
+  let m = sum_magnitude(sum);
+  return round_to_real(sum.z & SIGN, m.exponent + power, m.significand);
 }
 
 fn real_sum_value(sum: RealSum) -> Real { return sum_scaled_value(sum, 0); }

@@ -4,7 +4,8 @@ use super::binder::{Launch, operation_cost};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::shaders::{BAND, SUBSTITUTE};
+use crate::shaders::BAND;
+use crate::shaders::substitute::{BLOCKS, F64, TURNS};
 use crate::tuning::{Choice, Tuning};
 
 const THREADS: u32 = 128;
@@ -30,7 +31,7 @@ pub fn substitute(work: &mut Work, a: &View, band: Band, b: &View) -> Result {
     let wide = pack > 1 && a.rows > 16;
     let turned = wide && a.transposed().is_packed(pack);
     let memory = if turned { a.transposed() } else { a.clone() };
-    Launch::new("substitute", b.dtype, pack, &[&BAND, &SUBSTITUTE])
+    Launch::new("substitute", b.dtype, pack, &[&BAND, &TURNS, if b.dtype == Dtype::F64 { &F64 } else { &BLOCKS }])
         .constant("THREADS", THREADS)
         .flag("BANDED", true)
         .flag("UPPER", !band.is_lower())

@@ -2,7 +2,8 @@
 
 import assert from "node:assert";
 import { test } from "node:test";
-import { daxpy, dcopy, ddot, GpuVector, init } from "ferroblas";
+import { daxpy, dcopy, ddot, dtrsv, GpuVector, init } from "ferroblas";
+import { array, expr } from "ferroblas/math";
 import { f64, same } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 
@@ -41,6 +42,32 @@ test("daxpy equals a*x + y bit for bit", async () => {
       y.map((value, i) => a * x[i] + value),
       `a = ${a}`,
     );
+  }
+});
+
+test("division and the square root are correctly rounded, also where they are exact or nearly so", async () => {
+  await init();
+  const random = seeded("divide");
+  const [x, y] = [wild(60_000, random), wild(60_000, random)];
+  for (let i = 0; i < x.length; i += 2) {
+    y[i] = i % 4 ? random.between(1, 2) : Math.fround(random.between(1, 2));
+    x[i] = y[i] * random.pick([y[i], Math.fround(random.between(1, 2))]) * (1 + random.pick([-1, 0, 1]) * 2 ** -52);
+  }
+  same(await expr`${array(x)} / ${array(y)}`.read(), x.map((value, i) => value / y[i]));
+  same(await expr`sqrt(${array(x)})`.read(), x.map(Math.sqrt));
+});
+
+test("dtrsv gives exact quotients exactly, and others within a unit of the last place", async () => {
+  const [device, random, n] = [await init(), seeded("dtrsv"), 60];
+  for (let round = 0; round < 20; round++) {
+    const isExact = round % 2 === 0;
+    const draw = () => (isExact ? Math.fround : Number)(random.pick([1, -1, random.between(-2, 2)])) * 2 ** random.pick([-400, 0, 400]);
+    const [diagonal, x] = [0, 1].map(() => Float64Array.from({ length: n }, draw));
+    const A = Float64Array.from({ length: n * n }, (_, at) => (at % (n + 1) ? 0 : diagonal[at % n]));
+    const b = x.map((value, i) => value * diagonal[i]);
+    const found = (await dtrsv(device, "lower", "no-transpose", "non-unit", n, A, n, b, 1)).x;
+    if (isExact) same(found, x);
+    assert.ok(found.every((value, i) => Math.abs(value / (b[i] / diagonal[i]) - 1) <= 2 ** -52));
   }
 });
 

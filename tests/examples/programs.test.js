@@ -4,7 +4,6 @@ import { test } from "node:test";
 import { GpuMatrix, init } from "ferroblas";
 import { loadDigits } from "../../examples/digits/data.js";
 import { createNetwork } from "../../examples/digits/network.js";
-import { cholesky, solveFactored } from "../../examples/solvers/cholesky.js";
 import { conjugateGradients } from "../../examples/solvers/conjugate-gradients.js";
 import { createSystem, scaledResidual } from "../../examples/solvers/system.js";
 import { spy } from "../support/devices.js";
@@ -29,12 +28,10 @@ test("both solvers reach LAPACK's bound at 512 × 512", () => {
   assert.ok(residuals.length === 2 && residuals.every((value) => value < 30), `${residuals}`);
 });
 
-test("the solvers take ragged sizes and either layout, and refuse a matrix that is not positive definite", async () => {
+test("conjugate gradients take ragged sizes and either layout, and refuse a matrix that is not positive definite", async () => {
   const [device, system] = [await init(), createSystem(70)];
   const A = GpuMatrix.from(device, system.A, 70, 70, 70, "column-major");
-  await cholesky(A);
-  assert.ok(scaledResidual(system, await solveFactored(A, system.b)) < 30);
+  assert.ok(scaledResidual(system, (await conjugateGradients(A, system.b)).x) < 30);
   const singular = GpuMatrix.zeros(device, 70, 70, Float64Array);
-  await assert.rejects(cholesky(singular), /not positive definite/);
   await assert.rejects(conjugateGradients(singular, system.b), /did not converge/);
 });

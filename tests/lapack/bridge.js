@@ -17,10 +17,10 @@ const installed = filesOf("liblapack-test");
 
 /**
  * Returns what the program reports, and the routines that it called. The programs' sizes are small and their block size
- * never reaches us, so small blocks are forced.
+ * never reaches us, so small blocks are forced. Without a device, the reference answers everything.
  */
 export async function runProgram(device, { program, input }) {
-  for (const [choice, value] of Object.entries(SMALL_BLOCKS)) force(device, choice, value);
+  for (const [choice, value] of Object.entries(device ? SMALL_BLOCKS : {})) force(device, choice, value);
   const folder = mkdtempSync(join(tmpdir(), "ferroblas-lapack-"));
   writeFileSync(join(folder, "routines.inc"), NAMES.map((name) => `ROUTINE(${name})\n`).join(""));
   const source = fileURLToPath(new URL("forward.c", import.meta.url));
@@ -38,7 +38,7 @@ export async function runProgram(device, { program, input }) {
       memory ??= memoryOf(child.pid);
       const name = call.toString("latin1", 0, call.indexOf(0));
       const addresses = Array.from({ length: 18 }, (_, at) => call.readBigUInt64LE(16 + 8 * at));
-      const isAnswered = await forward(name, device, memory, addresses);
+      const isAnswered = device !== undefined && (await forward(name, device, memory, addresses));
       if (isAnswered) called.add(name);
       child.stdio[3].write(Uint8Array.of(Number(isAnswered)));
     }

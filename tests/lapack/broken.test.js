@@ -13,7 +13,7 @@ async function broken(kernel, text, replacement, run) {
 }
 
 test("a kernel that is slightly wrong fails LAPACK's programs", async () => {
-  const lu = await broken("lu panel", "own[r][j], factor,", "own[r][j], factor * 1.001,", linear("s", "GE 11", [13]));
+  const lu = await broken("lu panel", "(value, factor,", "(value, factor * 1.001,", linear("s", "GE 11", [13]));
   assert.match(lu.report, /SGE: +\d+ out of +\d+ tests failed/);
   const merged = await broken("merge weights", "root_of(weight)", "root_of(weight + 1e-4)", eigen("s", [13]));
   assert.match(merged.report, /\d+ out of +\d+ tests failed/);

@@ -33,11 +33,16 @@ export const MIXED = { program: "xlintstds", input: `\n${list([0, 1, 13, 78])}\n
 /** `summaries` is how many lines must say that all passed, and `routines` matches those that must have been called. */
 export function testProgram(name, run, summaries, routines) {
   test(`${run.program}: ${name}`, async () => {
-    const { report, called } = await runProgram(await init(), run);
-    assert.doesNotMatch(report, /fail|error (code|messages)|not tested|invalid/i);
-    assert.strictEqual(report.match(/All tests for .* passed the threshold/g)?.length, summaries, report);
+    const passes = ({ report }) => {
+      assert.doesNotMatch(report, /fail|error (code|messages)|not tested|invalid/i);
+      assert.strictEqual(report.match(/All tests for .* passed the threshold/g)?.length, summaries, report);
+    };
+    // The reference itself fails at some sizes, such as an eigenproblem of 70, so it goes first.
+    passes(await runProgram(undefined, run));
+    const ours = await runProgram(await init(), run);
+    passes(ours);
     assert.deepStrictEqual(
-      NAMES.filter((routine) => routines.test(routine) && !called.has(routine)),
+      NAMES.filter((routine) => routines.test(routine) && !ours.called.has(routine)),
       [],
     );
   });
@@ -49,6 +54,6 @@ export function testPrograms(letter) {
   testProgram("positive definite matrices", linear(letter, "PO 9", sizes), 2, own("potr.|posv"));
   testProgram("QR", linear(letter, "QR 8", [0, 3, 70]), 1, own("...qr|geqrf"));
   testProgram("least squares", linear(letter, "LS 6", [0, 1, 5, 70]), 1, own("gels"));
-  testProgram("eigenproblems", eigen(letter, [0, 1, 2, 5, 20, 70]), 1, own("..evd"));
+  testProgram("eigenproblems", eigen(letter, [0, 1, 2, 5, 20, 67]), 1, own("..evd"));
   testProgram("the SVD", singular(letter), 1, own("gesvd"));
 }

@@ -9,6 +9,7 @@ import { seeded } from "../support/random.js";
 import { SIGNATURES } from "../support/signatures.js";
 import { CASES, runBatched } from "../trials/batch-cases.js";
 import { classOf, drawArguments, zeroOperands } from "./arguments.js";
+import { callLinalg } from "./linalg.js";
 import { callMath } from "./math.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 
@@ -75,6 +76,7 @@ export async function collectModules() {
   }
   for (const device of devices) await transfer(device);
   for (const device of devices) await ferroblas.prepare(device, () => callMath(device, device === desktop));
+  for (const device of devices) await ferroblas.prepare(device, () => callLinalg(device, device === desktop));
   for (const trial of CASES) await runBatched(desktop, trial);
   const modules = devices.flatMap(({ seen }) => seen.modules);
   return [...new Map(modules.map((module) => [module.code, module])).values()];

@@ -67,6 +67,32 @@ for (const Type of [Float32Array, Float64Array]) {
   });
 }
 
+for (const name of ["cholesky", "inv", "det", "eigvalsh", "pinv"]) {
+  test(`linalg.${name} obeys the status of each matrix`, async () => {
+    const [{ array, linalg }, count, n] = [trials.math, 3, 6];
+    const element = (matrix, i, j) => (i === j ? 9 + matrix : Math.cos(i * j + matrix));
+    const data = Float32Array.from({ length: count * n * n }, (_, at) =>
+      element(Math.floor(at / n / n), Math.floor(at / n) % n, at % n),
+    );
+    const [A, info, status] = [array(data, { shape: [count, n, n], device }), ...[0, 1].map((flag) => array(Uint32Array.of(0, flag, 0), { device }))];
+    const options = name === "det" ? {} : { info };
+    const large = { "linalg.small": 2, "linalg.panel": 4 };
+    for (const choices of name === "det" ? [{}] : [{}, large, { ...large, "linalg.registers": 0 }]) {
+      for (const [choice, value] of Object.entries(choices)) trials.force(device, choice, value);
+      const out = linalg[name](A, options);
+      const expected = await out.read();
+      out.write(expected.map(() => 77));
+      makeBatch(status, count);
+      obey(device, status.subarray(0, 1));
+      linalg[name](A, { ...options, out });
+      obey(device);
+      for (const choice of Object.keys(choices)) trials.force(device, choice);
+      assert.ok(expected.every(Number.isFinite));
+      same(await out.read(), expected.fill(77, expected.length / 3, (2 * expected.length) / 3));
+    }
+  });
+}
+
 test("those calls have run every kernel, and read every format, with a batch and a status", () => {
   const guarded = codes.filter((code) => code.includes("const BATCHED = true;") && code.includes("params.status"));
   const wanted = Object.keys(SHADER_FILES).filter(

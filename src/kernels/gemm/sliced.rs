@@ -161,7 +161,8 @@ impl Digits {
     /// Rounds a panel's sums, and gives them to the formula.
     fn finish(&self, work: &mut Work, product: &Product, panel: &Panel, formula: &Formula) -> Result {
         let (Panel { rows, cols, sums, exponents, free }, band) = (panel, product.band);
-        let (a, b, threads) = (&product.a.view, &product.b.view, work.tuning.threads);
+        // Small workgroups spread more evenly over the cores, where only some have terms to sum.
+        let (a, b, threads) = (&product.a.view, &product.b.view, 64);
         let groups = count(rows).div_ceil(threads / 16) * count(cols).div_ceil(16);
         // The data decide which elements are summed term by term, so all are priced as if they were.
         for ks in spans(0..a.cols, work.tuning.longest_run()) {

@@ -74,10 +74,10 @@ struct Steps {
 impl Steps {
     fn new(work: &Work, a: &View, cols: &Range<u32>, most_groups: u32) -> Self {
         let (tuning, panel) = (&work.tuning, a.block(cols.start, cols.start, a.rows - cols.start, cols.end - cols.start));
-        let each = tuning.choose(Choice::LinalgEach, if a.dtype.is_double() { 1 } else { 4 });
+        let each = tuning.choose(Choice::LinalgEach, if a.dtype.is_double() { 1 } else { 8 });
         let columns = panel.cols.max(each).next_power_of_two();
         let chunk = tuning.threads / columns * each;
-        let is_alone = panel.rows <= tuning.choose(Choice::LinalgAlone, 2 * chunk);
+        let is_alone = panel.rows <= tuning.choose(Choice::LinalgAlone, chunk);
         let wanted = if is_alone { 1 } else { tuning.choose(Choice::LinalgGroups, most_groups) };
         let span = panel.rows.div_ceil(wanted).div_ceil(chunk).min(MOST_CHUNKS) * chunk;
         Self { each, column_bits: columns.ilog2(), span, groups: panel.rows.div_ceil(span), panel }
@@ -139,7 +139,7 @@ pub fn lu(work: &mut Work, a: &View, cols: Range<u32>, pivots: &View, info: &Vie
 
 /// Householder's QR. `tau` is that of the whole matrix.
 pub fn qr(work: &mut Work, a: &View, cols: Range<u32>, tau: &View) -> Result {
-    let steps = Steps::new(work, a, &cols, 128);
+    let steps = Steps::new(work, a, &cols, if a.dtype.is_double() { 128 } else { 64 });
     let notes = View::scratch(work, a.dtype, (2 * steps.groups + 2, steps.panel.cols), a.batch.count)?;
     let tau = tau.row_range(cols);
     let mut launch = steps.launch(work, "qr step", &[&TOTALS, &REFLECTOR, &QR_STEP]);

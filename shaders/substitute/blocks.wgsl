@@ -1,9 +1,7 @@
-// b ← a⁻¹b for a small triangular a. Each lane has a column of b, and each of the threads below it
-// has PACK rows. Step by step, one thread solves its rows and the later ones subtract their share.
+// Substitution in any precision; see turns.wgsl.
 
 alias Block = array<Pack, PACK>;
 
-var<workgroup> solved: array<Pack, THREADS>;
 var<private> own: Pack;
 
 // The block of a at (i, j), as it lies in memory: its packs are rows, or columns if a is TURNED.
@@ -25,15 +23,12 @@ fn fetch(i: u32, j: u32) -> Block {
   return block;
 }
 
-// The place that comes `step`th of `count`, in the order of solving.
-fn in_order(step: u32, count: u32) -> u32 { return select(step, count - 1u - step, UPPER); }
-
 // If WHOLE, a is a full triangle of whole blocks.
 fn less_product(x: Scalar, i: u32, j: u32, a: Scalar, known: Scalar) -> Scalar {
   return select(x, add(x, neg(mul(a, known))), WHOLE | in_region(i, j));
 }
 
-fn solve_own(top: u32, block: Block) {
+fn solve_own(top: u32, block: Block) -> Pack {
   for (var step = 0u; step < PACK; step++) { // unroll
     let c = in_order(step, PACK);
     if (params.unit == 0u) { own[c] = quick_div(own[c], block[c][c]); }
@@ -42,6 +37,7 @@ fn solve_own(top: u32, block: Block) {
       if (later > step) { own[r] = less_product(own[r], top + r, top + c, select(block[r][c], block[c][r], TURNED), own[c]); }
     }
   }
+  return own;
 }
 
 fn subtract_solved(top: u32, left: u32, block: Block, known: Pack) {
@@ -52,34 +48,8 @@ fn subtract_solved(top: u32, left: u32, block: Block, known: Pack) {
   }
 }
 
-fn run(group: u32, thread: u32) {
-  let lane_bits = params.lane_bits & 31u;
-  let lane = thread & ((1u << lane_bits) - 1u);
-  let column = (group << lane_bits) + lane;
-  let steps = div_ceil(params.rows, PACK);
-  let turn = thread >> lane_bits;
-  let top = in_order(turn, steps) * PACK;
-  let working = turn < steps && column < params.columns;
-
-  var next: Block;
-  if (working) {
-    next = fetch(top, in_order(0u, steps) * PACK);
-    for (var r = 0u; r < PACK; r++) { // unroll
-      own[r] = load_b(min(top + r, params.rows - 1u), column);
-    }
-  }
-  for (var step = 0u; step < steps; step++) {
-    let block = next;
-    let waiting = working && turn > step;
-    if (waiting) { next = fetch(top, in_order(step + 1u, steps) * PACK); }
-    if (working && turn == step) {
-      solve_own(top, block);
-      solved[thread] = own;
-    }
-    workgroupBarrier();
-    if (waiting) { subtract_solved(top, in_order(step, steps) * PACK, block, solved[(step << lane_bits) + lane]); }
-  }
+fn start(top: u32, column: u32) {
   for (var r = 0u; r < PACK; r++) { // unroll
-    if (working && top + r < params.rows) { store_b(top + r, column, own[r]); }
+    own[r] = load_b(min(top + r, params.rows - 1u), column);
   }
 }
