@@ -51,8 +51,21 @@ const SIDES = {
     }
     return [y];
   },
-  eigh: (_, [values, V], x) => [times(V, times(V, x, true).map((value, i) => value * values[i])), skew(V, x)],
-  svd: (_, [U, S, Vh], x) => [times(U, times(Vh, x).map((value, i) => value * S[i])), skew(U, x), skew(Vh, x)],
+  eigh: (_, [values, V], x) => [
+    times(
+      V,
+      times(V, x, true).map((value, i) => value * values[i]),
+    ),
+    skew(V, x),
+  ],
+  svd: (_, [U, S, Vh], x) => [
+    times(
+      U,
+      times(Vh, x).map((value, i) => value * S[i]),
+    ),
+    skew(U, x),
+    skew(Vh, x),
+  ],
   solve: (A, [solution], _, b) => [distance(times(A, solution), b) / (norm(A) / Math.sqrt(b.length)) / norm(solution)],
   inv: (A, [inverse], x) => [distance(times(A, times(inverse, x)), x) / norm(x)],
 };
@@ -66,7 +79,9 @@ export function residualOf(job, A, results, b) {
   const [n, epsilon] = [b.length, A instanceof Float32Array ? 2 ** -23 : 2 ** -52];
   const x = TABLE.slice(7, 7 + n);
   const wanted = times(A, x);
-  const errors = SIDES[job](A, results, x, b).map((side) => (typeof side === "number" ? side : distance(side, wanted) / norm(wanted)));
+  const errors = SIDES[job](A, results, x, b).map((side) =>
+    typeof side === "number" ? side : distance(side, wanted) / norm(wanted),
+  );
   const worst = Math.max(...errors) / epsilon;
   check(worst <= 15 * n, `its residual is ${worst} ε`);
   return worst;

@@ -34,7 +34,8 @@ function functionOf({ name, id, level, params }) {
 }
 
 /** @param {Signature[]} signatures */
-export const moduleOf = (signatures) => `import { call, routine } from "../call.js";\nimport { refine } from "../refine.js";\n${signatures.map(functionOf).join("")}`;
+export const moduleOf = (signatures) =>
+  `import { call, routine } from "../call.js";\nimport { refine } from "../refine.js";\n${signatures.map(functionOf).join("")}`;
 
 /**
  * Each table's name, with its value and its type.

@@ -33,7 +33,11 @@ const graded = (n) => ({
       const [A, C] = [0, 1].map(() => zeros([n, n], { dtype: Float64Array }));
       expr.into(A)`exp(-((row - col) ** 2) / 5000)`;
       const call = () => blas.dgemm(device, N, N, n, n, n, 1, A, n, A, n, 0, C, n);
-      const [seconds, a, c] = [await measure(call, () => finish(device), settle), await A.read(), await C.row(9).read()];
+      const [seconds, a, c] = [
+        await measure(call, () => finish(device), settle),
+        await A.read(),
+        await C.row(9).read(),
+      ];
       const isClose = (/** @type {number} */ found, /** @type {number} */ j) =>
         Math.abs(found / sum(n, (k) => a[9 * n + k] * a[k * n + j]) - 1) < n * 2 ** -53;
       check(c.every(isClose), "an element is outside its bound");
@@ -77,7 +81,16 @@ const solver = (name, targets = [], n = 4096) => ({
         for (let call = 0; call < count; call++) {
           const [a, x] = scope(() => [astype(A, Type), astype(B, Type)]);
           const sides = name[0] === "d" ? [B, 1, x, 1] : [x, 1];
-          await /** @type {Function} */ (blas[name])(device, ...(isPositive ? ["lower"] : []), n, 1, a, n, ...pivots, ...sides);
+          await /** @type {Function} */ (blas[name])(
+            device,
+            ...(isPositive ? ["lower"] : []),
+            n,
+            1,
+            a,
+            n,
+            ...pivots,
+            ...sides,
+          );
           solution = await x.read();
           for (const copy of [a, x]) copy.destroy();
         }
@@ -98,7 +111,8 @@ export const DOUBLES = [
   graded(1500),
   {
     ...triangular("dtrsm", 2000, 2000, 8000),
-    ferroblas: (device, { A, B }) => blas.dtrsm(device, "left", "lower", N, "non-unit", 2000, 2000, 1, A, 2000, B, 2000),
+    ferroblas: (device, { A, B }) =>
+      blas.dtrsm(device, "left", "lower", N, "non-unit", 2000, 2000, 1, A, 2000, B, 2000),
     torch: "cublas('Dtrsm', B, 1, 1, 0, 0, 2000, 2000, 1.0, A, 2000, B, 2000)",
   },
   {

@@ -62,7 +62,10 @@ export const FIRST_VISITS = [
   ...["f32", "f64"].flatMap((type) =>
     FIVE.flatMap((name) => {
       const visit = visits("Chromium", 1, "firstFactorisation", name, type === "f64");
-      return [wait(`${name} ${type} 1024`, visit, "result", 3000), wait(`longest stall, ${name} ${type} 1024`, visit, "stall", 400)];
+      return [
+        wait(`${name} ${type} 1024`, visit, "result", 3000),
+        wait(`longest stall, ${name} ${type} 1024`, visit, "stall", 400),
+      ];
     }),
   ),
   afterTuning("A bad profile, the geometric mean of 14 cases", ({ bad }) => geometricMean(bad)),

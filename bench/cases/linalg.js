@@ -125,9 +125,15 @@ export function setUp(problem) {
   async function verify(arrays) {
     const results = await Promise.all(arrays.map((result) => result.read()));
     /** @type {(numbers: any, at: number) => any} */
-    const part = (numbers, at) => numbers.subarray((at * numbers.length) / (count ?? 1), ((at + 1) * numbers.length) / (count ?? 1));
+    const part = (numbers, at) =>
+      numbers.subarray((at * numbers.length) / (count ?? 1), ((at + 1) * numbers.length) / (count ?? 1));
     const residuals = (judge ? [...new Set([0, (count ?? 1) - 1])] : []).map((at) =>
-      residualOf(judge, part(host.A, at), results.map((result) => part(result, at)), host.b),
+      residualOf(
+        judge,
+        part(host.A, at),
+        results.map((result) => part(result, at)),
+        host.b,
+      ),
     );
     for (const result of arrays) result.destroy();
     return { witness: witnessOf(problem, results[witness]), residual: Math.max(0, ...residuals) };
@@ -155,7 +161,11 @@ function trial(problem, label, peers, targets) {
     async ferroblas(device, settle) {
       const { call, verify, destroy } = setUp(problem);
       await ferroblas.prepare(device, () => void call());
-      const seconds = await measure(() => scope(() => void call()), () => finish(device), settle);
+      const seconds = await measure(
+        () => scope(() => void call()),
+        () => finish(device),
+        settle,
+      );
       found = await verify(call()).finally(destroy);
       return inMilliseconds(seconds);
     },
@@ -177,34 +187,62 @@ function trial(problem, label, peers, targets) {
       const host = inputsOf(problem);
       const [A, b] = [ml.Matrix.from1DArray(n, n, host.A), ml.Matrix.columnVector([...host.b])];
       agrees(witnessOf(problem, job.ml?.(ml, A, b) ?? []));
-      return inMilliseconds(await measure(() => job.ml?.(ml, A, b), async () => {}, settle));
+      return inMilliseconds(
+        await measure(
+          () => job.ml?.(ml, A, b),
+          async () => {},
+          settle,
+        ),
+      );
     },
   };
   const entered = Object.entries(figures).filter(
     ([who]) => who === "ferroblas" || (peers.includes(who) && (!["jax", "ml"].includes(who) || who in job)),
   );
   const timed = { name: `${job.title} ${label}`, unit: "ms", targets, figures: Object.fromEntries(entered) };
-  const residual = { name: `${timed.name}, its residual`, unit: "ε", targets: [], figures: { ferroblas: async () => found.residual } };
+  const residual = {
+    name: `${timed.name}, its residual`,
+    unit: "ε",
+    targets: [],
+    figures: { ferroblas: async () => found.residual },
+  };
   return n >= 2048 ? [timed, residual] : [timed];
 }
 
 const SHARES_OF_CUSOLVER = { cholesky: 0.35, lu: 0.4, qr: 0.5, eigh: 0.5, svd: 2 };
 export const FIVE = Object.keys(SHARES_OF_CUSOLVER);
 
-const BATCHES = [[10_000, 32], [100_000, 4]].flatMap(([count, n]) =>
+const BATCHES = [
+  [10_000, 32],
+  [100_000, 4],
+].flatMap(([count, n]) =>
   ["cholesky", "lu", "eigh", "svd"].flatMap((name) =>
-    trial({ name, n, count }, `f32, ${count.toLocaleString("en")} of ${n} × ${n}`, ["torch"], [{ least: 0.5, of: "torch" }]),
+    trial(
+      { name, n, count },
+      `f32, ${count.toLocaleString("en")} of ${n} × ${n}`,
+      ["torch"],
+      [{ least: 0.5, of: "torch" }],
+    ),
   ),
 );
 
 export const LINALG = [
-  ...Object.entries(SHARES_OF_CUSOLVER).flatMap(([name, least]) => trial({ name, n: 4096 }, "f32 4096", ["torch"], [{ least, of: "torch" }])),
+  ...Object.entries(SHARES_OF_CUSOLVER).flatMap(([name, least]) =>
+    trial({ name, n: 4096 }, "f32 4096", ["torch"], [{ least, of: "torch" }]),
+  ),
   ...[256, 1024].flatMap((n) =>
     Object.entries(JOBS).flatMap(([name, { jax }]) =>
-      trial({ name, n }, `f32 ${n}`, ["torch", "numpy", "jax", ...(n === 256 ? ["ml"] : [])], jax ? [{ least: 10, of: "jax" }] : []),
+      trial(
+        { name, n },
+        `f32 ${n}`,
+        ["torch", "numpy", "jax", ...(n === 256 ? ["ml"] : [])],
+        jax ? [{ least: 10, of: "jax" }] : [],
+      ),
     ),
   ),
-  ...FIVE.flatMap((name) => trial({ name, n: 2048, isDouble: true }, "f64 2048", ["torch", "numpy"], [{ least: 4, of: "numpy" }])),
+  ...FIVE.flatMap((name) =>
+    trial({ name, n: 2048, isDouble: true }, "f64 2048", ["torch", "numpy"], [{ least: 4, of: "numpy" }]),
+  ),
   ...BATCHES,
 ];
 

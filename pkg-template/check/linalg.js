@@ -31,7 +31,9 @@ const RECIPROCALS = VALUES.map((value) => 1 / value);
 /** @type {(given: number[][], call: (A: any, out: any) => unknown, answer: number[] | number[][]) => Case} */
 const gives = (given, call, answer) => (stage, type) => {
   const [A, zeros] = [stage.matrix(type, given), grid(ORDER, ORDER, () => 0)];
-  const out = Array.isArray(answer[0]) ? stage.matrix(type, zeros) : stage.vector(type, zeros[0].slice(0, answer.length));
+  const out = Array.isArray(answer[0])
+    ? stage.matrix(type, zeros)
+    : stage.vector(type, zeros[0].slice(0, answer.length));
   stage.call(() => call(A, out));
   stage.expect(out, answer, TOLERANCES[type]);
 };

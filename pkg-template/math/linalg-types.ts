@@ -17,7 +17,10 @@ type Matrix<A> = Ranked<Exclude<RankOf<A>, 1>, Computed<A>>;
 type Vector<A, T extends HostArray = RealPart<Computed<A>>> = Ranked<Lower<RankOf<A>>, T>;
 type Solution<A, B> = Ranked<RankOf<B> extends 1 ? Lower<RankOf<A>> : Highest<RankOf<A | B>>, Computed<A | B>>;
 
-export type OfMatrix<More = unknown> = <A extends Matrices>(A: A, options?: Status & More & Into<Matrix<A>>) => Matrix<A>;
+export type OfMatrix<More = unknown> = <A extends Matrices>(
+  A: A,
+  options?: Status & More & Into<Matrix<A>>,
+) => Matrix<A>;
 
 export type Solver<More = unknown> = <A extends Matrices, B extends Operand>(
   A: A,
@@ -34,7 +37,9 @@ export type LuSolver = <A extends Matrices, B extends Operand>(
 ) => Solution<A, B>;
 
 export type Det = <A extends Matrices>(A: A, options?: Into<GpuVector<Computed<A>>>) => GpuVector<Computed<A>>;
-export type Slogdet = <A extends Matrices>(A: A) => { sign: GpuVector<Computed<A>>; logAbs: GpuVector<RealPart<Computed<A>>> };
+export type Slogdet = <A extends Matrices>(
+  A: A,
+) => { sign: GpuVector<Computed<A>>; logAbs: GpuVector<RealPart<Computed<A>>> };
 export type Qr = <A extends Matrices>(A: A, options?: Full) => { Q: Matrix<A>; R: Matrix<A> };
 export type Rank = (A: Matrices, options?: Status & Cutoff & Into<GpuVector<Uint32Array>>) => GpuVector<Uint32Array>;
 export type Eigh = <A extends Matrices>(A: A, options?: Status) => { values: Vector<A>; vectors: Matrix<A> };

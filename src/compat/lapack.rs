@@ -5,8 +5,8 @@ use super::params::{A, B, C, SIDE, SIZE_K, SIZE_M, SIZE_N, TRANS, UPLO, triangle
 use super::phrases;
 use super::routine::{LEVEL_1, Quirks, Routine};
 use crate::array::{Band, View};
-use crate::call::Call;
 use crate::call::Absent;
+use crate::call::Call;
 use crate::call::prelude::*;
 use crate::error::Result;
 use crate::gpu::Work;
@@ -15,7 +15,9 @@ use crate::math::expression::convert;
 use crate::math::linalg::limits::{self, Job};
 use crate::math::linalg::qr::Reflectors;
 use crate::math::linalg::triangles::Triangles;
-use crate::math::linalg::{cholesky, eigen, fill_with, fill_with_identity, least_squares, lu, qr, refine, svd, unless_failed};
+use crate::math::linalg::{
+    cholesky, eigen, fill_with, fill_with_identity, least_squares, lu, qr, refine, svd, unless_failed,
+};
 
 const NRHS: Param = size("nrhs", K);
 const SQUARE: Param = A.shaped(matrix(N, N));
@@ -24,7 +26,8 @@ const PIVOTS: Param = array("ipiv", vector(N)).of(Integers).or_on_host();
 const TAU: Param = array("tau", vector(K)).or_on_host();
 /// For the routines whose first two arguments are m and n.
 const SHORTER_SIDE: Shape = Shape::Custom(Classes::Vector, |values, _| (Dimensions::Vector(shorter(&values[..2])), ""));
-const INFO: Param = array("info", Shape::Single("one number")).of(Integers).or_on_host().or_allocated("info").replaced();
+const INFO: Param =
+    array("info", Shape::Single("one number")).of(Integers).or_on_host().or_allocated("info").replaced();
 const ALWAYS_ZERO: Param = Param { is_formality: true, ..INFO };
 const ITER: Param = array("iter", Shape::Single("one number")).or_on_host().or_allocated("iter").replaced();
 const SOLUTIONS: Param = array("X", matrix(N, K)).or_on_host().replaced();
@@ -48,11 +51,17 @@ fn admit(call: &Call, arrays: &[Given], job: Job) -> Result {
         limits::check(&call.work, if given.param.name == "A" { job } else { Job::Copy }, call.dtype, given.shape, 1)?;
     }
     // Those on the GPU cannot be checked. One that is out of range gives NaN.
-    for given in arrays.iter().filter(|given| given.param.name == "ipiv" && !given.param.is_written() && given.gpu.is_none()) {
+    for given in
+        arrays.iter().filter(|given| given.param.name == "ipiv" && !given.param.is_written() && given.gpu.is_none())
+    {
         let n = given.shape.0;
         let bytes = given.argument.bytes("ipiv", n.min(given.argument.first as u32).into())?.to_vec();
         let highest = bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).max();
-        ensure!(highest < Some(n.max(1)), "ipiv counts from 0, so it must be below {n}; it has {}", highest.unwrap_or(0));
+        ensure!(
+            highest < Some(n.max(1)),
+            "ipiv counts from 0, so it must be below {n}; it has {}",
+            highest.unwrap_or(0)
+        );
     }
     Ok(())
 }
@@ -97,7 +106,10 @@ fn singular_vectors(values: &[Value], is_right: bool) -> (Dimensions, &'static s
     let (job, length) = (&values[usize::from(is_right)], values[2 + usize::from(is_right)].size());
     let count = if job.is(Word::All) { length } else { shorter(&values[2..]) };
     let (rows, cols) = if is_right { (count, length) } else { (length, count) };
-    (if job.is(Word::All) || job.is(Word::Thin) { Dimensions::Matrix(rows, cols) } else { Dimensions::Matrix(0, 0) }, "")
+    (
+        if job.is(Word::All) || job.is(Word::Thin) { Dimensions::Matrix(rows, cols) } else { Dimensions::Matrix(0, 0) },
+        "",
+    )
 }
 
 const fn vectors_param(name: &'static str, shape: Shape) -> Param {
@@ -121,7 +133,11 @@ fn gesvd(work: &mut Work, [jobu, jobvt, _, _, a, s, u, vt, info]: &[Value; 9]) -
 /// The first try of `dsgesv` and `dsposv`; pkg-template/refine.js does the rest.
 fn refined(work: &mut Work, a: &View, factorise: refine::Factorise, [b, x, iter, info]: [&Value; 4]) -> Result {
     fill_with(work, info.view(), 0.0)?;
-    if a.is_empty() { fill_with(work, iter.view(), 0.0) } else { refine::solve(work, a, factorise, b.view(), x.view(), iter.view()) }
+    if a.is_empty() {
+        fill_with(work, iter.view(), 0.0)
+    } else {
+        refine::solve(work, a, factorise, b.view(), x.view(), iter.view())
+    }
 }
 
 pub static ROUTINES: &[Routine] = &[

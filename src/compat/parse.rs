@@ -60,7 +60,11 @@ impl<'a> Parser<'a, '_> {
     /// The layout may take the place of a number that is left to be returned.
     fn next_for(&mut self, param: &Param) -> Argument<'a> {
         let is_layout = self.quirks.takes_layout && self.call.args.get(self.taken).class == Class::Word;
-        if is_layout && matches!(param.absent, Absent::Allocated(_)) { self.call.args.get(usize::MAX) } else { self.next() }
+        if is_layout && matches!(param.absent, Absent::Allocated(_)) {
+            self.call.args.get(usize::MAX)
+        } else {
+            self.next()
+        }
     }
 
     /// An array that the options leave without elements is not looked at, so anything may stand for it.
@@ -83,7 +87,8 @@ impl<'a> Parser<'a, '_> {
 
     fn integer(&self, name: &dyn Fn() -> String, argument: &Argument) -> Result<f64> {
         let Some(number) = argument.number().filter(|number| number.fract() == 0.0) else {
-            let names = [self.size_names(), self.step_names(|form| form == Form::Vector), self.step_names(Form::has_lines)];
+            let names =
+                [self.size_names(), self.step_names(|form| form == Form::Vector), self.step_names(Form::has_lines)];
             fail!("{} must be integers; {} is {}", all_of(&names.concat()), name(), argument.summary());
         };
         Ok(number)
@@ -141,7 +146,19 @@ impl<'a> Parser<'a, '_> {
         }
         let at = self.call.values.len();
         self.call.add_value(param, Value::Absent);
-        Ok(Given { param, at, form, column_major, is_batch, argument, gpu, step, stride, shape: (0, 0), stored: (0, 0) })
+        Ok(Given {
+            param,
+            at,
+            form,
+            column_major,
+            is_batch,
+            argument,
+            gpu,
+            step,
+            stride,
+            shape: (0, 0),
+            stored: (0, 0),
+        })
     }
 
     /// Options, scalars and `out` are read as in any call, but for two of wgblas's phrases.

@@ -135,7 +135,8 @@ impl Gpu {
         }
         let destination = staging.as_ref().map(|pooled| pooled.buffer.clone());
         let download = submit.download.as_ref();
-        let mapped = download.zip(staging).map(|(download, staging)| download.start(self, staging, submit.copied_bytes));
+        let mapped =
+            download.zip(staging).map(|(download, staging)| download.start(self, staging, submit.copied_bytes));
         // A failure to map is ignored here and below, since whoever reads the bytes will meet it and report it.
         let hearing = submit.hearing.zip(mapped.clone()).map(|(hearing, mapped)| (hearing, JsFuture::from(mapped)));
         let settled = self.ledger.enter_for_calls(calls, async move {

@@ -32,7 +32,8 @@ pub struct Verdict {
 impl Work<'_> {
     /// To be called once all that depends on the words has been planned.
     pub fn fail_if_set(&mut self, memory: Pooled, count: u32, explain: Explain) {
-        let mut verdict = Verdict { words: Rc::new(Words { memory, count, explain }), dependents: FxHashMap::default() };
+        let mut verdict =
+            Verdict { words: Rc::new(Words { memory, count, explain }), dependents: FxHashMap::default() };
         verdict.pass_through(&self.plan, true);
         self.plan.verdicts.push(verdict);
     }

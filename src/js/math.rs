@@ -13,7 +13,8 @@ impl Context {
     /// Nobody waits for it. If the GPU fails later, the result is spoiled, and reading it tells why.
     pub fn compute(&self, id: usize, values: &Values, numbers: &[f64], steps: &[f64]) -> Result {
         let (name, function) = FUNCTIONS[id];
-        let mut call = Call::new(name, Work::new(&self.gpu), Arguments { values, numbers, buffers: &self.buffers }, steps)?;
+        let mut call =
+            Call::new(name, Work::new(&self.gpu), Arguments { values, numbers, buffers: &self.buffers }, steps)?;
         #[cfg(feature = "development")]
         call.work.status.clone_from(&self.status.borrow());
         function(&mut call)?;

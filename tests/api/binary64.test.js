@@ -53,7 +53,10 @@ test("division and the square root are correctly rounded, also where they are ex
     y[i] = i % 4 ? random.between(1, 2) : Math.fround(random.between(1, 2));
     x[i] = y[i] * random.pick([y[i], Math.fround(random.between(1, 2))]) * (1 + random.pick([-1, 0, 1]) * 2 ** -52);
   }
-  same(await expr`${array(x)} / ${array(y)}`.read(), x.map((value, i) => value / y[i]));
+  same(
+    await expr`${array(x)} / ${array(y)}`.read(),
+    x.map((value, i) => value / y[i]),
+  );
   same(await expr`sqrt(${array(x)})`.read(), x.map(Math.sqrt));
 });
 
@@ -61,7 +64,8 @@ test("dtrsv gives exact quotients exactly, and others within a unit of the last 
   const [device, random, n] = [await init(), seeded("dtrsv"), 60];
   for (let round = 0; round < 20; round++) {
     const isExact = round % 2 === 0;
-    const draw = () => (isExact ? Math.fround : Number)(random.pick([1, -1, random.between(-2, 2)])) * 2 ** random.pick([-400, 0, 400]);
+    const draw = () =>
+      (isExact ? Math.fround : Number)(random.pick([1, -1, random.between(-2, 2)])) * 2 ** random.pick([-400, 0, 400]);
     const [diagonal, x] = [0, 1].map(() => Float64Array.from({ length: n }, draw));
     const A = Float64Array.from({ length: n * n }, (_, at) => (at % (n + 1) ? 0 : diagonal[at % n]));
     const b = x.map((value, i) => value * diagonal[i]);

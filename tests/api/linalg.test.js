@@ -7,17 +7,55 @@ import { array, expr, linalg, scope, sum, zeros } from "ferroblas/math";
 import { f32, holds, rejects, same, throws } from "../support/expect.js";
 
 const words = (length) => zeros(length, { dtype: Uint32Array });
-const [GOOD, SINGULAR, INDEFINITE] = [[[4, 2], [2, 5]], [[1, 2], [2, 4]], [[1, 2], [2, 1]]];
+const [GOOD, SINGULAR, INDEFINITE] = [
+  [
+    [4, 2],
+    [2, 5],
+  ],
+  [
+    [1, 2],
+    [2, 4],
+  ],
+  [
+    [1, 2],
+    [2, 1],
+  ],
+];
 
 test("small exact problems have exact answers", async () => {
   await init();
   const [A, b] = [array(GOOD), array([8, 12])];
-  assert.deepStrictEqual(await linalg.cholesky(A).toArray(), [[2, 0], [1, 2]]);
+  assert.deepStrictEqual(await linalg.cholesky(A).toArray(), [
+    [2, 0],
+    [1, 2],
+  ]);
   await holds(linalg.solve(A, b), [1, 2]);
   assert.strictEqual(await linalg.det(A).item(), 16);
-  const { LU, pivots } = linalg.lu(array([[1, 2], [4, 4]]));
-  assert.deepStrictEqual([await LU.toArray(), await pivots.toArray()], [[[4, 4], [0.25, 1]], [1, 1]]);
-  await holds(linalg.eigvalsh(array([[2, 0], [0, -1e-20]])), f32(-1e-20, 2));
+  const { LU, pivots } = linalg.lu(
+    array([
+      [1, 2],
+      [4, 4],
+    ]),
+  );
+  assert.deepStrictEqual(
+    [await LU.toArray(), await pivots.toArray()],
+    [
+      [
+        [4, 4],
+        [0.25, 1],
+      ],
+      [1, 1],
+    ],
+  );
+  await holds(
+    linalg.eigvalsh(
+      array([
+        [2, 0],
+        [0, -1e-20],
+      ]),
+    ),
+    f32(-1e-20, 2),
+  );
   // Types widen, and integers compute in f64.
   assert.strictEqual(linalg.solve(A, array(Uint32Array.of(8, 12))).dtype, Float64Array);
 });
@@ -36,7 +74,10 @@ test("a failure spoils the result and what is computed from it, and nothing else
 
 test("each failure names its function, its matrix and its column, in small and large matrices", async () => {
   await init();
-  for (const [n, column] of [[3, 1], [70, 37]]) {
+  for (const [n, column] of [
+    [3, 1],
+    [70, 37],
+  ]) {
     const batch = (value) => {
       const data = Float32Array.from({ length: 3 * n * n }, (_, at) => Number((at % (n * n)) % (n + 1) === 0));
       data[2 * n * n + column * (n + 1)] = value;
@@ -68,8 +109,13 @@ test("each failure names its function, its matrix and its column, in small and l
 
 test("NaN passes through LU and QR, and an oblong SVD names where it is", async () => {
   await init();
-  const A = array([[1, 2, 3], [4, Number.NaN, 6]]);
-  assert.ok(Number.isNaN(await sum(linalg.qr(A).R).item()) && Number.isNaN(await linalg.det(A.block(0, 0, 2, 2)).item()));
+  const A = array([
+    [1, 2, 3],
+    [4, Number.NaN, 6],
+  ]);
+  assert.ok(
+    Number.isNaN(await sum(linalg.qr(A).R).item()) && Number.isNaN(await linalg.det(A.block(0, 0, 2, 2)).item()),
+  );
   await rejects(linalg.svd(A).U.read(), "NaN or infinity in row 1", "NOT_FINITE");
   await rejects(linalg.lstsq(A.T, zeros(3)).read(), "NaN or infinity in column 1", "NOT_FINITE");
   const pivots = array(Uint32Array.of(1, 2));
@@ -115,7 +161,10 @@ test("calls that are not awaited each keep their own failure", async () => {
   const matrices = [GOOD, SINGULAR].map((rows) => array(rows));
   const results = Array.from({ length: 300 }, (_, at) => linalg.inv(matrices[Number(at % 7 === 3)]));
   const outcomes = await Promise.allSettled(results.map((result) => result.read()));
-  same(outcomes.map(({ status }) => status === "rejected"), outcomes.map((_, at) => at % 7 === 3));
+  same(
+    outcomes.map(({ status }) => status === "rejected"),
+    outcomes.map((_, at) => at % 7 === 3),
+  );
 });
 
 test("bad arguments throw at once, and name the cause", async () => {

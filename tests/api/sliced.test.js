@@ -30,7 +30,9 @@ const DATA = {
     isB ? 1 : ([1e20, -1e20][k] ?? random.between(0, 1)),
   "bells far apart": (_, k, isB) => Math.exp(-((k - (isB ? 100 : 450)) ** 2) / 500),
   "steps of 2⁻⁵⁰ and 2⁻⁶⁰ beside one large term": (random, k, isB) =>
-    random.between(1, 2) * (k === (isB ? 7 : 300) ? 2 ** -90 : 1) * (k === 7 || k === 300 ? 2 ** 60 : 2 ** (k < 200 ? -10 : -15)),
+    random.between(1, 2) *
+    (k === (isB ? 7 : 300) ? 2 ** -90 : 1) *
+    (k === 7 || k === 300 ? 2 ** 60 : 2 ** (k < 200 ? -10 : -15)),
   sparse: (random) => (random.word() % 20 ? 0 : random.between(-1, 1)),
   subnormal: (random, _, isB) => random.between(-1, 1) * (isB ? 1e300 : 1e-315),
   "NaN and infinity": (random) =>

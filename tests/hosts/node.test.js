@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { CORE_CACHE } from "../../scripts/core.js";
 import { HOST_ROUTINES } from "../../scripts/generate.js";
 import { ROOT } from "../../scripts/shell.js";
+import { NAMES as LAPACK } from "../lapack/conventions.js";
 import { ROUTINES } from "../support/routines.js";
 import { samplesIn } from "../support/samples.js";
 import { ENV, EXPECTED, install, TARBALL } from "./installed.js";
@@ -46,14 +47,14 @@ test("importing starts no wasm and asks for no GPU", () => {
   );
 });
 
-test("each of the 150 routines has a subpath", () => {
-  const names = [...ROUTINES.map(({ name }) => name), ...HOST_ROUTINES];
+test("each of the 150 routines of BLAS and the 58 of LAPACK has a subpath", () => {
+  const names = [...ROUTINES.map(({ name }) => name), ...HOST_ROUTINES, ...LAPACK];
   const imports = names.map(
     (name) => `import { ${name} } from "ferroblas/${name}"; count += Number(${name} === root.${name});`,
   );
   assert.strictEqual(
     evaluate(`import * as root from "ferroblas"; let count = 0; ${imports.join("")} console.log(String(count));`),
-    "150\n",
+    "208\n",
   );
 });
 

@@ -59,7 +59,9 @@ function countOf(name, given) {
 export async function forward(name, device, memory, addresses) {
   const [given, arrays, others, args] = [{}, {}, {}, []];
   const integer = (address) => memory.read(address, Int32Array, 1)[0];
-  for (const [key, count] of ARGUMENTS.get(name).split(" ").map((arg) => arg.split(":"))) {
+  for (const [key, count] of ARGUMENTS.get(name)
+    .split(" ")
+    .map((arg) => arg.split(":"))) {
     const address = addresses.shift();
     if (key.startsWith("[")) others[key] = address;
     else if (count) {
@@ -89,7 +91,11 @@ export async function forward(name, device, memory, addresses) {
     assert.ok(isSound || info > 0, `${name} gave a ${key} that is not finite, for ${JSON.stringify(given)}`);
     memory.write(arrays[key].address, after);
   }
-  if (ipiv) memory.write(arrays.ipiv.address, Int32Array.from(ipiv, (row) => row + 1));
+  if (ipiv)
+    memory.write(
+      arrays.ipiv.address,
+      Int32Array.from(ipiv, (row) => row + 1),
+    );
   if (iter !== undefined) memory.write(others["[iter]"], Int32Array.of(iter));
   memory.write(addresses.shift(), Int32Array.of(info));
   return true;

@@ -28,7 +28,10 @@ const singular = (letter) => ({
   input: "SVD:\n7\n0 1 3 2 10 21 30\n0 1 2 3 16 21 13\n1\n3\n2\n0\n2\n50.0\nF\nT\nF\n1\nSVD 16\n",
 });
 
-export const MIXED = { program: "xlintstds", input: `\n${list([0, 1, 13, 78])}\n${list([1, 3])}\n30.0\nT\nF\nDGE 11\nDPO 9\n` };
+export const MIXED = {
+  program: "xlintstds",
+  input: `\n${list([0, 1, 13, 78])}\n${list([1, 3])}\n30.0\nT\nF\nDGE 11\nDPO 9\n`,
+};
 
 /** `summaries` is how many lines must say that all passed, and `routines` matches those that must have been called. */
 export function testProgram(name, run, summaries, routines) {

@@ -37,7 +37,8 @@ const PATTERNS = {
   zeros: () => 0,
   identity: (i, j) => Number(i === j),
   ones: () => 1,
-  "glued Wilkinson": (i, j) => (i === j ? Math.abs((i % 11) - 5) : Math.abs(i - j) === 1 ? (Math.max(i, j) % 11 ? 1 : 1e-7) : 0),
+  "glued Wilkinson": (i, j) =>
+    i === j ? Math.abs((i % 11) - 5) : Math.abs(i - j) === 1 ? (Math.max(i, j) % 11 ? 1 : 1e-7) : 0,
   Hilbert: (i, j) => 1 / (1 + i + j),
   "graded elements": (i, j) => 0.6 ** (i + j) * Math.cos(i * j),
   exchange: (i, j) => Number((i ^ 1) === j),
@@ -61,15 +62,35 @@ export function testFactorisations(dtype) {
     if (name === "lu") {
       test(`lu of ${dtype} with its panels in registers, and a column at a time`, async () => {
         for (const registers of [0, 32, 128])
-          await run(seeded(name), [[70, 70], [300, 37], [600, 20]], { choices: { "linalg.registers": registers } });
+          await run(
+            seeded(name),
+            [
+              [70, 70],
+              [300, 37],
+              [600, 20],
+            ],
+            { choices: { "linalg.registers": registers } },
+          );
       });
     }
 
     test(`${name} of ${dtype} in any layout, and of batches`, async () => {
       const [device, random] = [await init(), seeded(name)];
       for (const placement of ["turned", "inset"]) {
-        await run(random, [[3, 3], [66, 66], [66, 5]], { placement });
-        for (const [count, n, choices] of [[37, 3], [3, 17], [3, 13, SMALL_BLOCKS]]) {
+        await run(
+          random,
+          [
+            [3, 3],
+            [66, 66],
+            [66, 5],
+          ],
+          { placement },
+        );
+        for (const [count, n, choices] of [
+          [37, 3],
+          [3, 17],
+          [3, 13, SMALL_BLOCKS],
+        ]) {
           const batch = range(count, (i) => M.scaled(drawFor(name, random, dtype, n, isSquare ? n : n - 1), 4 ** i));
           await check(device, name, dtype, batch, { placement, choices });
         }
@@ -79,7 +100,15 @@ export function testFactorisations(dtype) {
 
     test(`${name} of ${dtype} near the ends of the range`, async () => {
       for (const power of dtype.includes("32") ? [-122, 120] : [-1018, 1016])
-        for (const choices of [{}, SMALL_BLOCKS]) await run(seeded(name), [[13, 13], [13, 6]], { scale: 2 ** power, choices });
+        for (const choices of [{}, SMALL_BLOCKS])
+          await run(
+            seeded(name),
+            [
+              [13, 13],
+              [13, 6],
+            ],
+            { scale: 2 ** power, choices },
+          );
     });
 
     if (name === "cholesky") continue;
@@ -91,7 +120,11 @@ export function testFactorisations(dtype) {
         for (const [kind, spectrum] of Object.entries(SPECTRA)) {
           const values = spectrum(n, epsilon);
           const A = isSquare
-            ? M.withEigenvalues(random, dtype, values.map((value, i) => (i % 5 === 4 ? -value : value)))
+            ? M.withEigenvalues(
+                random,
+                dtype,
+                values.map((value, i) => (i % 5 === 4 ? -value : value)),
+              )
             : M.withSingularValues(random, dtype, n, n, values);
           await check(device, name, dtype, A, { kind, options });
         }
@@ -114,7 +147,11 @@ export function testFactorisations(dtype) {
 
   test(`the full qr and svd of ${dtype}, and the values alone`, async () => {
     const [device, random] = [await init(), seeded("full")];
-    for (const [rows, cols] of [[7, 3], [3, 7], [80, 66]]) {
+    for (const [rows, cols] of [
+      [7, 3],
+      [3, 7],
+      [80, 66],
+    ]) {
       const values = range(Math.min(rows, cols), (i) => 100 - i);
       const A = M.withSingularValues(random, dtype, rows, cols, values);
       for (const name of ["qr", "svd"]) await check(device, name, dtype, A, { options: { full: true } });
@@ -123,7 +160,15 @@ export function testFactorisations(dtype) {
       assert.deepStrictEqual([U.shape, Vh.shape, linalg.qr(array, { full: true }).Q.shape], square(rows, cols, rows));
       const known = M.matrix(values.length, 1, (i) => values[i]);
       M.close(await M.download(linalg.svdvals(array)), known, dtype, "svdvals");
-      const H = M.upload(device, dtype, M.withEigenvalues(random, dtype, values.map((value) => -value))).array;
+      const H = M.upload(
+        device,
+        dtype,
+        M.withEigenvalues(
+          random,
+          dtype,
+          values.map((value) => -value),
+        ),
+      ).array;
       M.close(await M.download(linalg.eigvalsh(H)), M.scaled(known, -1), dtype, "eigvalsh");
     }
   });

@@ -48,13 +48,25 @@ export function testSolvers(dtype) {
 
     test(`${name} of ${dtype} has a small residual, into an array among canaries`, async () => {
       const [device, random] = [await init(), seeded(name)];
-      const cases = [[1, 1], [5, 3], [64, 2], [5, 70], [67, 1], [150, 9, "turned"], [13, 5, "inset"]];
-      for (const scale of isScalable ? ends : []) cases.push([13, 2, "plain", scale], [13, 2, "plain", scale, SMALL_BLOCKS]);
+      const cases = [
+        [1, 1],
+        [5, 3],
+        [64, 2],
+        [5, 70],
+        [67, 1],
+        [150, 9, "turned"],
+        [13, 5, "inset"],
+      ];
+      for (const scale of isScalable ? ends : [])
+        cases.push([13, 2, "plain", scale], [13, 2, "plain", scale, SMALL_BLOCKS]);
       for (const [n, columns, placement = "plain", scale = 1, choices = {}] of cases) {
         const [A, B] = [draw(random, dtype, n), M.drawn(random, dtype, n, columns)].map((one) => exact(one, scale));
         const [a, b] = [hidden(A), B].map((one) => M.upload(device, dtype, scaled(one, scale), placement).array);
         const out = place(device, { dtype, shape: [n, columns] }, placement);
-        assert.strictEqual(withChoices(device, choices, () => solve(a, b, { out: out.array })), out.array);
+        assert.strictEqual(
+          withChoices(device, choices, () => solve(a, b, { out: out.array })),
+          out.array,
+        );
         solves(A, await download(out.array), B, `${name} ${n} × ${columns} times ${scale}`);
         await out.read();
       }
@@ -62,7 +74,10 @@ export function testSolvers(dtype) {
 
     test(`${name} of ${dtype} broadcasts batches, matrices and vectors`, async () => {
       const [device, random] = [await init(), seeded(name)];
-      const [As, Bs] = [range(3, () => exact(draw(random, dtype, 5))), range(3, () => exact(M.drawn(random, dtype, 5, 2)))];
+      const [As, Bs] = [
+        range(3, () => exact(draw(random, dtype, 5))),
+        range(3, () => exact(M.drawn(random, dtype, 5, 2))),
+      ];
       const [a, b] = [As.map(hidden), Bs].map((batch) => M.upload(device, dtype, batch).array);
       for (const choices of [{}, SMALL_BLOCKS]) {
         for (const [left, right, shape, system] of [
@@ -73,7 +88,8 @@ export function testSolvers(dtype) {
         ]) {
           const X = withChoices(device, choices, () => solve(left, right));
           assert.deepStrictEqual(X.shape, shape);
-          for (let i = 0; i < 3; i++) solves(system(i)[0], (await resultsOf(X, i)).result, system(i)[1], `${name} ${shape}`);
+          for (let i = 0; i < 3; i++)
+            solves(system(i)[0], (await resultsOf(X, i)).result, system(i)[1], `${name} ${shape}`);
         }
       }
     });
@@ -90,11 +106,20 @@ export function testSolvers(dtype) {
 
   test(`det and slogdet of ${dtype}, where the determinant is beyond the range too`, async () => {
     const device = await init();
-    for (const [n, scale] of [[1, 1], [4, 1], [70, 1], [5, ends[0]], [70, ends[1]]]) {
+    for (const [n, scale] of [
+      [1, 1],
+      [4, 1],
+      [70, 1],
+      [5, ends[0]],
+      [70, ends[1]],
+    ]) {
       // Reflections have a determinant of −1, and there are six of them.
       const values = range(n, (i) => (i % 2 ? 0.75 : 1.5));
       const turn = M.isComplex(dtype) ? [0.6, -0.8] : [-1, 0];
-      const A = product(M.withSingularValues(seeded(n), dtype, n, n, values), M.diagonal([turn, ...range(n - 1, () => 1)]));
+      const A = product(
+        M.withSingularValues(seeded(n), dtype, n, n, values),
+        M.diagonal([turn, ...range(n - 1, () => 1)]),
+      );
       const { array } = M.upload(device, dtype, scaled(A, scale));
       const logarithm = values.reduce((sum, value) => sum + Math.log(value), n * Math.log(scale));
       const { sign, logAbs } = await resultsOf(linalg.slogdet(array));
@@ -103,33 +128,83 @@ export function testSolvers(dtype) {
       const wanted = scaled(M.diagonal([turn]), Math.exp(logarithm));
       if (scale === 1) close(await download(linalg.det(array)), wanted, dtype, `det ${n}`, norm(wanted), n);
     }
-    const batch = [M.matrix(2, 2, (i, j) => [[1, 2], [3, 4]][i][j]), M.matrix(2, 2, () => 49), M.eye(2)];
+    const batch = [
+      M.matrix(
+        2,
+        2,
+        (i, j) =>
+          [
+            [1, 2],
+            [3, 4],
+          ][i][j],
+      ),
+      M.matrix(2, 2, () => 49),
+      M.eye(2),
+    ];
     const { array } = M.upload(device, dtype, batch);
-    close(await download(linalg.det(array)), M.matrix(3, 1, (i) => [-2, 0, 1][i]), dtype, "a batch");
+    close(
+      await download(linalg.det(array)),
+      M.matrix(3, 1, (i) => [-2, 0, 1][i]),
+      dtype,
+      "a batch",
+    );
     const { sign, logAbs } = await resultsOf(linalg.slogdet(array));
     assert.deepStrictEqual([...sign.re, ...logAbs.re.slice(1)], [-1, 0, 1, -Infinity, 0]);
   });
 
   test(`lstsq, pinv and matrixRank of ${dtype}, of any shape and rank`, async () => {
     const [device, random] = [await init(), seeded("least")];
-    const cases = [[9, 4, 4], [4, 9, 4], [9, 5, 2], [5, 5, 3], [300, 7, 6], [70, 80, 50], [9, 4, 3, ends[0]], [9, 4, 3, ends[1]]];
+    const cases = [
+      [9, 4, 4],
+      [4, 9, 4],
+      [9, 5, 2],
+      [5, 5, 3],
+      [300, 7, 6],
+      [70, 80, 50],
+      [9, 4, 3, ends[0]],
+      [9, 4, 3, ends[1]],
+    ];
     for (const [rows, cols, rank, scale = 1] of cases) {
       // With the same reflections, the reciprocal values give the adjoint of the pseudo-inverse.
       const built = (value) =>
-        M.withSingularValues(seeded(rows), dtype, rows, cols, range(Math.min(rows, cols), (i) => (i < rank ? value(i) : 0)));
+        M.withSingularValues(
+          seeded(rows),
+          dtype,
+          rows,
+          cols,
+          range(Math.min(rows, cols), (i) => (i < rank ? value(i) : 0)),
+        );
       const [A, inverse] = [built((i) => 1 + i / rank), adjoint(built((i) => 1 / (1 + i / rank)))];
       const B = exact(M.drawn(random, dtype, rows, 3), scale);
       const [a, b] = [A, B].map((one) => M.upload(device, dtype, scaled(one, scale)).array);
       const label = `${rows} × ${cols} of rank ${rank}`;
       assert.strictEqual(await linalg.matrixRank(a).item(), rank, label);
       close(scaled(await download(linalg.pinv(a)), scale), inverse, dtype, `pinv ${label}`);
-      close(await download(linalg.lstsq(a, b)), product(inverse, B), dtype, `lstsq ${label}`, norm(B), Math.max(rows, cols));
-      close(await download(linalg.lstsq(a, b.column(0))), M.block(product(inverse, B), cols, 1), dtype, label, norm(B), rows + cols);
+      close(
+        await download(linalg.lstsq(a, b)),
+        product(inverse, B),
+        dtype,
+        `lstsq ${label}`,
+        norm(B),
+        Math.max(rows, cols),
+      );
+      close(
+        await download(linalg.lstsq(a, b.column(0))),
+        M.block(product(inverse, B), cols, 1),
+        dtype,
+        label,
+        norm(B),
+        rows + cols,
+      );
     }
     const { array } = M.upload(device, dtype, [M.diagonal([4, 1, 0.01]), M.diagonal([0, 0, 0]), M.eye(3)]);
     assert.deepStrictEqual(await linalg.matrixRank(array, { rcond: 0.1 }).toArray(), [2, 0, 3]);
     const cut = linalg.pinv(array, { rcond: 0.1 });
-    for (const [i, values] of [[0.25, 1, 0], [0, 0, 0], [1, 1, 1]].entries())
+    for (const [i, values] of [
+      [0.25, 1, 0],
+      [0, 0, 0],
+      [1, 1, 1],
+    ].entries())
       close(await download(cut.at(i)), M.diagonal(values), dtype, "rcond");
   });
 }

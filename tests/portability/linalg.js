@@ -10,7 +10,16 @@ import { classOf } from "./arguments.js";
 export function callLinalg(device, isThorough) {
   for (const name of isThorough ? TYPES : TYPES.slice(0, 2)) {
     const dtype = classOf(name);
-    for (const shape of isThorough ? [[9, 3, 3], [64, 64], [300, 300]] : [[64, 64], [300, 300]]) {
+    for (const shape of isThorough
+      ? [
+          [9, 3, 3],
+          [64, 64],
+          [300, 300],
+        ]
+      : [
+          [64, 64],
+          [300, 300],
+        ]) {
       scope(() => {
         const A = zeros(shape, { dtype, device });
         for (const call of ["cholesky", "eigh", "svd"]) linalg[call](A);

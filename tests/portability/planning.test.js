@@ -123,7 +123,13 @@ test("a call past the limit of dispatches is refused before it is planned", asyn
 test("a factorisation has the working memory that linalg.md states", async () => {
   const { linalg, zeros } = ferroblas.math;
   // In multiples of the matrix, beyond the results.
-  for (const [name, most, results] of [["cholesky", 2, 1], ["lu", 2, 1], ["qr", 3, 2], ["eigh", 6, 1], ["svd", 14, 2]]) {
+  for (const [name, most, results] of [
+    ["cholesky", 2, 1],
+    ["lu", 2, 1],
+    ["qr", 3, 2],
+    ["eigh", 6, 1],
+    ["svd", 14, 2],
+  ]) {
     for (const n of [4096, 4100]) {
       const { scratch } = await plan(GPUS.desktop, (device) => {
         const A = zeros([n, n], { device });
@@ -137,12 +143,19 @@ test("a factorisation has the working memory that linalg.md states", async () =>
 
 test("a factorisation that is too large for the device is refused before anything is allocated", async () => {
   const [device, { linalg, zeros }] = [planningDevice(GPUS.phone), ferroblas.math];
-  const [A, tall] = [[5000, 5000], [6000, 2]].map((shape) => zeros(shape, { device }));
+  const [A, tall] = [
+    [5000, 5000],
+    [6000, 2],
+  ].map((shape) => zeros(shape, { device }));
   const [host, before] = [new Float32Array(5000 ** 2), device.seen.bytes];
   throws(() => linalg.svd(A), "bytes of working memory in one buffer", "TOO_LARGE");
   throws(() => linalg.qr(tall, { full: true }), "bytes of working memory", "TOO_LARGE");
   const sgesvd = ferroblas.sgesvd(device, "no-vectors", "no-vectors", 5000, 5000, host, 5000, host.subarray(0, 5000));
   await rejects(sgesvd, "bytes of working memory", "TOO_LARGE");
   assert.ok(device.seen.mostBytes === before);
-  throws(() => linalg.qr(zeros([2 ** 25 + 1, 1], { device: planningDevice(GPUS.desktop) })), "its sides may be", "TOO_LARGE");
+  throws(
+    () => linalg.qr(zeros([2 ** 25 + 1, 1], { device: planningDevice(GPUS.desktop) })),
+    "its sides may be",
+    "TOO_LARGE",
+  );
 });

@@ -85,7 +85,9 @@ export const SMALL_BLOCKS = {
 export async function check(device, name, dtype, given, { placement, options, scale = 1, choices = {}, kind } = {}) {
   const all = [given].flat().map((A) => scaled(M.rounded(scaled(A, scale), dtype), 1 / scale));
   const isHermitian = name === "cholesky" || name === "eigh";
-  const stored = all.map((A) => M.mapped(scaled(A, scale), (value, i, j) => (isHermitian && i < j ? Number.NaN : value)));
+  const stored = all.map((A) =>
+    M.mapped(scaled(A, scale), (value, i, j) => (isHermitian && i < j ? Number.NaN : value)),
+  );
   const { array, read } = M.upload(device, dtype, Array.isArray(given) ? stored : stored[0], placement);
   const before = await read();
   const returned = withChoices(device, choices, () => scope(() => linalg[name](array, options)));

@@ -74,7 +74,10 @@ for (const name of ["cholesky", "inv", "det", "eigvalsh", "pinv"]) {
     const data = Float32Array.from({ length: count * n * n }, (_, at) =>
       element(Math.floor(at / n / n), Math.floor(at / n) % n, at % n),
     );
-    const [A, info, status] = [array(data, { shape: [count, n, n], device }), ...[0, 1].map((flag) => array(Uint32Array.of(0, flag, 0), { device }))];
+    const [A, info, status] = [
+      array(data, { shape: [count, n, n], device }),
+      ...[0, 1].map((flag) => array(Uint32Array.of(0, flag, 0), { device })),
+    ];
     const options = name === "det" ? {} : { info };
     const large = { "linalg.small": 2, "linalg.panel": 4 };
     for (const choices of name === "det" ? [{}] : [{}, large, { ...large, "linalg.registers": 0 }]) {

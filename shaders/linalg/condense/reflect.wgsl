@@ -30,8 +30,9 @@ fn run(group: u32, thread: u32) {
         if (j + e >= line && j + e < params.cols) { sum = sum_add_product(sum, conj(v[e]), product[e]); }
       }
     }
-    let total = team_total(thread, THREADS, 1u, sum_value(sum), false);
-    correction = mul(conj(weight), mul(weight, mul_real(power_of_two(-1), total)));
+    // The square of `weight` can overflow. With the total between its two uses, no compiler can bring them together.
+    let total = team_total(thread, THREADS, 1u, mul(weight, sum_value(sum)), false);
+    correction = mul(conj(weight), mul_real(power_of_two(-1), total));
   }
   let v_of_line = load_vectors(last, line);
   var y_of_line = load_vectors(3u + (t + 1u) % 3u, line);

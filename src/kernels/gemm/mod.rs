@@ -83,7 +83,10 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
     if let Some(digits) = Digits::choose(&work.tuning, &problem) {
         return digits.product(work, &product, &formula);
     }
-    if batch_count > 1 && work.status.is_none() && Digits::choose(&work.tuning, &Problem { batch_count: 1, ..problem }).is_some() {
+    if batch_count > 1
+        && work.status.is_none()
+        && Digits::choose(&work.tuning, &Problem { batch_count: 1, ..problem }).is_some()
+    {
         return one_by_one(work, &product, &formula);
     }
     if let Some(parts) = peel(&work.tuning, &product, &formula) {

@@ -230,7 +230,8 @@ impl Digits {
         ];
         for side in &sides {
             let terms = Terms { band: side.band, ..Terms::of(&side.lines) };
-            let reduction = Reduction { helpers: const { &[&FIELDS] }, ..Reduction::merged(&EXPONENTS, dtype, Dtype::U32) };
+            let reduction =
+                Reduction { helpers: const { &[&FIELDS] }, ..Reduction::merged(&EXPONENTS, dtype, Dtype::U32) };
             reduce(work, reduction, &terms, &keep(&side.exponents))?;
         }
         for rows in spans(0..a.rows, side) {
@@ -242,7 +243,12 @@ impl Digits {
                     self.multiply(work, digits, &sums, wanted, at == 0)?;
                 }
                 let free = &sides[usize::from(width > height)].digits;
-                self.finish(work, product, &Panel { rows: rows.clone(), cols, sums, exponents: &exponents, free }, formula)?;
+                self.finish(
+                    work,
+                    product,
+                    &Panel { rows: rows.clone(), cols, sums, exponents: &exponents, free },
+                    formula,
+                )?;
             }
         }
         Ok(())

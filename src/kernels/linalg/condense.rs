@@ -39,7 +39,12 @@ pub fn condense(work: &mut Work, sides: &[Side], diagonal: &View, couplings: &Vi
     for Side { matrix, reflectors } in sides {
         let begin = |variant, kernel| {
             let mut launch = launch(variant, dtype, threads, pack, &[&TOTALS, &REFLECTOR, kernel]);
-            launch.flag("HERMITIAN", is_hermitian).param("step", 0).param("line", 0).param("start", 0).param("lanes", 0);
+            launch
+                .flag("HERMITIAN", is_hermitian)
+                .param("step", 0)
+                .param("line", 0)
+                .param("start", 0)
+                .param("lanes", 0);
             launch.param("cols", n).update("a", matrix, true);
             launch
         };
@@ -50,8 +55,10 @@ pub fn condense(work: &mut Work, sides: &[Side], diagonal: &View, couplings: &Vi
             .write("couplings", couplings, false)
             .write("reflectors", reflectors, false)
             .bound(work)?;
-        let sweep =
-            begin("condense sweep", &SWEEP).read("vectors", &vectors, true).write("product", &product, false).bound(work)?;
+        let sweep = begin("condense sweep", &SWEEP)
+            .read("vectors", &vectors, true)
+            .write("product", &product, false)
+            .bound(work)?;
         kernels.push((reflect, sweep));
     }
     for step in 0..if is_hermitian { n } else { 2 * n - 1 } {
@@ -61,7 +68,12 @@ pub fn condense(work: &mut Work, sides: &[Side], diagonal: &View, couplings: &Vi
         let params = [step, line, start, lanes];
         reflect.run(work, &params, 1, cost(dtype, 8 * u64::from(length + threads)))?;
         let rows = threads / lanes;
-        sweep.run(work, &params, (length - 1).div_ceil(rows).into(), cost(dtype, 2 * u64::from(rows * length + threads)))?;
+        sweep.run(
+            work,
+            &params,
+            (length - 1).div_ceil(rows).into(),
+            cost(dtype, 2 * u64::from(rows * length + threads)),
+        )?;
     }
     Ok(())
 }

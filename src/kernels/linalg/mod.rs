@@ -21,7 +21,13 @@ pub fn helpers(scalar: Dtype) -> &'static [&'static Source] {
     }
 }
 
-fn launch<'a>(variant: &'static str, scalar: Dtype, threads: u32, pack: u32, sources: &[&'static Source]) -> Launch<'a> {
+fn launch<'a>(
+    variant: &'static str,
+    scalar: Dtype,
+    threads: u32,
+    pack: u32,
+    sources: &[&'static Source],
+) -> Launch<'a> {
     let mut launch = Launch::new(variant, scalar, pack, helpers(scalar));
     // These kernels work in place, or on parts of their operands.
     launch.include(sources).constant("THREADS", threads).masked(true);

@@ -73,7 +73,8 @@ struct Steps {
 
 impl Steps {
     fn new(work: &Work, a: &View, cols: &Range<u32>, most_groups: u32) -> Self {
-        let (tuning, panel) = (&work.tuning, a.block(cols.start, cols.start, a.rows - cols.start, cols.end - cols.start));
+        let (tuning, panel) =
+            (&work.tuning, a.block(cols.start, cols.start, a.rows - cols.start, cols.end - cols.start));
         let each = tuning.choose(Choice::LinalgEach, if a.dtype.is_double() { 1 } else { 8 });
         let columns = panel.cols.max(each).next_power_of_two();
         let chunk = tuning.threads / columns * each;
@@ -105,7 +106,13 @@ impl Steps {
 fn in_registers(work: &Work, a: &View, first: u32) -> Option<(u32, u32)> {
     let tuning = &work.tuning;
     // The GPUs with few cores have few registers too. One workgroup would take too long over f64.
-    let preferred = if a.dtype.is_double() { 0 } else if tuning.profile.cores >= 64 { 128 } else { 64 };
+    let preferred = if a.dtype.is_double() {
+        0
+    } else if tuning.profile.cores >= 64 {
+        128
+    } else {
+        64
+    };
     let elements = tuning.choose(Choice::LinalgRegisters, preferred) * 4 / a.dtype.bytes() as u32;
     let each = (a.rows - first).div_ceil(tuning.threads).next_power_of_two();
     Some((each, (elements / each).min(widest(a.dtype)))).filter(|&(_, side)| side >= NARROWEST)
@@ -157,5 +164,9 @@ pub fn exchange(work: &mut Work, a: &View, pivots: &View, rows: Range<u32>, back
         .param("cols", a.cols)
         .read("pivots", pivots, false)
         .update("a", a, false)
-        .run(work, a.cols.div_ceil(threads / 32).into(), u64::from(threads) * 16 * u64::from(rows.end - rows.start + 32))
+        .run(
+            work,
+            a.cols.div_ceil(threads / 32).into(),
+            u64::from(threads) * 16 * u64::from(rows.end - rows.start + 32),
+        )
 }

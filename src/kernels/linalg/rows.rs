@@ -14,6 +14,10 @@ pub fn pack(cols: u32, views: [&View; 2]) -> u32 {
 
 /// A thread has `each` rows of `side` elements, which come from `a` and go to `out`.
 pub fn bind<'a>(work: &Work, launch: &mut Launch<'a>, [each, side, pack]: [u32; 3], a: &'a View, out: &'a View) {
-    launch.include(&[&ROWS]).constant("EACH", each).constant("PACKS", side / pack).flag("UNROLLED", unrolls(work, a.dtype));
+    launch
+        .include(&[&ROWS])
+        .constant("EACH", each)
+        .constant("PACKS", side / pack)
+        .flag("UNROLLED", unrolls(work, a.dtype));
     launch.read("a", a, true).write("out", out, true);
 }

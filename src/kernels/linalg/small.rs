@@ -77,7 +77,11 @@ impl Tiles {
             _ => a.absent(scalar),
         };
         let together = 1 << fitting.min(THREADS / size).max(1).ilog2();
-        Ok(Self { teams: Teams { scalar, count, shape: a.shape(), side, size, together }, height: layers * side, spill })
+        Ok(Self {
+            teams: Teams { scalar, count, shape: a.shape(), side, size, together },
+            height: layers * side,
+            spill,
+        })
     }
 
     fn launch<'a>(&'a self, variant: &'static str, sources: &[&'static Source], a: &'a View) -> Launch<'a> {

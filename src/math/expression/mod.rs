@@ -3,8 +3,8 @@
 mod operations;
 mod wgsl;
 
-pub use self::operations::{OPERATIONS, code_of};
 use self::operations::{MULTIPLY, POWER, Weight};
+pub use self::operations::{OPERATIONS, code_of};
 pub use self::wgsl::sources;
 use self::wgsl::{APPLY, ARGUMENT, CONSTANT, REPEAT, Step, arguments};
 use crate::array::{Dtype, View, regroup};

@@ -7,9 +7,9 @@ use super::triangles::{Triangles, check_diagonal};
 use crate::array::{Band, Banded, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
+use crate::kernels::Formula;
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::linalg::{panels, small};
-use crate::kernels::Formula;
 use crate::math::solve::solve;
 
 /// The lower triangle of the result is L, scaled by half the power.

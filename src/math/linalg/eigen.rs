@@ -20,8 +20,14 @@ impl Side {
     /// out ← Qx for a real x, once the matrix has been condensed. Q leaves the first `skipped` rows alone.
     pub(super) fn reflect(&self, work: &mut Work, skipped: u32, x: &View, info: &View, out: &View) -> Result {
         let (dtype, n) = (self.matrix.dtype, self.matrix.rows);
-        let (rows, reflectors) = (self.matrix.block(0, skipped, n - skipped, n - skipped), self.reflectors.row_range(0..n - skipped));
-        apply_to(work, dtype, Band::ABOVE, arithmetic::PRODUCT.updating([spread(&reflectors.column_range(1..2), &rows)], [&rows]))?;
+        let (rows, reflectors) =
+            (self.matrix.block(0, skipped, n - skipped, n - skipped), self.reflectors.row_range(0..n - skipped));
+        apply_to(
+            work,
+            dtype,
+            Band::ABOVE,
+            arithmetic::PRODUCT.updating([spread(&reflectors.column_range(1..2), &rows)], [&rows]),
+        )?;
         let mut vectors = x.clone();
         if dtype.is_complex() {
             vectors = room(work, dtype, x.shape(), x.batch.count)?;

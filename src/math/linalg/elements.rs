@@ -52,7 +52,8 @@ pub fn apply_to(work: &mut Work, scalar: Dtype, band: Band, mut formula: Formula
 }
 
 fn gather_small_matrices(formula: &mut Formula) {
-    let inputs = formula.inputs.iter_mut().filter_map(|input| if let Input::Read(read) = input { Some(read) } else { None });
+    let inputs =
+        formula.inputs.iter_mut().filter_map(|input| if let Input::Read(read) = input { Some(read) } else { None });
     let mut views: Vec<_> = formula.outputs.iter_mut().chain(inputs).map(|operand| &mut operand.view).collect();
     let (count, knows_diagonal) = (views[0].batch.count, |view: &&mut View| view.structure.is_special());
     if !views.iter().any(knows_diagonal) {

@@ -67,7 +67,8 @@ impl Truncated {
     pub fn new(work: &mut Work, a: &View, rcond: Option<f64>, with_vectors: bool, info: &View) -> Result<Self> {
         let (k, count, real) = (a.rows.min(a.cols), a.batch.count, a.dtype.real());
         let Scaled { view, power } = Scaled::whole(work, a, Band::ALL, Range::Unit)?;
-        let mut vectors = |rows| if with_vectors { room(work, a.dtype, (rows, k), count) } else { Ok(a.absent(a.dtype)) };
+        let mut vectors =
+            |rows| if with_vectors { room(work, a.dtype, (rows, k), count) } else { Ok(a.absent(a.dtype)) };
         let (u, v) = (vectors(a.rows)?, vectors(a.cols)?);
         let (all, values) = (room(work, real, (k, 1), count)?, room(work, real, (k, 1), count)?);
         Svd { u: &u, values: &all, v: &v, info }.of(work, &view)?;

@@ -30,7 +30,9 @@ pub fn check(work: &Work, job: Job, dtype: Dtype, (rows, cols): (u32, u32), coun
         "a {rows} × {cols} matrix is too large for this device: its sides may be {MOST_OF_SHORTER_SIDE} and \
          {MOST_OF_LONGER_SIDE} at most"
     );
-    let bytes = |dtype: Dtype, (rows, cols): (u32, u32)| (u64::from(rows) * u64::from(cols) * dtype.bytes()).next_multiple_of(16);
+    let bytes = |dtype: Dtype, (rows, cols): (u32, u32)| {
+        (u64::from(rows) * u64::from(cols) * dtype.bytes()).next_multiple_of(16)
+    };
     // A wide matrix may be copied as its transpose.
     let copy = |rows: u32, cols: u32| bytes(dtype, (rows, if cols == 1 { 1 } else { cols.next_multiple_of(4) }));
     let spectral = match job {

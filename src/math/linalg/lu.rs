@@ -27,7 +27,8 @@ pub fn factor(work: &mut Work, a: &View, pivots: &View, info: &View) -> Result<S
     let update = |work: &mut Work, done: Columns<u32>, next: Columns<u32>| {
         let (left, right) = (lu.column_range(done.clone()), lu.column_range(next));
         let order = done.end - done.start;
-        let (corner, top) = (lu.block(done.start, done.start, order, order).unit_if(true), right.row_range(done.clone()));
+        let (corner, top) =
+            (lu.block(done.start, done.start, order, order).unit_if(true), right.row_range(done.clone()));
         solve(work, &Banded { view: corner, band: Band::LOWER }, &top)?;
         if done.end == a.rows {
             return Ok(());
@@ -75,7 +76,9 @@ pub fn determinant(work: &mut Work, a: &View, value: &View, log_abs: Option<&Vie
     let (real, count) = (a.dtype.real(), a.batch.count);
     let info = words(work, count)?;
     let Triangles { upper, pivots, power, .. } = solver(work, a, &info)?;
-    let Some(log_abs) = log_abs else { return small::determinant(work, &upper, &power, &pivots, value, &a.absent(real)) };
+    let Some(log_abs) = log_abs else {
+        return small::determinant(work, &upper, &power, &pivots, value, &a.absent(real));
+    };
     let parts = View::scratch(work, real, (2, 1), count)?;
     small::determinant(work, &upper, &power, &pivots, value, &parts)?;
     let mut sum = Expression::new(real, count, (1, 1));

@@ -87,7 +87,8 @@ pub fn factor(work: &mut Work, a: &View) -> Result<(Scaled, Reflectors)> {
     let (steps, count) = (a.rows.min(a.cols), a.batch.count);
     let tau = View::scratch(work, a.dtype, (steps, 1), count)?;
     if small::takes(work, a.shape()) {
-        let (view, power) = (room(work, a.dtype, a.shape(), count)?, View::scratch(work, Dtype::U32, (1, a.cols), count)?);
+        let (view, power) =
+            (room(work, a.dtype, a.shape(), count)?, View::scratch(work, Dtype::U32, (1, a.cols), count)?);
         small::qr(work, a, &view, &power, &tau)?;
         return Ok((Scaled { view: view.clone(), power }, Reflectors { vectors: view, tau }));
     }

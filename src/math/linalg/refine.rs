@@ -2,18 +2,17 @@
 //! and solves for a correction. A fixed number of steps is queued, and the GPU skips those that are not needed.
 
 use super::elements::{
-    apply, copy_band, fill_with, largest, largest_of_rows, number, product, room, spread, taken_from, word,
-    words,
+    apply, copy_band, fill_with, largest, largest_of_rows, number, product, room, spread, taken_from, word, words,
 };
 use super::scaling::{Range, Scaled, rescale_twice};
 use super::triangles::Triangles;
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
+use crate::kernels::Factor;
 use crate::kernels::formula::{Input, read};
 use crate::kernels::reduce::keep;
 use crate::kernels::status::unless_set;
-use crate::kernels::Factor;
 use crate::math::expression::convert;
 use crate::math::vectors::{axpy, sums_of_magnitudes};
 use crate::shaders::linalg::formulas;
@@ -61,7 +60,12 @@ pub fn solve(work: &mut Work, a: &View, factorise: Factorise, b: &View, x: &View
             let inputs = [Input::Value, read(&sizes), spread(&norm, &sizes), number(double, tolerance)];
             largest(work, &residual.transposed(), Band::ALL, &formulas::SHORTFALL.writing(inputs, [&short]))
         })?;
-        largest(work, &short.transposed(), Band::ALL, &formulas::WITH_SUCCESS.updating([Input::Value, word(step)], [&solves]))?;
+        largest(
+            work,
+            &short.transposed(),
+            Band::ALL,
+            &formulas::WITH_SUCCESS.updating([Input::Value, word(step)], [&solves]),
+        )?;
     }
     rescale_twice(work, &solution, Band::ALL, [(&wanted.power, -2), (&power, 2)], &solution)?;
     apply(work, double, formulas::UNLESS_FAILED.writing([read(b), spread(&solves, b), read(&solution)], [x]))?;

@@ -1,6 +1,6 @@
 //! Scales matrices by powers of two, which is exact, so that nothing overflows or underflows inside a factorisation.
 
-use super::elements::{Sought, apply_to, find, largest, largest_of_rows, room, replace_failed, spread, word, words};
+use super::elements::{Sought, apply_to, find, largest, largest_of_rows, replace_failed, room, spread, word, words};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;

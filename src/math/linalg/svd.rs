@@ -81,7 +81,11 @@ impl Svd<'_> {
             let descending = found.row_range(first..found.rows).transposed().upside_down().transposed();
             // Where σ is near 0, the vectors of σ and −σ mix, and their halves are no longer orthogonal.
             let vectors = room(work, real, (n, n), count)?;
-            orthonormalise(work, &descending.arranged((n, n), (2 * descending.row_stride, descending.col_stride)), &vectors)?;
+            orthonormalise(
+                work,
+                &descending.arranged((n, n), (2 * descending.row_stride, descending.col_stride)),
+                &vectors,
+            )?;
             side.reflect(work, skipped, &vectors, self.info, out)?;
         }
         Ok(())

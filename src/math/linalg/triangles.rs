@@ -36,7 +36,12 @@ impl Triangles {
 
     /// Those of the transposed matrix.
     pub fn transposed(self) -> Self {
-        Self { lower: self.upper.transposed(), upper: self.lower.transposed(), exchanges_last: !self.exchanges_last, ..self }
+        Self {
+            lower: self.upper.transposed(),
+            upper: self.lower.transposed(),
+            exchanges_last: !self.exchanges_last,
+            ..self
+        }
     }
 
     pub fn conjugated_if(self, wanted: bool) -> Self {

@@ -44,7 +44,13 @@ impl Tridiagonal {
         let (padded, length) = (leaf * leaves, leaf * leaves * count);
         let both = View::scratch(work, dtype, (2 * length + 1, 1), 1)?;
         fill_with(work, &both, 0.0)?;
-        let this = Self { order, count, padded, diagonals: both.row_range(0..length), befores: both.row_range(length..both.rows) };
+        let this = Self {
+            order,
+            count,
+            padded,
+            diagonals: both.row_range(0..length),
+            befores: both.row_range(length..both.rows),
+        };
         // The padding's eigenvalues are above all the true ones, so they come last.
         fill_with(work, &this.of_each(&this.diagonals).row_range(order..padded), 8.0 * f64::from(order))?;
         Ok(this)
@@ -66,10 +72,12 @@ impl Tridiagonal {
     fn solve_leaves(&self, work: &mut Work, info: &View, code: u32) -> Result<View> {
         let (dtype, (leaf, leaves)) = (self.diagonals.dtype, leaves(work, self.order));
         let all = leaves * self.count;
-        let (dense, vectors) = (View::scratch(work, dtype, (leaf, leaf), all)?, View::scratch(work, dtype, (leaf, leaf), all)?);
+        let (dense, vectors) =
+            (View::scratch(work, dtype, (leaf, leaf), all)?, View::scratch(work, dtype, (leaf, leaf), all)?);
         let by_row = |vector: &View| spread(&cut(vector, all, (leaf, 1)), &dense);
         let (diagonal, before, after) = (&self.diagonals, &self.befores, &self.befores.row_range(1..self.befores.rows));
-        let inputs = [by_row(diagonal), by_row(before), by_row(after), word(leaf as i32 - 1), Input::Row, Input::Column];
+        let inputs =
+            [by_row(diagonal), by_row(before), by_row(after), word(leaf as i32 - 1), Input::Row, Input::Column];
         apply(work, dtype, formulas::LEAF_ELEMENT.writing(inputs, [&dense]))?;
         let failures = View::scratch(work, Dtype::U32, (all, 1), 1)?;
         let values = cut(&self.diagonals, all, (leaf, 1));
@@ -90,7 +98,11 @@ impl Tridiagonal {
             let width = wanted.end - wanted.start;
             let mut coupling = self.befores.row_range(half..half + 1);
             coupling.batch = Batch::new(merges, (2 * half).into());
-            let merge = Merge { values: cut(&self.diagonals, merges, (2 * half, 1)), halves: cut(&parts, merges, (2 * half, half)), coupling };
+            let merge = Merge {
+                values: cut(&self.diagonals, merges, (2 * half, 1)),
+                halves: cut(&parts, merges, (2 * half, half)),
+                coupling,
+            };
             let mixtures = View::scratch(work, parts.dtype, (2 * merges * width, half), 1)?;
             merge.run(work, wanted, &cut(&mixtures, merges, (2 * width, half)))?;
             if width == 0 {

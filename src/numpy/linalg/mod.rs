@@ -26,7 +26,11 @@ fn system(call: &mut Call, name: &str) -> Result<Problem> {
 }
 
 /// `triangles` gets the matrix and its status.
-fn solve_by(call: &mut Call, problem: &Problem, triangles: &dyn Fn(&mut Work, &View, &View) -> Result<Triangles>) -> Result {
+fn solve_by(
+    call: &mut Call,
+    problem: &Problem,
+    triangles: &dyn Fn(&mut Work, &View, &View) -> Result<Triangles>,
+) -> Result {
     let x = problem.result(call, problem.solutions(), problem.dtype)?;
     problem.solve(call, Failure::Singular, &|work, a, info| {
         let b = problem.sides(work)?;
@@ -42,7 +46,8 @@ pub fn cholesky_solve(call: &mut Call) -> Result {
 pub fn lu(call: &mut Call) -> Result {
     let problem = Problem::new(call, "A", Job::Copy)?.with_info(call)?;
     let Problem { rows, cols, dtype, .. } = problem;
-    let out = problem.results(call, &[(Each::Matrix(rows, cols), dtype), (Each::Vector(rows.min(cols)), Dtype::U32)])?;
+    let out =
+        problem.results(call, &[(Each::Matrix(rows, cols), dtype), (Each::Vector(rows.min(cols)), Dtype::U32)])?;
     problem.solve(call, Failure::Singular, &|work, a, info| lu::factor_into(work, a, &out[0], &out[1], info))
 }
 
@@ -116,10 +121,20 @@ pub fn qr(call: &mut Call) -> Result {
 }
 
 /// Runs `plan` on the truncated SVD. The result of an empty matrix is zeros.
-fn truncate(call: &mut Call, problem: &Problem, each: Each, dtype: Dtype, plan: &dyn Fn(&mut Work, &Truncated, &View) -> Result) -> Result {
+fn truncate(
+    call: &mut Call,
+    problem: &Problem,
+    each: Each,
+    dtype: Dtype,
+    plan: &dyn Fn(&mut Work, &Truncated, &View) -> Result,
+) -> Result {
     let given = call.argument();
     let rcond = given.number().filter(|rcond| (0.0..=1.0).contains(rcond));
-    ensure!(rcond.is_some() || given.class == Class::Absent, "rcond must be a number from 0 to 1; received {}", given.summary());
+    ensure!(
+        rcond.is_some() || given.class == Class::Absent,
+        "rcond must be a number from 0 to 1; received {}",
+        given.summary()
+    );
     let out = problem.result(call, each, dtype)?;
     if problem.is_empty() {
         fill_with(&mut call.work, &out, 0.0)?;
@@ -140,7 +155,9 @@ pub fn lstsq(call: &mut Call) -> Result {
 
 pub fn pinv(call: &mut Call) -> Result {
     let problem = Problem::new(call, "A", Job::Svd)?.with_info(call)?;
-    truncate(call, &problem, Each::Matrix(problem.cols, problem.rows), problem.dtype, &|work, svd, out| svd.invert(work, out))
+    truncate(call, &problem, Each::Matrix(problem.cols, problem.rows), problem.dtype, &|work, svd, out| {
+        svd.invert(work, out)
+    })
 }
 
 pub fn matrix_rank(call: &mut Call) -> Result {

@@ -72,8 +72,19 @@ impl Problem {
         } else {
             ""
         };
-        ensure!(b.view.rows == self.rows, "shapes {} and {} do not match: B needs {} rows{advice}", shapes.0, shapes.1, self.rows);
-        ensure!(own == 1 || count == 1 || own == count, "shapes {} and {} have different numbers of matrices", shapes.0, shapes.1);
+        ensure!(
+            b.view.rows == self.rows,
+            "shapes {} and {} do not match: B needs {} rows{advice}",
+            shapes.0,
+            shapes.1,
+            self.rows
+        );
+        ensure!(
+            own == 1 || count == 1 || own == count,
+            "shapes {} and {} have different numbers of matrices",
+            shapes.0,
+            shapes.1
+        );
         self.dtype = self.dtype.widened(b.dtype());
         let longer = (self.rows.max(self.cols), b.view.cols);
         self.b = Some((b, is_vector));
@@ -102,7 +113,8 @@ impl Problem {
 
     /// The number of matrices, if the results are batches.
     fn count(&self) -> Option<u32> {
-        let batches = [Some(&self.a), self.b.as_ref().map(|(b, _)| b)].into_iter().flatten().filter(|given| given.rank == 3);
+        let batches =
+            [Some(&self.a), self.b.as_ref().map(|(b, _)| b)].into_iter().flatten().filter(|given| given.rank == 3);
         batches.map(|given| given.view.batch.count).reduce(|a, b| if a == 1 { b } else { a })
     }
 
@@ -173,7 +185,11 @@ impl Problem {
         let memory = work.scratch(4 * u64::from(count))?;
         plan(work, &a, &View::new(memory.buffer.clone(), Dtype::U32, 1, 1).with_axes([(count, 1), (1, 1), (1, 1)]))?;
         let (is_batch, shape) = (self.is_batch(), a.shape());
-        work.fail_if_set(memory, count, Box::new(move |at, info| failure.explain(is_batch.then_some(at), shape, info).within(name)));
+        work.fail_if_set(
+            memory,
+            count,
+            Box::new(move |at, info| failure.explain(is_batch.then_some(at), shape, info).within(name)),
+        );
         Ok(())
     }
 }
@@ -183,7 +199,9 @@ impl Failure {
         let matrix = index.map_or("the matrix".into(), |index| format!("matrix {index} of the batch"));
         let (code, fault, line) = match self {
             Self::Singular => (Code::Singular, "is singular: a zero pivot in", "column"),
-            Self::NotPositiveDefinite => (Code::NotPositiveDefinite, "is not positive definite: no positive pivot in", "column"),
+            Self::NotPositiveDefinite => {
+                (Code::NotPositiveDefinite, "is not positive definite: no positive pivot in", "column")
+            }
             Self::NotFinite if info > rows.min(cols) => {
                 return Error::new(Code::NoConvergence, format!("the rotations did not converge for {matrix}"));
             }

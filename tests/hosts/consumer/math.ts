@@ -70,6 +70,18 @@ exactly<GpuMatrix<F32>>()(matmul(B, v));
 exactly<GpuBatch<F64>>()(matmul(B, A.T));
 exactly<{ total: GpuVector<F32> }>()(np.scope(() => ({ total: sum(expr`${v} ** 2`) })));
 
+const { linalg } = np;
+exactly<GpuVector<F64>>()(linalg.solve(A, v));
+exactly<GpuMatrix<F32>>()(linalg.lstsq(B, v, { rcond: 0 }));
+exactly<GpuBatch<F64>>()(linalg.solveTriangular(A, B, { lower: true }));
+exactly<GpuMatrix<F64>>()(linalg.cholesky(A, { info: indices }));
+exactly<GpuVector<F64>>()(linalg.luSolve(linalg.lu(A), v));
+exactly<GpuMatrix<U32>>()(linalg.lu(B).pivots);
+exactly<GpuVector<F32>>()(linalg.det(B));
+exactly<GpuVector<F32>>()(linalg.eigh(z.asMatrix(1, 1)).values);
+exactly<GpuMatrix<Complex32Array>>()(linalg.svd(z.asMatrix(1, 1), { full: true }).Vh);
+exactly<GpuVector<U32>>()(linalg.matrixRank(A));
+
 exactly<[rows: number, cols: number]>()(A.shape);
 exactly<number[][][]>()(await B.toArray());
 exactly<Complex32>()(await z.item());
@@ -78,6 +90,10 @@ export const blank = (shape: Shape, dtype: Dtype): NdArray => zeros(shape, { dty
 await nn.matmul(device, A, A.T, zeros([1, 1], f64));
 await sgemmStridedBatched(device, "no-transpose", "transpose", 1, 1, 2, 1, B, 2, 2, B, 2, 2, 0, v, 1, 1, 2);
 
+// @ts-expect-error: a vector has no inverse
+linalg.inv(v);
+// @ts-expect-error: a status is an integer
+linalg.inv(A, { info: v });
 // @ts-expect-error: a plain list
 sum([1, 2]);
 // @ts-expect-error: no such axis
