@@ -1,6 +1,6 @@
 // Turns the modules of pkg-template into the JavaScript of the package.
 
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
@@ -56,6 +56,9 @@ export async function bundle(source, dist, entries) {
     minifySyntax: true,
     plugins: [{ name: "slim", setup: ({ onResolve }) => onResolve({ filter: /wasm-embedded/ }, () => supplied) }],
   });
+  // esbuild keeps the doc comments of classes, which the types have too.
+  const slim = join(dist, "slim.js");
+  writeFileSync(slim, readFileSync(slim, "utf8").replace(/^ *\/\*\*[^]*?\*\/\n/gm, ""));
   await write("ferroblas.browser.js", { entryPoints: ["browser.js"], minify: true, format: "iife" });
   // Pages written for wgblas load this path from a CDN.
   cpSync(join(dist, "ferroblas.browser.js"), join(dist, "wgblas.browser.js"));

@@ -22,6 +22,7 @@ const { array, astype, linalg, scope, zeros } = ferroblas.math;
  * @property {number} [witness] Which of our results the witness is taken from, if not the first.
  * @property {(A: any, b: any, info: any) => any} ours Returns an array, or an object of them.
  * @property {(jax: any, A: any, b: any) => any} [jax] Returns a list of arrays, with the witness's first.
+ * @property {boolean} [refusesJit] Whether jax-js throws if it is compiled with `jit`.
  * @property {(ml: any, A: any, b: any) => ArrayLike<number>} [ml]
  */
 
@@ -66,13 +67,13 @@ const JOBS = {
     ml: (ml, A) => new ml.SingularValueDecomposition(A).diagonal,
   },
   solve: {
-    ...{ title: "solve", isDominant: true },
+    ...{ title: "solve", refusesJit: true, isDominant: true },
     ours: (A, b, info) => linalg.solve(A, b, { info }),
     jax: (jax, A, b) => [jax.numpy.linalg.solve(A, b)],
     ml: (ml, A, b) => ml.solve(A, b).to1DArray(),
   },
   inv: {
-    ...{ title: "inv", isDominant: true },
+    ...{ title: "inv", refusesJit: true, isDominant: true },
     ours: (A, _, info) => linalg.inv(A, { info }),
     jax: (jax, A) => [jax.numpy.linalg.inv(A)],
     ml: (ml, A) => ml.inverse(A).to1DArray(),
@@ -83,7 +84,7 @@ const JOBS = {
     jax: (jax, A) => jax.numpy.linalg.slogdet(A).reverse(),
   },
   lstsq: {
-    ...{ title: "lstsq", isDominant: true, judge: "solve" },
+    ...{ title: "lstsq", refusesJit: true, isDominant: true, judge: "solve" },
     ours: (A, b, info) => linalg.lstsq(A, b, { info }),
     jax: (jax, A, b) => [jax.numpy.linalg.lstsq(A, b.reshape([-1, 1]))],
   },
@@ -174,7 +175,8 @@ function trial(problem, label, peers, targets) {
     async jax(jax, settle) {
       const host = inputsOf(problem);
       const [A, b] = [jax.numpy.array(host.A, { shape: [n, n] }), jax.numpy.array(host.b)];
-      const compiled = jax.jit((/** @type {any} */ A, /** @type {any} */ b) => job.jax?.(jax, A, b));
+      const plain = (/** @type {any} */ A, /** @type {any} */ b) => job.jax?.(jax, A, b);
+      const compiled = job.refusesJit ? plain : jax.jit(plain);
       const call = () => {
         const [first, ...others] = compiled(A.ref, b.ref);
         for (const other of others) other.gpuBufferSync();
