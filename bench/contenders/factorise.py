@@ -8,7 +8,8 @@ ON_GPU = {
     "cholesky": lambda A, b: torch.linalg.cholesky_ex(A).L,
     "lu": lambda A, b: torch.linalg.lu_factor_ex(A).LU,
     "qr": lambda A, b: torch.geqrf(A).a,
-    "eigh": lambda A, b: torch.linalg.eigh(A).eigenvalues,
+    # cuSOLVER fails on a batch of 100,000.
+    "eigh": lambda A, b: [torch.linalg.eigh(part) for part in A.split(25_000)][0].eigenvalues,
     # Its default, Jacobi's method, is the quicker one only up to about here.
     "svd": lambda A, b: torch.linalg.svd(A, driver="gesvd" if A.shape[-1] > 1024 else None).S,
     "solve": lambda A, b: torch.linalg.solve_ex(A, b).result,

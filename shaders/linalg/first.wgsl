@@ -6,6 +6,6 @@ alias Running = u32;
 
 fn nothing() -> Total { return 0u; }
 fn merge(a: Total, b: Total) -> Total { return min(a - 1u, b - 1u) + 1u; }
-fn no_terms() -> Running { return 0u; }
+fn no_terms() -> Running { return nothing(); }
 fn fold(running: Running, term: Term) -> Running { return merge(running, select(0u, term.index + 1u, is_sought(term.a))); }
 fn settle(running: Running) -> Total { return running; }

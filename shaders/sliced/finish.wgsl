@@ -10,9 +10,14 @@
 const PARTS = select(1u, 2u, COMPLEX);
 const ENOUGH = (PARTS * PARTS) << (54u - PRECISION + 2u * BITS);
 
+// Of an element's row of a and column of b; see peaks.wgsl.
+fn peaks_of(own: vec2u, row: u32) -> vec2u {
+  return vec2u(load_peaks(row, own.x), load_peaks(row, params.rows - params.top + own.y));
+}
+
 // The exponent fields of a stretch's two peaks, added. No product in it reaches 2^(this − 2044).
 fn ceiling(own: vec2u, stretch: u32) -> u32 {
-  let peaks = vec2u(load_peaks(stretch, own.x), load_peaks(stretch, params.rows - params.top + own.y));
+  let peaks = peaks_of(own, stretch + 1u);
   return select(peaks.x + peaks.y, 0u, min(peaks.x, peaks.y) == 0u);
 }
 
@@ -53,7 +58,7 @@ fn run(group: u32, thread: u32) {
   let i = params.top + own.x;
   let j = params.left + own.y;
   if (!in_region(i, j)) { return; }
-  let fields = vec2u(load_exponents(i, 0u), load_exponents(params.b_lines + j, 0u));
+  let fields = peaks_of(own, 0u);
   let first = load_sums(own.x, own.y * PARTS);
   let last = load_sums(own.x, own.y * PARTS + PARTS - 1u);
   let magnitude = first.w + select(0u, last.w, COMPLEX);

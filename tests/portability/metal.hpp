@@ -84,6 +84,7 @@ struct atomic_uint { uint bits; };
 enum memory_order { memory_order_relaxed };
 uint atomic_load_explicit(const atomic_uint*, memory_order);
 void atomic_store_explicit(atomic_uint*, uint, memory_order);
+uint atomic_exchange_explicit(atomic_uint*, uint, memory_order);
 #define ATOMIC(name) uint atomic_fetch_##name##_explicit(atomic_uint*, uint, memory_order);
 ATOMIC(and) ATOMIC(or) ATOMIC(max)
 

@@ -124,11 +124,11 @@ test("a factorisation has the working memory that linalg.md states", async () =>
   const { linalg, zeros } = ferroblas.math;
   // In multiples of the matrix, beyond the results.
   for (const [name, most, results] of [
-    ["cholesky", 2, 1],
-    ["lu", 2, 1],
+    ["cholesky", 1.25, 1],
+    ["lu", 1.25, 1],
     ["qr", 3, 2],
-    ["eigh", 6, 1],
-    ["svd", 14, 2],
+    ["eigh", 7, 1],
+    ["svd", 16, 2],
   ]) {
     for (const n of [4096, 4100]) {
       const { scratch } = await plan(GPUS.desktop, (device) => {

@@ -74,24 +74,30 @@ for (const name of ["cholesky", "inv", "det", "eigvalsh", "pinv"]) {
     const data = Float32Array.from({ length: count * n * n }, (_, at) =>
       element(Math.floor(at / n / n), Math.floor(at / n) % n, at % n),
     );
-    const [A, info, status] = [
-      array(data, { shape: [count, n, n], device }),
-      ...[0, 1].map((flag) => array(Uint32Array.of(0, flag, 0), { device })),
-    ];
+    const [A, info] = [array(data, { shape: [count, n, n], device }), array(new Uint32Array(count), { device })];
     const options = name === "det" ? {} : { info };
     const large = { "linalg.small": 2, "linalg.panel": 4 };
     for (const choices of name === "det" ? [{}] : [{}, large, { ...large, "linalg.registers": 0 }]) {
       for (const [choice, value] of Object.entries(choices)) trials.force(device, choice, value);
       const out = linalg[name](A, options);
-      const expected = await out.read();
-      out.write(expected.map(() => 77));
-      makeBatch(status, count);
-      obey(device, status.subarray(0, 1));
-      linalg[name](A, { ...options, out });
-      obey(device);
+      const whole = await out.read();
+      assert.ok(whole.every(Number.isFinite) && !whole.includes(77));
+      // Divide and conquer makes a batch of the parts of all the matrices, so it can obey only one status for them all.
+      const isDivided = ["eigvalsh", "pinv"].includes(name) && "linalg.small" in choices;
+      for (const flags of isDivided ? [[0], [1]] : [[0, 1, 0]]) {
+        const status = array(Uint32Array.from(flags), { device });
+        out.write(whole.map(() => 77));
+        makeBatch(status, flags.length);
+        const calls = await spy(device, ["createShaderModule"], async () => {
+          obey(device, status.subarray(0, 1));
+          linalg[name](A, { ...options, out });
+          obey(device);
+          const expected = whole.map((value, at) => (flags[Math.floor((at * flags.length) / whole.length)] ? 77 : value));
+          same(await out.read(), expected);
+        });
+        codes.push(...calls.createShaderModule.map(([{ code }]) => code));
+      }
       for (const choice of Object.keys(choices)) trials.force(device, choice);
-      assert.ok(expected.every(Number.isFinite));
-      same(await out.read(), expected.fill(77, expected.length / 3, (2 * expected.length) / 3));
     }
   });
 }

@@ -166,22 +166,24 @@ impl Digits {
         let groups = count(rows).div_ceil(threads / 16) * count(cols).div_ceil(16);
         // The data decide which elements are summed term by term, so all are priced as if they were.
         for ks in spans(0..a.cols, work.tuning.longest_run()) {
-            let peaks = within(free, count(&ks).div_ceil(STRETCH), count(rows) + count(cols));
-            if !product.normwise {
-                Launch::new("peaks", product.scalar, 1, &[&FIELDS, &PEAKS])
-                    .constant("THREADS", threads)
-                    .constant("STRETCH", STRETCH)
-                    .param("lines", peaks.cols)
-                    .param("a_lines", count(rows))
-                    .param("first_k", ks.start)
-                    .param("end_k", ks.end)
-                    .param("top", rows.start)
-                    .param("left", cols.start)
-                    .read("a", a, false)
-                    .read("b", b, false)
-                    .write("peaks", &peaks, false)
-                    .run(work, peaks.len().div_ceil(threads.into()), u64::from(threads * STRETCH) * 32)?;
-            }
+            let stretches = if product.normwise { 0 } else { count(&ks).div_ceil(STRETCH) };
+            let peaks = within(free, 1 + stretches, count(rows) + count(cols));
+            Launch::new("peaks", product.scalar, 1, &[&FIELDS, &PEAKS])
+                .constant("THREADS", threads)
+                .constant("STRETCH", STRETCH)
+                .param("stretches", stretches)
+                .param("lines", peaks.cols)
+                .param("a_lines", count(rows))
+                .param("b_lines", a.rows)
+                .param("first_k", ks.start)
+                .param("end_k", ks.end)
+                .param("top", rows.start)
+                .param("left", cols.start)
+                .read("a", a, false)
+                .read("b", b, false)
+                .read("exponents", exponents, false)
+                .write("peaks", &peaks, false)
+                .run(work, peaks.len().div_ceil(threads.into()), u64::from(threads * STRETCH) * 32)?;
             product
                 .describe_a(&mut self.launch(threads, "finish", product.scalar, &FINISH, band))
                 .constant("STRETCH", STRETCH)
@@ -191,11 +193,9 @@ impl Digits {
                 .param("left", cols.start)
                 .param("first_k", ks.start)
                 .param("end_k", ks.end)
-                .param("b_lines", a.rows)
                 .read("a", a, false)
                 .read("b", b, false)
                 .param("normwise", product.normwise.into())
-                .read("exponents", exponents, false)
                 .read("peaks", &peaks, false)
                 .update("sums", sums, false)
                 .formula(formula, product.scalar, false)
