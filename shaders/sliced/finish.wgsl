@@ -21,6 +21,23 @@ fn ceiling(own: vec2u, stretch: u32) -> u32 {
   return select(peaks.x + peaks.y, 0u, min(peaks.x, peaks.y) == 0u);
 }
 
+// Loading AT_ONCE terms before adding any hides the wait for memory.
+fn with_terms(earlier: Sum, i: u32, j: u32, begin: u32, end: u32) -> Sum {
+  var sum = earlier;
+  var k = begin;
+  for (; AT_ONCE > 1u && k + AT_ONCE <= end; k += AT_ONCE) {
+    var factors: array<array<Scalar, 2>, AT_ONCE>;
+    for (var e = 0u; e < AT_ONCE; e++) { // unroll
+      factors[e] = array(load_a(i, k + e), load_b(k + e, j));
+    }
+    for (var e = 0u; e < AT_ONCE; e++) { // unroll
+      sum = sum_add_product(sum, factors[e][0], factors[e][1]);
+    }
+  }
+  for (; k < end; k++) { sum = sum_add_product(sum, load_a(i, k), load_b(k, j)); }
+  return sum;
+}
+
 // In a graded matrix most terms are negligible. The sum starts with the stretch that may have the largest, and skips
 // those whose terms are all below 2^-54 of Σ|a||b|, which keeps it within the same bound.
 fn term_by_term(own: vec2u, is_finite: bool, earlier: Scalar) -> Scalar {
@@ -36,10 +53,7 @@ fn term_by_term(own: vec2u, is_finite: bool, earlier: Scalar) -> Scalar {
   for (var step = 0u; step < count; step++) {
     if (!is_finite || ceiling(own, stretch) + SUM_BIAS + 52u + 2u * PARTS - 2105u > max(sum_scale(sum_parts(sum)[0]), sum_scale(sum_parts(sum)[1]))) {
       let first = params.first_k + stretch * STRETCH;
-      for (var e = 0u; e < STRETCH; e++) {
-        let k = first + e;
-        if ((k >= begin) & (k < end)) { sum = sum_add_product(sum, load_a(i, k), load_b(k, j)); }
-      }
+      sum = with_terms(sum, i, j, max(first, begin), min(first + STRETCH, end));
     }
     stretch = select(stretch + 1u, 0u, stretch + 1u == count);
   }

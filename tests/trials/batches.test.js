@@ -92,7 +92,9 @@ for (const name of ["cholesky", "inv", "det", "eigvalsh", "pinv"]) {
           obey(device, status.subarray(0, 1));
           linalg[name](A, { ...options, out });
           obey(device);
-          const expected = whole.map((value, at) => (flags[Math.floor((at * flags.length) / whole.length)] ? 77 : value));
+          const expected = whole.map((value, at) =>
+            flags[Math.floor((at * flags.length) / whole.length)] ? 77 : value,
+          );
           same(await out.read(), expected);
         });
         codes.push(...calls.createShaderModule.map(([{ code }]) => code));

@@ -187,6 +187,7 @@ impl Digits {
             product
                 .describe_a(&mut self.launch(threads, "finish", product.scalar, &FINISH, band))
                 .constant("STRETCH", STRETCH)
+                .constant("AT_ONCE", if product.scalar.is_complex() { 1 } else { 4 })
                 .region((rows.end, cols.end), band)
                 .masked(band != Band::ALL || count(rows) < a.rows || count(cols) < b.cols)
                 .param("top", rows.start)
