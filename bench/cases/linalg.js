@@ -182,8 +182,11 @@ function trial(problem, label, peers, targets) {
         for (const other of others) other.gpuBufferSync();
         return first;
       };
+      const start = performance.now();
       agrees(witnessOf(problem, await call().data()));
-      return inMilliseconds(await measureJax(jax, call, 16, settle));
+      const first = performance.now() - start;
+      // Beside ten seconds, compiling is nothing.
+      return first > 10_000 ? first : inMilliseconds(await measureJax(jax, call, 16, settle));
     },
     async ml(ml, settle) {
       const host = inputsOf(problem);

@@ -43,7 +43,7 @@ fn divisor_of(pivot: Scalar) -> Divisor {
 
 // a / pivot. The product with the inverse is corrected once, so that two equal rows cancel exactly.
 fn multiplier(a: Scalar, pivot: Divisor) -> Scalar {
-  if (IS_DOUBLE && !is_zero(pivot.value)) { return div(a, pivot.value); }
+  if (IS_DOUBLE) { return select(div(a, pivot.value), Scalar(), is_zero(pivot.value)); }
   let estimate = mul(a, pivot.inverse);
   return add(estimate, mul(sum_value(sum_add_product(sum_add(Sum(), a), neg(estimate), pivot.value)), pivot.inverse));
 }

@@ -58,10 +58,13 @@ var<workgroup> pivot_lines: array<array<Scalar, 4u * SIDE>, THREADS / TEAM>;
 
 // Step k for row r: takes `factor` times the pivot's line, whose pivot is at `start`, from the row, and turns it.
 fn take_step(r: u32, k: u32, factor: Scalar, start: u32, finished: Scalar) {
+  // A driver may write out a loop of known length, which in complex f64 takes it seconds.
+  const IS_BULKY = IS_DOUBLE && COMPLEX;
+  for (var j = 1u; IS_BULKY && j + k < SIDE; j++) { own[r][j] = minus_product(own[r][j], factor, pivot_lines[team][start + j]); }
   for (var j = 0u; j < SIDE; j++) { // unroll if UNROLLED
     var value = own[r][j];
     // Only in f64 is it quicker to skip the zeros.
-    if (j > 0u && (!IS_DOUBLE || j + k < SIDE)) { value = minus_product(value, factor, pivot_lines[team][start + j]); }
+    if (!IS_BULKY && j > 0u && (!IS_DOUBLE || j + k < SIDE)) { value = minus_product(value, factor, pivot_lines[team][start + j]); }
     own[r][max(j, 1u) - 1u] = value;
   }
   own[r][SIDE - 1u] = finished;

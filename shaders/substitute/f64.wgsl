@@ -21,19 +21,25 @@ fn start(row: u32, column: u32) {
   inverse = so_far.digits;
 }
 
+// A branch holds the chain up, so the usual case is computed first, and is replaced if it did not apply.
 fn solve_own(row: u32, unused: Block) -> Pack {
   let field = exponent_field(diagonal);
-  if (!both_normal(field, field) | (sum.w >= SUM_SPECIAL) | ((sum.x | sum.y | sum.z) == 0u)) {
-    return Pack(real_div(real_sum_value(sum), diagonal));
-  }
   let m = sum_magnitude(sum);
   let crossed = add_wide(vec2u(wide_product(m.significand.x, inverse.y).y, 0u), vec2u(wide_product(m.significand.y, inverse.x).y, 0u));
   // Its leading one is at bit 60 or 61, unless truncation has left it just below.
   let product = add_wide(wide_product(m.significand.y, inverse.y), crossed);
-  let shift = 1u + u32(product.y < 0x20000000u) + u32(product.y < 0x10000000u);
-  return Pack(round_to_real((sum.z ^ diagonal.y) & SIGN, m.exponent - i32(field + shift) + 1024, shift_left(product, shift)));
+  let spare = 9u - u32(product.y < 0x20000000u) - u32(product.y < 0x10000000u);
+  let exponent = u32(m.exponent) + spare + 1014u - field;
+  let rounded = add_wide(product, vec2u(1u << ((spare - 1u) & 31u), 0u));
+  let high = ((exponent - 1u) << 20u) + (rounded.y >> (spare & 31u));
+  var x = Real((rounded.x >> (spare & 31u)) | (rounded.y << ((32u - spare) & 31u)), ((sum.z ^ diagonal.y) & SIGN) | high);
+  if (!both_normal(field, exponent) | (sum.w >= SUM_SPECIAL) | ((sum.x | sum.y | sum.z) == 0u)) {
+    x = real_div(real_sum_value(sum), diagonal);
+  }
+  return Pack(x);
 }
 
+// If WHOLE, a is a full triangle.
 fn subtract_solved(row: u32, left: u32, a: Block, known: Pack) {
-  if (in_region(row, left)) { sum = real_sum_add_product(sum, real_neg(a), known[0]); }
+  if (WHOLE || in_region(row, left)) { sum = real_sum_add_product(sum, real_neg(a), known[0]); }
 }

@@ -19,6 +19,8 @@ fn pack(dtype: Dtype) -> u32 {
 pub fn largest_order(tuning: &Tuning, b: &View) -> u32 {
     let profile = &tuning.profile;
     let steps = if b.cols == 1 { profile.substitute_steps_for_vector } else { profile.substitute_steps_for_matrix };
+    // Between its blocks, f64 has products that take longer than their steps.
+    let steps = if b.cols == 1 && b.dtype == Dtype::F64 { THREADS.min(2 * steps) } else { steps };
     pack(b.dtype) * tuning.choose(Choice::SubstituteSteps, steps)
 }
 
@@ -36,7 +38,7 @@ pub fn substitute(work: &mut Work, a: &View, band: Band, b: &View) -> Result {
         .flag("BANDED", true)
         .flag("UPPER", !band.is_lower())
         .flag("TURNED", turned)
-        .flag("WHOLE", wide && a.rows.is_multiple_of(pack) && band.width() >= a.rows.into())
+        .flag("WHOLE", (wide || pack == 1) && a.rows.is_multiple_of(pack) && band.width() >= a.rows.into())
         .region(a.shape(), band)
         .param("columns", b.cols)
         .param("lane_bits", lanes.ilog2())

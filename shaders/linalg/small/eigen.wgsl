@@ -18,10 +18,10 @@ fn play_round(round: u32) -> bool {
     rotates = matters(diagonal[0], diagonal[1], coupling);
     if (rotates) { rotation = rotation_for(diagonal[0], diagonal[1], coupling); }
   }
-  sync();
-  if (rotates) { rotate_columns(pair, rotation); }
-  sync();
-  if (rotates) { rotate(pair, rotation, 0u, true); }
+  for (var of_rows = 0u; of_rows < 2u; of_rows++) { // unroll if UNROLLED
+    sync();
+    if (rotates) { rotate_lines(pair, rotation, of_rows == 1u); }
+  }
   // These four are known more exactly than the rotations gave them. Each is set by the thread that wrote it last.
   if (rotates && pair.x / SHARE == own_helper()) {
     put(pair.x, pair.x, from_real(real_sub(diagonal[0], rotation.shift)));

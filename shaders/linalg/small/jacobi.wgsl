@@ -49,8 +49,8 @@ fn rotation_for(first: Real, second: Real, coupling: Scalar) -> Rotation {
   let radius = real_sqrt(real_add(real_mul(half_gap, half_gap), squared(coupling)));
   let tangent = quotient_by_real(coupling, real_add(half_gap, with_sign_of(half_gap, radius)));
   let square = squared(tangent);
-  let secant = real_sqrt(real_add(REAL_ONE, square));
-  let sag = real_neg(real_div(square, real_add(real_add(REAL_ONE, square), secant)));
+  let secant_squared = real_add(REAL_ONE, square);
+  let sag = real_neg(real_div(square, real_add(secant_squared, real_sqrt(secant_squared))));
   return Rotation(sag, add(tangent, mul_real(sag, tangent)), re(mul(conj(tangent), coupling)));
 }
 
@@ -70,15 +70,21 @@ fn rotate(pair: vec2u, rotation: Rotation, top: u32, of_rows: bool) {
     if (i < order()) {
       let x = cell(p.x, p.y);
       let y = cell(q.x, q.y);
-      put(p.x, p.y, mixed(rotation.sag, x, neg(conj(sine)), y));
-      put(q.x, q.y, mixed(rotation.sag, y, sine, x));
+      // As a loop, this is half as much code for f64 to compile.
+      for (var side = 0u; side < 2u; side++) { // unroll if UNROLLED
+        let is_q = side == 1u;
+        let at = select(p, q, is_q);
+        put(at.x, at.y, mixed(rotation.sag, select(x, y, is_q), select(neg(conj(sine)), sine, is_q), select(y, x, is_q)));
+      }
     }
   }
 }
 
-// Those of V too, if vectors are wanted.
-fn rotate_columns(pair: vec2u, rotation: Rotation) {
-  for (var layer = 0u; layer <= params.wants_vectors; layer++) { rotate(pair, rotation, layer * order(), false); }
+// Columns go on through V, if vectors are wanted.
+fn rotate_lines(pair: vec2u, rotation: Rotation, of_rows: bool) {
+  for (var layer = 0u; layer <= select(params.wants_vectors, 0u, of_rows); layer++) {
+    rotate(pair, rotation, layer * order(), of_rows);
+  }
 }
 
 // Whether any thread of the workgroup has rotated. A team that has finished finds nothing more to rotate, so its result

@@ -45,7 +45,7 @@ fn play_round(thread: u32, round: u32) -> bool {
       gram = Gram(real_add(gram.first, other.first), real_add(gram.second, other.second), add(gram.coupling, other.coupling));
     }
     rotates = matters(gram);
-    if (rotates) { rotate_columns(pair, rotation_for(gram.first, gram.second, gram.coupling)); }
+    if (rotates) { rotate_lines(pair, rotation_for(gram.first, gram.second, gram.coupling), false); }
   }
   return rotates;
 }
