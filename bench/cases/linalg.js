@@ -182,11 +182,10 @@ function trial(problem, label, peers, targets) {
         for (const other of others) other.gpuBufferSync();
         return first;
       };
-      const start = performance.now();
+      // At 1024, one such call had not ended after a minute, and nothing can stop it.
+      check(n <= 256 || !["eigh", "svd"].includes(name), "it takes too long");
       agrees(witnessOf(problem, await call().data()));
-      const first = performance.now() - start;
-      // Beside ten seconds, compiling is nothing.
-      return first > 10_000 ? first : inMilliseconds(await measureJax(jax, call, 16, settle));
+      return inMilliseconds(await measureJax(jax, call, 16, settle));
     },
     async ml(ml, settle) {
       const host = inputsOf(problem);
