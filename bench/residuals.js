@@ -1,4 +1,5 @@
-// Checks a factorisation of any size on the host. Both sides of its equation are applied to one vector, which takes n² steps.
+// Checks a factorisation of any size on the host. Both sides of its equation are applied to one vector, which takes n²
+// steps.
 
 import { check } from "./cases/case.js";
 import { TABLE } from "./inputs.js";
@@ -71,8 +72,8 @@ const SIDES = {
 };
 
 /**
- * The worst error, in units of ε. It throws if that is past LAPACK's threshold of 30·n·ε·‖A‖, with ε half of ours. A vector
- * among a job's errors stands for Ax.
+ * The worst error, in units of ε. It throws if that is past LAPACK's threshold of 30·n·ε·‖A‖, with ε half of ours. A
+ * vector among a job's errors stands for Ax.
  * @type {(job: string, A: Numbers, results: Numbers[], b: Numbers) => number}
  */
 export function residualOf(job, A, results, b) {

@@ -1,5 +1,5 @@
-// `dsgesv` and `dsposv`. The core tries f32 factors. Only the GPU learns whether those sufficed, so the call waits for that
-// before it falls back on f64.
+// `dsgesv` and `dsposv`. The core tries f32 factors. Only the GPU learns whether those sufficed, so the call waits for
+// that before it falls back on f64.
 
 import { routine } from "./call.js";
 import { raisedBy } from "./errors.js";

@@ -58,7 +58,7 @@ export async function bundle(source, dist, entries) {
   });
   // esbuild keeps the doc comments of classes, which the types have too.
   const slim = join(dist, "slim.js");
-  writeFileSync(slim, readFileSync(slim, "utf8").replace(/^ *\/\*\*[^]*?\*\/\n/gm, ""));
+  writeFileSync(slim, readFileSync(slim, "utf8").replace(/^ *\/\*\*.*?\*\/\n/gms, ""));
   await write("ferroblas.browser.js", { entryPoints: ["browser.js"], minify: true, format: "iife" });
   // Pages written for wgblas load this path from a CDN.
   cpSync(join(dist, "ferroblas.browser.js"), join(dist, "wgblas.browser.js"));

@@ -1,5 +1,5 @@
-// Factorisations, beside cuSOLVER, NumPy, jax-js and ml-matrix. Our results are checked by their residuals. The peers' formats
-// differ, so each of them must agree with us on one number, the *witness*.
+// Factorisations, beside cuSOLVER, NumPy, jax-js and ml-matrix. Our results are checked by their residuals. The peers'
+// formats differ, so each of them must agree with us on one number, the *witness*.
 
 import * as ferroblas from "ferroblas";
 import { finish } from "../contenders/ferroblas.js";
@@ -112,7 +112,8 @@ function inputsOf({ name, n, count = 1, isDouble }) {
 }
 
 /**
- * Puts a problem on the GPU. `verify` checks the first and the last matrix, and gives the witness and the worst residual.
+ * Puts a problem on the GPU. `verify` checks the first and the last matrix, and gives the witness and the worst
+ * residual.
  * @param {Problem} problem
  */
 export function setUp(problem) {

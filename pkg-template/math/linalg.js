@@ -1,4 +1,5 @@
-// `linalg`: solves, factorisations and decompositions, of a matrix or of each one in a batch. The core checks their arguments.
+// `linalg`: solves, factorisations and decompositions, of a matrix or of each one in a batch. The core checks their
+// arguments.
 
 import { checkOptionNames, during, invalid, summary } from "../errors.js";
 import { isPlainObject } from "../realms.js";
@@ -35,7 +36,8 @@ export const cholesky = declared("cholesky", 1, "info");
 export const choleskySolve = declared("choleskySolve", 2, "info");
 
 /**
- * LU with partial pivoting. `LU` holds U, and below it L without its diagonal of ones. Row k was exchanged with row `pivots[k]`.
+ * LU with partial pivoting. `LU` holds U, and below it L without its diagonal of ones. Row k was exchanged with row
+ * `pivots[k]`.
  * @type {T.Lu}
  */
 export const lu = several("lu", ["LU", "pivots"], "info");
@@ -107,7 +109,8 @@ export const pinv = declared("pinv", 1, "info", "rcond");
 export const matrixRank = declared("matrixRank", 1, "info", "rcond");
 
 /**
- * The eigenvalues of a symmetric or Hermitian matrix, ascending, and its eigenvectors as columns. Only the lower triangle is read.
+ * The eigenvalues of a symmetric or Hermitian matrix, ascending, and its eigenvectors as columns. Only the lower
+ * triangle is read.
  * @type {T.Eigh}
  */
 export const eigh = several("eigh", ["values", "vectors"], "info");

@@ -8,7 +8,8 @@ fn over_real(a: Scalar, pivot: Divisor) -> Scalar {
   return multiplier(a, pivot);
 }
 
-// Returns LAPACK's `info`: the first column, from 1, whose pivot is not a positive number. From there on, the factor is NaN.
+// Returns LAPACK's `info`: the first column, from 1, whose pivot is not a positive number. From there on, the factor is
+// NaN.
 // Each step waits for the last, so the square roots are left until the end, when they can be taken side by side.
 fn eliminate(cols: u32) -> u32 {
   var info = 0u;

@@ -1,6 +1,6 @@
 // Substitution in real f64, with one row to a thread; see turns.wgsl. Each row waits for the one before, so its time is
-// that of the longest chain of instructions. Here a row's sum is rounded only once, and is multiplied by an inverse that
-// was found beforehand. That has 63 bits, so a quotient that f64 can hold still comes out exact.
+// that of the longest chain of instructions. Here a row's sum is rounded only once, and is multiplied by an inverse
+// that was found beforehand. That has 63 bits, so a quotient that f64 can hold still comes out exact.
 
 alias Block = Real;
 

@@ -1,5 +1,5 @@
-//! Lets a plan fail because of its data. Its kernels leave status words, which come back with its submit. The ledger waits
-//! for them, and if one is not zero it spoils the buffers that depend on it. The call itself waits for nothing.
+//! Lets a plan fail because of its data. Its kernels leave status words, which come back with its submit. The ledger
+//! waits for them, and if one is not zero it spoils the buffers that depend on it. The call itself waits for nothing.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -85,7 +85,8 @@ pub struct Hearing {
 }
 
 impl Hearing {
-    /// The download must have arrived, and the run must have been settled. An earlier failure keeps its place as the cause.
+    /// The download must have arrived, and the run must have been settled. An earlier failure keeps its place as the
+    /// cause.
     pub fn conclude(&self) {
         for (verdict, range) in self.plan.verdicts.iter().zip(&self.ranges) {
             if let Some(failure) = verdict.failure(&self.download, range) {

@@ -1,4 +1,5 @@
-// What each function of `linalg` must satisfy. A judge takes the matrix, the results for it as host matrices, and the type.
+// What each function of `linalg` must satisfy. A judge takes the matrix, the results for it as host matrices, and the
+// type.
 
 import assert from "node:assert";
 import { linalg, scope } from "ferroblas/math";

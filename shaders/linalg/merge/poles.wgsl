@@ -1,5 +1,5 @@
-// Joining two halves of a tridiagonal matrix means finding the eigenvalues of D + u·uᵀ, where D holds those of the halves,
-// in order: the *poles*. There is one root between each pole and the next, and one after the last.
+// Joining two halves of a tridiagonal matrix means finding the eigenvalues of D + u·uᵀ, where D holds those of the
+// halves, in order: the *poles*. There is one root between each pole and the next, and one after the last.
 //
 // LAPACK first sets aside the poles that coincide or have no weight u², which makes its shapes depend on the data. Here
 // the problem is changed instead, by less than its rounding errors, so that there are none: pole i counts as i·2^NUDGE

@@ -1,5 +1,5 @@
-// Finds each root of 1 + Σ u² / (pole − x), which rises from −∞ to ∞ between two poles. The bits of its offset are decided
-// one at a time, from the top. That takes a fixed number of steps, however close to the pole the root is.
+// Finds each root of 1 + Σ u² / (pole − x), which rises from −∞ to ∞ between two poles. The bits of its offset are
+// decided one at a time, from the top. That takes a fixed number of steps, however close to the pole the root is.
 
 fn run(group: u32, thread: u32) {
   let item = item_of(group, thread);

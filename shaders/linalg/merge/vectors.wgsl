@@ -1,5 +1,5 @@
-// Writes the eigenvectors of D + u·uᵀ, whose elements are u / (pole − root), as rows. Their elements go back to the order
-// of the halves, and those for the second half go below all those for the first.
+// Writes the eigenvectors of D + u·uᵀ, whose elements are u / (pole − root), as rows. Their elements go back to the
+// order of the halves, and those for the second half go below all those for the first.
 
 // Multiplied by the offset, which is the least distance, so that the squares stay in range.
 fn element(at: u32, j: u32, offset: Real) -> Real {

@@ -1,5 +1,5 @@
-// Computes the u for which the roots that were found are exact (Löwner's formula, as Gu and Eisenstat use it). Only with
-// that u do the eigenvectors come out orthogonal. Each root is paired with a pole that is further away, so that no
+// Computes the u for which the roots that were found are exact (Löwner's formula, as Gu and Eisenstat use it). Only
+// with that u do the eigenvectors come out orthogonal. Each root is paired with a pole that is further away, so that no
 // factor but the last exceeds 1, and the product cannot underflow on the way.
 
 fn run(group: u32, thread: u32) {

@@ -1,6 +1,6 @@
-// One panel of Cholesky's factor, from column params.first. Every workgroup factors the diagonal block for itself, along
-// with its own share of the rows below, so none may overwrite that block. A last dispatch, with params.finishes set,
-// stores the diagonal blocks of all the panels, each from one workgroup.
+// One panel of Cholesky's factor, from column params.first. Every workgroup factors the diagonal block for itself,
+// along with its own share of the rows below, so none may overwrite that block. A last dispatch, with params.finishes
+// set, stores the diagonal blocks of all the panels, each from one workgroup.
 
 const team = 0u;
 var<private> member = 0u;

@@ -1,5 +1,6 @@
 // Exchanges row k of `a` with row pivots[k], for k from params.first up to params.end, or backwards. That is done for
-// RUN of them at once: each row that moves is traced back to where its contents come from. A workgroup has a few columns.
+// RUN of them at once: each row that moves is traced back to where its contents come from. A workgroup has a few
+// columns.
 // A pivot that is out of range gives NaN.
 
 const RUN = 32u;

@@ -1,8 +1,9 @@
-// Walks through a tall panel `a`, one column to a step. Step s finishes column s − 1, and leaves what step s + 1 needs to
-// know about column s in `notes`, whose two halves take turns. Workgroups cannot wait for each other, so each step is a
-// dispatch, unless a single workgroup has the whole panel.
+// Walks through a tall panel `a`, one column to a step. Step s finishes column s − 1, and leaves what step s + 1 needs
+// to know about column s in `notes`, whose two halves take turns. Workgroups cannot wait for each other, so each step
+// is a dispatch, unless a single workgroup has the whole panel.
 //
-// A workgroup has params.span rows, and takes them a chunk at a time. A thread has EACH elements of one column of a chunk.
+// A workgroup has params.span rows, and takes them a chunk at a time. A thread has EACH elements of one column of a
+// chunk.
 
 var<private> column = 0u;
 var<private> lane = 0u;

@@ -1,6 +1,7 @@
 // The eigenvalues and eigenvectors of a small Hermitian matrix, by Jacobi's rotations from both sides.
 
-// A coupling is left if it is below the rounding of its diagonal elements, or far below that of the largest, which is 1.
+// A coupling is left if it is below the rounding of its diagonal elements, or far below that of the largest, which is
+// 1.
 fn matters(first: Real, second: Real, coupling: Scalar) -> bool {
   let bound = greater(real_mul(real_mul(first, second), power_of_two(-2 * DIGITS)), power_of_two(-2 * DIGITS - 42));
   return real_is_smaller(bound, squared(coupling));

@@ -39,8 +39,8 @@ fn start_jacobi() -> Scale {
   return scale;
 }
 
-// `shift` is what moves from the first diagonal element to the second. `sag` is the cosine less 1. The cosine of a small
-// angle would round up to 1 every time, and over hundreds of rotations the vectors would grow.
+// `shift` is what moves from the first diagonal element to the second. `sag` is the cosine less 1. The cosine of a
+// small angle would round up to 1 every time, and over hundreds of rotations the vectors would grow.
 struct Rotation { sag: Real, sine: Scalar, shift: Real }
 
 // The one that makes [[first, coupling], [conj(coupling), second]] diagonal.

@@ -1,5 +1,5 @@
-// The SVD of a small square matrix A, by Jacobi's rotations from the right. They make the columns of A·V orthogonal, and
-// the norms of those are the singular values. The columns go to `left` as they are, for QR to make U of them.
+// The SVD of a small square matrix A, by Jacobi's rotations from the right. They make the columns of A·V orthogonal,
+// and the norms of those are the singular values. The columns go to `left` as they are, for QR to make U of them.
 
 // Of a pair of columns: the squares of their norms, and their product.
 struct Gram { first: Real, second: Real, coupling: Scalar }

@@ -1,9 +1,10 @@
 //! Reflects a Hermitian matrix into a real tridiagonal one, or a square matrix into a real bidiagonal one.
 //!
-//! A step takes two dispatches. One finds the reflector that clears a row. The other goes through the rest of the matrix,
-//! to multiply it by that reflector's vector, and on the way applies what the steps before have left pending. A matrix
-//! that is not Hermitian has its columns cleared too. They are the rows of a second copy, its conjugate transpose, and
-//! the steps take the copies in turn. So one pair of kernels does both jobs, and always reads along memory.
+//! A step takes two dispatches. One finds the reflector that clears a row. The other goes through the rest of the
+//! matrix, to multiply it by that reflector's vector, and on the way applies what the steps before have left pending. A
+//! matrix that is not Hermitian has its columns cleared too. They are the rows of a second copy, its conjugate
+//! transpose, and the steps take the copies in turn. So one pair of kernels does both jobs, and always reads along
+//! memory.
 
 use super::{cost, launch};
 use crate::array::{Dtype, View};
@@ -23,8 +24,9 @@ pub struct Side {
     pub reflectors: View,
 }
 
-/// With one side, that is Hermitian. With two, the first is the conjugate transpose of the second. `couplings` gets β of
-/// each step: the subdiagonal, or the diagonal and the superdiagonal in turns. `diagonal` is only for a Hermitian matrix.
+/// With one side, that is Hermitian. With two, the first is the conjugate transpose of the second. `couplings` gets β
+/// of each step: the subdiagonal, or the diagonal and the superdiagonal in turns. `diagonal` is only for a Hermitian
+/// matrix.
 pub fn condense(work: &mut Work, sides: &[Side], diagonal: &View, couplings: &View) -> Result {
     let View { dtype, rows: n, batch, .. } = sides[0].matrix;
     let (threads, is_hermitian) = (work.tuning.threads, sides.len() == 1);

@@ -1,5 +1,5 @@
-//! One level of divide and conquer: from the eigenvalues and vectors of two halves of a real tridiagonal matrix, those of
-//! the whole. shaders/linalg/merge/poles.wgsl explains the method. Each matrix of the batch is one such merge.
+//! One level of divide and conquer: from the eigenvalues and vectors of two halves of a real tridiagonal matrix, those
+//! of the whole. shaders/linalg/merge/poles.wgsl explains the method. Each matrix of the batch is one such merge.
 
 use std::ops::Range;
 
@@ -23,8 +23,8 @@ pub struct Merge {
 }
 
 impl Merge {
-    /// Row j of `mixtures` gets how much of each vector of the first half there is in the `wanted` eigenvector j. The same
-    /// for the second half follows below.
+    /// Row j of `mixtures` gets how much of each vector of the first half there is in the `wanted` eigenvector j. The
+    /// same for the second half follows below.
     pub fn run(&self, work: &mut Work, wanted: Range<u32>, mixtures: &View) -> Result {
         let View { dtype, rows: size, batch, .. } = self.values;
         let threads = work.tuning.threads;

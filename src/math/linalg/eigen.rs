@@ -45,8 +45,8 @@ pub(super) fn store_values(work: &mut Work, values: &View, power: &View, info: &
     rescale(work, values, Band::ALL, (power, -2), out)
 }
 
-/// `a` is one triangle. The values ascend, and the vectors are columns. `info` is a column that is not finite, or n + 1 if
-/// the method did not converge; the results are then NaN.
+/// `a` is one triangle. The values ascend, and the vectors are columns. `info` is a column that is not finite, or n + 1
+/// if the method did not converge; the results are then NaN.
 pub fn eigh(work: &mut Work, a: &Banded, values: &View, vectors: &View, info: &View) -> Result {
     let (whole, n) = (a.view.mirrored(a.band).hermitian_if(true), a.view.rows);
     if n == 1 || small::takes(work, whole.shape()) {

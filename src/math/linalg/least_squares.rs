@@ -13,8 +13,8 @@ use crate::kernels::formula::{Input, read};
 use crate::math::solve::solve;
 use crate::shaders::linalg::formulas;
 
-/// LAPACK's `gels`, for A or its `adjoint`. A becomes its QR or LQ factors. b has the longer side's rows, of which the first
-/// hold the right-hand sides, and later the solutions. It stays as it is if R has a zero on its diagonal.
+/// LAPACK's `gels`, for A or its `adjoint`. A becomes its QR or LQ factors. b has the longer side's rows, of which the
+/// first hold the right-hand sides, and later the solutions. It stays as it is if R has a zero on its diagonal.
 pub fn of_full_rank(work: &mut Work, a: &View, adjoint: bool, b: &View, info: &View) -> Result {
     let is_wide = a.rows < a.cols;
     let (factors, q) = qr::factor(work, &if is_wide { a.adjoint() } else { a.clone() })?;
@@ -50,8 +50,8 @@ pub struct Truncated {
     power: View,
 }
 
-/// NumPy's default is ε·max(m, n). In f32 that would drop a tenth of the range from a matrix of a million rows, so there
-/// the rows count only up to this many.
+/// NumPy's default is ε·max(m, n). In f32 that would drop a tenth of the range from a matrix of a million rows, so
+/// there the rows count only up to this many.
 const MOST_ROWS_IN_SINGLE: u32 = 1024;
 
 fn default_rcond(a: &View) -> f64 {

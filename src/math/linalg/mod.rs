@@ -32,8 +32,8 @@ type Action<'a> = &'a dyn Fn(&mut Work, Range<u32>) -> Result;
 /// Brings the second range of columns up to date with the first, which is done.
 type Update<'a> = &'a dyn Fn(&mut Work, Range<u32>, Range<u32>) -> Result;
 
-/// Factors a range of columns by halving it, down to panels of `width`. That gives the products between the halves a long
-/// inner dimension, which f64 needs. No first half is wider than `widest`.
+/// Factors a range of columns by halving it, down to panels of `width`. That gives the products between the halves a
+/// long inner dimension, which f64 needs. No first half is wider than `widest`.
 fn by_halves(work: &mut Work, cols: Range<u32>, [width, widest]: [u32; 2], panel: Action, update: Update) -> Result {
     let mut rest = cols;
     while rest.end - rest.start > width {

@@ -102,8 +102,8 @@ pub fn factor(work: &mut Work, a: &View) -> Result<(Scaled, Reflectors)> {
     Ok((scaled, q))
 }
 
-/// Makes the columns of a square matrix orthonormal, in order, changing each as little as the earlier ones allow. A column
-/// of zeros gets a direction that is left over.
+/// Makes the columns of a square matrix orthonormal, in order, changing each as little as the earlier ones allow. A
+/// column of zeros gets a direction that is left over.
 pub fn orthonormalise(work: &mut Work, a: &View, out: &View) -> Result {
     let (r, reflectors) = factor(work, a)?;
     let q = reflectors.columns(work, a.cols)?;

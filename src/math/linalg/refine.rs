@@ -1,5 +1,5 @@
-//! Solves an f64 system with f32 factors, which are several times quicker to find. Each step computes the residual in f64
-//! and solves for a correction. A fixed number of steps is queued, and the GPU skips those that are not needed.
+//! Solves an f64 system with f32 factors, which are several times quicker to find. Each step computes the residual in
+//! f64 and solves for a correction. A fixed number of steps is queued, and the GPU skips those that are not needed.
 
 use super::elements::{
     apply, copy_band, fill_with, largest, largest_of_rows, number, product, room, spread, taken_from, word, words,

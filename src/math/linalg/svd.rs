@@ -17,8 +17,8 @@ pub struct Svd<'a> {
     pub u: &'a View,
     pub values: &'a View,
     pub v: &'a View,
-    /// A line along the shorter side that is not finite, or min(m, n) + 1 if the method did not converge. The results are
-    /// then NaN.
+    /// A line along the shorter side that is not finite, or min(m, n) + 1 if the method did not converge. The results
+    /// are then NaN.
     pub info: &'a View,
 }
 
@@ -59,8 +59,8 @@ impl Svd<'_> {
         orthonormalise(work, &left, self.u)
     }
 
-    /// A bidiagonal matrix has the singular values that are the upper half of the eigenvalues of a tridiagonal one of twice
-    /// the order (Golub and Kahan's), and each of those eigenvectors has the elements of v and u in turns.
+    /// A bidiagonal matrix has the singular values that are the upper half of the eigenvalues of a tridiagonal one of
+    /// twice the order (Golub and Kahan's), and each of those eigenvectors has the elements of v and u in turns.
     fn of_large(&self, work: &mut Work, a: &View) -> Result {
         let (n, count, real) = (a.rows, a.batch.count, a.dtype.real());
         let Scaled { view, power } = Scaled::if_finite(work, a, self.info)?;

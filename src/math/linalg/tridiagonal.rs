@@ -1,5 +1,5 @@
-//! The eigenvalues and vectors of a real symmetric tridiagonal matrix, by divide and conquer. It is padded so that all the
-//! parts of a level have one size. Then they are one batch, even across the matrices of a batch.
+//! The eigenvalues and vectors of a real symmetric tridiagonal matrix, by divide and conquer. It is padded so that all
+//! the parts of a level have one size. Then they are one batch, even across the matrices of a batch.
 
 use std::ops::Range;
 
@@ -87,8 +87,8 @@ impl Tridiagonal {
         Ok(vectors)
     }
 
-    /// Leaves the eigenvalues in `diagonal`, in ascending order, and returns the `wanted` eigenvectors as columns. If the
-    /// method does not converge, `info` becomes `code`.
+    /// Leaves the eigenvalues in `diagonal`, in ascending order, and returns the `wanted` eigenvectors as columns. If
+    /// the method does not converge, `info` becomes `code`.
     pub fn solve(&self, work: &mut Work, wanted: Range<u32>, info: &View, code: u32) -> Result<View> {
         let mut parts = self.solve_leaves(work, info, code)?;
         loop {
