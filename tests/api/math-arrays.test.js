@@ -298,10 +298,11 @@ test("any function refuses wild arguments, or accepts them, without harm", async
     zeros(2),
     zeros([0, 0, 0]),
   ];
-  const functions = Object.values({ ...math, ...math.random }).filter(
+  const functions = Object.values({ ...math, ...math.random, ...math.linalg }).filter(
     (one) => typeof one === "function" && !one.name.startsWith("Gpu"),
   );
-  assert.ok(functions.length >= 26);
+  assert.ok(functions.length >= 43);
+  const square = zeros([2, 2]);
   const outcome = ferroblas.prepare(device, () => {
     for (const call of functions) {
       for (const args of wild.flatMap((a) =>
@@ -309,6 +310,7 @@ test("any function refuses wild arguments, or accepts them, without harm", async
           [a, b],
           [wild.at(-2), a, b],
           [1, 2, a, b],
+          Object.values(math.linalg).includes(call) ? [square, a, b] : [a],
         ]),
       )) {
         try {

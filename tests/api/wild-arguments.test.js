@@ -125,6 +125,37 @@ survives("the routines of BLAS", 60, (device) => [
   }),
 ]);
 
+// The precisions share their checks, so all but f32 get empty problems, which compile nothing.
+survives("the routines of LAPACK", 60, (device) =>
+  Object.entries(PRECISIONS).flatMap(([letter, { Host, Complex }], at) => {
+    const [n, Real] = [letter === "s" ? 2 : 0, at % 2 ? Float64Array : Float32Array];
+    const [A, B, C] = [0, 1, 2].map(() => [m(2, 2, Host), 2]);
+    const [pivots, tau, values, info] = [v(2, U32), v(2, Host), v(2, Real), v(1, U32)];
+    const table = [
+      ["potrf potri", ["lower", n, ...A]],
+      ["potrs posv", ["upper", n, n, ...A, ...B]],
+      ["getrf", [n, n, ...A, pivots]],
+      ["getrs", [N, n, n, ...A, pivots, ...B]],
+      ["getri", [n, ...A, pivots]],
+      ["gesv", [n, n, ...A, pivots, ...B]],
+      ["geqrf", [n, n, ...A, tau]],
+      [Complex ? "ungqr" : "orgqr", [n, n, n, ...A, tau]],
+      [Complex ? "unmqr" : "ormqr", ["left", N, n, n, n, ...A, tau, ...B]],
+      ["gels", [N, n, n, n, ...A, ...B]],
+      [Complex ? "heevd" : "syevd", ["vectors", "lower", n, ...A, values]],
+      ["gesvd", ["all", "thin", n, n, ...A, values, ...B, ...C]],
+    ];
+    if (letter === "d")
+      table.push(
+        ["sgesv", [n, n, ...A, pivots, ...B, ...C, v(1, Real)]],
+        ["sposv", ["lower", n, n, ...A, ...B, ...C, v(1, Real)]],
+      );
+    return table.flatMap(([names, args]) =>
+      names.split(" ").map((name) => [letter + name, ferroblas[letter + name], [device, ...args, info, "row-major"]]),
+    );
+  }),
+);
+
 survives("the operations of nn", 60, (device) => {
   const [a, b, c, d, x, y, labels, one] = [m(4, 4), m(4, 4), m(4, 4), m(4, 4), v(4), v(4), v(4, U32), v(1, U32)];
   const table = [
