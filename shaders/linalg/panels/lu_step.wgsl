@@ -66,7 +66,7 @@ fn take_step(group: u32, thread: u32, step: u32, begin: u32, end: u32) {
       }
     }
     workgroupBarrier();
-    for (var e = 0u; e < EACH; e++) { // unroll
+    for (var e = 0u; e < EACH; e++) { // unroll if UNROLLED
       let place = place_of(e);
       let at = candidates[place].z;
       if (top + place < end && at >= step && column >= step && column < params.cols) {

@@ -27,7 +27,7 @@ fn take_step(group: u32, thread: u32, step: u32, begin: u32, end: u32) {
 
   var products = Sum();
   for (var top = begin; top < end; top += chunk()) {
-    for (var e = 0u; e < EACH; e++) { // unroll
+    for (var e = 0u; e < EACH; e++) { // unroll if UNROLLED
       let i = top + place_of(e);
       if (column == done && i >= done && i < end) {
         let v = mul(h.scale, own[e]);
@@ -36,7 +36,7 @@ fn take_step(group: u32, thread: u32, step: u32, begin: u32, end: u32) {
       }
     }
     workgroupBarrier();
-    for (var e = 0u; e < EACH; e++) { // unroll
+    for (var e = 0u; e < EACH; e++) { // unroll if UNROLLED
       let i = top + place_of(e);
       if (step > 0u && column == j && j >= step && i >= done && i < end) {
         own[e] = minus_product(own[e], reflected[place_of(e)], share);
@@ -46,7 +46,7 @@ fn take_step(group: u32, thread: u32, step: u32, begin: u32, end: u32) {
       if (column == j && i == step && i < end) { store_notes(note_row(step, params.groups_each), j, own[e]); }
     }
     workgroupBarrier();
-    for (var e = 0u; e < EACH; e++) { // unroll
+    for (var e = 0u; e < EACH; e++) { // unroll if UNROLLED
       let i = top + place_of(e);
       if (column >= step && i > step && i < end) { products = sum_add_product(products, conj(next[place_of(e)]), own[e]); }
     }

@@ -87,7 +87,8 @@ impl Steps {
     fn launch<'a>(&'a self, work: &Work, variant: &'static str, sources: &[&'static Source]) -> Launch<'a> {
         let mut launch = launch(variant, self.panel.dtype, work.tuning.threads, 1, &[&STEPS]);
         launch.include(sources).constant("EACH", self.each).param("first_step", 0).param("end_step", 0);
-        launch.param("rows", self.panel.rows).param("cols", self.panel.cols);
+        // Written out, the steps are a chain of branches that SwiftShader's compiler never gets through.
+        launch.flag("UNROLLED", work.tuning.unrolls()).param("rows", self.panel.rows).param("cols", self.panel.cols);
         launch.param("column_bits", self.column_bits).param("span", self.span).update("a", &self.panel, false);
         launch
     }
