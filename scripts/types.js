@@ -53,11 +53,13 @@ function noteOn(params, { onHost, givesResults }) {
 /** @type {(params: Parameter[], form: Form, elementTypes: ElementType[]) => string[]} */
 function returnedFields(params, { onHost, givesResults }, elementTypes) {
   return params.flatMap((param) => {
-    const { name, values, written, host, result } = param;
+    const { name, values, written, host, result, optional } = param;
     if (result)
       return givesResults ? [] : `${result}: ${host ? elementOf(values[0]) : typeOf(param, false, elementTypes)}`;
     // `Blob` and `fetch` take only arrays that are known not to be shared.
-    return written && host && onHost ? `${name}: ${values[0].replace(/Float.+/, "$&<ArrayBuffer>")}` : [];
+    return written && host && onHost
+      ? `${name}${optional ? "?" : ""}: ${values[0].replace(/Float.+/, "$&<ArrayBuffer>")}`
+      : [];
   });
 }
 
@@ -74,13 +76,16 @@ function sharedTypes(params) {
 /** @type {(signature: Signature, form: Form, elementTypes: ElementType[]) => string} */
 function overloads({ name, doc, level, params }, form, elementTypes) {
   const shared = sharedTypes(params);
-  const declare = (/** @type {Parameter} */ param) => {
+  /** @type {(param: Parameter, at: number, list: Parameter[]) => string} */
+  const declare = (param, at, list) => {
     // BLAS takes a batch as the vector of its elements, and `nn` as the matrix of its rows.
     const takesBatch =
       !param.result && (level > 0 ? param.kind === "vector" : ["matrix", "array"].includes(param.kind));
     const generic = param.name === params[0].name ? "T" : "NoInfer<T>";
     const values = shared && param.values.length > 1 ? [generic] : param.values;
     const type = typeOf({ ...param, values, takesBatch }, form.onHost, elementTypes);
+    const isBeforeRequired = !param.named && list.slice(at).some(({ optional }) => !optional);
+    if (param.optional && isBeforeRequired) return `${param.name}: ${type} | undefined`;
     return `${param.name}${param.optional ? "?" : ""}: ${param.listed ? `${type} | readonly (${type})[]` : type}`;
   };
   const taken = params.flatMap((param) =>

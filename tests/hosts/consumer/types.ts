@@ -1,6 +1,7 @@
 import { Complex32, Complex32Array, cscal, daxpy, GpuMatrix, GpuVector, init, nn, record, sgemv } from "ferroblas";
 import { relu } from "ferroblas/nn";
 import { sdot } from "ferroblas/sdot";
+import { sgesvd } from "ferroblas/sgesvd";
 import { loadWasm } from "ferroblas/slim";
 import { exactly } from "./exactly.js";
 
@@ -17,6 +18,9 @@ exactly<{ y: Float32Array<ArrayBuffer>; gpuTimeMs?: number }>()(
 );
 exactly<{ gpuTimeMs?: number }>()(await sgemv(device, "transpose", 2, 2, 1, A, 2, x, 1, 0, x, 1));
 exactly<{ dot: number; gpuTimeMs?: number }>()(await sdot(device, 4, x, 1, A.asVector(), 1));
+const values = await sgesvd(device, "no-vectors", "no-vectors", 2, 2, host, 2, host, undefined, 1, undefined, 1);
+exactly<number>()(values.info);
+exactly<Float32Array<ArrayBuffer>>()(values.S);
 const doubles = await GpuVector.zeros(4, Float64Array).subarray(1).read();
 exactly<Float64Array<ArrayBuffer>>()(doubles);
 new Blob([doubles]);
