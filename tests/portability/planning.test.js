@@ -3,7 +3,7 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import * as ferroblas from "ferroblas";
-import { profileOf } from "../../dist/internals.js";
+import { force, profileOf } from "../../dist/internals.js";
 import { rejects, throws } from "../support/expect.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 
@@ -114,6 +114,8 @@ test("a long sum is shared among many workgroups, whatever its shape", async () 
 
 test("a call past the limit of dispatches is refused before it is planned", async () => {
   const device = planningDevice(GPUS.desktop);
+  // With the usual blocks, no solve that fits a binding quite reaches the limit.
+  force(device, "substitute.steps", 16);
   const n = 2e8;
   const [A, x] = [GpuMatrix.zeros(device, n, 1, Float64Array), GpuVector.zeros(device, n, Float64Array)];
   await rejects(ferroblas.dtbsv(device, "lower", N, "non-unit", n, 0, A, 1, x, 1), "at most 4194304", "TOO_LARGE");
