@@ -34,5 +34,8 @@ export function callLinalg(device, isThorough) {
   if (!isThorough) return;
   const [A, B, X] = [1, 2, 3].map(() => zeros([9, 9], { dtype: Float64Array, device }));
   dsgesv(device, 9, 9, A, 9, zeros(9, { dtype: Uint32Array, device }), B, 9, X, 9);
-  withChoices(device, { unroll: 0 }, () => linalg.cholesky(zeros([8, 8], { device })));
+  withChoices(device, { unroll: 0 }, () => {
+    linalg.cholesky(zeros([8, 8], { device }));
+    for (const call of ["lu", "qr"]) linalg[call](zeros([9000, 8], { device }));
+  });
 }
