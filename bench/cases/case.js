@@ -104,11 +104,12 @@ export const partsOf = (operand, at, isComplex) =>
 export const times = ([a, b], [c, d]) => [a * c - b * d, a * d + b * c];
 
 /**
- * Element `last` of L⁻¹b, by substitution.
- * @type {(L: (i: number, j: number) => number, b: (i: number) => number, last: number) => number}
+ * An element of L⁻¹B, by substitution. Both are row-major, L of order n and B with this many columns.
+ * @type {(L: (at: number) => number, n: number, B: (at: number) => number, columns: number, at: number) => number}
  */
-export function solved(L, b, last) {
+export function solved(L, n, B, columns, at) {
+  const [last, column] = cell(at, columns);
   const x = new Float64Array(last + 1);
-  for (let i = 0; i <= last; i++) x[i] = (b(i) - sum(i, (j) => L(i, j) * x[j])) / L(i, i);
+  for (let i = 0; i <= last; i++) x[i] = (B(i * columns + column) - sum(i, (j) => L(i * n + j) * x[j])) / L(i * n + i);
   return x[last];
 }

@@ -52,12 +52,7 @@ const triangular = (name, n, columns, most) => ({
   ...{ name: `${name} ${n}`, unit: "µs", work: 1, targets: [{ most }] },
   operands: { A: { ...f64(n, n), scale: 0.01, diagonal: 1 }, B: columns > 1 ? f64(n, columns) : f64(n) },
   output: "B",
-  expected: (at, { A, B }) =>
-    solved(
-      (i, j) => A(i * n + j),
-      (i) => B(i * columns + (at % columns)),
-      cell(at, columns)[0],
-    ),
+  expected: (at, { A, B }) => solved(A, n, B, columns, at),
 });
 
 /** @type {(name: "sgesv" | "sposv" | "dsgesv" | "dsposv", targets?: Trial["targets"]) => Trial} */

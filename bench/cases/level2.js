@@ -108,7 +108,7 @@ export const LEVEL2 = [
     targets: [{ least: 0.3, of: "torch" }],
     operands: { A: { ...f32(4096, 4096), scale: 0.01, diagonal: 1 }, x: f32(4096) },
     output: "x",
-    expected: (last, { A, x }) => solved((i, j) => A(i * 4096 + j), x, last),
+    expected: (at, { A, x }) => solved(A, 4096, x, 1, at),
     ferroblas: (device, { A, x }) => blas.strsv(device, "lower", N, "non-unit", 4096, A, 4096, x, 1),
     torch: "cublas('Strsv', x, 1, 1, 0, 4096, A, 4096, x, 1)",
   },

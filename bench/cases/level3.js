@@ -89,12 +89,7 @@ export const LEVEL3 = [
     ...cubic("strsm 4096", 1, [{ least: 0.5, of: "torch" }]),
     operands: { A: { ...f32(n, n), scale: 0.01, diagonal: 1 }, B: f32(n, n) },
     output: "B",
-    expected: (at, { A, B }) =>
-      solved(
-        (i, j) => A(i * n + j),
-        (i) => B(i * n + (at % n)),
-        cell(at, n)[0],
-      ),
+    expected: (at, { A, B }) => solved(A, n, B, n, at),
     ferroblas: (device, { A, B }) => blas.strsm(device, "left", "lower", N, "non-unit", n, n, 1, A, n, B, n),
     torch: `cublas('Strsm', B, 1, 1, 0, 0, ${n}, ${n}, 1.0, A, ${n}, B, ${n})`,
   },

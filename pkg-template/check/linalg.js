@@ -1,7 +1,7 @@
 // Known answers for the kernels behind `linalg`. Each matrix is built from its factors, which must come back.
 
 import { math } from "../index.js";
-import { grid, inner, turned } from "./numbers.js";
+import { each, grid, inner, turned } from "./numbers.js";
 
 /** @import { Check, Stage } from "./stage.js" */
 
@@ -20,7 +20,7 @@ const [U, V] = [reflection([1, 2, -1, 3, 1, 2]), reflection([2, -1, 1, 1, -3, 1]
 /** @type {(left: number[][], values: number[], right: number[][]) => number[][]} */
 const composed = (left, values, right) =>
   product(
-    left.map((row) => row.map((value, j) => value * values[j])),
+    each(left, (value, _, j) => value * values[j]),
     right,
   );
 const [GENERAL, POSITIVE] = [composed(U, VALUES, V), composed(U, VALUES, U)];
