@@ -54,6 +54,7 @@ export async function openRunner(options, askPython) {
   return {
     describeGpu: () => call("describeGpu"),
     copyLimit: () => call("copyLimit"),
+    findCliffs: (options) => call("findCliffs", options),
     measure: (name, forced) => call("measure", name, forced),
   };
 }

@@ -12,7 +12,7 @@ export const TABLE = randomFloat64Array(PERIOD, -1, 1, 1);
 /** Where in the table an operand starts, from its position among the case's operands. */
 export const startOf = (/** @type {number} */ place) => (32 * 251 * place) % PERIOD;
 
-/** @type {Map<string, Float32Array | Float64Array>} */
+/** @type {Map<string, Float32Array | Float64Array | Uint32Array>} */
 const tables = new Map();
 
 /**
@@ -24,6 +24,7 @@ export function tableOf({ dtype, scale = 1, shift = 0 }) {
     const values = TABLE.map((value) => value * scale + shift);
     if (dtype === "bf16") return BFloat16Array.fromFloats(values).toFloat32Array();
     if (dtype === "Q8_0" || dtype === "Q4_0") return dequantize(quantize(Float32Array.from(values), dtype), dtype);
+    if (dtype === "u32") return Uint32Array.from(values);
     return dtype === "f64" ? values : Float32Array.from(values);
   };
   const key = `${dtype} ${scale} ${shift}`;
@@ -36,7 +37,7 @@ export function tableOf({ dtype, scale = 1, shift = 0 }) {
  * Fills an array with a period, again and again, from `start` in it.
  * @template {Float32Array | Float64Array | Uint8Array} T
  * @param {T} array
- * @param {Float32Array | Float64Array | Uint8Array} period
+ * @param {Float32Array | Float64Array | Uint32Array | Uint8Array} period
  * @param {number} start
  */
 export function repeat(array, period, start) {

@@ -7,6 +7,7 @@ import * as browser from "./browser.js";
 import { FIRST_VISITS, IN_NODE, PACKAGE } from "./cases/first-visits.js";
 import { CASES } from "./cases/index.js";
 import { MEAN_OF_BATCHES } from "./cases/linalg.js";
+import { formatCliffs } from "./cliffs/report.js";
 import { startPython } from "./contenders/python.js";
 import { formatRow, HEADER, rowOf } from "./report.js";
 import { openRunner } from "./runner.js";
@@ -18,20 +19,23 @@ const { values: options } = parseArgs({
     json: { type: "string" },
     peers: { type: "string", default: "tfjs,jax,torch,ml" },
     settle: { type: "string", default: "1" },
+    cliffs: { type: "string" },
+    seed: { type: "string", default: "1" },
     force: { type: "string", multiple: true, default: [""] },
   },
 });
 const all = [...(options.browser ? FIRST_VISITS : IN_NODE), ...CASES, MEAN_OF_BATCHES, ...PACKAGE];
 const cases = all.filter(({ name }) => new RegExp(options.filter).test(name));
-if (cases.length === 0) throw new Error(`No case matches ${options.filter}`);
+if (cases.length === 0 && !options.cliffs) throw new Error(`No case matches ${options.filter}`);
 
 if (!options.browser) {
   // The peers expect a browser.
   const navigator = { gpu: await findGpu(false), userAgent: "" };
   Object.defineProperty(globalThis, "navigator", { value: navigator, configurable: true });
 }
-const python = options.peers.includes("torch") ? await startPython() : undefined;
-const peers = options.peers.split(",").filter((name) => name !== "torch" || python);
+const wanted = options.cliffs ? [] : options.peers.split(",");
+const python = wanted.includes("torch") ? await startPython() : undefined;
+const peers = wanted.filter((name) => name !== "torch" || python);
 const runner = await (options.browser ? browser.openRunner : openRunner)(
   { peers, settle: Number(options.settle) },
   async (job, args) => python?.ask(job, args),
@@ -39,6 +43,14 @@ const runner = await (options.browser ? browser.openRunner : openRunner)(
 const { name: gpu, isSoftware } = await runner.describeGpu();
 const host = options.browser ? "Chromium" : "Node";
 console.log(`${gpu} in ${host}${isSoftware ? ": a software adapter, which says nothing about a GPU" : ""}\n`);
+
+if (options.cliffs) {
+  const found = await runner.findCliffs({ draws: Number(options.cliffs), seed: Number(options.seed), filter: options.filter });
+  if (options.json) writeFileSync(options.json, `${JSON.stringify({ gpu, host, ...found }, null, 2)}\n`);
+  console.log(formatCliffs(found));
+  process.exit(0);
+}
+
 const copy = cases.some(({ unit }) => unit === "GB/s") ? await runner.copyLimit() : [];
 
 /** @type {import("./report.js").Row[]} */

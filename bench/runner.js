@@ -3,6 +3,7 @@
 import { init } from "ferroblas";
 import { force } from "../dist/internals.js";
 import { CASES } from "./cases/index.js";
+import { findCliffs } from "./cliffs/index.js";
 import { open as ferroblas } from "./contenders/ferroblas.js";
 import { open as jax } from "./contenders/jax.js";
 import { open as ml } from "./contenders/ml-matrix.js";
@@ -68,6 +69,7 @@ export async function openRunner({ peers, settle }, askPython) {
       return { name: model || `${vendor} ${architecture}`.trim(), isSoftware: isFallbackAdapter };
     },
     copyLimit: () => copyLimit(device, settle),
+    findCliffs: (/** @type {Parameters<typeof findCliffs>[1]} */ options) => findCliffs(device, options),
     /**
      * Each contender's figures for a case, or why it has none.
      * @param {string} name

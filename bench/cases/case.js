@@ -7,6 +7,7 @@
  * @property {number} [scale]
  * @property {number} [shift]
  * @property {number} [diagonal] The value of a square matrix's diagonal.
+ * @property {boolean} [counts] Whether it holds 0, 1, 2 and so on instead.
  * @property {number} [pad] Added to the leading dimension, for contenders that have views.
  * @property {number} [offset] The elements before it in its buffer, for the same.
  */

@@ -158,10 +158,10 @@ async function peakMemory(config) {
 export const DECODER = Object.entries(MODELS).flatMap(([model, config]) => {
   const [isSmall, decoding] = [config.width < 1000, `${model}, decoding at 256 tokens`];
   return [
-    timed(decoding, config, { length: 256 }, isSmall ? [{ least: 400 }, { least: 4, of: "eager PyTorch" }] : []),
+    timed(decoding, config, { length: 256 }, isSmall ? [{ least: 1000 }, { least: 4, of: "eager PyTorch" }] : []),
     ...(isSmall
       ? []
-      : [timed(`${model}, weights streamed`, config, { length: 256, unit: "GB/s" }, [{ least: 0.45, of: "copy" }])]),
+      : [timed(`${model}, weights streamed`, config, { length: 256, unit: "GB/s" }, [{ least: 0.65, of: "copy" }])]),
     timed(`${model}, decoding at 4,096 tokens`, config, { length: 4096 }, [{ least: 0.7, of: decoding }]),
     timed(
       `${model}, a prompt of 512 tokens`,

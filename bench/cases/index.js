@@ -8,6 +8,7 @@ import { MATH } from "./math.js";
 import { NN } from "./nn.js";
 import { PRODUCTS } from "./products.js";
 import { RUNTIME } from "./runtime.js";
+import { SHAPES } from "./shapes.js";
 import { STREAMS } from "./streams.js";
 import { TRAINING } from "./training.js";
 import { TRANSFERS } from "./transfers.js";
@@ -22,6 +23,7 @@ export const CASES = [
   ...DOUBLES,
   ...LINALG,
   ...NN,
+  ...SHAPES,
   ...MATH,
   ...TRAINING,
   ...DECODER,

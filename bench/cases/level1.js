@@ -12,7 +12,7 @@ const TARGETS = {
   sdot: 0.9,
   cscal: 0.9,
   dcopy: 0.9,
-  daxpy: 0.8,
+  daxpy: 0.88,
   ddot: 0.5,
   dscal: 0.5,
   dswap: 0.5,

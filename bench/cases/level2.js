@@ -17,7 +17,7 @@ function product(name, turned) {
   const [outputs, inputs] = turned ? [n, m] : [m, n];
   return {
     name: `${name} ${m} × ${n}${turned ? ", transposed" : ""}`,
-    ...streaming(BYTES, isComplex ? 0.85 : 0.3),
+    ...streaming(BYTES, isComplex ? 0.85 : 0.6),
     operands: { A: type(m, n), x: type(inputs), y: type(outputs) },
     output: "y",
     expected(at, { A, x }) {

@@ -70,6 +70,6 @@ export const PRODUCTS = [
     ...[{ pad: 4 }, { pad: 1, offset: 1 }].map((view) => product(form, [2048], view)),
   ]),
   shareOfCublas("sgemm 4096³, the best transposition", 80, /^sgemm .. 4096³$/, (shares) => Math.max(...shares)),
-  shareOfCublas("sgemm from 1 GFLOP, the geometric mean", 70, /^sgemm /, geometricMean),
-  shareOfCublas("sgemm from 1 GFLOP, the worst", 45, /^sgemm /, (shares) => Math.min(...shares)),
+  shareOfCublas("sgemm from 1 GFLOP, the geometric mean", 85, /^sgemm .. /, geometricMean),
+  shareOfCublas("sgemm from 1 GFLOP, the worst", 72, /^sgemm .. /, (shares) => Math.min(...shares)),
 ];

@@ -64,6 +64,7 @@ export function create(device, operand, place) {
   }
   device.queue.submit([encoder.finish()]);
   if (diagonal) array.diagonal().write(new (dtype === "f64" ? Float64Array : Float32Array)(rows).fill(diagonal));
+  if (operand.counts) array.write(Uint32Array.from({ length: rows }, (_, at) => at));
   if (pad + offset === 0) return array;
 
   const whole = GpuVector.zeros(device, offset + rows * (cols ? cols + pad : 1));

@@ -54,11 +54,13 @@ def fused(body: str, **tensors: torch.Tensor) -> torch.Tensor:
     return kernel(body, tuple(tensors))(*tensors.values())
 
 
-def create(shape: list[int], dtype: str, start: int, scale=1, shift=0, diagonal=None, pad=0, offset=0) -> torch.Tensor:
+def create(shape: list[int], dtype: str, start: int, scale=1, shift=0, diagonal=None, pad=0, offset=0, counts=False) -> torch.Tensor:
     shape = shape + ([2] if dtype == "c32" else [])
     count = math.prod(shape)
     period = (table.roll(-start) * scale + shift).to(DTYPES[dtype])
     tensor = period.repeat(count // len(period) + 1)[:count].view(shape)
+    if counts:
+        torch.arange(count, out=tensor)
     if diagonal:
         tensor.fill_diagonal_(diagonal)
     if pad or offset:

@@ -47,8 +47,8 @@ export async function createLlama(device, config, weights) {
       mlpNorm: norm(`${layer}.post_attention_layernorm`),
       gateAndUp: ["gate", "up"].map((name) => matrix(`${layer}.mlp.${name}_proj`, hidden, width)),
       down: matrix(`${layer}.mlp.down_proj`, width, hidden),
-      // A row holds a position's keys, then its values, so that one call stores both.
-      cache: own(GpuMatrix.zeros(device, context, 2 * keyWidth)),
+      keys: own(GpuMatrix.zeros(device, context, keyWidth)),
+      values: own(GpuMatrix.zeros(device, context, keyWidth)),
     };
   });
   const frequencies = own(
@@ -62,7 +62,7 @@ export async function createLlama(device, config, weights) {
 
   /** @param {number} count Tokens. */
   const workspace = (count) =>
-    [width, width, queryWidth + 2 * keyWidth, queryWidth, hidden].map((cols) => GpuMatrix.zeros(device, count, cols));
+    [width, queryWidth, queryWidth, hidden].map((cols) => GpuMatrix.zeros(device, count, cols));
 
   /**
    * The calls that leave `logits` for what follows the last token, and a draw from them in `token`.
@@ -70,28 +70,18 @@ export async function createLlama(device, config, weights) {
    * @param {GpuVector<Uint32Array>} positions
    * @param {GpuMatrix[]} memory
    */
-  function forward(tokens, positions, [x, normed, qkv, attended, gated]) {
-    /** @type {(from: number, cols: number) => GpuMatrix} */
-    const part = (from, cols) => qkv.block(0, from, tokens.length, cols);
-    const [q, k, v] = [part(0, queryWidth), part(queryWidth, keyWidth), part(queryWidth + keyWidth, keyWidth)];
+  function forward(tokens, positions, [x, q, attended, gated]) {
+    const placed = { positions, rotary: frequencies, rotated: 2 };
     return [
       nn.gather(device, embeddings, tokens, x),
-      ...layers.flatMap((layer) => {
-        const [keys, values] = [0, keyWidth].map((from) => layer.cache.block(0, from, context, keyWidth));
-        return [
-          nn.rmsNorm(device, x, layer.attentionNorm, normed, { epsilon }),
-          nn.linear(device, normed, layer.qkv, [q, k, v]),
-          nn.rotary(device, part(0, queryWidth + keyWidth), frequencies, positions),
-          nn.scatter(device, part(queryWidth, 2 * keyWidth), positions, layer.cache),
-          nn.attention(device, q, keys, values, positions, headSize, attended),
-          nn.linear(device, attended, layer.output, x, { accumulate: true }),
-          nn.rmsNorm(device, x, layer.mlpNorm, normed, { epsilon }),
-          nn.linear(device, normed, layer.gateAndUp, gated, { swiglu: true }),
-          nn.linear(device, gated, layer.down, x, { accumulate: true }),
-        ];
-      }),
-      nn.rmsNorm(device, x.row(x.rows - 1), lastNorm, normed.row(0), { epsilon }),
-      nn.linear(device, normed.row(0), head, logits),
+      ...layers.flatMap(({ keys, values, ...layer }) => [
+        nn.linear(device, x, layer.qkv, q, { rmsNorm: layer.attentionNorm, epsilon, ...placed, cache: [keys, values] }),
+        nn.attention(device, q, keys, values, positions, headSize, attended),
+        nn.linear(device, attended, layer.output, x, { accumulate: true }),
+        nn.linear(device, x, layer.gateAndUp, gated, { rmsNorm: layer.mlpNorm, epsilon, swiglu: true }),
+        nn.linear(device, gated, layer.down, x, { accumulate: true }),
+      ]),
+      nn.linear(device, x.row(x.rows - 1), head, logits, { rmsNorm: lastNorm, epsilon }),
       nn.sample(device, logits, seed, token, { temperature }),
       nn.add(device, positions.subarray(-1), one, position),
     ];

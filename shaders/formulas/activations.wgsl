@@ -42,7 +42,3 @@ fn affine(product: f32, bias: f32, residual: f32) -> f32 { return product + bias
 fn gated(gate: f32, up: f32, gate_bias: f32, up_bias: f32, residual: f32) -> f32 {
   return swiglu(gate + gate_bias, up + up_bias) + residual;
 }
-
-fn gated_pair(products: vec2f, gate_bias: f32, up_bias: f32, residual: f32) -> f32 {
-  return gated(products.x, products.y, gate_bias, up_bias, residual);
-}

@@ -1,4 +1,4 @@
-// Keys for sort/ranks.wgsl. The second word holds the position, so that ties keep their order.
+// Items for sort/merging.wgsl: a key, and then a tag that holds the position.
 
 fn index_key(index: u32, position: u32) -> vec2u { return vec2u(index, position); }
 
@@ -14,7 +14,7 @@ fn descending_entry(key: vec2u) -> array<u32, 2> {
   return array(magnitude | (key.y << 31u), key.y >> 1u);
 }
 
-// Items for sort/merging.wgsl, from elements of one word and of two. The tag is made as above.
+// Smallest first, from elements of one word and of two. The tag is made as above.
 
 fn short_item(x: Scalar, position: u32) -> vec2u { return vec2u(order_key(x).y, (position << 1u) | sign_bit(x)); }
 fn short_item_value(item: vec2u) -> Scalar { return from_order_key(vec2u(0u, item.x), item.y & 1u); }

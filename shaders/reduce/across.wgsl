@@ -6,9 +6,8 @@ var<private> states: array<State, PACK>;
 fn take_pack(i: u32, j: u32) {
   let a = load_pack_a(i, j, 1u);
   let b = load_pack_b(i, j, 1u);
-  let c = load_pack_c(i, j, 1u);
   for (var k = 0u; k < PACK; k++) { // unroll
-    states[k] = take(states[k], a[k], b[k], c[k], i);
+    states[k] = take(states[k], a[k], b[k], i);
   }
 }
 

@@ -7,9 +7,8 @@ fn take_pack(i: u32, j: u32) {
   let b = load_pack_b(i, j, 1u);
   for (var r = 0u; r < TOTALS; r++) { // unroll
     let a = load_pack_a(min(i + r, params.rows - 1u), j, 1u);
-    let c = load_pack_c(min(i + r, params.rows - 1u), j, 1u);
     for (var k = 0u; k < PACK; k++) { // unroll
-      states[r] = take(states[r], a[k], b[k], c[k], j + k);
+      states[r] = take(states[r], a[k], b[k], j + k);
     }
   }
 }

@@ -7,10 +7,10 @@
 //   settle(Running)                  its Total
 
 // One place of the operands, and its position along the line. An absent operand gives zeros.
-struct Term { a: Element_a, b: Element_b, c: Element_c, index: u32 }
+struct Term { a: Element_a, b: Element_b, index: u32 }
 
 alias State = Running;
 
 fn start() -> State { return no_terms(); }
-fn take(state: State, a: Element_a, b: Element_b, c: Element_c, index: u32) -> State { return fold(state, Term(a, b, c, index)); }
+fn take(state: State, a: Element_a, b: Element_b, index: u32) -> State { return fold(state, Term(a, b, index)); }
 fn finish(state: State) -> Total { return settle(state); }

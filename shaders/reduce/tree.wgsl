@@ -1,7 +1,7 @@
 // What along.wgsl and across.wgsl share. Totals are merged in a fixed order, so a call always gives the same bits.
 
 fn take_at(state: State, i: u32, j: u32, index: u32) -> State {
-  return take(state, load_a(i, j), load_b(i, j), load_c(i, j), index);
+  return take(state, load_a(i, j), load_b(i, j), index);
 }
 
 var<workgroup> totals: array<array<Total, THREADS>, TOTALS>;

@@ -4,7 +4,6 @@
 alias Total = vec4u;
 
 fn nothing() -> Total { return Total(); }
-fn single(term: Term) -> Total { return Total(1u, bitcast<u32>(term.a), 0u, 0u); }
 
 fn merge(a: Total, b: Total) -> Total {
   let p = bitcast<vec2f>(a.yz);

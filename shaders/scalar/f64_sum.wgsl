@@ -66,6 +66,9 @@ fn leading_product(a: vec2u, b: vec2u) -> vec2u {
   return vec2u((c5 << 27u) + ((c4 & 0x3fffu) << 13u) + ((c3 & 0x3fffu) >> 1u), p.w * q.w * 512u + (c5 >> 5u));
 }
 
+// A unit of that is 2^(a + b - 2 · 1075 + 43), for these exponent fields.
+fn product_scale(a: i32, b: i32) -> u32 { return u32(a + b + i32(SUM_BIAS) - 2107); }
+
 fn real_sum_add_product(sum: RealSum, a: Real, b: Real) -> RealSum {
   var p = normal_parts(a);
   var q = normal_parts(b);
@@ -78,9 +81,7 @@ fn real_sum_add_product(sum: RealSum, a: Real, b: Real) -> RealSum {
     p = parts(a);
     q = parts(b);
   }
-  // A unit of the product is 2^(p.exponent + q.exponent - 2 · 1075 + 43).
-  let scale = u32(p.exponent + q.exponent + i32(SUM_BIAS) - 2107);
-  return sum_add_term(sum, a.y ^ b.y, leading_product(p.significand, q.significand), scale);
+  return sum_add_term(sum, a.y ^ b.y, leading_product(p.significand, q.significand), product_scale(p.exponent, q.exponent));
 }
 
 // The magnitude of a sum that is finite and not zero, as round_to_real takes it.

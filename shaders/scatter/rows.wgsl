@@ -9,15 +9,11 @@ fn run(group: u32, thread: u32) {
   if (place >= params.rows) { return; }
   let own = entry(place);
   if (own.x >= params.table_rows || repeats(select(place + 1u, place - 1u, ACCUMULATE), own.x)) { return; }
-  if (!ACCUMULATE && j + PACK <= params.cols) {
+  if (ACCUMULATE) {
+    store_pack_table(own.x, j, 1u, add_run(load_pack_table(own.x, j, 1u), place, end_of_run(place, own.x), j));
+  } else if (j + PACK <= params.cols) {
     store_pack_table(own.x, j, 1u, load_pack_x(own.y, j, 1u));
-    return;
-  }
-  for (var column = j; column < min(j + PACK, params.cols); column++) {
-    if (ACCUMULATE) {
-      store_table(own.x, column, add_run(load_table(own.x, column), place, params.rows, column));
-    } else {
-      store_table(own.x, column, load_x(own.y, column));
-    }
+  } else {
+    for (var column = j; column < params.cols; column++) { store_table(own.x, column, load_x(own.y, column)); }
   }
 }

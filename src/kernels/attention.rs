@@ -10,10 +10,10 @@ use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::formulas::attention::{ATTENDED, PIECE_OF_ATTENTION};
-use crate::shaders::{ATTENTION, reductions};
+use crate::shaders::attention::{FEW, MANY, QUERIES};
+use crate::shaders::reductions;
 use crate::tuning::Choice;
 
-/// Each thread scores one key at a time, so this is also the number of keys in a tile.
 const THREADS: u32 = 128;
 pub const MAX_HEAD_SIZE: u32 = 256;
 /// The most memory for the pieces' totals. If the queries need more, they go in several rounds.
@@ -22,6 +22,18 @@ const MAX_SCRATCH: u64 = 32 << 20;
 fn finish(out: &View) -> Formula {
     ATTENDED.writing([Input::Value], [out])
 }
+
+/// What a workgroup takes at a time.
+#[derive(Clone, Copy)]
+struct Tile {
+    queries: u32,
+    keys: u32,
+}
+
+/// That of shaders/attention/few.wgsl.
+const FOR_FEW: Tile = Tile { queries: 4, keys: THREADS };
+/// The rows and columns in which the threads of many.wgsl sit.
+const SEATS: (u32, u32) = (8, 16);
 
 pub struct Attention<'a> {
     pub q: &'a View,
@@ -34,33 +46,34 @@ pub struct Attention<'a> {
 
 impl Attention<'_> {
     pub fn run(&self, work: &mut Work, out: &View) -> Result {
+        let tile = self.tile(work);
         // The positions are on the GPU, so the work is planned for a full cache.
         let enough = u64::from(work.tuning.profile.attention_groups / out.batch.count);
-        let filling = (enough / self.groups().max(1)).min(self.keys.rows.div_ceil(THREADS).into());
+        let filling = (enough / self.groups(tile).max(1)).min(self.keys.rows.div_ceil(tile.keys).into());
         let fewest = self.keys.rows.div_ceil(work.tuning.longest_run());
         let pieces = work.tuning.choose(Choice::AttentionPieces, filling as u32).max(fewest);
         if pieces <= 1 || out.is_empty() {
-            return self.launch(work, 1, &finish(out));
+            return self.launch(work, tile, 1, &finish(out));
         }
         let row_bytes = u64::from(pieces) * u64::from(out.cols) * u64::from(out.batch.count) * Dtype::U32x4.bytes();
         let step = (MAX_SCRATCH / row_bytes).max(1) as u32;
         for first in (0..out.rows).step_by(step as usize) {
             let part = |view: &View| view.row_range(first..out.rows.min(first + step));
             let (q, positions) = (&part(self.q), &part(self.positions));
-            Attention { q, positions, scale: self.scale.clone(), ..*self }.run_in_pieces(work, pieces, &part(out))?;
+            Attention { q, positions, scale: self.scale.clone(), ..*self }.run_in_pieces(work, tile, pieces, &part(out))?;
         }
         Ok(())
     }
 
-    fn run_in_pieces(&self, work: &mut Work, pieces: u32, out: &View) -> Result {
+    fn run_in_pieces(&self, work: &mut Work, tile: Tile, pieces: u32, out: &View) -> Result {
         // The reduction writes a vector, so rows with gaps between them are copied into place after it.
         let Some(flat) = out.flattened() else {
             let whole = View::scratch(work, Dtype::F32, out.shape(), out.batch.count)?;
-            self.run_in_pieces(work, pieces, &whole)?;
+            self.run_in_pieces(work, tile, pieces, &whole)?;
             return copy(work, &whole, out);
         };
         let partials = View::scratch(work, Dtype::U32x4, (pieces * out.rows, out.cols), out.batch.count)?;
-        self.launch(work, pieces, &PIECE_OF_ATTENTION.writing([Input::Value], [&partials]))?;
+        self.launch(work, tile, pieces, &PIECE_OF_ATTENTION.writing([Input::Value], [&partials]))?;
         let by_element = partials.arranged((flat.cols, pieces), (1, flat.cols.into()));
         let merging = Reduction::merged(&reductions::ATTENDED, Dtype::F32, Dtype::U32x4);
         reduce(work, merging, &Terms::of(&by_element), &finish(&flat.transposed()))
@@ -71,18 +84,53 @@ impl Attention<'_> {
         self.q.cols / self.keys.cols
     }
 
-    /// A workgroup takes four queries that share a head of the cache.
-    fn groups(&self) -> u64 {
-        (u64::from(self.q.rows) * u64::from(self.sharing())).div_ceil(4) * u64::from(self.keys.cols / self.head_size)
+    /// The packs of each key that are staged at a time. They divide the head.
+    fn strip(&self) -> u32 {
+        (1..=8).rfind(|strip| (self.head_size / 4).is_multiple_of(*strip)).unwrap_or(1)
     }
 
-    fn launch(&self, work: &mut Work, pieces: u32, formula: &Formula) -> Result {
-        let packs = self.head_size / 4;
-        let cost = 64 * u64::from(self.head_size) * u64::from(self.keys.rows.div_ceil(pieces));
-        Launch::new("attention", Dtype::F32, 4, &[&ATTENTION])
+    /// The packs of the values that each thread of many.wgsl adds up.
+    fn share(&self) -> u32 {
+        (self.head_size / 4).div_ceil(SEATS.1)
+    }
+
+    /// As many queries as there are, and as there is room for in workgroup memory and in a thread's registers.
+    fn tile(&self, work: &Work) -> Tile {
+        let (all, keys) = (self.q.rows.saturating_mul(self.sharing()), 4 * SEATS.1);
+        let fits = |&each: &u32| {
+            let queries = each * SEATS.0;
+            let staged = (self.strip() * (keys + 1)).max(SEATS.1 * (queries + 1));
+            let bytes = 4 * queries * (self.head_size + 2) + 16 * staged + 32;
+            each * self.share() <= 16 && bytes <= work.gpu.limits.max_compute_workgroup_storage_size
+        };
+        let wanted = work.tuning.choose(Choice::AttentionQueries, all.min(work.tuning.profile.attention_groups.max(32)));
+        let each = [8, 4, 2].into_iter().filter(fits).find(|each| each * SEATS.0 <= wanted);
+        each.map_or(FOR_FEW, |each| Tile { queries: each * SEATS.0, keys })
+    }
+
+    fn groups(&self, tile: Tile) -> u64 {
+        let all = u64::from(self.q.rows) * u64::from(self.sharing());
+        all.div_ceil(tile.queries.into()) * u64::from(self.keys.cols / self.head_size)
+    }
+
+    fn launch(&self, work: &mut Work, tile: Tile, pieces: u32, formula: &Formula) -> Result {
+        let (packs, is_few) = (self.head_size / 4, tile.queries == FOR_FEW.queries);
+        // With few queries, loads take longer than the arithmetic.
+        let per_key = u64::from(self.head_size) * if is_few { 64 } else { 6 * u64::from(tile.queries) };
+        let (variant, kernel) = if is_few { ("attention few", &FEW) } else { ("attention many", &MANY) };
+        let mut launch = Launch::new(variant, Dtype::F32, 4, &[&QUERIES, kernel]);
+        match is_few {
+            true => launch.constant("STEPS", THREADS.div_ceil(THREADS / packs)),
+            false => launch
+                .constant("EACH", tile.queries / SEATS.0)
+                .constant("SHARE", self.share())
+                .constant("STRIP", self.strip())
+                .constant("LOADS", (self.strip() * tile.keys).div_ceil(THREADS)),
+        };
+        launch
             .constant("THREADS", THREADS)
             .constant("PACKS", packs)
-            .constant("STEPS", THREADS.div_ceil(THREADS / packs))
+            .constant("QUERIES", tile.queries)
             .flag("UNROLLED", work.tuning.unrolls())
             .param("rows", self.q.rows)
             .param("heads", self.keys.cols / self.head_size)
@@ -95,6 +143,6 @@ impl Attention<'_> {
             .read("values", self.values, true)
             .read("positions", self.positions, false)
             .formula(formula, Dtype::U32x4, false)
-            .run(work, self.groups() * u64::from(pieces), cost)
+            .run(work, self.groups(tile) * u64::from(pieces), per_key * u64::from(self.keys.rows.div_ceil(pieces)))
     }
 }

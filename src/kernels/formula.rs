@@ -12,6 +12,8 @@ use crate::shaders::{Definition, Function};
 pub enum Input {
     /// What `reduce` or `gemm` computed for this element.
     Value,
+    /// The element that shaders/reduce/held.wgsl has kept in a register.
+    Held,
     /// The element's own indices.
     Row,
     Column,

@@ -12,10 +12,12 @@ pub mod map;
 pub mod reduce;
 pub mod rotary;
 pub mod scan;
+pub mod select;
 pub mod sort;
 pub mod status;
 pub mod substitute;
 pub mod symv;
+pub mod token;
 pub mod transfer;
 
 pub use self::binder::Operand;

@@ -5,7 +5,7 @@ use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::ROTARY;
-use crate::shaders::scalar::{TURN_BITS, TURNS};
+use crate::shaders::scalar::{TURN_BITS, TURNING, TURNS};
 
 const THREADS: u32 = 128;
 
@@ -17,7 +17,7 @@ pub fn rotary(
     out: &View,
     interleaved: bool,
 ) -> Result {
-    Launch::new("rotary", Dtype::F32, 1, &[&ROTARY, &TURNS, &TURN_BITS])
+    Launch::new("rotary", Dtype::F32, 1, &[&ROTARY, &TURNING, &TURNS, &TURN_BITS])
         .constant("THREADS", THREADS)
         .param("rows", x.rows)
         .param("pairs", x.cols / 2)

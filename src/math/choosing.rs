@@ -8,7 +8,7 @@ use crate::kernels::Factor;
 use crate::kernels::formula::{Input, read, scalar};
 use crate::kernels::map::map;
 use crate::kernels::reduce::{Reduction, Terms, reduce};
-use crate::kernels::sort::sort;
+use crate::kernels::select;
 use crate::shaders::formulas::{keys, sampling};
 use crate::shaders::reductions::{DRAWN, LARGEST, drawn, largest};
 
@@ -23,12 +23,10 @@ pub fn argmax(work: &mut Work, x: &View, out: &View) -> Result {
 
 /// As many of the largest as `values` has columns, in descending order.
 pub fn top_k(work: &mut Work, x: &View, values: &View, indices: &View) -> Result {
-    if values.cols == 0 {
+    if values.is_empty() {
         return Ok(());
     }
-    let all = View::scratch(work, U32x2, x.shape(), x.batch.count)?;
-    map(work, F32, keys::DESCENDING_KEY.writing([read(x), Input::Column], [&all]))?;
-    let best = sort(work, all, values.cols)?;
+    let best = select::largest(work, x, values.cols)?;
     map(work, F32, keys::DESCENDING_ENTRY.writing([read(&best)], [&values.as_words(), indices]))
 }
 

@@ -9,7 +9,7 @@ use crate::kernels::formula::{Input, by_column, read, scalar};
 use crate::kernels::reduce::{Reduction, Terms, reduce, reduce_and_spread};
 use crate::kernels::{Factor, Formula};
 use crate::shaders::formulas::{norms, softmax, sum};
-use crate::shaders::reductions::{EXPONENTIALS, LABELLED, MOMENTS};
+use crate::shaders::reductions::{EXPONENTIALS, LABELLED, MOMENTS, OWN_PRODUCTS, SHIFTED_MOMENTS};
 
 /// outᵢ ← Σⱼ xᵢⱼ
 pub fn sums(work: &mut Work, x: &View, out: &View) -> Result {
@@ -54,11 +54,11 @@ fn row_length(x: &View) -> Input {
 
 pub fn rms_norm(work: &mut Work, x: &View, weight: &View, epsilon: &Factor, out: &View) -> Result {
     let inputs = [read(x), by_column(weight, x), Input::Value, row_length(x), scalar(epsilon)];
-    reduce_and_spread(work, Reduction::products(F32), &Terms::pairs(x, x), norms::RMS_NORM.writing(inputs, [out]))
+    reduce_and_spread(work, Reduction::sum(&OWN_PRODUCTS, F32), &Terms::of(x), norms::RMS_NORM.writing(inputs, [out]))
 }
 
 pub fn layer_norm(work: &mut Work, x: &View, weight: &View, bias: &View, epsilon: &Factor, out: &View) -> Result {
     let inputs = [read(x), by_column(weight, x), by_column(bias, x), Input::Value, row_length(x), scalar(epsilon)];
     let formula = norms::LAYER_NORM.writing(inputs, [out]);
-    reduce_and_spread(work, Reduction::merged(&MOMENTS, F32, U32x4), &Terms::pairs(x, x), formula)
+    reduce_and_spread(work, Reduction::new([&MOMENTS, &SHIFTED_MOMENTS], F32, U32x4), &Terms::of(x), formula)
 }

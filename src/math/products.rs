@@ -7,7 +7,6 @@ use crate::gpu::Work;
 use crate::kernels::formula::{Input, scalar};
 use crate::kernels::gemm::{self, Product};
 use crate::kernels::map::duplicate;
-use crate::kernels::reduce::{Reduction, Terms, reduce};
 use crate::kernels::{Factor, Formula};
 use crate::shaders::Function;
 use crate::shaders::formulas::blas;
@@ -18,7 +17,7 @@ pub fn gemm(work: &mut Work, alpha: &Factor, a: &View, b: &View, beta: &Factor, 
     gemm::gemm(work, product, Formula::blend(alpha, beta, &c.view))
 }
 
-/// C ← AB, by the kernel that suits the shapes
+/// C ← AB
 pub fn multiply(work: &mut Work, a: &View, b: &View, c: &View) -> Result {
     // Matrices that share their right operand are one tall matrix.
     if c.batch.count > 1
@@ -27,11 +26,7 @@ pub fn multiply(work: &mut Work, a: &View, b: &View, c: &View) -> Result {
     {
         return multiply(work, &a, b, &c);
     }
-    match c.shape() {
-        (_, 1) => reduce(work, Reduction::products(c.dtype), &Terms::with_vector(a, b), &Formula::store(c)),
-        (1, _) => multiply(work, &b.transposed(), &a.transposed(), &c.transposed()),
-        _ => gemm::gemm(work, Product::new(c.dtype, a, b), Formula::store(c)),
-    }
+    gemm::gemm(work, Product::new(c.dtype, a, b), Formula::store(c))
 }
 
 /// C ← αAB + βC or αBA + βC, where `a` is one triangle of a symmetric matrix. If its view is marked

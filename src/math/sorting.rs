@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::formula::{Input, read};
 use crate::kernels::map::map;
-use crate::kernels::sort::sort_stably;
+use crate::kernels::sort::{self, Ties};
 use crate::shaders::formulas::keys;
 
 /// Gives the elements in ascending order with NaN last, or else where each of those was. Equal ones keep their order.
@@ -17,6 +17,6 @@ pub fn sort(work: &mut Work, x: &View, wants_positions: bool, out: &View) -> Res
     };
     let items = View::scratch(work, dtype, x.shape(), out.batch.count)?;
     map(work, scalar, item.writing([read(x), Input::Column], [&items]))?;
-    let sorted = sort_stably(work, items)?;
+    let sorted = sort::sort(work, items, Ties::AsGiven)?;
     map(work, scalar, (if wants_positions { position } else { value }).writing([read(&sorted)], [out]))
 }

@@ -5,6 +5,7 @@ mod activations;
 mod choosing;
 mod elementwise;
 mod indexing;
+mod linear;
 mod losses;
 mod optimizers;
 mod params;
@@ -14,10 +15,11 @@ mod transformer;
 
 use crate::call::Export;
 
-pub static GROUPS: [&[Export]; 9] = [
+pub static GROUPS: [&[Export]; 10] = [
     elementwise::OPERATIONS,
     rows::OPERATIONS,
     products::OPERATIONS,
+    linear::OPERATIONS,
     activations::OPERATIONS,
     losses::OPERATIONS,
     indexing::OPERATIONS,

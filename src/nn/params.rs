@@ -24,6 +24,8 @@ pub const fn integers(name: &'static str, shape: Shape) -> Param {
 pub const X: Param = alike("x");
 pub const GRAD: Param = alike("grad");
 pub const OUT: Param = alike("out").in_place();
+pub const EPSILON: Param = scalar_param("epsilon", Range::NotNegative).option_or(&1e-5);
+pub const POSITIONS_OF_TOKENS: Param = integers("positions", vector(M));
 
 fn input(value: &Value) -> Input {
     if let Value::Scalar(factor) = value { scalar(factor) } else { read(value.view()) }

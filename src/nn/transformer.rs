@@ -13,8 +13,6 @@ const SINGLES: Dtypes = Dtypes::SINGLES;
 const TOKENS: Param = X.stored(SINGLES);
 const NORMED: Param = OUT.stored(SINGLES).or_first();
 const WEIGHT: Param = array("weight", vector(N)).stored(SINGLES);
-const EPSILON: Param = scalar_param("epsilon", Range::NotNegative).option_or(&1e-5);
-const POSITIONS: Param = integers("positions", vector(M));
 
 fn check_attention_heads([q, keys, _, _, head_size, ..]: &[Value; 7]) -> Result {
     let (q, keys, head_size) = (q.rows(), keys.view(), head_size.size());
@@ -75,7 +73,7 @@ pub static OPERATIONS: &[Export] = &[
         "Rotary position embedding. Row i holds heads of 2 · frequencies.length elements, and pair p of each turns \
          by positions[i] · frequencies[p] radians. A pair is element p of each half of the head, or two neighbours \
          if `interleaved`.",
-        [TOKENS, array("frequencies", vector(K)), POSITIONS, NORMED, flag("interleaved")],
+        [TOKENS, array("frequencies", vector(K)), POSITIONS_OF_TOKENS, NORMED, flag("interleaved")],
         |work, [x, frequencies, positions, out, interleaved]| rotary(
             work,
             &x.rows(),
@@ -95,7 +93,7 @@ pub static OPERATIONS: &[Export] = &[
             alike("q").stored(SINGLES),
             array("keys", matrix(K, L)).stored(SINGLES),
             array("values", matrix(K, L)).stored(SINGLES),
-            POSITIONS,
+            POSITIONS_OF_TOKENS,
             size("headSize", Size::Head),
             alike("out").stored(SINGLES).written(),
             scalar_param("scale", Range::Finite).option()

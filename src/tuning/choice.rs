@@ -29,8 +29,14 @@ choices! {
     /// The most terms of a sum that one thread takes in turn.
     LongestRun = "longest.run", [128];
     AttentionPieces = "attention.pieces", [1, 3];
+    /// The most queries that a workgroup of attention takes.
+    AttentionQueries = "attention.queries", [4, 16];
     /// For f64: 0 emulates each product, 1 cuts it into wide digits and 2 into packed ones.
     GemmDigits = "gemm.digits", [0, 1, 2];
+    /// Where each can serve: 0 for tiles, 1 for the kernel of tiny products, and 2 for that of thin ones.
+    GemmKernel = "gemm.kernel", [0, 1, 2];
+    Near = "near", [];
+    MapPack = "map.pack", [];
     GemmPanel = "gemm.panel", [];
     GemmPeel = "gemm.peel", [];
     GemmPieces = "gemm.pieces", [1, 3];
@@ -55,6 +61,9 @@ choices! {
     LinalgLoads = "linalg.loads", [];
     /// 0 keeps small matrices out of workgroup memory.
     LinalgStaged = "linalg.staged", [];
+    /// 0 reads a row again where it could be held in registers.
+    ReduceHeld = "reduce.held", [0];
+    ReducePack = "reduce.pack", [];
     ReduceLanes = "reduce.lanes", [];
     ReducePieces = "reduce.pieces", [1, 3];
     ReduceTotals = "reduce.totals", [1, 2, 4];
@@ -63,6 +72,8 @@ choices! {
     ScanRounds = "scan.rounds", [];
     SubstituteSteps = "substitute.steps", [];
     SymvTiled = "symv.tiled", [0, 1];
+    /// 0 projects a single token in separate steps, as several are.
+    TokenKernel = "token.kernel", [0];
 }
 
 impl Choice {
@@ -82,6 +93,10 @@ impl Tuning {
 
     pub fn has_forced_choices(&self) -> bool {
         self.forced.iter().any(Option::is_some)
+    }
+
+    pub fn is_forced(&self, choice: Choice) -> bool {
+        self.forced[choice as usize].is_some()
     }
 
     /// The forced value of a choice, or else the one that its planner prefers.

@@ -27,7 +27,7 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn new(threads: u32, profile: Profile) -> Self {
-        Self { threads, packed_dot: PackedDot::Emulated, profile, forced: Default::default() }
+        Self { threads, packed_dot: PackedDot::Emulated, profile, forced: [None; Choice::NAMES.len()] }
     }
 
     /// Whether to write out long inner loops.

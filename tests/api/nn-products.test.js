@@ -6,7 +6,7 @@ import { DEVICES, ownDevice } from "../support/devices.js";
 import { same, throws } from "../support/expect.js";
 import { silu } from "../support/functions.js";
 import { seeded } from "../support/random.js";
-import { each, grid, inner, tensorsOn, turned } from "../support/tensors.js";
+import { each, grid, inner, quantisedOn, tensorsOn, turned } from "../support/tensors.js";
 
 const TYPES = [Float32Array, BFloat16Array];
 // Elements are under 2, so a sum's terms add up to about its length.
@@ -39,20 +39,6 @@ test("matmul in each transposition, replacing or adding", async () => {
   }
 });
 
-function quantised(device, random, rows, cols, format) {
-  // Rows of very different sizes, so that some scales are subnormal halves.
-  const values = Float32Array.from(
-    { length: rows * cols },
-    (_, at) => random.between(-2, 2) * (at % (3 * cols) < cols ? 1e-4 : 1),
-  );
-  const bytes = quantize(values, format);
-  const exact = dequantize(bytes, format);
-  return {
-    gpu: QuantizedMatrix.from(device, bytes, rows, cols, format),
-    values: grid(rows, cols, (i, j) => exact[i * cols + j]),
-  };
-}
-
 /** `tokens` is 0 for a vector. */
 async function checkLinear(device, random, { tokens, inputs, heights, weightType, bias, accumulate, swiglu, outType }) {
   const make = tensorsOn(device, random);
@@ -61,7 +47,7 @@ async function checkLinear(device, random, { tokens, inputs, heights, weightType
   const x = rowsOf(inputs);
   const weights = heights.map((rows) =>
     typeof weightType === "string"
-      ? quantised(device, random, rows, inputs, weightType)
+      ? quantisedOn(device, random, rows, inputs, weightType)
       : make.randomMatrix(rows, inputs, weightType),
   );
   const biases = heights.map((rows) => make.randomVector(rows, random.pick(TYPES)));
@@ -95,7 +81,7 @@ for (const weightType of [...TYPES, "Q8_0", "Q4_0"]) {
     for (const [index, heights] of [...forms, ...forms].entries()) {
       const device = await Object.values(DEVICES)[index % 2]();
       const [bias, accumulate] = [0, 1].map(() => random.pick([true, false]));
-      const tokens = index < forms.length ? 0 : random.pick([1, 2, 37]);
+      const tokens = index < forms.length ? 0 : random.pick([1, 2, 7, 37]);
       await checkLinear(device, random, {
         tokens,
         inputs: random.pick(lengths),
@@ -184,7 +170,7 @@ test("gather gives quantised rows exactly", async () => {
   const [device, random] = [await init(), seeded("gather")];
   for (const format of ["Q8_0", "Q4_0"]) {
     const make = tensorsOn(device, random);
-    const [table, out] = [quantised(device, random, 7, 96, format), make.randomMatrix(4, 96)];
+    const [table, out] = [quantisedOn(device, random, 7, 96, format), make.randomMatrix(4, 96)];
     await nn.gather(device, table.gpu, make.vector([6, 0, 7, 1], Uint32Array).gpu, out.gpu);
     await out.expect([table.values[6], table.values[0], new Array(96).fill(0), table.values[1]]);
   }

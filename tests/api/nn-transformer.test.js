@@ -2,7 +2,7 @@ import { test } from "node:test";
 import { BFloat16Array, init, nn } from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { ownDevice } from "../support/devices.js";
-import { attend } from "../support/functions.js";
+import { attend, rotated } from "../support/functions.js";
 import { seeded } from "../support/random.js";
 import { each, grid, inner, SHAPES, tensorsOn, total } from "../support/tensors.js";
 
@@ -88,14 +88,7 @@ test("rotary turns halves or neighbours, accurately at far positions", async () 
       const x = make.randomMatrix(rows, 2 * half * heads, random.pick(TYPES));
       const out = random.pick([x, make.randomMatrix(rows, 2 * half * heads)]);
       await nn.rotary(device, x.gpu, frequencies.gpu, positions.gpu, out.gpu, { interleaved });
-      const expected = each(x.values, (value, i, j) => {
-        const within = j % (2 * half);
-        const [pair, isSecond, gap] = interleaved
-          ? [within >> 1, within & 1, 1]
-          : [within % half, within >= half, half];
-        const angle = positions.values[i] * frequencies.values[pair];
-        return value * Math.cos(angle) + (isSecond ? x.values[i][j - gap] : -x.values[i][j + gap]) * Math.sin(angle);
-      });
+      const expected = x.values.map((row, i) => rotated(row, positions.values[i], frequencies.values, interleaved));
       await out.expect(expected, 4e-6, 2);
     }
   }
@@ -160,4 +153,25 @@ test("attention gives NaN for a position past the cache, and only in that row", 
   const [q, keys, values, out] = [0, 1, 2, 3].map(() => make.randomMatrix(2, 4));
   await nn.attention(device, q.gpu, keys.gpu, values.gpu, make.vector([2, 0], Uint32Array).gpu, 4, out.gpu);
   await out.expect([[NaN, NaN, NaN, NaN], values.values[0]], 2 ** -21);
+});
+
+test("attention of a prompt: each query has its own position, and NaN reaches only those that see it", async () => {
+  const [device, random] = [await ownDevice(), seeded("prompt")];
+  const [rows, size, capacity, spoiled] = [67, 8, 200, 150];
+  for (const queries of [16, 64]) {
+    force(device, "attention.queries", queries);
+    force(device, "unroll", Number(queries === 16));
+    const make = tensorsOn(device, random);
+    const [q, out, keys] = [rows, rows, capacity].map((height) => make.randomMatrix(height, size));
+    const values = make.matrix(grid(capacity, size, (i) => (i === spoiled ? NaN : random.between(-2, 2))));
+    const positions = q.values.map((_, i) => [capacity, spoiled - 1, spoiled][i] ?? (i < 40 ? 0 : 130) + (random.word() % 70));
+    await nn.attention(device, q.gpu, keys.gpu, values.gpu, make.vector(positions, Uint32Array).gpu, size, out.gpu);
+    const expected = q.values.map((query, i) =>
+      positions[i] >= spoiled
+        ? query.map(() => NaN)
+        : attend(query, ...[keys, values].map((table) => table.values.slice(0, positions[i] + 1)), size ** -0.5),
+    );
+    await out.expect(expected, 1e-5, 2, `${queries} queries`);
+  }
+  device.destroy();
 });

@@ -106,8 +106,31 @@ for (const [name, sides] of Object.entries(TILES)) {
   }
 }
 
+for (const name of ["sgemm", "cgemm", "dgemm"]) {
+  test(`${name}: the kernels for tiny and for thin products, in each transposition`, async () => {
+    const variants = await variantsOf(async (device, random) => {
+      const shapes = [
+        ...[[1, 301, 3, 3], [1, 2, 530, 1], [1, 9, 4, 8], [1, 5, 7, 70]],
+        ...[[2, 261, 3, 131], [2, 7, 70, 200], [2, 300, 13, 64], [2, 5, 2, 3001], [2, 19, 35, 9], [2, 16, 257, 37]],
+      ];
+      for (const [index, [kernel, m, n, k]] of shapes.entries()) {
+        force(device, "gemm.kernel", kernel);
+        force(device, "gemm.pieces", index % 3 === 1 ? 3 : 1);
+        force(device, "unroll", Number(index === 4));
+        const setting = { ...GENERAL, transA: TRANS[(index >> 1) & 1], transB: TRANS[index & 1], m, n, k };
+        await checkRoutine(device, routine(name), random, { ...setting, aligned: index % 5 < 3 });
+      }
+    });
+    assert.deepStrictEqual(
+      variants.filter((label) => label.startsWith("gemm")),
+      ["gemm thin", "gemm tiny"],
+    );
+  });
+}
+
 test("gemm: thin edges cut off", async () => {
   const device = await ownDevice();
+  force(device, "gemm.kernel", 0);
   force(device, "gemm.peel", 128);
   force(device, "gemm.pieces", 1);
   for (const name of ["sgemm", "cgemm"]) {

@@ -30,6 +30,16 @@ export function attend(query, keys, values, scale) {
   );
 }
 
+/** One token's heads, after rotary position embedding. */
+export const rotated = (row, position, frequencies, interleaved) =>
+  row.map((value, j) => {
+    const half = frequencies.length;
+    const within = j % (2 * half);
+    const [pair, isSecond, gap] = interleaved ? [within >> 1, within & 1, 1] : [within % half, within >= half, half];
+    const angle = position * frequencies[pair];
+    return value * Math.cos(angle) + (isSecond ? row[j - gap] : -row[j + gap]) * Math.sin(angle);
+  });
+
 /** Positions in descending order of value: the lowest first in a tie, and NaN last. */
 export const ranking = (line) =>
   [...line.keys()].sort((a, b) => Number.isNaN(line[a]) - Number.isNaN(line[b]) || line[b] - line[a] || a - b);

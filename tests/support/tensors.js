@@ -1,7 +1,7 @@
 // Operands of `nn` for the tests: plain rows of numbers, placed on the GPU among canaries.
 
 import assert from "node:assert";
-import { BFloat16Array, GpuVector } from "ferroblas";
+import { BFloat16Array, dequantize, GpuVector, QuantizedMatrix, quantize } from "ferroblas";
 import { each, grid } from "../../pkg-template/check/numbers.js";
 import { same } from "./expect.js";
 import { matrixLayout, vectorLayout } from "./placement.js";
@@ -57,6 +57,20 @@ export function tensorsOn(device, random, aligned = random.pick([true, false])) 
     vector: (values, Type) => make([values], true, Type),
     randomMatrix: (rows, cols, Type, range) => make(draw(rows, cols, range), false, Type, cols),
     randomVector: (length, Type, range) => make(draw(1, length, range), true, Type),
+  };
+}
+
+export function quantisedOn(device, random, rows, cols, format) {
+  // Rows of very different sizes, so that some scales are subnormal halves.
+  const values = Float32Array.from(
+    { length: rows * cols },
+    (_, at) => random.between(-2, 2) * (at % (3 * cols) < cols ? 1e-4 : 1),
+  );
+  const bytes = quantize(values, format);
+  const exact = dequantize(bytes, format);
+  return {
+    gpu: QuantizedMatrix.from(device, bytes, rows, cols, format),
+    values: grid(rows, cols, (i, j) => exact[i * cols + j]),
   };
 }
 

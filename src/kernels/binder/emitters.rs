@@ -29,6 +29,7 @@ fn outputs(formula: &Formula) -> impl Iterator<Item = (Name, String)> {
 fn emit(formula: &Formula) -> String {
     let result = call(formula, &|name, input| match input {
         Some(Input::Value) => "value".into(),
+        Some(Input::Held) => "held[0]".into(),
         Some(Input::Row) => "i".into(),
         Some(Input::Column) => "j".into(),
         Some(Input::Scalar(_)) => format!("load_{name}(0u, 0u)"),
@@ -54,6 +55,7 @@ fn emit_pack(formula: &Formula, pack: u32) -> String {
     for k in 0..pack {
         let result = call(formula, &|name, input| match input {
             Some(Input::Value) => format!("values[{k}]"),
+            Some(Input::Held) => format!("held[{k}]"),
             Some(Input::Row) => "i".into(),
             Some(Input::Column) => format!("j + {k}u * gap"),
             Some(Input::Scalar(_)) => name.to_string(),

@@ -190,7 +190,7 @@ impl<'a> Launch<'a> {
             match input {
                 Input::Scalar(factor) => _ = self.bind_scalar(Name::Input(at), factor),
                 Input::Read(operand) => _ = self.bind_operand(Name::Input(at), operand, (true, false), adjacent),
-                Input::Value | Input::Row | Input::Column => {}
+                Input::Value | Input::Held | Input::Row | Input::Column => {}
             }
         }
         for (at, output) in formula.outputs.iter().enumerate() {

@@ -34,6 +34,7 @@ impl Module<'_> {
                 Input::Column => 2,
                 Input::Scalar(_) => 3,
                 Input::Read(_) => 4,
+                Input::Held => 5,
             }));
             match &formula.code {
                 Code::File(definition) => key.push(std::ptr::from_ref(*definition) as u32),

@@ -1,4 +1,4 @@
-//! One dispatch of shaders/gemm.wgsl.
+//! One dispatch of shaders/gemm/tiles.wgsl.
 
 use super::Product;
 use super::tiles::{SPEED_OF_SUBSTITUTE, Tile};
@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Formula;
 use crate::kernels::binder::Launch;
-use crate::shaders::{BAND, GEMM};
+use crate::shaders::{BAND, gemm::TILES};
 use crate::tuning::{Choice, Tuning};
 
 /// Workgroup memory has 32 banks, and threads that store to the same bank take turns. A little padding
@@ -83,7 +83,7 @@ fn launch_tile(
     let (first_k, sums) = carried.unwrap_or((0, &no_sums));
 
     product
-        .describe_a(&mut Launch::new(tile.name, scalar, tile.pack, &[&BAND, &GEMM]))
+        .describe_a(&mut Launch::new(tile.name, scalar, tile.pack, &[&BAND, &TILES]))
         .include(product.arithmetic.as_slice())
         .constant("THREADS", tile.seats * tile.seats)
         .constant("SEATS", tile.seats)

@@ -3,8 +3,10 @@
 
 mod launch;
 mod sliced;
+mod thin;
 mod tiles;
 mod tiling;
+mod tiny;
 
 use self::launch::launch;
 use self::sliced::Digits;
@@ -26,6 +28,12 @@ const MAX_REPACKED: u64 = 127 << 20;
 /// The side of the largest tile, and the most of it that an edge may fill and still be cut off.
 const LARGEST_TILE: u32 = 128;
 const THIN_EDGE: u32 = 32;
+
+enum Kernel {
+    Tiles,
+    Tiny,
+    Thin,
+}
 
 /// a (m × k) times b (k × n).
 pub struct Product {
@@ -59,6 +67,27 @@ impl Product {
         self.a.shape().1
     }
 
+    fn is_banded(&self) -> bool {
+        self.band != Band::ALL
+    }
+
+    /// The kernel that suits its shape, if that can serve it.
+    fn kernel(&self, tuning: &Tuning, batch_count: u32) -> Kernel {
+        let about_tiles = [Choice::GemmTile, Choice::GemmDigits].into_iter().any(|choice| tuning.is_forced(choice));
+        let preferred = match (tiny::suits(tuning, self, batch_count), thin::suits(self)) {
+            _ if about_tiles => 0,
+            (true, _) => 1,
+            (_, true) => 2,
+            _ => 0,
+        };
+        let is_plain = self.a_band == Band::ALL && self.arithmetic.is_none() && self.depth() > 0;
+        match tuning.choose(Choice::GemmKernel, preferred) {
+            1 if is_plain && self.depth() <= tuning.longest_run() => Kernel::Tiny,
+            2 if is_plain && !self.is_banded() => Kernel::Thin,
+            _ => Kernel::Tiles,
+        }
+    }
+
     fn describe_a<'a, 'b>(&self, launch: &'b mut Launch<'a>) -> &'b mut Launch<'a> {
         launch
             .param("depth", self.depth())
@@ -77,6 +106,16 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         formula.transpose();
     }
     let (scalar, shape, depth, batch_count) = (product.scalar, product.shape(), product.depth(), formula.batch_count());
+    match product.kernel(&work.tuning, batch_count) {
+        Kernel::Tiny => return tiny::launch(work, &product, &formula),
+        Kernel::Thin if shape.0 == 1 && product.a.rest.is_empty() => {
+            formula.transpose();
+            let terms = Terms::with_vector(product.b.transposed(), &product.a.view.transposed());
+            return reduce(work, Reduction::products(scalar), &terms, &formula);
+        }
+        Kernel::Thin => return thin::multiply(work, &product, formula),
+        Kernel::Tiles => {}
+    }
     // A batch has many tiles already, and the scratch of a split or a copy would be needed for each matrix.
     let may_split = batch_count == 1 && whole_a && scalar != Dtype::U32;
     let problem = Problem { scalar, shape, depth, batch_count, may_split };
@@ -99,7 +138,9 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
     }
     match (depth > tiling.piece, tiling.at_once) {
         (false, _) => launch(work, &product, &tiling, &formula, None),
-        (true, true) => pieces_at_once(work, &product, &tiling, formula),
+        (true, true) => add_up_pieces(work, &product, depth.div_ceil(tiling.piece), formula, &|work, formula| {
+            launch(work, &product, &tiling, formula, None)
+        }),
         (true, false) => pieces_in_turn(work, &product, &tiling, &formula),
     }
 }
@@ -119,11 +160,17 @@ fn one_by_one(work: &mut Work, product: &Product, formula: &Formula) -> Result {
     })
 }
 
-/// Too few tiles to fill the GPU: each piece of k gets its own, and a reduction adds their sums up.
-fn pieces_at_once(work: &mut Work, product: &Product, tiling: &Tiling, mut formula: Formula) -> Result {
-    let (scalar, (m, n), pieces) = (product.scalar, product.shape(), product.depth().div_ceil(tiling.piece));
+/// Too few workgroups to fill the GPU: each piece of k gets its own from `launch`, and a reduction adds their sums up.
+fn add_up_pieces(
+    work: &mut Work,
+    product: &Product,
+    pieces: u32,
+    mut formula: Formula,
+    launch: &dyn Fn(&mut Work, &Formula) -> Result,
+) -> Result {
+    let (scalar, (m, n)) = (product.scalar, product.shape());
     let partials = View::scratch(work, scalar, (pieces * m, n), formula.batch_count())?;
-    launch(work, product, tiling, &Formula::store(&partials), None)?;
+    launch(work, &Formula::store(&partials))?;
     let by_element = partials.arranged((m * n, pieces), (1, (m * n).into()));
     let (sum, terms) = (Reduction::elements(scalar), Terms::of(&by_element));
     // A reduction's output is a vector. If the formula's operands cannot be seen as such, it needs its own pass.

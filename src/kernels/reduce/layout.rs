@@ -109,7 +109,7 @@ impl Problem {
             // One load across the rows has an element of each.
             return self.pack;
         }
-        if self.pack == 1 || !self.has_common_vector {
+        if self.pack == 1 && !self.emulated || !self.has_common_vector {
             return 1;
         }
         // A thread with several rows loads the vector once for all of them. The smaller the matrix's elements,
@@ -117,6 +117,7 @@ impl Problem {
         let elements = u64::from(self.rows) * u64::from(self.length);
         let large = self.rows >= 64 && self.length >= 1024 && elements >= tuning.profile.share_vector_from.into();
         let preferred = match (large && self.has_b, self.stored.has_blocks()) {
+            _ if self.emulated => 1,
             (false, _) => 1,
             (true, false) => 2,
             (true, true) => 4,

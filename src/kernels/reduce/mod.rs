@@ -1,6 +1,7 @@
 //! Reduces each row of a matrix to a total, and hands the totals to a formula.
 //! A dot product is one row; a matrix-vector product has the vector repeated in every row.
 
+mod held;
 mod layout;
 
 use self::layout::{Layout, Problem};
@@ -12,8 +13,9 @@ use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::reduce::{ACROSS, ALONG, FIRST_PASS, SECOND_PASS, TREE, tree};
-use crate::shaders::reductions::{ELEMENTS, MERGED, PRODUCTS, SCALAR_SUM};
+use crate::shaders::reductions::{ELEMENTS, F64_PRODUCTS, MERGED, PRODUCTS, SCALAR_SUM};
 use crate::shaders::{BAND, Source};
+use crate::tuning::{Choice, Tuning};
 
 /// What is computed: the files that define it (see shaders/reduce/first_pass.wgsl), the type that
 /// they compute in, and the type that stores a total.
@@ -38,7 +40,10 @@ impl Reduction {
 
     /// Σ a·b
     pub fn products(scalar: Dtype) -> Self {
-        Self::sum(&PRODUCTS, scalar)
+        match scalar {
+            Dtype::F64 => Self::new([&F64_PRODUCTS; 2], scalar, scalar),
+            _ => Self::sum(&PRODUCTS, scalar),
+        }
     }
 
     /// Σ a
@@ -52,13 +57,12 @@ impl Reduction {
     }
 }
 
-/// The elements to reduce: those of `a` in the band, each with its counterparts in `b` and `c`.
+/// The elements to reduce: those of `a` in the band, each with its counterpart in `b`.
 #[derive(Clone)]
 pub struct Terms {
     pub a: Operand,
-    /// These are empty if the reduction does not use them.
+    /// This is empty if the reduction does not use it.
     pub b: Operand,
-    pub c: Operand,
     pub band: Band,
 }
 
@@ -70,7 +74,7 @@ fn absent(like: &Operand) -> Operand {
 impl Terms {
     pub fn of(a: impl Into<Operand>) -> Self {
         let a = a.into();
-        Self { b: absent(&a), c: absent(&a), a, band: Band::ALL }
+        Self { b: absent(&a), a, band: Band::ALL }
     }
 
     pub fn pairs(a: &View, b: &View) -> Self {
@@ -83,7 +87,7 @@ impl Terms {
         Self { b: (&x.transposed().broadcast(terms.a.shape())).into(), ..terms }
     }
 
-    fn problem(&self, reduction: Reduction, batch_count: u32) -> Problem {
+    fn problem(&self, tuning: &Tuning, reduction: Reduction, batch_count: u32) -> Problem {
         let (rows, length) = self.a.shape();
         let reach = self.band.width().min(length.into()) as u32;
         // The few elements that a row has in a narrow band lie close together in either layout.
@@ -96,7 +100,7 @@ impl Terms {
             _ => (16 / stored.bytes() as u32).min(if along { 8 } else { 4 }),
         };
         // Wide loads need a pipeline of their own, which is not worth compiling for a tiny problem.
-        let worthwhile = !emulated && rows.max(length) > 16 && memory.cols >= widest;
+        let worthwhile = (!emulated || tuning.is_forced(Choice::ReducePack)) && rows.max(length) > 16 && memory.cols >= widest;
         let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
         let vector = &self.b.view;
         let has_common_vector = vector.row_stride == 0 && self.band == Band::ALL;
@@ -115,7 +119,7 @@ impl Terms {
     }
 
     fn transposed(&self) -> Self {
-        Self { a: self.a.transposed(), b: self.b.transposed(), c: self.c.transposed(), band: self.band.transposed() }
+        Self { a: self.a.transposed(), b: self.b.transposed(), band: self.band.transposed() }
     }
 }
 
@@ -127,30 +131,33 @@ pub fn keep(totals: &View) -> Formula {
 /// The formula's operands are vectors with one element per row.
 pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Formula) -> Result {
     let count = formula.batch_count();
-    let layout = Layout::choose(&work.tuning, &terms.problem(reduction, count), true);
+    let layout = Layout::choose(&work.tuning, &terms.problem(&work.tuning, reduction, count), true);
     let (rows, pieces) = (terms.a.shape().0, layout.pieces);
     if pieces == 1 {
-        return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: false }.run(work, terms, formula);
+        return Pass { reduction, first: None, layout: &layout, spread: false }.run(work, terms, formula);
     }
     let partials = match layout.along {
         true => View::scratch(work, reduction.total, (rows, pieces), count)?,
         false => View::scratch(work, reduction.total, (pieces, rows), count)?.transposed(),
     };
 
-    Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: false }.run(work, terms, &keep(&partials))?;
-    let totals = Terms { b: absent(&terms.a), c: absent(&terms.b), ..Terms::of(&partials) };
-    let layout = Layout::choose(&work.tuning, &totals.problem(reduction, count), false);
-    Pass { reduction, stage: &SECOND_PASS, layout: &layout, spread: false }.run(work, &totals, formula)
+    Pass { reduction, first: None, layout: &layout, spread: false }.run(work, terms, &keep(&partials))?;
+    let totals = Terms { b: absent(&terms.b), ..Terms::of(&partials) };
+    let layout = Layout::choose(&work.tuning, &totals.problem(&work.tuning, reduction, count), false);
+    Pass { reduction, first: Some(absent(&terms.a)), layout: &layout, spread: false }.run(work, &totals, formula)
 }
 
 /// The formula's operands have the shape of the terms, and each element gets the total of its row.
 /// The formula may be run without the reduction's files, so it must not use their types or functions.
 pub fn reduce_and_spread(work: &mut Work, reduction: Reduction, terms: &Terms, formula: Formula) -> Result {
     let count = formula.batch_count();
-    let layout = Layout::choose(&work.tuning, &terms.problem(reduction, count), true);
+    let layout = Layout::choose(&work.tuning, &terms.problem(&work.tuning, reduction, count), true);
     let (rows, length) = terms.a.shape();
+    if let Some(held) = held::Held::choose(&work.tuning, &layout, terms) {
+        return held.run(work, reduction, terms, formula);
+    }
     if layout.along && layout.totals == 1 && layout.pieces == 1 {
-        return Pass { reduction, stage: &FIRST_PASS, layout: &layout, spread: true }.run(work, terms, &formula);
+        return Pass { reduction, first: None, layout: &layout, spread: true }.run(work, terms, &formula);
     }
     let totals = View::scratch(work, reduction.total, (rows, 1), count)?;
     reduce(work, reduction, terms, &keep(&totals))?;
@@ -160,14 +167,16 @@ pub fn reduce_and_spread(work: &mut Work, reduction: Reduction, terms: &Terms, f
 /// One dispatch of a reduction: over the terms, or over the totals of their pieces.
 struct Pass<'a> {
     reduction: Reduction,
-    stage: &'static Source,
+    /// For a second pass: an empty operand of the type that `a` had in the first.
+    first: Option<Operand>,
     layout: &'a Layout,
     spread: bool,
 }
 
 impl Pass<'_> {
     fn run(self, work: &mut Work, terms: &Terms, formula: &Formula) -> Result {
-        let Self { reduction, stage, layout, spread } = self;
+        let Self { reduction, first, layout, spread } = self;
+        let stage = if first.is_some() { &SECOND_PASS } else { &FIRST_PASS };
         let (threads, length) = (work.tuning.threads, terms.a.shape().1);
         // In both kernels j runs along memory.
         let terms = if layout.along { terms } else { &terms.transposed() };
@@ -192,7 +201,7 @@ impl Pass<'_> {
             .param("piece", layout.piece)
             .input("a", &terms.a, true)
             .input("b", &terms.b, true)
-            .input("c", &terms.c, true)
+            .input("first", &first.unwrap_or_else(|| absent(&terms.a)), false)
             .formula(formula, reduction.total, spread)
             .run(
                 work,

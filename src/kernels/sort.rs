@@ -9,14 +9,23 @@ use crate::shaders::sort::{MERGE, MERGING, SPLITS, TILES};
 
 const GROUP_COST: u64 = 1 << 20;
 
+/// The order of items with equal keys.
+#[derive(PartialEq)]
+pub enum Ties {
+    AsGiven,
+    ByTag,
+}
+
 /// `items` is scratch memory of `U32x2` or `U32x4`; see shaders/sort/merging.wgsl. It is overwritten.
-pub fn sort_stably(work: &mut Work, items: View) -> Result<View> {
+pub fn sort(work: &mut Work, items: View, ties: Ties) -> Result<View> {
     let (dtype, (rows, cols), count) = (items.dtype, items.shape(), items.batch.count);
     // A tile must fit the 16 KiB of workgroup memory that every device has.
     let (threads, each) = (work.tuning.threads, if dtype == Dtype::U32x4 { 3 } else { 7 });
     let launch = |variant, kernel: &'static Source, run| {
         let mut launch = Launch::new(variant, dtype, 1, &[&MERGING, kernel]);
-        launch.constant("THREADS", threads).constant("EACH", each).flag("LONG_KEYS", dtype == Dtype::U32x4);
+        // A tag that breaks ties is the second word of a key.
+        let has_long_keys = dtype == Dtype::U32x4 || ties == Ties::ByTag;
+        launch.constant("THREADS", threads).constant("EACH", each).flag("LONG_KEYS", has_long_keys);
         launch.param("rows", rows).param("cols", cols).param("run", run);
         launch
     };

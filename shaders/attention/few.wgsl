@@ -1,33 +1,10 @@
-// Four queries that share a head of the cache, against every params.pieces-th tile of its keys.
-// For each tile, a thread first scores one key; then teams of threads, one for each pack of the
-// head, add up the values. The softmax is kept up to date as the largest score grows.
+// Attention for a few tokens, four queries to a workgroup. For each tile, a thread first scores one key. Then teams of
+// threads, one for each pack of the head, add up the values.
 
 const TEAMS = THREADS / PACKS;
 
-var<workgroup> queries: array<array<vec4f, 4>, PACKS>;
-// How many keys each query sees.
-var<workgroup> limits: array<u32, 4>;
-// The rank of each query's largest score so far. An atomic maximum is the same in any order.
-var<workgroup> peaks: array<atomic<u32>, 4>;
 var<workgroup> weights: array<vec4f, THREADS>;
 var<workgroup> parts: array<array<vec4f, THREADS>, 4>;
-
-// The row of a query, and the column where its head starts.
-fn place(query: u32, head: u32) -> vec2u {
-  return vec2u(query / params.sharing, (head * params.sharing + query % params.sharing) * PACKS * PACK);
-}
-
-fn load_queries(first: u32, head: u32, thread: u32) {
-  for (var at = thread; at < 4u * PACKS; at += THREADS) {
-    let spot = place(first + at / PACKS, head);
-    if (spot.x < params.rows) { queries[at % PACKS][at / PACKS] = load_pack_q(spot.x, spot.y + at % PACKS * PACK, 1u); }
-  }
-  let row = place(first + thread, head).x;
-  if (thread < 4u && row < params.rows) {
-    let position = load_positions(row, 0u);
-    limits[thread] = select(0u, position + 1u, position < params.capacity);
-  }
-}
 
 fn scores(key: u32, column: u32) -> vec4f {
   var sums = vec4f();
@@ -39,13 +16,9 @@ fn scores(key: u32, column: u32) -> vec4f {
 }
 
 fn run(group: u32, thread: u32) {
-  let blocks = div_ceil(params.rows * params.sharing, 4u);
-  // Later rows see more keys and take longer, so they start first. Then no long one is left for the end.
-  let first = (blocks - 1u - group / params.heads % blocks) * 4u;
-  let head = group % params.heads;
-  let column = head * PACKS * PACK;
-  let piece = group / params.heads / blocks;
-  load_queries(first, head, thread);
+  let task = task_of(group);
+  let column = task.head * PACKS * PACK;
+  load_queries(task, thread);
   let seen = workgroupUniformLoad(&limits);
   let end = max(max(seen[0], seen[1]), max(seen[2], seen[3]));
 
@@ -53,7 +26,7 @@ fn run(group: u32, thread: u32) {
   var peak = vec4f(LOWEST);
   var total = vec4f();
   var sums: array<vec4f, 4>;
-  for (var start = piece * THREADS; start < end; start += params.pieces * THREADS) {
+  for (var start = task.piece * THREADS; start < end; start += params.pieces * THREADS) {
     let own = scores(min(start + thread, end - 1u), column);
     var terms: array<vec2f, 4>;
     for (var r = 0u; r < 4u; r++) { // unroll
@@ -92,8 +65,6 @@ fn run(group: u32, thread: u32) {
     parts[r][thread] = sums[r];
   }
   workgroupBarrier();
-  // Each piece puts its totals below those of the piece before.
-  let top = piece * params.rows;
   for (var at = thread; at < 4u * PACKS; at += THREADS) {
     let r = at / PACKS;
     var weight = 0.0;
@@ -102,9 +73,6 @@ fn run(group: u32, thread: u32) {
       weight += weights[other * PACKS][r];
       sum += parts[r][other * PACKS + at % PACKS];
     }
-    let spot = place(first + r, head);
-    for (var e = 0u; e < PACK; e++) { // unroll
-      if (spot.x < params.rows) { emit(top + spot.x, spot.y + at % PACKS * PACK + e, bitcast<vec4u>(vec4f(peak[r], weight, sum[e], 0.0))); }
-    }
+    emit_totals(task, r, at % PACKS, peak[r], weight, sum);
   }
 }

@@ -1,0 +1,156 @@
+// Attention for a prompt, as two small matrix products for each tile of keys. The threads sit in 8 rows of 16 seats. Each
+// scores 4 keys for EACH queries, and then adds up SHARE packs of the values for the same queries.
+
+const SEATS = 16u;
+const TILE = 4u * SEATS;
+
+// First a STRIP of packs of each key, and later the weights of each seat's four keys for each query. The padding
+// spreads neighbouring threads' stores over the banks of workgroup memory.
+const KEY_LINE = TILE + 1u;
+const WEIGHT_LINE = QUERIES + 1u;
+var<workgroup> staged: array<vec4f, max(STRIP * KEY_LINE, SEATS * WEIGHT_LINE)>;
+// The most keys that a query sees, and the complement of the fewest.
+var<workgroup> extremes: array<atomic<u32>, 2>;
+var<workgroup> reach: vec2u;
+
+var<private> seat: vec2u;
+var<private> next: array<vec4f, LOADS>;
+var<private> scores: array<vec4f, EACH>;
+var<private> peak: array<f32, EACH>;
+var<private> total: array<f32, EACH>;
+var<private> sums: array<array<vec4f, SHARE>, EACH>;
+
+fn own_query(r: u32) -> u32 { return seat.x + r * 8u; }
+
+fn fetch_keys(thread: u32, start: u32, column: u32, end: u32) {
+  for (var l = 0u; l < LOADS; l++) { // unroll
+    let at = thread + l * THREADS;
+    next[l] = load_pack_keys(min(start + at / STRIP, end - 1u), column + at % STRIP * PACK, 1u);
+  }
+}
+
+fn score_tile(thread: u32, start: u32, column: u32, end: u32) {
+  scores = array<vec4f, EACH>();
+  for (var strip = 0u; strip < PACKS; strip += STRIP) {
+    workgroupBarrier();
+    for (var l = 0u; l < LOADS; l++) { // unroll
+      let at = thread + l * THREADS;
+      if (at < STRIP * TILE) { staged[at % STRIP * KEY_LINE + at / STRIP] = next[l]; }
+    }
+    workgroupBarrier();
+    // After the last strip comes the first of the next tile.
+    let is_last = strip + STRIP == PACKS;
+    fetch_keys(thread, start + select(0u, params.pieces * TILE, is_last), column + select(strip + STRIP, 0u, is_last) * PACK, end);
+    for (var p = 0u; p < STRIP; p++) { // unroll if UNROLLED
+      var keys: array<vec4f, 4>;
+      for (var c = 0u; c < 4u; c++) { // unroll
+        keys[c] = staged[p * KEY_LINE + c * SEATS + seat.y];
+      }
+      for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
+        let query = queries[strip + p][own_query(r)];
+        for (var e = 0u; e < PACK; e++) { // unroll
+          scores[r] = fma(vec4f(query[e]), vec4f(keys[0][e], keys[1][e], keys[2][e], keys[3][e]), scores[r]);
+        }
+      }
+    }
+  }
+}
+
+// What `exponential` makes of a score, or nothing if the query does not see that key.
+fn term(r: u32, c: u32, start: u32) -> vec2f {
+  return select(no_exponentials(), exponential(scores[r][c] * load_scale(0u, 0u)), start + c * SEATS + seat.y < limits[own_query(r)]);
+}
+
+fn weigh_tile(start: u32) {
+  for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
+    let largest = max(max(term(r, 0u, start).x, term(r, 1u, start).x), max(term(r, 2u, start).x, term(r, 3u, start).x));
+    // After the first tiles a new peak is rare.
+    if (largest > peak[r]) { atomicMax(&peaks[own_query(r)], rank_of(largest)); }
+  }
+  workgroupBarrier();
+  for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
+    let latest = from_rank(max(atomicLoad(&peaks[own_query(r)]), rank_of(LOWEST)));
+    let kept = exp_of_difference(peak[r], latest);
+    var weight: vec4f;
+    for (var c = 0u; c < 4u; c++) { // unroll
+      let own = term(r, c, start);
+      weight[c] = own.y * exp_of_difference(own.x, latest);
+    }
+    staged[seat.y * WEIGHT_LINE + own_query(r)] = weight;
+    peak[r] = latest;
+    total[r] = total[r] * kept + dot(weight, vec4f(1.0));
+    for (var s = 0u; s < SHARE; s++) { // unroll
+      sums[r][s] *= kept;
+    }
+  }
+  workgroupBarrier();
+}
+
+// Adds the values of the four keys that one seat scored. What lies past a query's position may be anything, even NaN,
+// so unless all queries see the whole tile, those are `masked`.
+fn add_values(scorer: u32, start: u32, column: u32, end: u32, masked: bool) {
+  for (var s = 0u; s < SHARE; s++) { // unroll
+    var values: array<vec4f, 4>;
+    for (var c = 0u; c < 4u; c++) { // unroll
+      let key = start + c * SEATS + scorer;
+      values[c] = load_pack_values(select(key, min(key, end - 1u), masked), column + min(s * SEATS + seat.y, PACKS - 1u) * PACK, 1u);
+    }
+    for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
+      let weight = staged[scorer * WEIGHT_LINE + own_query(r)];
+      for (var c = 0u; c < 4u; c++) { // unroll
+        let is_seen = !masked | (start + c * SEATS + scorer < limits[own_query(r)]);
+        sums[r][s] = select(sums[r][s], fma(vec4f(weight[c]), values[c], sums[r][s]), is_seen);
+      }
+    }
+  }
+}
+
+// The fewest keys that one of the workgroup's queries sees, and the most.
+fn find_reach(task: Task, thread: u32) -> vec2u {
+  if (thread < QUERIES && place(task, thread).x < params.rows) {
+    atomicMax(&extremes[0], limits[thread]);
+    atomicMax(&extremes[1], ~limits[thread]);
+  }
+  workgroupBarrier();
+  if (thread == 0u) { reach = vec2u(~atomicLoad(&extremes[1]), atomicLoad(&extremes[0])); }
+  return workgroupUniformLoad(&reach);
+}
+
+fn run(group: u32, thread: u32) {
+  let task = task_of(group);
+  let column = task.head * PACKS * PACK;
+  // GPUs run 32 threads in step. Seated 4 by 8, they need the fewest distinct queries and keys between them.
+  seat = vec2u(thread / 64u * 4u + thread / 8u % 4u, thread / 32u % 2u * 8u + thread % 8u);
+  load_queries(task, thread);
+  let seen = find_reach(task, thread);
+  for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
+    peak[r] = LOWEST;
+  }
+
+  fetch_keys(thread, task.piece * TILE, column, max(seen.y, 1u));
+  for (var start = task.piece * TILE; start < seen.y; start += params.pieces * TILE) {
+    score_tile(thread, start, column, seen.y);
+    weigh_tile(start);
+    if (start + TILE <= seen.x) {
+      for (var scorer = 0u; scorer < SEATS; scorer += 2u) {
+        add_values(scorer, start, column, seen.y, false);
+        add_values(scorer + 1u, start, column, seen.y, false);
+      }
+    } else {
+      for (var scorer = 0u; scorer < SEATS; scorer++) { add_values(scorer, start, column, seen.y, true); }
+    }
+  }
+
+  workgroupBarrier();
+  for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
+    staged[seat.y * WEIGHT_LINE + own_query(r)].x = total[r];
+  }
+  workgroupBarrier();
+  for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
+    var weight = 0.0;
+    for (var other = 0u; other < SEATS; other++) { weight += staged[other * WEIGHT_LINE + own_query(r)].x; }
+    for (var s = 0u; s < SHARE; s++) { // unroll
+      if (s * SEATS + seat.y < PACKS) { emit_totals(task, own_query(r), s * SEATS + seat.y, peak[r], weight, sums[r][s]); }
+    }
+  }
+}
