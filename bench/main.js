@@ -45,7 +45,11 @@ const host = options.browser ? "Chromium" : "Node";
 console.log(`${gpu} in ${host}${isSoftware ? ": a software adapter, which says nothing about a GPU" : ""}\n`);
 
 if (options.cliffs) {
-  const found = await runner.findCliffs({ draws: Number(options.cliffs), seed: Number(options.seed), filter: options.filter });
+  const found = await runner.findCliffs({
+    draws: Number(options.cliffs),
+    seed: Number(options.seed),
+    filter: options.filter,
+  });
   if (options.json) writeFileSync(options.json, `${JSON.stringify({ gpu, host, ...found }, null, 2)}\n`);
   console.log(formatCliffs(found));
   process.exit(0);

@@ -1,5 +1,5 @@
 // Projects one token by up to three matrices of weights, its PARTS, with all that a decoder does before and after.
-// A workgroup serves one part. In it a team of threads, its *lanes*, shares PAIRS pairs of rows: those that rotary
+// A workgroup serves one part. In it a team of LANES threads shares PAIRS pairs of rows: those that rotary
 // turns together, or if GATED the same row of the first two parts, or else neighbours.
 //
 // If NORMED, x is multiplied by the norm's weights as it is loaded. The rest of the norm is one factor for the whole
@@ -42,34 +42,26 @@ fn rows_of_pair(part: u32, pair: u32) -> vec2u {
   return 2u * pair - pair % gap + vec2u(0u, gap);
 }
 
-// `part` is a constant, so no load waits for a test. Those past the last row or column are not used.
+// `part` is a constant, so no load waits for a test. Rows past the last are not used.
 fn sum_rows(part: u32, first_pair: u32, lane: u32) -> Sums {
   var sums: Sums;
   var rows: array<u32, ROWS>;
   for (var r = 0u; r < ROWS; r++) { // unroll
     rows[r] = min(rows_of_pair(part, first_pair + r / 2u)[r % 2u], height_of(part) - 1u);
   }
-  let step = params.lanes * PACK;
-  for (var start = lane * PACK; start < params.depth; start += UNROLL * step) {
-    for (var u = 0u; u < UNROLL; u++) { // unroll
-      let j = min(start + u * step, params.depth - PACK);
-      var x = load_pack_x(0u, j, 1u);
-      let norm = load_pack_norm(0u, j, 1u);
-      var more = sums;
+  for (var j = lane * PACK; j < params.depth; j += LANES * PACK) {
+    var x = load_pack_x(0u, j, 1u);
+    let norm = load_pack_norm(0u, j, 1u);
+    for (var e = 0u; e < PACK; e++) { // unroll if UNROLLED
+      if (NORMED) {
+        sums[ROWS] = fma(x[e], x[e], sums[ROWS]);
+        x[e] *= norm[e];
+      }
+    }
+    for (var r = 0u; r < ROWS; r++) { // unroll
+      let weights = load_weights(select(part, r % 2u, GATED), rows[r], j);
       for (var e = 0u; e < PACK; e++) { // unroll if UNROLLED
-        if (NORMED) {
-          more[ROWS] = fma(x[e], x[e], more[ROWS]);
-          x[e] *= norm[e];
-        }
-      }
-      for (var r = 0u; r < ROWS; r++) { // unroll
-        let weights = load_weights(select(part, r % 2u, GATED), rows[r], j);
-        for (var e = 0u; e < PACK; e++) { // unroll if UNROLLED
-          more[r] = fma(weights[e], x[e], more[r]);
-        }
-      }
-      for (var r = 0u; r < SUMS; r++) { // unroll
-        sums[r] = select(sums[r], more[r], (u == 0u) | (start + u * step < params.depth));
+        sums[r] = fma(weights[e], x[e], sums[r]);
       }
     }
   }
@@ -79,13 +71,16 @@ fn sum_rows(part: u32, first_pair: u32, lane: u32) -> Sums {
 // Gives lane 0 the sums of its whole team. Eight are added at a time, since waiting at barriers is most of the cost.
 fn merge_lanes(own: Sums, thread: u32, lane: u32) -> Sums {
   var sums = own;
-  for (var size = params.lanes; size > 1u; size = div_ceil(size, 8u)) {
+  for (var level = 0u; level < LEVELS; level++) { // unroll
+    let size = LANES >> ((3u * level) & 31u);
+    let kept = max(size / 8u, 1u);
     if (lane < size) { totals[thread] = sums; }
     workgroupBarrier();
-    let kept = div_ceil(size, 8u);
-    for (var other = kept; (lane < kept) & (other < size); other += kept) {
-      for (var r = 0u; r < SUMS; r++) { // unroll
-        sums[r] += totals[thread + other][r];
+    if (lane < kept) {
+      for (var other = 1u; other < min(size, 8u); other++) {
+        for (var r = 0u; r < SUMS; r++) { // unroll
+          sums[r] += totals[thread + other * kept][r];
+        }
       }
     }
   }
@@ -119,8 +114,8 @@ fn store_pair(part: u32, ending: Ending, sums: vec2f, position: u32) {
 fn run(group: u32, thread: u32) {
   let part = select(0u, u32(group >= params.start1) + u32(group >= params.start2), PARTS > 1u);
   let first_group = select(select(params.start2, params.start1, part == 1u), 0u, part == 0u);
-  let lane = thread & (params.lanes - 1u);
-  let first_pair = ((group - first_group) * THREADS + thread) / params.lanes * PAIRS;
+  let lane = thread & (LANES - 1u);
+  let first_pair = ((group - first_group) * THREADS + thread) / LANES * PAIRS;
 
   let position = load_positions(0u, 0u);
   var endings: array<Ending, PAIRS>;

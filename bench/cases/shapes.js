@@ -61,14 +61,41 @@ const batch = (n, matrices) => ({
   output: "C",
   expected: (at, { A, B }) => sum(n, (k) => A(at - (at % n) + k) * B(at - (at % (n * n)) + n * k + (at % n))),
   ferroblas: (device, { A, B, C }) =>
-    sgemmStridedBatched(device, "no-transpose", "no-transpose", n, n, n, 1, A, n, n * n, B, n, n * n, 0, C, n, n * n, matrices),
+    sgemmStridedBatched(
+      device,
+      "no-transpose",
+      "no-transpose",
+      n,
+      n,
+      n,
+      1,
+      A,
+      n,
+      n * n,
+      B,
+      n,
+      n * n,
+      0,
+      C,
+      n,
+      n * n,
+      matrices,
+    ),
   torch: `torch.bmm(A.view(-1, ${n}, ${n}), B.view(-1, ${n}, ${n}), out=C.view(-1, ${n}, ${n}))`,
 });
 
 /** @type {(m: number, n: number) => Case} */
 function tall(m, n) {
   const { operands, output, expected, ferroblas, torch } = product("NN", [m, n, n]);
-  return { name: `sgemm, tall: ${count(m)} × ${n} × ${n}`, ...streaming(8 * m * n, 0.5), operands, output, expected, ferroblas, torch };
+  return {
+    name: `sgemm, tall: ${count(m)} × ${n} × ${n}`,
+    ...streaming(8 * m * n, 0.5),
+    operands,
+    output,
+    expected,
+    ferroblas,
+    torch,
+  };
 }
 
 /** @type {(tokens: number, heads: number, size: number) => Case} */
@@ -78,15 +105,23 @@ function attention(tokens, heads, size) {
   return {
     name: `attention over a prompt of ${count(tokens)}, ${heads} heads of ${size}`,
     ...timed([{ least: 0.8, of: "torch" }]),
-    operands: { q: matrix, keys: matrix, values: matrix, positions: { shape: [tokens], dtype: "u32", counts: true }, out: matrix },
+    operands: {
+      q: matrix,
+      keys: matrix,
+      values: matrix,
+      positions: { shape: [tokens], dtype: "u32", counts: true },
+      out: matrix,
+    },
     output: "out",
     expected(at, { q, keys, values }) {
       const [[i, j], head] = [cell(at, width), (at % width) - (at % size)];
-      const score = (/** @type {number} */ key) => sum(size, (e) => q(i * width + head + e) * keys(key * width + head + e));
+      const score = (/** @type {number} */ key) =>
+        sum(size, (e) => q(i * width + head + e) * keys(key * width + head + e));
       const weights = Array.from({ length: i + 1 }, (_, key) => Math.exp(score(key) / Math.sqrt(size)));
       return sum(i + 1, (key) => weights[key] * values(key * width + j)) / sum(i + 1, (key) => weights[key]);
     },
-    ferroblas: (device, { q, keys, values, positions, out }) => nn.attention(device, q, keys, values, positions, size, out),
+    ferroblas: (device, { q, keys, values, positions, out }) =>
+      nn.attention(device, q, keys, values, positions, size, out),
     torch: `F.scaled_dot_product_attention(${["q", "keys", "values"].map(byHead).join(", ")}, is_causal=True).transpose(1, 2)`,
   };
 }
@@ -104,7 +139,9 @@ function shortRows(name, cols) {
       const total = (term) => sum(cols, (j) => term(x(at - (at % cols) + j)));
       if (name === "softmax") return Math.exp(x(at)) / total(Math.exp);
       const [mean, shift] = name === "layerNorm" ? [total((value) => value) / cols, bias(at % cols)] : [0, 0];
-      return (weight(at % cols) * (x(at) - mean)) / Math.sqrt(total((value) => (value - mean) ** 2) / cols + 1e-5) + shift;
+      return (
+        (weight(at % cols) * (x(at) - mean)) / Math.sqrt(total((value) => (value - mean) ** 2) / cols + 1e-5) + shift
+      );
     },
     ferroblas: (device, { x, weight, bias, out }) =>
       Reflect.get(nn, name)(device, x, ...{ softmax: [], rmsNorm: [weight], layerNorm: [weight, bias] }[name], out),

@@ -137,5 +137,6 @@ export class Draw {
   indices = (length, below) => this.vector(length, { type: "u32", values: `floor(u * ${below})` });
 
   /** 0, 1, 2 and so on, from `first`. */
-  counting = (/** @type {number} */ length, first = 0) => this.vector(length, { type: "u32", values: `col + ${first}` });
+  counting = (/** @type {number} */ length, first = 0) =>
+    this.vector(length, { type: "u32", values: `col + ${first}` });
 }

@@ -45,7 +45,10 @@ export const MATH = {
     return [d.array(shape), { axis }];
   }),
   "cumsum|sort|argsort": shaped((d, shape, axis) => [d.array(shape, { passes: 2 }), { axis }]),
-  concat: shaped((d, shape, axis) => [Array.from({ length: 1 + d.size(8) }, () => d.array(shape, { passes: 2 })), { axis }]),
+  concat: shaped((d, shape, axis) => [
+    Array.from({ length: 1 + d.size(8) }, () => d.array(shape, { passes: 2 })),
+    { axis },
+  ]),
   take: shaped((d, shape, axis) => {
     const length = d.size();
     result(d, (count(shape) / shape[axis]) * length);
@@ -55,7 +58,10 @@ export const MATH = {
     const [[k, m = 1, matrices = 1], n] = [shape.toReversed(), d.size()];
     result(d, matrices * m * n);
     d.flops = 2 * matrices * m * n * k;
-    return [d.array(shape), d.array(shape.length === 3 ? d.pick([matrices, k, n], [k, n]) : d.pick([k, n], [k, n], [k]))];
+    return [
+      d.array(shape),
+      d.array(shape.length === 3 ? d.pick([matrices, k, n], [k, n]) : d.pick([k, n], [k, n], [k])),
+    ];
   }),
 };
 
@@ -67,7 +73,10 @@ const factoring = (flopsPerTerm, isSquare, solves) => (d, name) => {
   d.flops = count([...batch, m, n]) * (flopsPerTerm * Math.min(m, n) + 2 * sides);
   const A = d.array([...batch, m, n], { passes: 2, values: wellConditioned(Math.max(m, n)) });
   const pivots = () => d.array([...batch, n], { type: "u32", values: "col" });
-  return [name === "luSolve" ? { LU: A, pivots: pivots() } : A, ...(solves ? [d.array([...batch, m, sides], { passes: 2 })] : [])];
+  return [
+    name === "luSolve" ? { LU: A, pivots: pivots() } : A,
+    ...(solves ? [d.array([...batch, m, sides], { passes: 2 })] : []),
+  ];
 };
 
 export const LINALG = {

@@ -17,8 +17,11 @@ const { math, nn, prepare, randomFloat64Array } = ferroblas;
 /** The elements of a call's arrays, and the seconds of its arithmetic, at most. A software adapter gets far less. */
 const [MOST, MOST_IN_SOFTWARE] = [2 ** 25, 2 ** 10];
 const LONGEST = 2e-3;
-/** Calls are timed for this many seconds, twice. */
+const COMPILED_AT_ONCE = 12;
+/** The seconds of one timing. */
 const BATCH = 0.015;
+/** A call that takes this many times the roofline is timed again later, so that a slow moment does not pass for a cliff. */
+const SUSPECT = 4;
 
 /** @type {Record<string, import("./draw.js").Type>} */
 const PRECISIONS = { s: "f32", d: "f64", c: "c32", z: "c64" };
@@ -38,7 +41,9 @@ export const SUBJECTS = FAMILIES.flatMap(([family, library, drawers]) =>
     const found = Object.entries(drawers).find(([pattern]) => new RegExp(`^(?:${pattern})$`).test(name));
     if (!found) return [];
     const type = PRECISIONS[name.match(`^(?:${found[0]})$`)?.[1] ?? "s"];
-    return [{ family, name, type, drawer: found[1], run: library[name], takesDevice: drawers !== MATH && drawers !== LINALG }];
+    return [
+      { family, name, type, drawer: found[1], run: library[name], takesDevice: drawers !== MATH && drawers !== LINALG },
+    ];
   }),
 );
 
@@ -74,26 +79,25 @@ function drawCall({ name, type, drawer }, seed, most, roofline) {
   for (;;) {
     const draw = new Draw(random, type, most);
     const args = drawer(draw, name);
-    const computing = (draw.flops * (draw.type[0] === "c" ? 4 : 1)) / roofline[draw.type.endsWith("64") ? "f64" : "f32"];
+    const computing =
+      (draw.flops * (draw.type[0] === "c" ? 4 : 1)) / roofline[draw.type.endsWith("64") ? "f64" : "f32"];
     if (draw.elements <= most && draw.elements >= most / 32 && computing <= LONGEST)
       return { args, least: Math.max(draw.bytes / roofline.bytes, computing) + roofline.call };
   }
 }
 
-/** @type {(device: GPUDevice, call: () => unknown) => Promise<number>} */
-async function secondsOf(device, call) {
+/** @type {(device: GPUDevice, call: () => unknown, batches: number) => Promise<number>} */
+async function secondsOf(device, call, batches) {
   const time = async (/** @type {number} */ count) => {
     const start = performance.now();
-    await Promise.all([...Array.from({ length: count }, call), finish(device)]);
+    await Promise.all(Array.from({ length: count }, call));
     await finish(device);
     return (performance.now() - start) / 1000 / count;
   };
-  // The first run may still allocate.
-  await time(1);
-  let seconds = await time(1);
-  for (let round = 0; round < 3 && seconds < 3 * BATCH; round++)
-    seconds = Math.min(seconds, await time(Math.ceil(BATCH / seconds)));
-  return seconds;
+  // The first run may have to allocate.
+  let least = await time(1);
+  for (let at = 0; at < batches; at++) least = Math.min(least, await time(Math.ceil(BATCH / least)));
+  return least;
 }
 
 /**
@@ -108,7 +112,8 @@ async function setUp(device, { name, run, takesDevice }, described) {
   const call = () => (takesDevice ? run(device, ...args) : math.scope(() => void run(...args)));
   // The mixed solvers wait for the GPU part way, which `prepare` cannot follow.
   await (/^ds..sv$/.test(name) ? call() : prepare(device, call));
-  return { call, arrays };
+  const free = () => arrays.map((array) => array.destroy());
+  return { call, free };
 }
 
 /** The rates that the library reaches at its best shapes. */
@@ -118,15 +123,21 @@ async function measureRoofline(/** @type {GPUDevice} */ device, /** @type {numbe
   const timed = async (shape, dtype, call) => {
     const [x, out] = [1, 2].map((seed) => math.random.uniform(shape, { dtype, seed, device }));
     await prepare(device, () => call(x, out));
-    const seconds = Math.min(await secondsOf(device, () => call(x, out)), await secondsOf(device, () => call(x, out)));
+    const seconds = await secondsOf(device, () => call(x, out), 20);
     for (const array of [x, out]) array.destroy();
     return seconds;
   };
   /** @type {(dtype: any) => Promise<number>} */
-  const flops = async (dtype) => (2 * side ** 3) / (await timed([side, side], dtype, (x, out) => nn.matmul(device, x, x, out)));
+  const flops = async (dtype) =>
+    (2 * side ** 3) / (await timed([side, side], dtype, (x, out) => nn.matmul(device, x, x, out)));
   /** @type {(length: number) => Promise<number>} */
   const copy = (length) => timed([length], Float32Array, (x, out) => nn.copy(device, x, out));
-  return { f32: await flops(Float32Array), f64: await flops(Float64Array), bytes: (16 * most) / (await copy(2 * most)), call: await copy(1) };
+  return {
+    f32: await flops(Float32Array),
+    f64: await flops(Float64Array),
+    bytes: (16 * most) / (await copy(2 * most)),
+    call: await copy(1),
+  };
 }
 
 /**
@@ -137,19 +148,31 @@ async function measureRoofline(/** @type {GPUDevice} */ device, /** @type {numbe
 export async function findCliffs(device, { draws, seed, filter }) {
   const most = device.adapterInfo.isFallbackAdapter ? MOST_IN_SOFTWARE : MOST;
   const roofline = await measureRoofline(device, most);
-  const waiting = SUBJECTS.filter(({ family, name }) => new RegExp(filter).test(`${family} ${name}`)).flatMap((subject) =>
-    Array.from({ length: draws }, (_, at) => ({ subject, ...drawCall(subject, 1000 * seed + at, most, roofline) })),
+  const drawn = SUBJECTS.filter(({ family, name }) => new RegExp(filter).test(`${family} ${name}`)).flatMap((subject) =>
+    Array.from({ length: draws }, (_, at) => ({
+      subject,
+      seconds: Infinity,
+      ...drawCall(subject, 1000 * seed + at, most, roofline),
+    })),
   );
-  const findings = [];
-  while (waiting.length > 0) {
-    // Several are set up at once, so that their shaders compile side by side.
-    const group = waiting.splice(0, 16);
-    const ready = await Promise.all(group.map(({ subject, args }) => setUp(device, subject, args)));
-    for (const [at, { subject, args, least }] of group.entries()) {
-      const seconds = await secondsOf(device, ready[at].call);
-      findings.push({ family: subject.family, name: subject.name, call: describe(args), seconds, least });
-      for (const array of ready[at].arrays) array.destroy();
+  // A GPU is slow for a while after a pause, so everything is compiled first, several calls at a time.
+  const waiting = [...drawn];
+  const compile = async () => {
+    for (let next = waiting.pop(); next; next = waiting.pop()) (await setUp(device, next.subject, next.args)).free();
+  };
+  await Promise.all(Array.from({ length: COMPILED_AT_ONCE }, compile));
+  for (let pass = 0; pass < 2; pass++) {
+    for (const one of drawn.filter(({ seconds, least }) => seconds > SUSPECT * least)) {
+      const { call, free } = await setUp(device, one.subject, one.args);
+      one.seconds = Math.min(one.seconds, await secondsOf(device, call, 2));
+      free();
     }
   }
+  const findings = drawn.map(({ subject: { family, name }, args, ...times }) => ({
+    family,
+    name,
+    call: describe(args),
+    ...times,
+  }));
   return { roofline, findings };
 }

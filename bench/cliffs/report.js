@@ -13,7 +13,9 @@ const micro = (/** @type {number} */ seconds) => Math.round(1e6 * seconds).toLoc
 /** @param {{ roofline: Roofline, findings: Finding[] }} found */
 export function formatCliffs({ roofline: { bytes, f32, f64, call }, findings }) {
   const rates = [bytes / 1e9, f32 / 1e12, f64 / 1e12, call * 1e6].map((rate) => Number(rate.toPrecision(3)));
-  const lines = [`The roofline: ${rates[0]} GB/s, ${rates[1]} TFLOP/s in f32 and ${rates[2]} in f64, and ${rates[3]} µs a call.`];
+  const lines = [
+    `The roofline: ${rates[0]} GB/s, ${rates[1]} TFLOP/s in f32 and ${rates[2]} in f64, and ${rates[3]} µs a call.`,
+  ];
   for (const family of new Set(findings.map(({ family }) => family))) {
     const own = findings.filter((one) => one.family === family).sort((a, b) => ratioOf(b) - ratioOf(a));
     const within = Math.round((100 * own.filter((one) => ratioOf(one) <= 4).length) / own.length);

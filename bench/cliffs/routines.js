@@ -40,7 +40,8 @@ function band(d, m, n, width) {
  */
 function triangle(d, name, passes) {
   const [n, storage] = [d.size(), name[2]];
-  if (storage === "p") return { n, sizes: [n], A: [d.vector((n * (n + 1)) / 2, { passes, values: `u * ${1e-3 / n}` })] };
+  if (storage === "p")
+    return { n, sizes: [n], A: [d.vector((n * (n + 1)) / 2, { passes, values: `u * ${1e-3 / n}` })] };
   if (storage !== "b") return { n, sizes: [n], A: square(d, n, passes / 2) };
   const k = d.size(n) - 1;
   return { n, sizes: [n, k], A: band(d, n, n, k + 1) };
@@ -85,7 +86,15 @@ function rankUpdate(d, name) {
   const factor = () => d.leading(...stored(turn, n, k));
   d.flops = n * n * k * (isDouble ? 2 : 1);
   return [
-    ...[uplo(d), turn, n, k, isHermitian && !isDouble ? 0.5 : d.scalar(0.5), ...factor(), ...(isDouble ? factor() : [])],
+    ...[
+      uplo(d),
+      turn,
+      n,
+      k,
+      isHermitian && !isDouble ? 0.5 : d.scalar(0.5),
+      ...factor(),
+      ...(isDouble ? factor() : []),
+    ],
     ...[isHermitian ? 0 : d.scalar(0), ...d.leading(n, n, TRIANGLE)],
   ];
 }
@@ -138,12 +147,32 @@ export const BLAS = {
   "(.)gemmStridedBatched": batchedProduct,
   "(.)(?:sy|he)mm"(d) {
     const { side, m, n, order } = sided(d, 2);
-    return [side, uplo(d), m, n, d.scalar(0.5), ...square(d, order, 0.5), ...d.leading(m, n), d.scalar(0), ...d.leading(m, n)];
+    return [
+      side,
+      uplo(d),
+      m,
+      n,
+      d.scalar(0.5),
+      ...square(d, order, 0.5),
+      ...d.leading(m, n),
+      d.scalar(0),
+      ...d.leading(m, n),
+    ];
   },
   "(.)(?:sy|he)r2?k": rankUpdate,
   "(.)tr[ms]m"(d) {
     const { side, m, n, order } = sided(d, 1);
-    return [side, uplo(d), trans(d), "non-unit", m, n, d.scalar(-1), ...square(d, order, 0.5), ...d.leading(m, n, UPDATED)];
+    return [
+      side,
+      uplo(d),
+      trans(d),
+      "non-unit",
+      m,
+      n,
+      d.scalar(-1),
+      ...square(d, order, 0.5),
+      ...d.leading(m, n, UPDATED),
+    ];
   },
 };
 
@@ -156,7 +185,11 @@ function ofSquare(d, name) {
   return [
     ...(isLu ? (name.endsWith("trs") ? [trans(d)] : []) : [uplo(d)]),
     ...[n, ...(solves ? [sides] : []), ...square(d, n, isLu ? 2 : 1), ...(isLu ? [d.counting(n)] : [])],
-    ...(isMixed ? [...d.leading(n, sides), ...d.leading(n, sides), word(d)] : solves ? d.leading(n, sides, UPDATED) : []),
+    ...(isMixed
+      ? [...d.leading(n, sides), ...d.leading(n, sides), d.vector(1)]
+      : solves
+        ? d.leading(n, sides, UPDATED)
+        : []),
     word(d),
   ];
 }

@@ -89,17 +89,19 @@ fn weigh_tile(start: u32) {
 // Adds the values of the four keys that one seat scored. What lies past a query's position may be anything, even NaN,
 // so unless all queries see the whole tile, those are `masked`.
 fn add_values(scorer: u32, start: u32, column: u32, end: u32, masked: bool) {
-  for (var s = 0u; s < SHARE; s++) { // unroll
-    var values: array<vec4f, 4>;
-    for (var c = 0u; c < 4u; c++) { // unroll
-      let key = start + c * SEATS + scorer;
-      values[c] = load_pack_values(select(key, min(key, end - 1u), masked), column + min(s * SEATS + seat.y, PACKS - 1u) * PACK, 1u);
+  var values: array<array<vec4f, SHARE>, 4>;
+  for (var c = 0u; c < 4u; c++) { // unroll
+    let key = start + c * SEATS + scorer;
+    for (var s = 0u; s < SHARE; s++) { // unroll
+      values[c][s] = load_pack_values(select(key, min(key, end - 1u), masked), column + min(s * SEATS + seat.y, PACKS - 1u) * PACK, 1u);
     }
-    for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
-      let weight = staged[scorer * WEIGHT_LINE + own_query(r)];
-      for (var c = 0u; c < 4u; c++) { // unroll
-        let is_seen = !masked | (start + c * SEATS + scorer < limits[own_query(r)]);
-        sums[r][s] = select(sums[r][s], fma(vec4f(weight[c]), values[c], sums[r][s]), is_seen);
+  }
+  for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
+    let weight = staged[scorer * WEIGHT_LINE + own_query(r)];
+    for (var c = 0u; c < 4u; c++) { // unroll
+      let is_seen = !masked | (start + c * SEATS + scorer < limits[own_query(r)]);
+      for (var s = 0u; s < SHARE; s++) { // unroll
+        sums[r][s] = select(sums[r][s], fma(vec4f(weight[c]), values[c][s], sums[r][s]), is_seen);
       }
     }
   }
@@ -132,9 +134,11 @@ fn run(group: u32, thread: u32) {
     score_tile(thread, start, column, seen.y);
     weigh_tile(start);
     if (start + TILE <= seen.x) {
-      for (var scorer = 0u; scorer < SEATS; scorer += 2u) {
-        add_values(scorer, start, column, seen.y, false);
-        add_values(scorer + 1u, start, column, seen.y, false);
+      // Written out, the loads of AHEAD seats' values wait together.
+      for (var scorer = 0u; scorer < SEATS; scorer += AHEAD) {
+        for (var u = 0u; u < AHEAD; u++) { // unroll
+          add_values(scorer + u, start, column, seen.y, false);
+        }
       }
     } else {
       for (var scorer = 0u; scorer < SEATS; scorer++) { add_values(scorer, start, column, seen.y, true); }

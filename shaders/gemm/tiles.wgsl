@@ -1,7 +1,7 @@
 // A square tile of a matrix product. The workgroup walks along k, staging a strip of each operand
-// in workgroup memory while it multiplies the one before, and each thread keeps PACKS × PACKS
-// blocks of PACK × PACK sums in registers. The threads form a square of SEATS × SEATS, and a
-// thread's `seat` is its row and column in that.
+// in workgroup memory while it multiplies the one before, and each thread keeps ROW_PACKS × PACKS
+// blocks of PACK × PACK sums in registers. The threads sit in ROW_SEATS rows of SEATS, and a
+// thread's `seat` is its row and column there.
 //
 // If it CARRIES, earlier dispatches have summed the terms before params.first_k into `carried`.
 //
@@ -14,13 +14,13 @@ const HALF = THREADS / 2u;
 
 alias Block = array<Pack, PACK>;
 
-// A slab is PACK lines of a strip. The seat is the last index, and the only one that is not a constant
+// A `Slab` holds PACK lines of a strip. The seat is the last index, and the only one that is not a constant
 // once the loops are written out. So the browser's bounds check is made once, not for every load.
-struct Slab { @size(SLAB_BYTES) packs: array<array<array<Pack, SEATS>, PACKS>, PACK> }
+alias Lines = array<array<array<Pack, SEATS>, PACKS>, PACK>;
 var<workgroup> strips: array<array<Slab, DEPTH>, 2>;
 
 var<private> next: array<Block, LOADS>;
-var<private> sums: array<array<array<array<Sum, PACK>, PACKS>, PACK>, PACKS>;
+var<private> sums: array<array<array<array<Sum, PACK>, PACKS>, PACK>, ROW_PACKS>;
 
 // Numbers the blocks of a strip so that neighbouring threads read neighbouring memory.
 // Returns the block's place along k, and across it.
@@ -78,7 +78,7 @@ fn stage_blocks(thread: u32, along_k: bool, remaining: u32) {
       for (var e = 0u; e < PACK; e++) { // unroll
         pack[e] = select(next[l][line][e], next[l][e][line], along_k);
       }
-      if (at.x * PACK + line >= remaining) { pack = Pack(); }
+      if (!WHOLE_STRIPS && at.x * PACK + line >= remaining) { pack = Pack(); }
       strips[thread / HALF][at.x].packs[line][at.y / SEATS][at.y % SEATS] = pack;
     }
   }
@@ -87,15 +87,17 @@ fn stage_blocks(thread: u32, along_k: bool, remaining: u32) {
 // Adds one term to each of the thread's sums. If `masked`, the thread's first row meets a's
 // `diagonal` here, and terms from outside a's triangle are skipped: a zero times infinity is NaN.
 fn multiply(depth: u32, line: u32, seat: vec2u, masked: bool, diagonal: i32) {
-  var a: array<Pack, PACKS>;
+  var a: array<Pack, ROW_PACKS>;
   var b: array<Pack, PACKS>;
   for (var p = 0u; p < PACKS; p++) { // unroll
-    a[p] = strips[0][depth].packs[line][p][seat.x];
     b[p] = strips[1][depth].packs[line][p][seat.y];
   }
-  for (var m = 0u; m < PACKS; m++) { // unroll
+  for (var p = 0u; p < ROW_PACKS; p++) { // unroll
+    a[p] = strips[0][depth].packs[line][p * ROW_SEATS / SEATS][p * ROW_SEATS % SEATS + seat.x];
+  }
+  for (var m = 0u; m < ROW_PACKS; m++) { // unroll
     for (var r = 0u; r < PACK; r++) { // unroll
-      let own = diagonal - i32(m * SEATS * PACK + r);
+      let own = diagonal - i32(m * ROW_SEATS * PACK + r);
       if (!masked | ((own >= i32(params.a_lowest)) & (own <= i32(params.a_highest)))) {
         for (var n = 0u; n < PACKS; n++) { // unroll
           for (var c = 0u; c < PACK; c++) { // unroll
@@ -182,10 +184,10 @@ fn run(group: u32, thread: u32) {
     workgroupBarrier();
   }
 
-  for (var m = 0u; m < PACKS; m++) { // unroll
+  for (var m = 0u; m < ROW_PACKS; m++) { // unroll
     for (var r = 0u; r < PACK; r++) { // unroll
       for (var n = 0u; n < PACKS; n++) { // unroll
-        let at = corner + (vec2u(m, n) * SEATS + seat) * PACK;
+        let at = corner + (vec2u(m * ROW_SEATS, n * SEATS) + seat) * PACK;
         emit_sums(piece * params.rows, at.x + r, at.y, sums[m][r][n]);
       }
     }

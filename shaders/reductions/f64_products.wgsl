@@ -1,5 +1,5 @@
-// Σ a·b in f64, in about half the instructions of products.wgsl. The usual term, of normal numbers and no larger than the
-// sum's unit allows, goes into `pending` without any carries. All others go the way of f64_sum.wgsl.
+// Σ a·b in f64, in fewer instructions than products.wgsl. The usual term is of normal numbers, and neither too large for the
+// sum's unit nor far too small. It goes into `pending` without any carries. All others go the way of f64_sum.wgsl.
 
 alias Total = Real;
 
@@ -8,7 +8,7 @@ alias Total = Real;
 struct Running { sum: RealSum, pending: vec4i }
 
 // A new unit leaves this many bits for larger terms. Threads run in step, so one that stops to rescale holds up the others.
-const HEADROOM = 3u;
+const HEADROOM = 4u;
 
 fn nothing() -> Total { return Total(); }
 fn merge(a: Total, b: Total) -> Total { return add(a, b); }
@@ -24,16 +24,20 @@ fn with_pending(running: Running) -> RealSum {
   return RealSum(add_triple(running.sum.xyz, vec3u(words), 0u), running.sum.w);
 }
 
-fn fold(running: Running, term: Term) -> Running {
-  let fields = vec2u(exponent_field(term.a), exponent_field(term.b));
+fn add_product(running: Running, a: Real, b: Real) -> Running {
+  let fields = vec2u(exponent_field(a), exponent_field(b));
   let below = running.sum.w - product_scale(i32(fields.x), i32(fields.y));
-  let product = shift_right(leading_product(normal_parts(term.a).significand, normal_parts(term.b).significand), min(below, 63u));
-  let sign = (i32(term.a.y ^ term.b.y) >> 31u) | 1;
-  // A term that is too large makes `below` wrap around.
-  if (both_normal(fields.x, fields.y) & (below < SUM_SPECIAL)) {
-    return Running(running.sum, running.pending + sign * vec4i(vec4u(product, product >> vec2u(16u))));
+  let is_normal = both_normal(fields.x, fields.y);
+  let is_usual = is_normal & (below - 1u < 31u);
+  // This is done for every term, so that the usual one takes no branch.
+  let m = leading_product(normal_parts(a).significand, normal_parts(b).significand);
+  let words = vec2u((m.x >> (below & 31u)) | (m.y << ((0u - below) & 31u)), m.y >> (below & 31u));
+  let sign = select(0, (i32(a.y ^ b.y) >> 31u) | 1, is_usual);
+  var next = Running(running.sum, running.pending + sign * vec4i(vec4u(words, words >> vec2u(16u))));
+  if (!is_usual) {
+    next = Running(real_sum_add_product(with_pending(next), a, b), vec4i());
+    let is_largest = (next.sum.w != running.sum.w) | (is_normal & (below == 0u));
+    if (is_largest & (next.sum.w < SUM_SPECIAL)) { next.sum = sum_rescaled(next.sum, next.sum.w + HEADROOM); }
   }
-  var sum = real_sum_add_product(with_pending(running), term.a, term.b);
-  if ((sum.w != running.sum.w) & (sum.w < SUM_SPECIAL)) { sum = sum_rescaled(sum, sum.w + HEADROOM); }
-  return Running(sum, vec4i());
+  return next;
 }

@@ -61,9 +61,11 @@ fn leading_product(a: vec2u, b: vec2u) -> vec2u {
   let q = limbs(b);
   let c2 = p.x * q.z + p.y * q.y + p.z * q.x;
   let c3 = (c2 >> 14u) + p.x * q.w + p.y * q.z + p.z * q.y + p.w * q.x;
-  let c4 = (c3 >> 14u) + p.y * q.w + p.z * q.z + p.w * q.y;
-  let c5 = (c4 >> 14u) + p.z * q.w + p.w * q.z;
-  return vec2u((c5 << 27u) + ((c4 & 0x3fffu) << 13u) + ((c3 & 0x3fffu) >> 1u), p.w * q.w * 512u + (c5 >> 5u));
+  let c4 = p.y * q.w + p.z * q.z + p.w * q.y;
+  let c5 = p.z * q.w + p.w * q.z;
+  // The low word needs no carries, since what overflows it is dropped.
+  let carried = c5 + ((c4 + (c3 >> 14u)) >> 14u);
+  return vec2u((c5 << 27u) + (c4 << 13u) + (c3 >> 1u), p.w * q.w * 512u + (carried >> 5u));
 }
 
 // A unit of that is 2^(a + b - 2 · 1075 + 43), for these exponent fields.

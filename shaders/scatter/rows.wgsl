@@ -4,9 +4,10 @@
 fn run(group: u32, thread: u32) {
   let packs = div_ceil(params.cols, PACK);
   let id = group * THREADS + thread;
-  let place = id / packs;
-  let j = id % packs * PACK;
-  if (place >= params.rows) { return; }
+  // Neighbouring threads touch neighbouring memory, which is DOWN the columns if the table is column-major.
+  let place = select(id / packs, id % params.rows, DOWN);
+  let j = select(id % packs, id / params.rows, DOWN) * PACK;
+  if (place >= params.rows || j >= params.cols) { return; }
   let own = entry(place);
   if (own.x >= params.table_rows || repeats(select(place + 1u, place - 1u, ACCUMULATE), own.x)) { return; }
   if (ACCUMULATE) {

@@ -56,7 +56,7 @@ impl Gpu {
     pub fn release(self: &Rc<Self>, buffer: Rc<Buffer>) {
         // Whoever else holds the buffer must find it destroyed, and not in use by another array.
         let is_held_elsewhere = buffer.is_shared() || buffer.is_recorded.get();
-        if is_held_elsewhere || buffer.is_risky() || buffer.size > MAX_BYTES {
+        if is_held_elsewhere || buffer.size > MAX_BYTES {
             return self.destroy(buffer);
         }
         let is_full = |spares: &Spares| spares.count == MAX_COUNT || spares.bytes + buffer.size > MAX_BYTES;

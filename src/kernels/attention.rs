@@ -9,8 +9,8 @@ use super::{Factor, Formula};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::shaders::formulas::attention::{ATTENDED, PIECE_OF_ATTENTION};
 use crate::shaders::attention::{FEW, MANY, QUERIES};
+use crate::shaders::formulas::attention::{ATTENDED, PIECE_OF_ATTENTION};
 use crate::shaders::reductions;
 use crate::tuning::Choice;
 
@@ -31,7 +31,7 @@ struct Tile {
 }
 
 /// That of shaders/attention/few.wgsl.
-const FOR_FEW: Tile = Tile { queries: 4, keys: THREADS };
+const FOR_FEW: Tile = Tile { queries: 4, keys: THREADS / 4 };
 /// The rows and columns in which the threads of many.wgsl sit.
 const SEATS: (u32, u32) = (8, 16);
 
@@ -49,7 +49,11 @@ impl Attention<'_> {
         let tile = self.tile(work);
         // The positions are on the GPU, so the work is planned for a full cache.
         let enough = u64::from(work.tuning.profile.attention_groups / out.batch.count);
-        let filling = (enough / self.groups(tile).max(1)).min(self.keys.rows.div_ceil(tile.keys).into());
+        let tiles = self.keys.rows.div_ceil(tile.keys);
+        // Each piece adds to the merge that follows, even if the cache is nearly empty.
+        let worthwhile = tiles.min(16).max(tiles / 4);
+        let enough = if tile.queries == FOR_FEW.queries { enough } else { enough / 2 };
+        let filling = (enough / self.groups(tile).max(1)).min(worthwhile.into());
         let fewest = self.keys.rows.div_ceil(work.tuning.longest_run());
         let pieces = work.tuning.choose(Choice::AttentionPieces, filling as u32).max(fewest);
         if pieces <= 1 || out.is_empty() {
@@ -60,7 +64,12 @@ impl Attention<'_> {
         for first in (0..out.rows).step_by(step as usize) {
             let part = |view: &View| view.row_range(first..out.rows.min(first + step));
             let (q, positions) = (&part(self.q), &part(self.positions));
-            Attention { q, positions, scale: self.scale.clone(), ..*self }.run_in_pieces(work, tile, pieces, &part(out))?;
+            Attention { q, positions, scale: self.scale.clone(), ..*self }.run_in_pieces(
+                work,
+                tile,
+                pieces,
+                &part(out),
+            )?;
         }
         Ok(())
     }
@@ -94,17 +103,18 @@ impl Attention<'_> {
         (self.head_size / 4).div_ceil(SEATS.1)
     }
 
-    /// As many queries as there are, and as there is room for in workgroup memory and in a thread's registers.
+    /// As many queries as there are, and as there is room for in workgroup memory.
     fn tile(&self, work: &Work) -> Tile {
         let (all, keys) = (self.q.rows.saturating_mul(self.sharing()), 4 * SEATS.1);
         let fits = |&each: &u32| {
             let queries = each * SEATS.0;
             let staged = (self.strip() * (keys + 1)).max(SEATS.1 * (queries + 1));
             let bytes = 4 * queries * (self.head_size + 2) + 16 * staged + 32;
-            each * self.share() <= 16 && bytes <= work.gpu.limits.max_compute_workgroup_storage_size
+            // A long head gives a thread many sums, so it gets fewer queries.
+            (each == 2 || self.share() == 1) && bytes <= work.gpu.limits.max_compute_workgroup_storage_size
         };
-        let wanted = work.tuning.choose(Choice::AttentionQueries, all.min(work.tuning.profile.attention_groups.max(32)));
-        let each = [8, 4, 2].into_iter().filter(fits).find(|each| each * SEATS.0 <= wanted);
+        let wanted = work.tuning.choose(Choice::AttentionQueries, all);
+        let each = [4, 2].into_iter().filter(fits).find(|each| each * SEATS.0 <= wanted);
         each.map_or(FOR_FEW, |each| Tile { queries: each * SEATS.0, keys })
     }
 
@@ -120,9 +130,10 @@ impl Attention<'_> {
         let (variant, kernel) = if is_few { ("attention few", &FEW) } else { ("attention many", &MANY) };
         let mut launch = Launch::new(variant, Dtype::F32, 4, &[&QUERIES, kernel]);
         match is_few {
-            true => launch.constant("STEPS", THREADS.div_ceil(THREADS / packs)),
+            true => launch.constant("STEPS", tile.keys.div_ceil(THREADS / packs)),
             false => launch
                 .constant("EACH", tile.queries / SEATS.0)
+                .constant("AHEAD", if work.tuning.unrolls() { 4 } else { 1 })
                 .constant("SHARE", self.share())
                 .constant("STRIP", self.strip())
                 .constant("LOADS", (self.strip() * tile.keys).div_ceil(THREADS)),

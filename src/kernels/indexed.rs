@@ -82,10 +82,12 @@ pub fn scatter(work: &mut Work, x: &View, indices: &View, table: &View, accumula
     }
     let levels = if accumulate { x.rows.max(1).ilog2() / BLOCK_BITS } else { 0 };
     let sums = if levels > 0 { sum_blocks(work, x, &order, levels, table)? } else { x.block(0, 0, 0, 0) };
-    let (mut launch, groups) = launch(work.tuning.threads, "scatter", &[&RUNS, &ROWS], x, table, pack_of(x, accumulate));
+    let (mut launch, groups) =
+        launch(work.tuning.threads, "scatter", &[&RUNS, &ROWS], x, table, pack_of(x, accumulate));
     launch
         .constant("BLOCK_BITS", BLOCK_BITS)
         .constant("AHEAD", if accumulate { rows_ahead(work, x, table) } else { 1 })
+        .flag("DOWN", table.cols > 1 && !table.runs_along_rows())
         .flag("ACCUMULATE", accumulate)
         .param("levels", levels)
         .masked(true)

@@ -42,7 +42,6 @@ impl Map {
 
     pub fn run(self, work: &mut Work, mut formula: Formula) -> Result {
         let Self { scalar, mut band, pack, sources, cost } = self;
-        let pack = work.tuning.choose(crate::tuning::Choice::MapPack, pack);
         if !formula.output().view.runs_along_rows() {
             formula.transpose();
             band = band.transposed();

@@ -19,6 +19,7 @@ pub fn rotary(
 ) -> Result {
     Launch::new("rotary", Dtype::F32, 1, &[&ROTARY, &TURNING, &TURNS, &TURN_BITS])
         .constant("THREADS", THREADS)
+        .flag("DOWN", !out.runs_along_rows())
         .param("rows", x.rows)
         .param("pairs", x.cols / 2)
         .param("half", frequencies.rows)

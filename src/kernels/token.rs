@@ -13,7 +13,8 @@ use crate::tuning::{Choice, Tuning};
 
 const THREADS: u32 = 128;
 /// What the shader calls the operands of each part.
-const PARTS: [[&str; 3]; 3] = [["weights0", "bias0", "out0"], ["weights1", "bias1", "out1"], ["weights2", "bias2", "out2"]];
+const PARTS: [[&str; 3]; 3] =
+    [["weights0", "bias0", "out0"], ["weights1", "bias1", "out1"], ["weights2", "bias2", "out2"]];
 
 /// out ← x · weightsᵀ + bias, where x and out have a row for each token.
 #[derive(Clone)]
@@ -52,7 +53,9 @@ impl Layer<'_> {
     pub fn suits_token_kernel(&self, tuning: &Tuning, projections: &[Projection]) -> bool {
         let (pack, depth) = (pack_of(projections), self.x.cols);
         let is_possible = self.x.rows == 1 && (1..=tuning.longest_run()).contains(&depth) && depth.is_multiple_of(pack);
-        is_possible && projections.iter().all(|one| one.weights.is_packed(pack)) && tuning.choose(Choice::TokenKernel, 1) != 0
+        is_possible
+            && projections.iter().all(|one| one.weights.is_packed(pack))
+            && tuning.choose(Choice::TokenKernel, 1) != 0
     }
 
     /// As many projections go in each dispatch as it has bindings for.
@@ -66,24 +69,22 @@ impl Layer<'_> {
         projections.chunks(most).try_for_each(|group| self.launch(work, group))
     }
 
-    /// The lanes of a team, the pairs of rows that it has, and the loads that each lane starts before it waits for any.
-    fn layout(&self, tuning: &Tuning, parts: &[Projection], pack: u32, count: u32) -> (u32, u32, u32) {
+    /// The lanes of a team, and the pairs of rows that it has.
+    fn layout(&self, tuning: &Tuning, parts: &[Projection], pack: u32, count: u32) -> (u32, u32) {
         let rows = parts.iter().fold(0, |rows: u32, one| rows.saturating_add(one.weights.rows));
         let (loads, is_quantised) = (self.x.cols / pack, parts[0].weights.dtype.has_blocks());
         // The smaller the weights, the more of the traffic is x's, and so the more rows should share it.
         let is_large = u64::from(rows) * u64::from(self.x.cols) >= tuning.profile.share_vector_from.into();
         let pairs = tuning.choose(Choice::ReduceTotals, if is_large && is_quantised { 4 } else { 2 }).div_ceil(2);
         let teams = rows.div_ceil(2 * pairs).saturating_mul(count);
-        let to_fill = (tuning.profile.reduce_groups * THREADS).div_ceil(teams).max(8);
-        let preferred = to_fill.max(loads / 16).min(loads.div_ceil(2)).next_power_of_two();
-        let lanes = tuning.choose(Choice::ReduceLanes, preferred).min(THREADS);
-        let unroll = if is_quantised || !tuning.unrolls() { 1 } else { loads.div_ceil(lanes).min(2) };
-        (lanes, pairs, tuning.choose(Choice::ReduceUnroll, unroll))
+        let to_fill = 1 << (tuning.profile.reduce_groups * THREADS / teams).max(8).ilog2();
+        let preferred = to_fill.max(loads / 8).min(loads).next_power_of_two();
+        (tuning.choose(Choice::ReduceLanes, preferred).min(THREADS), pairs)
     }
 
     fn launch(&self, work: &mut Work, parts: &[Projection]) -> Result {
         let (pack, depth) = (pack_of(parts), self.x.cols);
-        let (lanes, pairs, unroll) = self.layout(&work.tuning, parts, pack, parts[0].out.batch.count);
+        let (lanes, pairs) = self.layout(&work.tuning, parts, pack, parts[0].out.batch.count);
         let stored = if self.is_gated { &parts[..1] } else { parts };
         let heights = [0, 1, 2].map(|at| stored.get(at).map_or(0, |one| one.weights.rows));
         let rows_per_group = THREADS / lanes * pairs * if self.is_gated { 1 } else { 2 };
@@ -95,7 +96,8 @@ impl Layer<'_> {
         let (frequencies, interleaved) = self.rotary.unwrap_or((&nothing, false));
         let (norm, cache) = (norm.transposed(), parts.iter().find(|one| one.is_cached));
 
-        let mut launch = Launch::new("token", Dtype::F32, pack, &[&TOKEN, &ACTIVATIONS, &NORMS, &TURNING, &TURNS, &TURN_BITS]);
+        let mut launch =
+            Launch::new("token", Dtype::F32, pack, &[&TOKEN, &ACTIVATIONS, &NORMS, &TURNING, &TURNS, &TURN_BITS]);
         for (at, [weights, bias, out]) in PARTS.into_iter().enumerate() {
             let own = stored.get(at).map_or(&nothing, |one| &one.out);
             launch.read(weights, parts.get(at).map_or(&nothing, |one| &one.weights), true);
@@ -107,7 +109,6 @@ impl Layer<'_> {
             .constant("PARTS", stored.len() as u32)
             .constant("PAIRS", pairs)
             .constant("SUMS", 2 * pairs + u32::from(self.norm.is_some()))
-            .constant("UNROLL", unroll)
             .flag("UNROLLED", work.tuning.unrolls())
             .flag("NORMED", self.norm.is_some())
             .flag("ROTARY", self.rotary.is_some())
@@ -115,7 +116,8 @@ impl Layer<'_> {
             .flag("ACCUMULATE", self.accumulates)
             .masked(cache.is_some())
             .param("depth", depth)
-            .param("lanes", lanes)
+            .constant("LANES", lanes)
+            .constant("LEVELS", lanes.ilog2().div_ceil(3))
             .param("height0", heights[0])
             .param("height1", heights[1])
             .param("height2", heights[2])
@@ -131,6 +133,10 @@ impl Layer<'_> {
             .read("norm", &norm, true)
             .read("frequencies", frequencies, false)
             .read("positions", self.positions.unwrap_or(&no_integers), false)
-            .run(work, groups.iter().copied().map(u64::from).sum(), 34 * u64::from(THREADS / lanes * 2 * pairs * (depth + lanes)))
+            .run(
+                work,
+                groups.iter().copied().map(u64::from).sum(),
+                34 * u64::from(THREADS / lanes * 2 * pairs * (depth + lanes)),
+            )
     }
 }

@@ -27,10 +27,12 @@ pub fn swap(work: &mut Work, x: &View, y: &View) -> Result {
 
 /// y ← αx + y
 pub fn axpy(work: &mut Work, alpha: &Factor, x: &View, y: &View) -> Result {
-    let usual = Map::new(y.dtype);
+    let inputs = [scalar(alpha), read(x)];
+    if y.dtype != Dtype::F64 {
+        return map(work, y.dtype, blas::AXPY.updating(inputs, [y]));
+    }
     // In f64 the arithmetic sets the speed, not the memory. So a thread takes more elements, which share its indexing.
-    let settings = if y.dtype == Dtype::F64 { Map { pack: 4, ..usual } } else { usual };
-    settings.run(work, blas::AXPY.updating([scalar(alpha), read(x)], [y]))
+    Map { pack: 4, ..Map::new(y.dtype) }.run(work, crate::shaders::formulas::f64_axpy::F64_AXPY.updating(inputs, [y]))
 }
 
 /// (x, y) ← (cx + sy, cy − sx), for real c and s
@@ -52,15 +54,19 @@ pub fn dot(work: &mut Work, x: &View, y: &View, out: &View) -> Result {
     reduce(work, Reduction::products(x.dtype), &pairs(x, y), &Formula::store(out))
 }
 
+fn widened_products() -> Reduction {
+    Reduction::new([&reductions::F64_PRODUCTS, &reductions::WIDENED_PRODUCTS], Dtype::F64, Dtype::F64)
+}
+
 /// out ← Σ xᵢyᵢ, where x and y are f32, and the sum and `out` are f64
 pub fn wide_dot(work: &mut Work, x: &View, y: &View, out: &View) -> Result {
-    reduce(work, Reduction::sum(&reductions::WIDENED_PRODUCTS, Dtype::F64), &pairs(x, y), &keep(out))
+    reduce(work, widened_products(), &pairs(x, y), &keep(out))
 }
 
 /// out ← first + Σ xᵢyᵢ, where all are f32 but the sum is f64
 pub fn narrowed_dot(work: &mut Work, first: &Factor, x: &View, y: &View, out: &View) -> Result {
     let formula = widened_products::NARROWED_SUM.writing([scalar(first), Input::Value], [out]);
-    reduce(work, Reduction::sum(&reductions::WIDENED_PRODUCTS, Dtype::F64), &pairs(x, y), &formula)
+    reduce(work, widened_products(), &pairs(x, y), &formula)
 }
 
 /// out ← Σ |re xᵢ| + |im xᵢ|

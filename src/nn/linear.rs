@@ -25,14 +25,42 @@ struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     fn of(values: &'a [Value]) -> Self {
-        let [x, weights, outs, biases, accumulate, swiglu, norm, epsilon, rotary, rotated, interleaved, positions, caches] = values
+        let [
+            x,
+            weights,
+            outs,
+            biases,
+            accumulate,
+            swiglu,
+            norm,
+            epsilon,
+            rotary,
+            rotated,
+            interleaved,
+            positions,
+            caches,
+        ] = values
         else {
             unreachable!("these are linear's")
         };
         let [weights, outs, biases, caches] = [weights, outs, biases, caches].map(Value::arrays);
         let [accumulate, swiglu, interleaved] = [accumulate, swiglu, interleaved].map(Value::is_set);
         let rotated = (!rotated.is_absent()).then(|| rotated.size());
-        Self { x, weights, outs, biases, accumulate, swiglu, norm, epsilon, rotary, rotated, interleaved, positions, caches }
+        Self {
+            x,
+            weights,
+            outs,
+            biases,
+            accumulate,
+            swiglu,
+            norm,
+            epsilon,
+            rotary,
+            rotated,
+            interleaved,
+            positions,
+            caches,
+        }
     }
 
     /// How many outputs a projection has. Under swiglu, both have as many as the first.
@@ -50,7 +78,10 @@ impl<'a> Arguments<'a> {
         if self.swiglu {
             ensure!((count, outs) == (2, 1), "swiglu needs two weights and one out; received {count} and {outs}");
         } else if caches > 0 {
-            ensure!(outs + caches == count, "out and cache must have {count} arrays between them, to match weights; received {outs} and {caches}");
+            ensure!(
+                outs + caches == count,
+                "out and cache must have {count} arrays between them, to match weights; received {outs} and {caches}"
+            );
         } else {
             ensure!(outs == count, "out must be a list of {count}, to match weights; received {outs}");
         }
@@ -63,13 +94,20 @@ impl<'a> Arguments<'a> {
         let is_placed = turns || !self.caches.is_empty();
         ensure!(!is_placed || !self.positions.is_absent(), "rotary and cache need positions");
         ensure!(is_placed || self.positions.is_absent(), "positions needs rotary or cache");
-        ensure!(!is_placed || !self.accumulate && !self.swiglu, "rotary and cache cannot be used with accumulate or swiglu");
+        ensure!(
+            !is_placed || !self.accumulate && !self.swiglu,
+            "rotary and cache cannot be used with accumulate or swiglu"
+        );
         ensure!(turns || self.rotated.is_none() && !self.interleaved, "rotated and interleaved need rotary");
         ensure!(
             !turns || self.rotated.is_some() || count == 1,
             "rotated must say how many of the {count} projections rotary turns: 2 for queries and keys"
         );
-        ensure!(self.turned() <= count, "rotated must be at most {count}, to match weights; received {}", self.turned());
+        ensure!(
+            self.turned() <= count,
+            "rotated must be at most {count}, to match weights; received {}",
+            self.turned()
+        );
         for Array { view, .. } in &self.weights[..self.turned()] {
             let head_size = 2 * self.rotary.view().rows;
             ensure!(

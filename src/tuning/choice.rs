@@ -35,8 +35,6 @@ choices! {
     GemmDigits = "gemm.digits", [0, 1, 2];
     /// Where each can serve: 0 for tiles, 1 for the kernel of tiny products, and 2 for that of thin ones.
     GemmKernel = "gemm.kernel", [0, 1, 2];
-    Near = "near", [];
-    MapPack = "map.pack", [];
     GemmPanel = "gemm.panel", [];
     GemmPeel = "gemm.peel", [];
     GemmPieces = "gemm.pieces", [1, 3];
@@ -44,6 +42,8 @@ choices! {
     /// 1 always runs the substitute for a product's kernel, and 0 never does.
     GemmSubstitute = "gemm.substitute", [1];
     GemmTile = "gemm.tile", [0, 1, 2, 3];
+    /// 1 always uses the tiles' variant for a k of whole strips, if that is what it is.
+    GemmWhole = "gemm.whole", [1];
     /// The largest order of a matrix that gets the kernels for small ones, and of a leaf of divide and conquer.
     LinalgSmall = "linalg.small", [];
     LinalgLeaf = "linalg.leaf", [];
@@ -63,7 +63,6 @@ choices! {
     LinalgStaged = "linalg.staged", [];
     /// 0 reads a row again where it could be held in registers.
     ReduceHeld = "reduce.held", [0];
-    ReducePack = "reduce.pack", [];
     ReduceLanes = "reduce.lanes", [];
     ReducePieces = "reduce.pieces", [1, 3];
     ReduceTotals = "reduce.totals", [1, 2, 4];

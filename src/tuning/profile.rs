@@ -41,7 +41,7 @@ profile! {
     second_pass_bytes_per_ns: 1..=100_000, 1000;
     /// The rate of each tile in src/kernels/gemm/tiles.rs on a large product, in percent of the best one's.
     speed_of_tile_128: 1..=100, 100;
-    speed_of_tile_64_small_team: 1..=100, 85;
+    speed_of_tile_64_small_team: 1..=100, 80;
     speed_of_tile_64: 1..=100, 68;
     speed_of_tile_32: 1..=100, 55;
     speed_of_complex_tile_64: 1..=100, 100;
@@ -52,7 +52,7 @@ profile! {
     repack_from_elements: 0..=NEVER, 1 << 20;
     repack_from_uses: 0..=NEVER, 1024;
     /// An f64 product is cut into integer digits once min(m, n), k and m·n·k all reach these.
-    digits_from_side: 1..=NEVER, 128;
+    digits_from_side: 1..=NEVER, 32;
     digits_from_depth: 1..=NEVER, 64;
     digits_from_terms: 0..=NEVER, 1 << 26;
     /// 1 for digits that are packed four to a word, where the browser has `dot4I8Packed`.

@@ -45,6 +45,27 @@ test("daxpy equals a*x + y bit for bit", async () => {
   }
 });
 
+test("daxpy rounds ties as JavaScript does, at every distance between its two terms and at the ends of the range", async () => {
+  const [device, random] = [await init(), seeded("ties")];
+  // Few bits that lie far apart make ties common.
+  const sparse = () =>
+    random.pick([1, -1]) *
+    random.pick([1, 1.5, 2 - 2 ** -26]) *
+    (1 + random.pick([0, 1, 3]) * 2 ** -random.pick([26, 27, 51, 52]));
+  for (const a of [1.5, -(1 + 2 ** -26), 1 + 2 ** -27, 2 - 2 ** -52]) {
+    const x = Float64Array.from(
+      { length: 30_001 },
+      () => sparse() * 2 ** random.pick([0, 0, -1023, -1022, -1021, 1021, 1022, 1023]),
+    );
+    const y = x.map((value) => value * sparse() * 2 ** ((random.word() % 131) - 65));
+    same(
+      (await daxpy(device, x.length, a, x, 1, y, 1)).y,
+      y.map((value, i) => a * x[i] + value),
+      `a = ${a}`,
+    );
+  }
+});
+
 test("division and the square root are correctly rounded, also where they are exact or nearly so", async () => {
   await init();
   const random = seeded("divide");

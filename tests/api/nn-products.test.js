@@ -40,8 +40,12 @@ test("matmul in each transposition, replacing or adding", async () => {
 });
 
 /** `tokens` is 0 for a vector. */
-async function checkLinear(device, random, { tokens, inputs, heights, weightType, bias, accumulate, swiglu, outType }) {
-  const make = tensorsOn(device, random);
+async function checkLinear(
+  device,
+  random,
+  { tokens, inputs, heights, weightType, bias, accumulate, swiglu, outType, aligned },
+) {
+  const make = tensorsOn(device, random, aligned);
   const rowsOf = (length, Type = random.pick(TYPES)) =>
     tokens ? make.randomMatrix(tokens, length, Type) : make.randomVector(length, Type);
   const x = rowsOf(inputs);
@@ -94,6 +98,14 @@ for (const weightType of [...TYPES, "Q8_0", "Q4_0"]) {
     }
   });
 }
+
+test("linear with a few tokens, for which narrow weights are read in long packs", async () => {
+  const [device, random] = [await init(), seeded("few")];
+  for (const weightType of [BFloat16Array, "Q4_0"]) {
+    for (const tokens of [3, 11])
+      await checkLinear(device, random, { tokens, inputs: 448, heights: [50, 21], weightType, aligned: true });
+  }
+});
 
 test("linear takes weights of mixed layouts and types, in every form that has several", async () => {
   const [device, random] = [await init(), seeded("mixed")];

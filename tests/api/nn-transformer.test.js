@@ -164,7 +164,9 @@ test("attention of a prompt: each query has its own position, and NaN reaches on
     const make = tensorsOn(device, random);
     const [q, out, keys] = [rows, rows, capacity].map((height) => make.randomMatrix(height, size));
     const values = make.matrix(grid(capacity, size, (i) => (i === spoiled ? NaN : random.between(-2, 2))));
-    const positions = q.values.map((_, i) => [capacity, spoiled - 1, spoiled][i] ?? (i < 40 ? 0 : 130) + (random.word() % 70));
+    const positions = q.values.map(
+      (_, i) => [capacity, spoiled - 1, spoiled][i] ?? (i < 40 ? 0 : 130) + (random.word() % 70),
+    );
     await nn.attention(device, q.gpu, keys.gpu, values.gpu, make.vector(positions, Uint32Array).gpu, size, out.gpu);
     const expected = q.values.map((query, i) =>
       positions[i] >= spoiled

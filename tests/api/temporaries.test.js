@@ -29,6 +29,22 @@ test("a steady loop of temporaries makes no buffers or bind groups, and shares i
   device.destroy();
 });
 
+test("a large temporary is reused even if it is freed before WebGPU has reported on its allocation", async () => {
+  const device = await ownDevice();
+  const total = filled(device, 1, 0);
+  const { createBuffer } = await spy(device, ["createBuffer"], () => {
+    for (let i = 1; i <= 3; i++) {
+      const large = GpuVector.zeros(device, 2 ** 22);
+      nn.fill(device, large.subarray(-i), i);
+      nn.accumulate(device, large.subarray(-1), total);
+      large.destroy();
+    }
+  });
+  assert.strictEqual(createBuffer.filter(([{ size }]) => size >= 2 ** 24).length, 1);
+  await holds(total, [6]);
+  device.destroy();
+});
+
 test("reused memory starts as zeros, however it is first used", async () => {
   const device = await ownDevice();
   const uses = {

@@ -106,19 +106,37 @@ for (const [name, sides] of Object.entries(TILES)) {
   }
 }
 
+// The kernel; the transpositions; m, n and k; and whether the operands are aligned.
+const NARROW = [
+  "tiny NN 301 3 3",
+  "tiny TN 2 530 1",
+  "tiny NN 9 4 8 aligned",
+  "tiny NT 5 7 70 aligned",
+  "thin NN 261 3 131",
+  "thin NN 7 70 200 aligned",
+  "thin TT 5 2 3001",
+  "thin TN 19 35 9",
+  "thin NT 70 13 384 aligned",
+  "thin NT 6 257 192 aligned",
+];
+
 for (const name of ["sgemm", "cgemm", "dgemm"]) {
-  test(`${name}: the kernels for tiny and for thin products, in each transposition`, async () => {
+  test(`${name}: the kernels for tiny and for thin products, whole and in pieces`, async () => {
     const variants = await variantsOf(async (device, random) => {
-      const shapes = [
-        ...[[1, 301, 3, 3], [1, 2, 530, 1], [1, 9, 4, 8], [1, 5, 7, 70]],
-        ...[[2, 261, 3, 131], [2, 7, 70, 200], [2, 300, 13, 64], [2, 5, 2, 3001], [2, 19, 35, 9], [2, 16, 257, 37]],
-      ];
-      for (const [index, [kernel, m, n, k]] of shapes.entries()) {
-        force(device, "gemm.kernel", kernel);
-        force(device, "gemm.pieces", index % 3 === 1 ? 3 : 1);
-        force(device, "unroll", Number(index === 4));
-        const setting = { ...GENERAL, transA: TRANS[(index >> 1) & 1], transB: TRANS[index & 1], m, n, k };
-        await checkRoutine(device, routine(name), random, { ...setting, aligned: index % 5 < 3 });
+      for (const [index, row] of NARROW.entries()) {
+        const [kernel, form, m, n, k, aligned] = row.split(" ");
+        const [transA, transB] = [...form].map((letter) => TRANS[Number(letter === "T")]);
+        force(device, "gemm.kernel", kernel === "tiny" ? 1 : 2);
+        force(device, "gemm.pieces", index % 2 ? 1 : 3);
+        force(device, "unroll", Number(index === NARROW.length - 1));
+        const sizes = { m: Number(m), n: Number(n), k: Number(k) };
+        await checkRoutine(device, routine(name), random, {
+          ...GENERAL,
+          ...sizes,
+          transA,
+          transB,
+          aligned: Boolean(aligned),
+        });
       }
     });
     assert.deepStrictEqual(
@@ -127,6 +145,35 @@ for (const name of ["sgemm", "cgemm", "dgemm"]) {
     );
   });
 }
+
+test("gemm: a triangle of a thin product, whole and in pieces", async () => {
+  const variants = await variantsOf(async (device, random) => {
+    for (const [index, [m, n]] of [
+      [3, 70],
+      [70, 3],
+      [7, 7],
+      [1, 9],
+    ].entries()) {
+      force(device, "gemm.pieces", index % 2 ? 1 : 3);
+      for (const uplo of ["lower", "upper"])
+        await checkRoutine(device, routine("sgemmtr"), random, { ...GENERAL, uplo, m, n, k: 300 });
+    }
+  });
+  assert.ok(variants.includes("gemm thin"));
+});
+
+test("gemm: the variant for a k of whole strips, and for many small tiles", async () => {
+  const variants = await variantsOf(async (device, random) => {
+    force(device, "gemm.whole", 1);
+    force(device, "gemm.tile", 1);
+    for (const [m, k] of [
+      [65, 96],
+      [64 * 17, 48],
+    ])
+      await checkRoutine(device, routine("sgemm"), random, { ...GENERAL, m, n: 37, k });
+  });
+  assert.ok(variants.includes("gemm 64 small team"));
+});
 
 test("gemm: thin edges cut off", async () => {
   const device = await ownDevice();

@@ -8,15 +8,15 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Formula;
 use crate::kernels::binder::Launch;
-use crate::shaders::{BAND, gemm::TILES};
+use crate::shaders::BAND;
+use crate::shaders::gemm::{PADDED, TILES, UNPADDED};
 use crate::tuning::{Choice, Tuning};
 
-/// Workgroup memory has 32 banks, and threads that store to the same bank take turns. A little padding
-/// after each slab spreads their stores over the banks, if the device has room for it.
-fn slab_bytes(tile: &Tile, scalar: Dtype, room: u32) -> u32 {
-    let plain = tile.side() * tile.pack * scalar.bytes() as u32;
-    let padded = plain + (128 / tile.depth).max(16);
-    if 2 * tile.depth * padded <= room { padded } else { plain }
+/// The packs that follow each slab, if the device has room for them; see shaders/gemm/padded.wgsl.
+fn gap(tile: &Tile, scalar: Dtype, room: u32) -> u32 {
+    let pack_bytes = tile.pack * scalar.bytes() as u32;
+    let gap = (128 / tile.depth).div_ceil(pack_bytes);
+    if 2 * tile.depth * (tile.side() + gap) * pack_bytes <= room { gap } else { 0 }
 }
 
 /// How long the substitute would take over a product, if it is one to have a substitute.
@@ -79,19 +79,34 @@ fn launch_tile(
     };
     let halved = (groups * u64::from(formula.batch_count())).saturating_mul(cost / 2);
     let cost = if triangle && halved <= work.tuning.submit_cost() { cost / 2 } else { cost };
+    // Without a ragged last strip the kernel is a little faster, but only a large product repays another pipeline.
+    let is_large =
+        groups * u64::from(formula.batch_count()) * u64::from(piece) * u64::from(tile.side().pow(2)) >= 1 << 30;
+    let whole_strips = a_band == Band::ALL
+        && depth.is_multiple_of(tile.strip())
+        && work.tuning.choose(Choice::GemmWhole, is_large.into()) != 0;
+    let gap = gap(tile, scalar, work.gpu.limits.max_compute_workgroup_storage_size);
     let no_sums = product.a.view.absent(scalar);
     let (first_k, sums) = carried.unwrap_or((0, &no_sums));
 
     product
-        .describe_a(&mut Launch::new(tile.name, scalar, tile.pack, &[&BAND, &TILES]))
+        .describe_a(&mut Launch::new(
+            tile.name,
+            scalar,
+            tile.pack,
+            &[&BAND, &TILES, if gap > 0 { &PADDED } else { &UNPADDED }],
+        ))
         .include(product.arithmetic.as_slice())
-        .constant("THREADS", tile.seats * tile.seats)
+        .constant("THREADS", tile.threads())
+        .constant("ROW_SEATS", tile.row_seats)
+        .constant("ROW_PACKS", tile.packs * tile.seats / tile.row_seats)
         .constant("SEATS", tile.seats)
         .constant("PACKS", tile.packs)
         .constant("DEPTH", tile.depth)
-        .constant("LOADS", 2 * tile.packs * tile.depth / tile.seats)
-        .constant("SLAB_BYTES", slab_bytes(tile, scalar, work.gpu.limits.max_compute_workgroup_storage_size))
-        .flag("SKIPS", tile.packs == 1)
+        .constant("LOADS", 2 * tile.packs * tile.depth / tile.row_seats)
+        .constant("GAP", gap)
+        .flag("SKIPS", tile.packs == 1 && tile.row_seats == tile.seats)
+        .flag("WHOLE_STRIPS", whole_strips)
         .flag("A_ALONG_K", a_along_k)
         .flag("B_ALONG_K", b_along_k)
         .flag("UNROLLED", work.tuning.unrolls() && tile.pack > 1)

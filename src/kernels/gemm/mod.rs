@@ -83,7 +83,7 @@ impl Product {
         let is_plain = self.a_band == Band::ALL && self.arithmetic.is_none() && self.depth() > 0;
         match tuning.choose(Choice::GemmKernel, preferred) {
             1 if is_plain && self.depth() <= tuning.longest_run() => Kernel::Tiny,
-            2 if is_plain && !self.is_banded() => Kernel::Thin,
+            2 if is_plain => Kernel::Thin,
             _ => Kernel::Tiles,
         }
     }
@@ -108,7 +108,7 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
     let (scalar, shape, depth, batch_count) = (product.scalar, product.shape(), product.depth(), formula.batch_count());
     match product.kernel(&work.tuning, batch_count) {
         Kernel::Tiny => return tiny::launch(work, &product, &formula),
-        Kernel::Thin if shape.0 == 1 && product.a.rest.is_empty() => {
+        Kernel::Thin if shape.0 == 1 && product.a.rest.is_empty() && !product.is_banded() => {
             formula.transpose();
             let terms = Terms::with_vector(product.b.transposed(), &product.a.view.transposed());
             return reduce(work, Reduction::products(scalar), &terms, &formula);
@@ -117,14 +117,14 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         Kernel::Tiles => {}
     }
     // A batch has many tiles already, and the scratch of a split or a copy would be needed for each matrix.
-    let may_split = batch_count == 1 && whole_a && scalar != Dtype::U32;
+    let may_split = batch_count == 1 && scalar != Dtype::U32;
     let problem = Problem { scalar, shape, depth, batch_count, may_split };
-    if let Some(digits) = Digits::choose(&work.tuning, &problem) {
+    if let Some(digits) = Digits::choose(&work.tuning, &problem, product.normwise) {
         return digits.product(work, &product, &formula);
     }
     if batch_count > 1
         && work.status.is_none()
-        && Digits::choose(&work.tuning, &Problem { batch_count: 1, ..problem }).is_some()
+        && Digits::choose(&work.tuning, &Problem { batch_count: 1, ..problem }, product.normwise).is_some()
     {
         return one_by_one(work, &product, &formula);
     }

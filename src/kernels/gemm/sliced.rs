@@ -86,14 +86,15 @@ struct Panel<'a> {
 
 impl Digits {
     /// The kind to use for a product, if slices are worth their extra passes.
-    pub fn choose(tuning: &Tuning, problem: &Problem) -> Option<&'static Self> {
+    pub fn choose(tuning: &Tuning, problem: &Problem, normwise: bool) -> Option<&'static Self> {
         let (Problem { shape: (m, n), depth: k, .. }, profile) = (*problem, &tuning.profile);
         if !problem.scalar.is_double() || k == 0 {
             return None;
         }
         // The scratch is bounded for one product, but a batch would need it for each.
+        // Normwise digits round more coarsely, so they must gain more.
         let pays = problem.batch_count == 1
-            && m.min(n) >= profile.digits_from_side
+            && m.min(n) / if normwise { 4 } else { 1 } >= profile.digits_from_side
             && k >= profile.digits_from_depth
             && u64::from(m) * u64::from(n) >= u64::from(profile.digits_from_terms / k);
         let packs = profile.packs_digits != 0 && tuning.packed_dot != PackedDot::Missing;

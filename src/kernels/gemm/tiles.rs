@@ -9,9 +9,10 @@ pub struct Tile {
     pub name: &'static str,
     /// The elements in one load.
     pub pack: u32,
-    /// The workgroup is a square of threads with this many a side.
+    /// The threads sit in `row_seats` rows of `seats`.
     pub seats: u32,
-    /// Each thread has a square of sums with this many packs a side.
+    pub row_seats: u32,
+    /// The packs of sums that a thread has across. Down, it has as many as make the tile square.
     pub packs: u32,
     /// The packs along k that are staged in workgroup memory at a time: a *strip*.
     pub depth: u32,
@@ -21,26 +22,52 @@ pub struct Tile {
 
 /// For f32, and for the digits of f64.
 static FOR_WORDS: [Tile; 4] = [
-    Tile { name: "gemm 128", pack: 4, seats: 16, packs: 2, depth: 4, speed: |gpu| gpu.speed_of_tile_128 },
+    Tile {
+        name: "gemm 128",
+        pack: 4,
+        seats: 16,
+        row_seats: 16,
+        packs: 2,
+        depth: 4,
+        speed: |gpu| gpu.speed_of_tile_128,
+    },
     Tile {
         name: "gemm 64 small team",
         pack: 4,
-        seats: 8,
-        packs: 2,
-        depth: 4,
+        seats: 16,
+        row_seats: 8,
+        packs: 1,
+        depth: 8,
         speed: |gpu| gpu.speed_of_tile_64_small_team,
     },
-    Tile { name: "gemm 64", pack: 4, seats: 16, packs: 1, depth: 8, speed: |gpu| gpu.speed_of_tile_64 },
-    Tile { name: "gemm 32", pack: 4, seats: 8, packs: 1, depth: 4, speed: |gpu| gpu.speed_of_tile_32 },
+    Tile { name: "gemm 64", pack: 4, seats: 16, row_seats: 16, packs: 1, depth: 8, speed: |gpu| gpu.speed_of_tile_64 },
+    Tile { name: "gemm 32", pack: 4, seats: 8, row_seats: 8, packs: 1, depth: 4, speed: |gpu| gpu.speed_of_tile_32 },
 ];
 static FOR_C32: [Tile; 2] = [
-    Tile { name: "gemm 64", pack: 2, seats: 16, packs: 2, depth: 8, speed: |gpu| gpu.speed_of_complex_tile_64 },
-    Tile { name: "gemm 16", pack: 2, seats: 8, packs: 1, depth: 8, speed: |gpu| gpu.speed_of_complex_tile_16 },
+    Tile {
+        name: "gemm 64",
+        pack: 2,
+        seats: 16,
+        row_seats: 16,
+        packs: 2,
+        depth: 8,
+        speed: |gpu| gpu.speed_of_complex_tile_64,
+    },
+    Tile {
+        name: "gemm 16",
+        pack: 2,
+        seats: 8,
+        row_seats: 8,
+        packs: 1,
+        depth: 8,
+        speed: |gpu| gpu.speed_of_complex_tile_16,
+    },
 ];
 /// Emulated f64 arithmetic costs far more than any load, so a thread gains nothing from having more than one sum.
-static FOR_DOUBLES: [Tile; 1] = [Tile { name: "gemm 16", pack: 1, seats: 16, packs: 1, depth: 8, speed: |_| 100 }];
+static FOR_DOUBLES: [Tile; 1] =
+    [Tile { name: "gemm 16", pack: 1, seats: 16, row_seats: 16, packs: 1, depth: 8, speed: |_| 100 }];
 static FOR_DOUBLES_WITH_128_THREADS: [Tile; 1] =
-    [Tile { name: "gemm 8", pack: 1, seats: 8, packs: 1, depth: 4, speed: |_| 100 }];
+    [Tile { name: "gemm 8", pack: 1, seats: 8, row_seats: 8, packs: 1, depth: 4, speed: |_| 100 }];
 
 pub const SPEED_OF_SUBSTITUTE: u32 = 10;
 
@@ -53,14 +80,26 @@ impl Tile {
             Dtype::F64 | Dtype::C64 => &FOR_DOUBLES,
             _ => &FOR_WORDS,
         };
-        all.iter().filter(|tile| tile.seats.pow(2) <= threads).collect()
+        all.iter().filter(|tile| tile.threads() <= threads).collect()
     }
 
     /// The tile that serves while this one compiles. Each thread has a single sum, so its shader is short. It takes the
     /// same terms in the same order and in strips of the same length, so it gives the same bits.
     pub fn substitute(&self, threads: u32) -> Self {
         let seats = if threads < 256 { 8 } else { 16 };
-        Self { name: "gemm substitute", pack: 1, seats, packs: 1, depth: self.strip(), speed: |_| SPEED_OF_SUBSTITUTE }
+        Self {
+            name: "gemm substitute",
+            pack: 1,
+            seats,
+            row_seats: seats,
+            packs: 1,
+            depth: self.strip(),
+            speed: |_| SPEED_OF_SUBSTITUTE,
+        }
+    }
+
+    pub fn threads(&self) -> u32 {
+        self.seats * self.row_seats
     }
 
     pub fn side(&self) -> u32 {

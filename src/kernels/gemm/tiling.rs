@@ -51,7 +51,7 @@ impl Problem {
         let piece = self.piece(tile, pieces);
         let groups = tile.count(self.shape) * u64::from(self.batch_count) * u64::from(pieces);
         // A workgroup of 64 threads uses only half a core, so one takes as long as two do.
-        let fewest_rounds = if tile.seats.pow(2) <= 64 { 2 } else { 1 };
+        let fewest_rounds = if tile.threads() <= 64 { 2 } else { 1 };
         let rounds = groups.div_ceil(profile.cores.into()).max(fewest_rounds);
         let per_term = rounds.saturating_mul(u64::from(tile.side().pow(2)) * operation_cost(self.scalar));
         let rate = (profile.operations_per_core * (tile.speed)(profile) / 100).max(1);
@@ -83,7 +83,12 @@ impl Tiling {
             }
         }
         let (_, best_tile, best_pieces) = best;
-        let tile = *tiles[tuning.choose(Choice::GemmTile, best_tile) as usize % tiles.len()];
+        let mut tile = *tiles[tuning.choose(Choice::GemmTile, best_tile) as usize % tiles.len()];
+        // A small team's long strips hide its waits on a core that has few workgroups. With many, short ones let more run at once.
+        let groups = tile.count(problem.shape) * u64::from(problem.batch_count);
+        if tile.row_seats < tile.seats && groups > 4 * u64::from(tuning.profile.cores) {
+            tile.depth /= 2;
+        }
 
         // However fast it would be, no thread may run too long. Products of digits come already cut; see sliced.rs.
         let fewest = if scalar == Dtype::U32 { 1 } else { depth.div_ceil(tuning.longest_run()) };

@@ -91,6 +91,10 @@ impl Problem {
 
     fn loads_each(&self, tuning: &Tuning) -> u32 {
         let profile = &tuning.profile;
+        if self.emulated {
+            // Merging two threads' totals costs more than a term does.
+            return 4 * profile.reduce_loads_each;
+        }
         if self.stored.has_blocks() { profile.reduce_quantised_loads_each } else { profile.reduce_loads_each }
     }
 
@@ -109,7 +113,7 @@ impl Problem {
             // One load across the rows has an element of each.
             return self.pack;
         }
-        if self.pack == 1 && !self.emulated || !self.has_common_vector {
+        if self.pack == 1 || self.emulated || !self.has_common_vector {
             return 1;
         }
         // A thread with several rows loads the vector once for all of them. The smaller the matrix's elements,
@@ -117,7 +121,6 @@ impl Problem {
         let elements = u64::from(self.rows) * u64::from(self.length);
         let large = self.rows >= 64 && self.length >= 1024 && elements >= tuning.profile.share_vector_from.into();
         let preferred = match (large && self.has_b, self.stored.has_blocks()) {
-            _ if self.emulated => 1,
             (false, _) => 1,
             (true, false) => 2,
             (true, true) => 4,
@@ -130,8 +133,13 @@ impl Problem {
         let (rows, loads) = (self.rows.div_ceil(totals), self.reach.div_ceil(self.pack));
         let for_long_rows = loads / self.loads_each(tuning);
         // Few rows need more lanes to fill the GPU, down to two loads for each.
-        let to_fill = (self.enough_groups(tuning) * tuning.threads).div_ceil(rows.max(1)).max(8).min(loads / 2);
-        let preferred = power_of_two_within(for_long_rows.max(to_fill).max(loads.min(2)), tuning.threads);
+        let to_fill = (self.enough_groups(tuning) * tuning.threads).div_ceil(rows.max(1));
+        let side_by_side = if self.emulated { (loads / 8).min(8) } else { 8 };
+        let to_fill = to_fill.max(side_by_side).min(loads / 2);
+        let preferred = power_of_two_within(
+            for_long_rows.max(to_fill).max(loads.min(2) * u32::from(!self.emulated)),
+            tuning.threads,
+        );
         let lanes = tuning.choose(Choice::ReduceLanes, preferred);
         Team { lanes, blocks: rows.div_ceil(tuning.threads / lanes), stride: lanes * self.pack, span: self.reach }
     }

@@ -13,9 +13,8 @@ use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::reduce::{ACROSS, ALONG, FIRST_PASS, SECOND_PASS, TREE, tree};
-use crate::shaders::reductions::{ELEMENTS, F64_PRODUCTS, MERGED, PRODUCTS, SCALAR_SUM};
+use crate::shaders::reductions::{ELEMENTS, F64_PAIRS, F64_PRODUCTS, MERGED, PRODUCTS, SCALAR_SUM};
 use crate::shaders::{BAND, Source};
-use crate::tuning::{Choice, Tuning};
 
 /// What is computed: the files that define it (see shaders/reduce/first_pass.wgsl), the type that
 /// they compute in, and the type that stores a total.
@@ -41,7 +40,7 @@ impl Reduction {
     /// Σ a·b
     pub fn products(scalar: Dtype) -> Self {
         match scalar {
-            Dtype::F64 => Self::new([&F64_PRODUCTS; 2], scalar, scalar),
+            Dtype::F64 => Self::new([&F64_PRODUCTS, &F64_PAIRS], scalar, scalar),
             _ => Self::sum(&PRODUCTS, scalar),
         }
     }
@@ -87,7 +86,7 @@ impl Terms {
         Self { b: (&x.transposed().broadcast(terms.a.shape())).into(), ..terms }
     }
 
-    fn problem(&self, tuning: &Tuning, reduction: Reduction, batch_count: u32) -> Problem {
+    fn problem(&self, reduction: Reduction, batch_count: u32) -> Problem {
         let (rows, length) = self.a.shape();
         let reach = self.band.width().min(length.into()) as u32;
         // The few elements that a row has in a narrow band lie close together in either layout.
@@ -100,7 +99,9 @@ impl Terms {
             _ => (16 / stored.bytes() as u32).min(if along { 8 } else { 4 }),
         };
         // Wide loads need a pipeline of their own, which is not worth compiling for a tiny problem.
-        let worthwhile = (!emulated || tuning.is_forced(Choice::ReducePack)) && rows.max(length) > 16 && memory.cols >= widest;
+        let worthwhile = (!emulated || stored == Dtype::F64 && self.b.view.cols > 0)
+            && rows.max(length) > 16
+            && memory.cols >= widest;
         let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
         let vector = &self.b.view;
         let has_common_vector = vector.row_stride == 0 && self.band == Band::ALL;
@@ -131,7 +132,7 @@ pub fn keep(totals: &View) -> Formula {
 /// The formula's operands are vectors with one element per row.
 pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Formula) -> Result {
     let count = formula.batch_count();
-    let layout = Layout::choose(&work.tuning, &terms.problem(&work.tuning, reduction, count), true);
+    let layout = Layout::choose(&work.tuning, &terms.problem(reduction, count), true);
     let (rows, pieces) = (terms.a.shape().0, layout.pieces);
     if pieces == 1 {
         return Pass { reduction, first: None, layout: &layout, spread: false }.run(work, terms, formula);
@@ -143,7 +144,7 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
 
     Pass { reduction, first: None, layout: &layout, spread: false }.run(work, terms, &keep(&partials))?;
     let totals = Terms { b: absent(&terms.b), ..Terms::of(&partials) };
-    let layout = Layout::choose(&work.tuning, &totals.problem(&work.tuning, reduction, count), false);
+    let layout = Layout::choose(&work.tuning, &totals.problem(reduction, count), false);
     Pass { reduction, first: Some(absent(&terms.a)), layout: &layout, spread: false }.run(work, &totals, formula)
 }
 
@@ -151,7 +152,7 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
 /// The formula may be run without the reduction's files, so it must not use their types or functions.
 pub fn reduce_and_spread(work: &mut Work, reduction: Reduction, terms: &Terms, formula: Formula) -> Result {
     let count = formula.batch_count();
-    let layout = Layout::choose(&work.tuning, &terms.problem(&work.tuning, reduction, count), true);
+    let layout = Layout::choose(&work.tuning, &terms.problem(reduction, count), true);
     let (rows, length) = terms.a.shape();
     if let Some(held) = held::Held::choose(&work.tuning, &layout, terms) {
         return held.run(work, reduction, terms, formula);
