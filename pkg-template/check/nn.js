@@ -162,6 +162,25 @@ const linear = (tokens, swiglu) => (stage, type) => {
 };
 
 /** @type {Case} */
+function decoderStep(stage, type) {
+  const [[x, [token]], [weights, rows], [gains]] = [
+    stored(stage, "f32", 1, 96),
+    stored(stage, type, 2, 96, 1),
+    fractions(1, 96, 2),
+  ];
+  const [cache, positions] = [stage.matrix("f32", zeros(3, 2)), stage.vector("u32", [2])];
+  stage.call(nn.linear, x, weights, [], {
+    rmsNorm: stage.vector("f32", gains),
+    rotary: stage.vector("f32", [0.5]),
+    positions,
+    cache,
+  });
+  const normed = token.map((value, j) => (gains[j] * value) / Math.sqrt(inner(token, token) / 96 + 1e-5));
+  const [[a, b], [cos, sin]] = [rows.map((row) => inner(row, normed)), [Math.cos(1), Math.sin(1)]];
+  stage.expect(cache, [0, 0, 0, 0, a * cos - b * sin, b * cos + a * sin], LOOSE);
+}
+
+/** @type {Case} */
 function rotary(stage, type) {
   const [[x, rows], out] = [stored(stage, type, 3, 8), stage.matrix("f32", zeros(3, 8))];
   const [frequencies, positions] = [
@@ -203,20 +222,24 @@ const CASES = [
   ["map: silu", "f32", activation(nn.silu, silu)],
   ["map: adam", "f32", adam],
   ["reduce, along rows: softmax", "f32", softmaxAlong(1)],
+  ["reduce, along rows that are read twice: softmax", "f32", softmaxAlong(1), { "reduce.held": 0 }],
   ["reduce, across rows: softmax", "f32", softmaxAlong(0)],
   ["reduce: softmaxCrossEntropy", "f32", loss],
   ["reduce: rmsNorm", "f32 bf16", norm(false)],
   ["reduce: layerNorm", "f32 bf16", norm(true)],
   ["reduce: argmax", "f32", argmax],
   ["reduce: sample", "f32", sample],
-  ["reduce: linear", WEIGHTS, linear(1)],
-  ["reduce: linear with swiglu", "f32 Q4_0", linear(1, true)],
+  ["token: linear", WEIGHTS, linear(1)],
+  ["token: linear with swiglu", "f32 Q4_0", linear(1, true)],
+  ["token: linear with a norm, rotary and a cache", "bf16", decoderStep],
+  ["gemm, thin: linear", "bf16 Q4_0", linear(3)],
   ["gemm: linear", WEIGHTS, linear(33)],
-  ["sort: topK", "f32", topK],
+  ["select: topK", "f32", topK],
   ["gather", `${WEIGHTS} f64 u32`, gather],
   ["scatter", "f32 f64 bf16 u32", scatter],
   ["rotary", "f32 bf16", rotary],
   ["attention", "f32 bf16", attention, { "attention.pieces": 1 }],
+  ["attention of a prompt", "f32", attention, { "attention.queries": 16 }],
   ["attention, in pieces", "f32", attention, { "attention.pieces": 3 }],
 ];
 

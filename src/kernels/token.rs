@@ -78,7 +78,15 @@ impl Layer<'_> {
         let pairs = tuning.choose(Choice::ReduceTotals, if is_large && is_quantised { 4 } else { 2 }).div_ceil(2);
         let teams = rows.div_ceil(2 * pairs).saturating_mul(count);
         let to_fill = 1 << (tuning.profile.reduce_groups * THREADS / teams).max(8).ilog2();
-        let preferred = to_fill.max(loads / 8).min(loads).next_power_of_two();
+        // Many lanes keep a long row's loads under way together. On a short one, they would cost more to add up.
+        let each = if is_quantised {
+            8
+        } else if loads >= 2 * THREADS {
+            2
+        } else {
+            16
+        };
+        let preferred = to_fill.max(loads / each).min(loads).next_power_of_two();
         (tuning.choose(Choice::ReduceLanes, preferred).min(THREADS), pairs)
     }
 

@@ -53,6 +53,7 @@ export function testSolvers(dtype) {
         [5, 3],
         [64, 2],
         [5, 70],
+        [17, 70],
         [67, 1],
         [150, 9, "turned"],
         [13, 5, "inset"],

@@ -26,13 +26,17 @@ export const CASES = [
   trial("sgemv", { sides: [300], choices: { "reduce.pieces": 3 }, accepts: ([trans]) => trans === "transpose" }),
   trial("ssymv", { sides: [150], choices: { "symv.tiled": 1 } }),
   trial("sgemm", { sides: [150], choices: { "longest.run": 64 } }),
+  trial("sgemm", { sides: [13], choices: { "gemm.kernel": 1 } }),
+  trial("cgemm", { sides: [37], choices: { "gemm.kernel": 2, "reduce.lanes": 4 } }),
   trial("strsm", { choices: { "substitute.steps": 2 } }),
   trial("dtbsv", { choices: { "substitute.steps": 8 } }),
   trial("dgemm", { choices: { "gemm.digits": 1, "gemm.panel": 32 } }),
   trial("zherk", { choices: { "gemm.digits": 2 }, needsPackedDot: true }),
   trial("softmax", { sides: [300], choices: { "reduce.pieces": 3, "reduce.lanes": 2 } }),
   trial("topK", { sides: [300], accepts: isMatrix }),
+  trial("topK", { sides: [300], accepts: ([x, values]) => !x.isMatrix && values.length === 1 }),
   trial("attention", { sides: [160], choices: { "attention.pieces": 3 }, accepts: isMatrix }),
+  trial("attention", { sides: [64], choices: { "attention.queries": 4 }, accepts: isMatrix }),
   trial("scatter", { sides: [600], integersBelow: 2, accepts: option("accumulate", true) }),
   trial("gather", { sides: [64], wanted: { table: "Q4_0" } }),
   trial("copy", { wanted: { x: "Float32Array", out: "BFloat16Array" } }),
@@ -40,6 +44,7 @@ export const CASES = [
   trial("linear", {
     accepts: (args) => isMatrix(args) && option("swiglu", true)(args) && option("accumulate", true)(args),
   }),
+  trial("linear", { sides: [64], choices: { "gemm.kernel": 2 }, accepts: (args) => isMatrix(args) }),
   trial("linear", { accepts: (args) => Array.isArray(args[1]) && option("swiglu", false)(args) }),
 ];
 

@@ -36,8 +36,10 @@ fn substitute(is_upper: bool, is_unit: bool) {
 }
 
 fn run(group: u32, thread: u32) {
-  join_team(group, thread);
-  if (!present || member >= params.cols) { return; }
+  let id = group * THREADS + thread;
+  member = id % params.cols;
+  batch_index = id / params.cols;
+  if (batch_index >= params.count || is_skipped(batch_index)) { return; }
   var size = Real();
   for (var i = 0u; i < params.rows; i++) { size = greater(size, size_of(load_b(i, member))); }
   let power = power_for(size, ROOMY);

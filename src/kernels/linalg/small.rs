@@ -11,6 +11,7 @@ use crate::shaders::linalg::{DETERMINANT, ELIMINATION, PIVOTING, REFLECTOR, TEAM
 use crate::tuning::Choice;
 
 const LARGEST_ORDER: u32 = 64;
+const TINY_ORDER: u32 = 16;
 /// Small teams share a workgroup of this many threads. More would only wait for each other at the barriers.
 const THREADS: u32 = 32;
 /// A typical number of Jacobi's sweeps, for the watchdog.
@@ -65,11 +66,11 @@ struct Tiles {
 
 impl Tiles {
     fn new(work: &mut Work, a: &View, is_jacobi: bool) -> Result<Self> {
-        let (scalar, count, side) = (a.dtype, a.batch.count, side_for(a.rows.max(a.cols)));
-        let (size, layers) = if is_jacobi { (side * (side / 16).max(1), 2) } else { (side, 1) };
+        let (scalar, count, side) = (a.dtype, a.batch.count, side_for(a.cols));
+        let (size, height) = if is_jacobi { (side * (side / 16).max(1), 2 * side) } else { (side, side_for(a.rows)) };
         let size = size.min(work.tuning.threads);
         // Jacobi's methods also keep a few numbers for each thread.
-        let elements = layers * side * (side + 1) + if is_jacobi { 4 * size + side } else { 0 };
+        let elements = height * (side + 1) + if is_jacobi { 4 * size + side } else { 0 };
         let room = (work.gpu.limits.max_compute_workgroup_storage_size - 16) / (elements * scalar.bytes() as u32 + 4);
         let fitting = room * work.tuning.choose(Choice::LinalgStaged, 1);
         let spill = match fitting {
@@ -77,11 +78,7 @@ impl Tiles {
             _ => a.absent(scalar),
         };
         let together = 1 << fitting.min(THREADS / size).max(1).ilog2();
-        Ok(Self {
-            teams: Teams { scalar, count, shape: a.shape(), side, size, together },
-            height: layers * side,
-            spill,
-        })
+        Ok(Self { teams: Teams { scalar, count, shape: a.shape(), side, size, together }, height, spill })
     }
 
     fn launch<'a>(&'a self, variant: &'static str, sources: &[&'static Source], a: &'a View) -> Launch<'a> {
@@ -92,7 +89,11 @@ impl Tiles {
     }
 
     fn run(&self, work: &mut Work, launch: &mut Launch, passes: u64) -> Result {
-        self.teams.run(work, launch, passes * u64::from(self.teams.side).pow(3))
+        self.teams.run(
+            work,
+            launch,
+            passes * u64::from(self.teams.side).pow(2) * u64::from(self.teams.side.max(self.teams.shape.0)),
+        )
     }
 }
 
@@ -161,9 +162,14 @@ pub struct Triangles {
     pub halves: u32,
 }
 
+/// Whether `solve` takes these right-hand sides. A tiny system may have any number, since each has a thread.
+pub fn solves(work: &Work, x: &View) -> bool {
+    takes(work, (x.rows, if x.rows <= TINY_ORDER { 1 } else { x.cols }))
+}
+
 /// x ← A⁻¹b. They may be the same memory.
 pub fn solve(work: &mut Work, a: &Triangles, b: &View, x: &View) -> Result {
-    let teams = Teams::by_column(x.dtype, x.batch.count, x.shape());
+    let teams = Teams { shape: x.shape(), ..Teams::by_column(x.dtype, x.batch.count, (x.rows, 1)) };
     let bits = |test: fn(&View) -> bool| u32::from(test(&a.lower)) | u32::from(test(&a.upper)) << 1;
     // The shader skips a unit diagonal, so its loads need not supply the ones.
     let [lower, upper] = [&a.lower, &a.upper].map(|triangle| triangle.unit_if(false));
@@ -175,7 +181,8 @@ pub fn solve(work: &mut Work, a: &Triangles, b: &View, x: &View) -> Result {
         .param("halves", a.halves);
     launch.read("lower", &lower, false).read("upper", &upper, false).read("pivots", &a.pivots, false);
     launch.read("power", &a.power, false).read("b", b, false).write("x", x, false);
-    teams.run(work, &mut launch, x.len() * u64::from(x.rows))
+    let columns = u64::from(x.batch.count) * u64::from(x.cols);
+    launch.run(work, columns.div_ceil(THREADS.into()), cost(x.dtype, u64::from(THREADS * x.rows * x.rows)))
 }
 
 /// From LU factors that are scaled by `power`. With `parts`, `value` gets only the sign, and the magnitude is

@@ -53,7 +53,7 @@ impl Triangles {
         if x.is_empty() {
             return Ok(());
         }
-        if small::takes(work, x.shape()) {
+        if small::solves(work, x) {
             return small::solve(work, self, b, x);
         }
         let Scaled { view, power } = Scaled::by_column(work, b, Range::Roomy, x.batch.count)?;
