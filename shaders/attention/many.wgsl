@@ -4,17 +4,21 @@
 const SEATS = 16u;
 const TILE = 4u * SEATS;
 
-// First a STRIP of packs of each key, and later the weights of each seat's four keys for each query. The padding
-// spreads neighbouring threads' stores over the banks of workgroup memory.
+// First a STRIP of packs of each key. Later the weights of each seat's four keys for each query, followed by some of the
+// values. The padding spreads neighbouring threads' stores over the banks of workgroup memory.
 const KEY_LINE = TILE + 1u;
 const WEIGHT_LINE = QUERIES + 1u;
-var<workgroup> staged: array<vec4f, max(STRIP * KEY_LINE, SEATS * WEIGHT_LINE)>;
+const VALUES_START = SEATS * WEIGHT_LINE;
+const VALUES = 4u * SCORERS * PACKS;
+var<workgroup> staged: array<vec4f, max(STRIP * KEY_LINE, VALUES_START + VALUES)>;
 // The most keys that a query sees, and the complement of the fewest.
 var<workgroup> extremes: array<atomic<u32>, 2>;
 var<workgroup> reach: vec2u;
 
 var<private> seat: vec2u;
-var<private> next: array<vec4f, LOADS>;
+// What will be staged next is loaded while the last is used.
+var<private> next_keys: array<vec4f, KEY_LOADS>;
+var<private> next_values: array<vec4f, VALUE_LOADS>;
 var<private> scores: array<vec4f, EACH>;
 var<private> peak: array<f32, EACH>;
 var<private> total: array<f32, EACH>;
@@ -23,19 +27,19 @@ var<private> sums: array<array<vec4f, SHARE>, EACH>;
 fn own_query(r: u32) -> u32 { return seat.x + r * 8u; }
 
 fn fetch_keys(thread: u32, start: u32, column: u32, end: u32) {
-  for (var l = 0u; l < LOADS; l++) { // unroll
+  for (var l = 0u; l < KEY_LOADS; l++) { // unroll
     let at = thread + l * THREADS;
-    next[l] = load_pack_keys(min(start + at / STRIP, end - 1u), column + at % STRIP * PACK, 1u);
+    next_keys[l] = load_pack_keys(min(start + at / STRIP, end - 1u), column + at % STRIP * PACK, 1u);
   }
 }
 
 fn score_tile(thread: u32, start: u32, column: u32, end: u32) {
   scores = array<vec4f, EACH>();
   for (var strip = 0u; strip < PACKS; strip += STRIP) {
-    workgroupBarrier();
-    for (var l = 0u; l < LOADS; l++) { // unroll
+    if (strip > 0u) { workgroupBarrier(); }
+    for (var l = 0u; l < KEY_LOADS; l++) { // unroll
       let at = thread + l * THREADS;
-      if (at < STRIP * TILE) { staged[at % STRIP * KEY_LINE + at / STRIP] = next[l]; }
+      if (at < STRIP * TILE) { staged[at % STRIP * KEY_LINE + at / STRIP] = next_keys[l]; }
     }
     workgroupBarrier();
     // After the last strip comes the first of the next tile.
@@ -83,27 +87,53 @@ fn weigh_tile(start: u32) {
       sums[r][s] *= kept;
     }
   }
-  workgroupBarrier();
+}
+
+// The values of the keys that SCORERS seats have scored, from the `first` of those.
+fn fetch_values(thread: u32, start: u32, first: u32, column: u32, end: u32) {
+  for (var l = 0u; l < VALUE_LOADS; l++) { // unroll
+    let at = thread + l * THREADS;
+    let key = start + at / PACKS % 4u * SEATS + first + at / PACKS / 4u;
+    next_values[l] = load_pack_values(min(key, end - 1u), column + at % PACKS * PACK, 1u);
+  }
 }
 
 // Adds the values of the four keys that one seat scored. What lies past a query's position may be anything, even NaN,
 // so unless all queries see the whole tile, those are `masked`.
-fn add_values(scorer: u32, start: u32, column: u32, end: u32, masked: bool) {
+fn add_values(start: u32, first: u32, offset: u32, masked: bool) {
   var values: array<array<vec4f, SHARE>, 4>;
   for (var c = 0u; c < 4u; c++) { // unroll
-    let key = start + c * SEATS + scorer;
     for (var s = 0u; s < SHARE; s++) { // unroll
-      values[c][s] = load_pack_values(select(key, min(key, end - 1u), masked), column + min(s * SEATS + seat.y, PACKS - 1u) * PACK, 1u);
+      values[c][s] = staged[VALUES_START + (4u * offset + c) * PACKS + min(s * SEATS + seat.y, PACKS - 1u)];
     }
   }
   for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
-    let weight = staged[scorer * WEIGHT_LINE + own_query(r)];
+    let weight = staged[(first + offset) * WEIGHT_LINE + own_query(r)];
     for (var c = 0u; c < 4u; c++) { // unroll
-      let is_seen = !masked | (start + c * SEATS + scorer < limits[own_query(r)]);
+      let is_seen = !masked | (start + c * SEATS + first + offset < limits[own_query(r)]);
       for (var s = 0u; s < SHARE; s++) { // unroll
         sums[r][s] = select(sums[r][s], fma(vec4f(weight[c]), values[c][s], sums[r][s]), is_seen);
       }
     }
+  }
+}
+
+fn add_tile(thread: u32, start: u32, column: u32, seen: vec2u) {
+  for (var first = 0u; first < SEATS; first += SCORERS) {
+    for (var l = 0u; l < VALUE_LOADS; l++) { // unroll
+      let at = thread + l * THREADS;
+      if (at < VALUES) { staged[VALUES_START + at] = next_values[l]; }
+    }
+    workgroupBarrier();
+    if (first + SCORERS < SEATS) { fetch_values(thread, start, first + SCORERS, column, seen.y); }
+    if (start + TILE <= seen.x) {
+      for (var offset = 0u; offset < SCORERS; offset++) { // unroll if UNROLLED
+        add_values(start, first, offset, false);
+      }
+    } else {
+      for (var offset = 0u; offset < SCORERS; offset++) { add_values(start, first, offset, true); }
+    }
+    workgroupBarrier();
   }
 }
 
@@ -132,20 +162,11 @@ fn run(group: u32, thread: u32) {
   fetch_keys(thread, task.piece * TILE, column, max(seen.y, 1u));
   for (var start = task.piece * TILE; start < seen.y; start += params.pieces * TILE) {
     score_tile(thread, start, column, seen.y);
+    fetch_values(thread, start, 0u, column, seen.y);
     weigh_tile(start);
-    if (start + TILE <= seen.x) {
-      // Written out, the loads of AHEAD seats' values wait together.
-      for (var scorer = 0u; scorer < SEATS; scorer += AHEAD) {
-        for (var u = 0u; u < AHEAD; u++) { // unroll
-          add_values(scorer + u, start, column, seen.y, false);
-        }
-      }
-    } else {
-      for (var scorer = 0u; scorer < SEATS; scorer++) { add_values(scorer, start, column, seen.y, true); }
-    }
+    add_tile(thread, start, column, seen);
   }
 
-  workgroupBarrier();
   for (var r = 0u; r < EACH; r++) { // unroll if UNROLLED
     staged[seat.y * WEIGHT_LINE + own_query(r)].x = total[r];
   }

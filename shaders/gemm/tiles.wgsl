@@ -95,11 +95,12 @@ fn multiply(depth: u32, line: u32, seat: vec2u, masked: bool, diagonal: i32) {
   for (var p = 0u; p < ROW_PACKS; p++) { // unroll
     a[p] = strips[0][depth].packs[line][p * ROW_SEATS / SEATS][p * ROW_SEATS % SEATS + seat.x];
   }
+  // The order of these loops and of the loads above decides which registers NVIDIA's compiler picks. Others cost up to a tenth.
   for (var m = 0u; m < ROW_PACKS; m++) { // unroll
-    for (var r = 0u; r < PACK; r++) { // unroll
-      let own = diagonal - i32(m * ROW_SEATS * PACK + r);
-      if (!masked | ((own >= i32(params.a_lowest)) & (own <= i32(params.a_highest)))) {
-        for (var n = 0u; n < PACKS; n++) { // unroll
+    for (var n = 0u; n < PACKS; n++) { // unroll
+      for (var r = 0u; r < PACK; r++) { // unroll
+        let own = diagonal - i32(m * ROW_SEATS * PACK + r);
+        if (!masked | ((own >= i32(params.a_lowest)) & (own <= i32(params.a_highest)))) {
           for (var c = 0u; c < PACK; c++) { // unroll
             sums[m][r][n][c] = sum_add_product(sums[m][r][n][c], a[m][r], b[n][c]);
           }

@@ -28,10 +28,12 @@ fn finish(out: &View) -> Formula {
 struct Tile {
     queries: u32,
     keys: u32,
+    /// In many.wgsl, the seats whose keys' values are staged together.
+    scorers: u32,
 }
 
 /// That of shaders/attention/few.wgsl.
-const FOR_FEW: Tile = Tile { queries: 4, keys: THREADS / 4 };
+const FOR_FEW: Tile = Tile { queries: 4, keys: THREADS / 4, scorers: 0 };
 /// The rows and columns in which the threads of many.wgsl sit.
 const SEATS: (u32, u32) = (8, 16);
 
@@ -103,19 +105,21 @@ impl Attention<'_> {
         (self.head_size / 4).div_ceil(SEATS.1)
     }
 
-    /// As many queries as there are, and as there is room for in workgroup memory.
+    /// The largest that the queries fill, and that workgroup memory has room for.
     fn tile(&self, work: &Work) -> Tile {
-        let (all, keys) = (self.q.rows.saturating_mul(self.sharing()), 4 * SEATS.1);
-        let fits = |&each: &u32| {
-            let queries = each * SEATS.0;
-            let staged = (self.strip() * (keys + 1)).max(SEATS.1 * (queries + 1));
+        let wanted = work.tuning.choose(Choice::AttentionQueries, self.q.rows.saturating_mul(self.sharing()));
+        let fits = |&Tile { queries, keys, scorers }: &Tile| {
+            let staged = (self.strip() * (keys + 1)).max(SEATS.1 * (queries + 1) + scorers * self.head_size);
             let bytes = 4 * queries * (self.head_size + 2) + 16 * staged + 32;
-            // A long head gives a thread many sums, so it gets fewer queries.
-            (each == 2 || self.share() == 1) && bytes <= work.gpu.limits.max_compute_workgroup_storage_size
+            queries <= wanted && bytes <= work.gpu.limits.max_compute_workgroup_storage_size
         };
-        let wanted = work.tuning.choose(Choice::AttentionQueries, all);
-        let each = [4, 2].into_iter().filter(fits).find(|each| each * SEATS.0 <= wanted);
-        each.map_or(FOR_FEW, |each| Tile { queries: each * SEATS.0, keys })
+        // The queries of each thread, and the packs of the values that it stages at a time.
+        let loads = 2 * self.share().min(2);
+        let tiles = [(4, loads), (4, 2), (2, loads), (2, 2)].map(|(each, loads): (u32, u32)| {
+            let scorers = 1 << (loads * THREADS / self.head_size).min(SEATS.1).ilog2();
+            Tile { queries: each * SEATS.0, keys: 4 * SEATS.1, scorers }
+        });
+        tiles.into_iter().find(fits).unwrap_or(FOR_FEW)
     }
 
     fn groups(&self, tile: Tile) -> u64 {
@@ -133,10 +137,11 @@ impl Attention<'_> {
             true => launch.constant("STEPS", tile.keys.div_ceil(THREADS / packs)),
             false => launch
                 .constant("EACH", tile.queries / SEATS.0)
-                .constant("AHEAD", if work.tuning.unrolls() { 4 } else { 1 })
+                .constant("SCORERS", tile.scorers)
+                .constant("VALUE_LOADS", (4 * tile.scorers * packs).div_ceil(THREADS))
                 .constant("SHARE", self.share())
                 .constant("STRIP", self.strip())
-                .constant("LOADS", (self.strip() * tile.keys).div_ceil(THREADS)),
+                .constant("KEY_LOADS", (self.strip() * tile.keys).div_ceil(THREADS)),
         };
         launch
             .constant("THREADS", THREADS)

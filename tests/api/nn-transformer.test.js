@@ -158,7 +158,7 @@ test("attention gives NaN for a position past the cache, and only in that row", 
 test("attention of a prompt: each query has its own position, and NaN reaches only those that see it", async () => {
   const [device, random] = [await ownDevice(), seeded("prompt")];
   const [rows, size, capacity, spoiled] = [67, 8, 200, 150];
-  for (const queries of [16, 64]) {
+  for (const queries of [16, 32]) {
     force(device, "attention.queries", queries);
     force(device, "unroll", Number(queries === 16));
     const make = tensorsOn(device, random);
