@@ -58,7 +58,7 @@ function verdict({ figures, unit }, target, rows) {
   const share = isCost(unit) ? theirs / ours : ours / theirs;
   if (Number.isNaN(share)) return "not compared";
   const beside = TITLES[target.of] ?? `${target.of} (${format(theirs)})`;
-  return `${share >= target.least ? "met" : "**missed**"}: ${share.toFixed(2)} × ${beside}, for ${target.least}`;
+  return `${share >= target.least ? "met" : "**missed**"}: ${share.toFixed(2)} × ${beside}, for ${Number(target.least.toPrecision(3))}`;
 }
 
 /** @param {string[]} cells */

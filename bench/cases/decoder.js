@@ -13,8 +13,8 @@ import { check, MIB } from "./case.js";
  * @typedef {Awaited<ReturnType<typeof createLlama>>} Model
  */
 
-/** The tokens that are decoded in one timing. */
-const STEPS = 64;
+/** The tokens that are decoded in one timing, and before it, while the queue of work fills. */
+const [STEPS, UNTIMED] = [64, 8];
 const SHARED = { headSize: 64, context: 4096 + 2 * STEPS, epsilon: 1e-5, theta: 100_000, tied: true };
 export const MODELS = {
   "SmolLM2-135M": { ...SHARED, width: 576, hidden: 1536, layers: 30, heads: 9, cacheHeads: 3, vocabulary: 49_152 },
@@ -127,8 +127,8 @@ function timed(name, config, { length, whole = false, unit = "tokens/s" }, targe
           // A new first token keeps the cache from being of use.
           const { times } = await (whole
             ? generate(model, promptOf(length, seconds.length + 1), 1)
-            : generate(model, prompt, STEPS + 1));
-          seconds.push(whole ? times[0] : (times[STEPS] - times[0]) / STEPS);
+            : generate(model, prompt, UNTIMED + STEPS + 1));
+          seconds.push(whole ? times[0] : (times[UNTIMED + STEPS] - times[UNTIMED]) / STEPS);
         }
         await checkDecoder(model, prompt);
         model.destroy();

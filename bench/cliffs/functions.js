@@ -38,7 +38,7 @@ export const MATH = {
     result(d, count(shape));
     return [["", " * ", " + 1"], d.array(shape), d.array(shape.map((size) => d.pick(size, size, 1)))];
   }),
-  astype: shaped((d, shape) => [d.array(shape, { passes: 2 }), d.pick(Float32Array, Float64Array)]),
+  astype: shaped((d, shape) => [d.array(shape, { passes: 2 }), d.pick(true, false) ? Float32Array : Float64Array]),
   "sum|mean|variance|std|norm|min|max|argmin|argmax": shaped((d, shape, some) => {
     const axis = d.pick(some, some, some, undefined);
     if (axis !== undefined) result(d, count(shape) / shape[axis]);

@@ -11,8 +11,10 @@ import { GpuMatrix, GpuVector, nn, record } from "ferroblas";
  * @typedef {{ destroy(): void }} Owned
  */
 
+/** Tokens are read this many at a time, since each read ends a submit, and the GPU pauses between those. */
+const BURST = 2;
 /** How many tokens the GPU may run ahead of the one that is being read. */
-const AHEAD = 4;
+const AHEAD = 3 * BURST;
 /** What `sample` gives when the logits hold NaN. */
 const NO_TOKEN = 2 ** 32 - 1;
 
@@ -58,6 +60,7 @@ export async function createLlama(device, config, weights) {
     ),
   );
   const [token, position, seed, one] = [0, 0, 0, 1].map((value) => own(GpuVector.from(device, Uint32Array.of(value))));
+  const drawn = own(GpuVector.zeros(device, BURST, Uint32Array));
   const [logits, temperature] = [vocabulary, 1].map((length) => own(GpuVector.zeros(device, length)));
 
   /** @param {number} count Tokens. */
@@ -109,6 +112,14 @@ export async function createLlama(device, config, weights) {
     }
   }
 
+  /** Makes up to a burst of tokens. Gives a promise of each. */
+  function decode(/** @type {number} */ count) {
+    const slots = Array.from({ length: count }, (_, at) => drawn.subarray(at, at + 1));
+    const calls = slots.flatMap((slot) => [step.run(), nn.copy(device, token, slot)]);
+    const all = Promise.all([drawn.read(), ...calls]);
+    return slots.map(async (_, at) => (await all)[0][at]);
+  }
+
   /** The tokens whose keys and values are in the cache. */
   let cached = /** @type {number[]} */ ([]);
 
@@ -125,12 +136,11 @@ export async function createLlama(device, config, weights) {
     await prompt(tokens.slice(start), start);
     cached = [...tokens];
     const count = Math.min(options.limit ?? context, context + 1 - tokens.length);
-    const reads = [token.read()];
+    const reads = [token.item()];
     try {
       for (let at = 0; at < count; at++) {
-        while (reads.length < Math.min(count, at + AHEAD))
-          reads.push(Promise.all([step.run(), token.read()]).then(([, read]) => read));
-        const [next] = await reads[at];
+        while (reads.length < Math.min(count, at + AHEAD)) reads.push(...decode(Math.min(BURST, count - reads.length)));
+        const next = await reads[at];
         if (next === NO_TOKEN) throw new Error("The model's output is not a number, so its weights may be damaged.");
         yield next;
         if (at + 1 < count) cached.push(next);

@@ -121,7 +121,7 @@ async function digits(stopwatch) {
   const { fields } = stopwatch;
   /** @type {(side: number) => Fields} */
   const from = (side) => ({
-    digits_from_side: Math.min(side, 32),
+    digits_from_side: Math.min(side, 64),
     digits_from_depth: Math.min(side, 64),
     digits_from_terms: side ** 3,
   });

@@ -1,4 +1,4 @@
-// What becomes of the totals of attention.wgsl, which reductions/attended.wgsl describes.
+// What becomes of the totals of attention/queries.wgsl, which reductions/attended.wgsl describes.
 
 fn piece_of_attention(total: vec4u) -> vec4u { return total; }
 

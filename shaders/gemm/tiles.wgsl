@@ -78,7 +78,7 @@ fn stage_blocks(thread: u32, along_k: bool, remaining: u32) {
       for (var e = 0u; e < PACK; e++) { // unroll
         pack[e] = select(next[l][line][e], next[l][e][line], along_k);
       }
-      if (!WHOLE_STRIPS && at.x * PACK + line >= remaining) { pack = Pack(); }
+      if (at.x * PACK + line >= remaining) { pack = Pack(); }
       strips[thread / HALF][at.x].packs[line][at.y / SEATS][at.y % SEATS] = pack;
     }
   }

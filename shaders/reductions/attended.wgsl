@@ -1,4 +1,4 @@
-// Merges the pieces of attention.wgsl: the bits of the largest score, of Σ exp(score - largest), and
+// Merges the pieces of attention: the bits of the largest score, of Σ exp(score - largest), and
 // of the same sum with each term times its value.
 
 alias Total = vec4u;

@@ -1,5 +1,5 @@
 // The count, then the bits of the mean and of the sum of squared deviations from it. Merging by
-// Chan's formula loses nothing when the mean is far larger than the spread.
+// Chan's formula loses nothing when the mean is far larger than the spread. shifted_moments.wgsl completes it.
 
 alias Total = vec4u;
 

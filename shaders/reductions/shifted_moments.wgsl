@@ -1,5 +1,5 @@
 // Completes moments.wgsl for the elements a - b, by Welford's method. With b one of the elements, no digit of
-// the spread is lost to a large mean.
+// the spread is lost to a large mean. b may also be absent.
 
 // The count, the mean and the sum of squared deviations.
 alias Running = vec3f;

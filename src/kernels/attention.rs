@@ -28,12 +28,13 @@ fn finish(out: &View) -> Formula {
 struct Tile {
     queries: u32,
     keys: u32,
-    /// In many.wgsl, the seats whose keys' values are staged together.
+    /// What many.wgsl stages at a time: some packs of each key, and the values of the keys that some seats scored.
+    strip: u32,
     scorers: u32,
 }
 
 /// That of shaders/attention/few.wgsl.
-const FOR_FEW: Tile = Tile { queries: 4, keys: THREADS / 4, scorers: 0 };
+const FOR_FEW: Tile = Tile { queries: 4, keys: THREADS / 4, strip: 0, scorers: 0 };
 /// The rows and columns in which the threads of many.wgsl sit.
 const SEATS: (u32, u32) = (8, 16);
 
@@ -52,8 +53,9 @@ impl Attention<'_> {
         // The positions are on the GPU, so the work is planned for a full cache.
         let enough = u64::from(work.tuning.profile.attention_groups / out.batch.count);
         let tiles = self.keys.rows.div_ceil(tile.keys);
-        // Each piece adds to the merge that follows, even if the cache is nearly empty.
-        let worthwhile = tiles.min(16).max(tiles / 4);
+        // Each piece adds to the merge that follows, even if the cache is nearly empty. A power of two suits that best.
+        let worthwhile = tiles.min(16).max(1 << (tiles / 4).max(1).ilog2());
+        // A workgroup with many queries does more, so fewer fill the GPU.
         let enough = if tile.queries == FOR_FEW.queries { enough } else { enough / 2 };
         let filling = (enough / self.groups(tile).max(1)).min(worthwhile.into());
         let fewest = self.keys.rows.div_ceil(work.tuning.longest_run());
@@ -95,11 +97,6 @@ impl Attention<'_> {
         self.q.cols / self.keys.cols
     }
 
-    /// The packs of each key that are staged at a time. They divide the head.
-    fn strip(&self) -> u32 {
-        (1..=8).rfind(|strip| (self.head_size / 4).is_multiple_of(*strip)).unwrap_or(1)
-    }
-
     /// The packs of the values that each thread of many.wgsl adds up.
     fn share(&self) -> u32 {
         (self.head_size / 4).div_ceil(SEATS.1)
@@ -108,16 +105,17 @@ impl Attention<'_> {
     /// The largest that the queries fill, and that workgroup memory has room for.
     fn tile(&self, work: &Work) -> Tile {
         let wanted = work.tuning.choose(Choice::AttentionQueries, self.q.rows.saturating_mul(self.sharing()));
-        let fits = |&Tile { queries, keys, scorers }: &Tile| {
-            let staged = (self.strip() * (keys + 1)).max(SEATS.1 * (queries + 1) + scorers * self.head_size);
+        let fits = |&Tile { queries, keys, strip, scorers }: &Tile| {
+            let staged = (strip * (keys + 1)).max(SEATS.1 * (queries + 1) + scorers * self.head_size);
             let bytes = 4 * queries * (self.head_size + 2) + 16 * staged + 32;
             queries <= wanted && bytes <= work.gpu.limits.max_compute_workgroup_storage_size
         };
-        // The queries of each thread, and the packs of the values that it stages at a time.
         let loads = 2 * self.share().min(2);
-        let tiles = [(4, loads), (4, 2), (2, loads), (2, 2)].map(|(each, loads): (u32, u32)| {
+        // The queries of each thread, and the packs of the values that it stages at a time.
+        let tiles = [(4, loads), (4, 2), (2, loads), (2, 2), (2, 1)].map(|(each, loads): (u32, u32)| {
             let scorers = 1 << (loads * THREADS / self.head_size).min(SEATS.1).ilog2();
-            Tile { queries: each * SEATS.0, keys: 4 * SEATS.1, scorers }
+            let strip = (1..=4 * loads.min(2)).rfind(|strip| (self.head_size / 4).is_multiple_of(*strip)).unwrap_or(1);
+            Tile { queries: each * SEATS.0, keys: 4 * SEATS.1, strip, scorers }
         });
         tiles.into_iter().find(fits).unwrap_or(FOR_FEW)
     }
@@ -140,8 +138,8 @@ impl Attention<'_> {
                 .constant("SCORERS", tile.scorers)
                 .constant("VALUE_LOADS", (4 * tile.scorers * packs).div_ceil(THREADS))
                 .constant("SHARE", self.share())
-                .constant("STRIP", self.strip())
-                .constant("KEY_LOADS", (self.strip() * tile.keys).div_ceil(THREADS)),
+                .constant("STRIP", tile.strip)
+                .constant("KEY_LOADS", (tile.strip * tile.keys).div_ceil(THREADS)),
         };
         launch
             .constant("THREADS", THREADS)

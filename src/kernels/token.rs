@@ -79,12 +79,10 @@ impl Layer<'_> {
         let teams = rows.div_ceil(2 * pairs).saturating_mul(count);
         let to_fill = 1 << (tuning.profile.reduce_groups * THREADS / teams).max(8).ilog2();
         // Many lanes keep a long row's loads under way together. On a short one, they would cost more to add up.
-        let each = if is_quantised {
-            8
-        } else if loads >= 2 * THREADS {
-            2
-        } else {
-            16
+        let each = match (is_quantised, loads >= 2 * THREADS) {
+            (true, _) => 8,
+            (_, true) => 2,
+            _ => 16,
         };
         let preferred = to_fill.max(loads / each).min(loads).next_power_of_two();
         (tuning.choose(Choice::ReduceLanes, preferred).min(THREADS), pairs)
@@ -97,6 +95,8 @@ impl Layer<'_> {
         let heights = [0, 1, 2].map(|at| stored.get(at).map_or(0, |one| one.weights.rows));
         let rows_per_group = THREADS / lanes * pairs * if self.is_gated { 1 } else { 2 };
         let groups = heights.map(|height| height.div_ceil(rows_per_group));
+        // A load takes as long as many operations.
+        let cost = 34 * u64::from(THREADS / lanes * 2 * pairs * (depth + lanes));
 
         let (nothing, no_integers) = (self.x.absent(Dtype::F32), self.x.absent(Dtype::U32));
         let no_epsilon = Factor::real(Dtype::F32, 0.0);
@@ -115,6 +115,8 @@ impl Layer<'_> {
         launch
             .constant("THREADS", THREADS)
             .constant("PARTS", stored.len() as u32)
+            .constant("LANES", lanes)
+            .constant("LEVELS", lanes.ilog2().div_ceil(3))
             .constant("PAIRS", pairs)
             .constant("SUMS", 2 * pairs + u32::from(self.norm.is_some()))
             .flag("UNROLLED", work.tuning.unrolls())
@@ -124,8 +126,6 @@ impl Layer<'_> {
             .flag("ACCUMULATE", self.accumulates)
             .masked(cache.is_some())
             .param("depth", depth)
-            .constant("LANES", lanes)
-            .constant("LEVELS", lanes.ilog2().div_ceil(3))
             .param("height0", heights[0])
             .param("height1", heights[1])
             .param("height2", heights[2])
@@ -141,10 +141,6 @@ impl Layer<'_> {
             .read("norm", &norm, true)
             .read("frequencies", frequencies, false)
             .read("positions", self.positions.unwrap_or(&no_integers), false)
-            .run(
-                work,
-                groups.iter().copied().map(u64::from).sum(),
-                34 * u64::from(THREADS / lanes * 2 * pairs * (depth + lanes)),
-            )
+            .run(work, groups.iter().copied().map(u64::from).sum(), cost)
     }
 }

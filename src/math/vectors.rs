@@ -7,7 +7,7 @@ use crate::kernels::formula::{Input, read, scalar};
 use crate::kernels::map::{Map, map};
 use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
 use crate::kernels::{Factor, Formula};
-use crate::shaders::formulas::{arithmetic, blas, moves};
+use crate::shaders::formulas::{arithmetic, blas, f64_axpy, moves};
 use crate::shaders::reductions::{self, largest_magnitude, squares_f32, squares_f64, widened_products};
 
 /// x ← αx
@@ -32,7 +32,7 @@ pub fn axpy(work: &mut Work, alpha: &Factor, x: &View, y: &View) -> Result {
         return map(work, y.dtype, blas::AXPY.updating(inputs, [y]));
     }
     // In f64 the arithmetic sets the speed, not the memory. So a thread takes more elements, which share its indexing.
-    Map { pack: 4, ..Map::new(y.dtype) }.run(work, crate::shaders::formulas::f64_axpy::F64_AXPY.updating(inputs, [y]))
+    Map { pack: 4, ..Map::new(y.dtype) }.run(work, f64_axpy::F64_AXPY.updating(inputs, [y]))
 }
 
 /// (x, y) ← (cx + sy, cy − sx), for real c and s

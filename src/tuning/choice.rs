@@ -42,8 +42,6 @@ choices! {
     /// 1 always runs the substitute for a product's kernel, and 0 never does.
     GemmSubstitute = "gemm.substitute", [1];
     GemmTile = "gemm.tile", [0, 1, 2, 3];
-    /// 1 always uses the tiles' variant for a k of whole strips, if that is what it is.
-    GemmWhole = "gemm.whole", [1];
     /// The largest order of a matrix that gets the kernels for small ones, and of a leaf of divide and conquer.
     LinalgSmall = "linalg.small", [];
     LinalgLeaf = "linalg.leaf", [];

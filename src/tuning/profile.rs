@@ -52,7 +52,7 @@ profile! {
     repack_from_elements: 0..=NEVER, 1 << 20;
     repack_from_uses: 0..=NEVER, 1024;
     /// An f64 product is cut into integer digits once min(m, n), k and m·n·k all reach these.
-    digits_from_side: 1..=NEVER, 32;
+    digits_from_side: 1..=NEVER, 64;
     digits_from_depth: 1..=NEVER, 64;
     digits_from_terms: 0..=NEVER, 1 << 26;
     /// 1 for digits that are packed four to a word, where the browser has `dot4I8Packed`.

@@ -145,6 +145,20 @@ atShapes("argmax and topK order ties by position, and NaN last", LONG, async (de
   }
 });
 
+test("topK of a long row, whose largest lie together, a power of two apart, or at its end", async () => {
+  const [device, random] = [await init(), seeded("long rows")];
+  const [cols, k] = [150_001, 12];
+  const places = [(at) => 70_000 + at, (at) => 5 + 8192 * at, (at) => cols - 1 - at];
+  const rows = grid(places.length, cols, () => random.between(-9, 1));
+  for (const [i, place] of places.entries()) for (let at = 0; at < k + 2; at++) rows[i][place(at)] = 2 + (at % 5);
+  const make = tensorsOn(device, random);
+  const [x, values, indices] = [make.matrix(rows), make.randomMatrix(3, k), make.randomMatrix(3, k, U32, [0, 9])];
+  await nn.topK(device, x.gpu, values.gpu, indices.gpu);
+  const order = x.values.map((row) => ranking(row).slice(0, k));
+  await indices.expect(order);
+  await values.expect(each(order, (j, i) => x.values[i][j]));
+});
+
 test("sample draws from the tempered softmax, repeatably, and moves its seed on", async () => {
   const device = await init();
   const [line, draws] = [[1, -Infinity, 0, 2, -3], 40_000];

@@ -162,15 +162,11 @@ test("gemm: a triangle of a thin product, whole and in pieces", async () => {
   assert.ok(variants.includes("gemm thin"));
 });
 
-test("gemm: the variant for a k of whole strips, and for many small tiles", async () => {
+test("gemm: the short strips of many small tiles", async () => {
   const variants = await variantsOf(async (device, random) => {
-    force(device, "gemm.whole", 1);
+    force(device, "software", 1);
     force(device, "gemm.tile", 1);
-    for (const [m, k] of [
-      [65, 96],
-      [64 * 17, 48],
-    ])
-      await checkRoutine(device, routine("sgemm"), random, { ...GENERAL, m, n: 37, k });
+    await checkRoutine(device, routine("sgemm"), random, { ...GENERAL, m: 64 * 17, n: 37, k: 41 });
   });
   assert.ok(variants.includes("gemm 64 small team"));
 });

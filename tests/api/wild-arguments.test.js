@@ -166,6 +166,15 @@ survives("the operations of nn", 60, (device) => {
     ["rowSum addBias addRowBias addBiasBackward addRowBiasBackward", [a, x]],
     ["matmul", [a, b, c, { transA: true, transB: false, accumulate: true }]],
     ["linear", [x, [a], [y], { bias: v(4), accumulate: false, swiglu: false }]],
+    [
+      "linear",
+      [
+        x,
+        [a],
+        [],
+        { rmsNorm: v(4), epsilon: 0.5, rotary: v(2), rotated: 1, interleaved: true, positions: one, cache: [b] },
+      ],
+    ],
     ["softmax", [a, b, { axis: 0 }]],
     ["softmaxBackward", [a, b, c, { axis: 1 }]],
     ["crossEntropyBackward", [a, b, c, { predictedGrad: d }]],

@@ -67,7 +67,7 @@ function operationArguments({ params }, random, { vector, matrix, scalar, sides 
   const [asMatrices, listLength] = [random.pick([0.1, 0.9, 0.5]), random.pick([0, 0, 2, 3])];
   const typeOf = ({ name, values }) => wanted[name] ?? (values.includes(favourite) ? favourite : values[0]);
   const makers = {
-    flag: () => random.pick([false, true]),
+    flag: ({ name }) => wanted[name] ?? random.pick([false, true]),
     axis: () => random.pick([0, 1]),
     number: () => random.pick([side, 4, 64]),
     scalar: ({ values }) => scalar(values.includes(favourite) ? favourite : values[0], random.pick([0.5, 0.5, 0])),
@@ -76,8 +76,10 @@ function operationArguments({ params }, random, { vector, matrix, scalar, sides 
     array: (param) =>
       makers[typeOf(param).startsWith("Q") || random.between(0, 1) < asMatrices ? "matrix" : "vector"](param),
   };
+  // The more options there are, the fewer must be given for them to agree.
+  const shareOfOptions = Math.min(0.5, 2 / params.filter(({ optional }) => optional).length);
   const draw = (param) => {
-    if (param.optional && !wanted[param.name] && random.pick([true, false])) return undefined;
+    if (param.optional && !wanted[param.name] && random.between(0, 1) > shareOfOptions) return undefined;
     const make = () => makers[param.kind](param);
     return param.listed && listLength > 0 && random.pick([true, true, false])
       ? Array.from({ length: listLength }, make)
@@ -87,6 +89,6 @@ function operationArguments({ params }, random, { vector, matrix, scalar, sides 
   return [...params.filter(({ named }) => !named).map(draw), Object.fromEntries(options)];
 }
 
-/** `operands` is like what `zeroOperands` gives. `wanted` may hold the element type for one parameter, by its name. */
+/** `operands` is like what `zeroOperands` gives. `wanted` may hold element types and flags, by their parameters' names. */
 export const drawArguments = (signature, random, operands, wanted = {}) =>
   (signature.level ? routineArguments : operationArguments)(signature, random, operands, wanted);

@@ -11,6 +11,7 @@ import { CASES, runBatched } from "../trials/batch-cases.js";
 import { classOf, drawArguments, zeroOperands } from "./arguments.js";
 import { callLinalg } from "./linalg.js";
 import { callMath } from "./math.js";
+import { callNn } from "./nn.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 
 const { routines, operations, choices } = SIGNATURES;
@@ -48,7 +49,9 @@ async function transfer(device) {
 const typeChoices = ({ level, params }) =>
   level
     ? []
-    : params.flatMap(({ name, values }) => (values.length > 1 ? values.map((type) => ({ [name]: type })) : []));
+    : params.flatMap(({ name, values }) =>
+        values.length > 1 && name !== "cache" ? values.map((type) => ({ [name]: type })) : [],
+      );
 
 /**
  * Returns each distinct module as `{ label, code }`. Operands' layouts combine in too many ways to list,
@@ -74,7 +77,7 @@ export async function collectModules() {
       }
     }
   }
-  for (const device of devices) await transfer(device);
+  for (const device of devices) await Promise.all([transfer(device), callNn(device)]);
   for (const device of devices) await ferroblas.prepare(device, () => callMath(device, device === desktop));
   for (const device of devices) await ferroblas.prepare(device, () => callLinalg(device, device === desktop));
   for (const trial of CASES) await runBatched(desktop, trial);

@@ -41,9 +41,7 @@ export const CASES = [
   trial("gather", { sides: [64], wanted: { table: "Q4_0" } }),
   trial("copy", { wanted: { x: "Float32Array", out: "BFloat16Array" } }),
   trial("linear", { sides: [64], wanted: { weights: "Q8_0" }, accepts: (args) => !isMatrix(args) }),
-  trial("linear", {
-    accepts: (args) => isMatrix(args) && option("swiglu", true)(args) && option("accumulate", true)(args),
-  }),
+  trial("linear", { wanted: { swiglu: true, accumulate: true }, accepts: isMatrix }),
   trial("linear", { sides: [64], choices: { "gemm.kernel": 2 }, accepts: (args) => isMatrix(args) }),
   trial("linear", { accepts: (args) => Array.isArray(args[1]) && option("swiglu", false)(args) }),
 ];

@@ -79,12 +79,6 @@ fn launch_tile(
     };
     let halved = (groups * u64::from(formula.batch_count())).saturating_mul(cost / 2);
     let cost = if triangle && halved <= work.tuning.submit_cost() { cost / 2 } else { cost };
-    // Without a ragged last strip the kernel is a little faster, but only a large product repays another pipeline.
-    let is_large =
-        groups * u64::from(formula.batch_count()) * u64::from(piece) * u64::from(tile.side().pow(2)) >= 1 << 30;
-    let whole_strips = a_band == Band::ALL
-        && depth.is_multiple_of(tile.strip())
-        && work.tuning.choose(Choice::GemmWhole, is_large.into()) != 0;
     let gap = gap(tile, scalar, work.gpu.limits.max_compute_workgroup_storage_size);
     let no_sums = product.a.view.absent(scalar);
     let (first_k, sums) = carried.unwrap_or((0, &no_sums));
@@ -106,7 +100,6 @@ fn launch_tile(
         .constant("LOADS", 2 * tile.packs * tile.depth / tile.row_seats)
         .constant("GAP", gap)
         .flag("SKIPS", tile.packs == 1 && tile.row_seats == tile.seats)
-        .flag("WHOLE_STRIPS", whole_strips)
         .flag("A_ALONG_K", a_along_k)
         .flag("B_ALONG_K", b_along_k)
         .flag("UNROLLED", work.tuning.unrolls() && tile.pack > 1)

@@ -1,5 +1,5 @@
-//! Plans a matrix product, and hands each element of it to a formula. Most products are one launch.
-//! The others are first cut up or copied, in the ways that `gemm` tries in turn.
+//! Plans a matrix product, and hands each element of it to a formula. Most products are one launch, of tiles
+//! or of a kernel for narrow shapes. The others are first cut up or copied, in the ways that `gemm` tries in turn.
 
 mod launch;
 mod sliced;
@@ -73,6 +73,7 @@ impl Product {
 
     /// The kernel that suits its shape, if that can serve it.
     fn kernel(&self, tuning: &Tuning, batch_count: u32) -> Kernel {
+        // Whoever forces a choice among tiles wants to see one run.
         let about_tiles = [Choice::GemmTile, Choice::GemmDigits].into_iter().any(|choice| tuning.is_forced(choice));
         let preferred = match (tiny::suits(tuning, self, batch_count), thin::suits(self)) {
             _ if about_tiles => 0,
@@ -98,16 +99,19 @@ impl Product {
 
 /// The formula's operands are m × n.
 pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Result {
-    let whole_a = product.a_band == Band::ALL;
     // The kernel stores along rows, so a column-major result is computed as its transpose, bᵀ·aᵀ.
-    if !formula.output().view.runs_along_rows() && whole_a {
+    if !formula.output().view.runs_along_rows() && product.a_band == Band::ALL {
         (product.a, product.b, product.band) =
             (product.b.transposed(), product.a.transposed(), product.band.transposed());
         formula.transpose();
     }
     let (scalar, shape, depth, batch_count) = (product.scalar, product.shape(), product.depth(), formula.batch_count());
+    if formula.output().parts().all(View::is_empty) {
+        return Ok(());
+    }
     match product.kernel(&work.tuning, batch_count) {
         Kernel::Tiny => return tiny::launch(work, &product, &formula),
+        // A single row is a vector times a matrix.
         Kernel::Thin if shape.0 == 1 && product.a.rest.is_empty() && !product.is_banded() => {
             formula.transpose();
             let terms = Terms::with_vector(product.b.transposed(), &product.a.view.transposed());

@@ -94,7 +94,7 @@ impl Digits {
         // The scratch is bounded for one product, but a batch would need it for each.
         // Normwise digits round more coarsely, so they must gain more.
         let pays = problem.batch_count == 1
-            && m.min(n) / if normwise { 4 } else { 1 } >= profile.digits_from_side
+            && m.min(n) / if normwise { 2 } else { 1 } >= profile.digits_from_side
             && k >= profile.digits_from_depth
             && u64::from(m) * u64::from(n) >= u64::from(profile.digits_from_terms / k);
         let packs = profile.packs_digits != 0 && tuning.packed_dot != PackedDot::Missing;
@@ -269,7 +269,7 @@ mod tests {
         let bits = |profile, side| {
             let problem =
                 Problem { scalar: Dtype::F64, shape: (side, side), depth: side, batch_count: 1, may_split: true };
-            Digits::choose(&Tuning::new(256, profile), &problem).map(|digits| digits.bits)
+            Digits::choose(&Tuning::new(256, profile), &problem, false).map(|digits| digits.bits)
         };
         let large = Profile::LARGE_GPU;
         assert_eq!([bits(large, 406), bits(large, 407), bits(Profile::SOFTWARE, 4096)], [None, Some(11), None]);

@@ -134,12 +134,10 @@ impl Problem {
         let for_long_rows = loads / self.loads_each(tuning);
         // Few rows need more lanes to fill the GPU, down to two loads for each.
         let to_fill = (self.enough_groups(tuning) * tuning.threads).div_ceil(rows.max(1));
-        let side_by_side = if self.emulated { (loads / 8).min(8) } else { 8 };
-        let to_fill = to_fill.max(side_by_side).min(loads / 2);
-        let preferred = power_of_two_within(
-            for_long_rows.max(to_fill).max(loads.min(2) * u32::from(!self.emulated)),
-            tuning.threads,
-        );
+        // Neighbouring lanes read whole lines of the cache. In f64, a short row does not repay merging their totals.
+        let side_by_side = if self.emulated { (loads / 8).min(8) } else { (loads / 2).min(8).max(loads.min(2)) };
+        let preferred =
+            power_of_two_within(for_long_rows.max(to_fill.min(loads / 2)).max(side_by_side), tuning.threads);
         let lanes = tuning.choose(Choice::ReduceLanes, preferred);
         Team { lanes, blocks: rows.div_ceil(tuning.threads / lanes), stride: lanes * self.pack, span: self.reach }
     }
