@@ -197,7 +197,7 @@ const cases = () => [
   ["gemm, tile 3", "sgemm - - -", product(35, 33, 19), { "gemm.tile": 3 }],
   ["gemm, the substitute", "sgemm - cgemm -", product(35, 33, 19), { "gemm.substitute": 1 }],
   ["gemm, in pieces", all("gemm"), product(19, 17, 150), { "gemm.pieces": 3 }],
-  ["gemm, in turns", all("gemmStridedBatched"), batch, { "longest.run": 128, "gemm.kernel": 0 }],
+  ["gemm, in turns", all("gemmStridedBatched"), batch, { "longest.run": 128, "gemm.kernel": 0, "gemm.pieces": 1 }],
   ["gemm, tiny", all("gemm"), product(35, 3, 5)],
   ["gemm, thin", all("gemm"), product(3, 37, 70)],
   ["gemm, thin and staged", "sgemm - - -", product(7, 37, 128, T)],

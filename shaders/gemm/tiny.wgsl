@@ -21,6 +21,12 @@ fn row_of_b(k: u32, j: u32) -> Pack {
   return row;
 }
 
+// Terms from outside a's triangle are skipped, since a zero times infinity is NaN.
+fn has_term(i: u32, k: u32) -> bool {
+  let diagonal = i32(k - i);
+  return (k < params.depth) & (!TRIANGULAR | ((diagonal >= i32(params.a_lowest)) & (diagonal <= i32(params.a_highest))));
+}
+
 fn run(group: u32, thread: u32) {
   let packs = div_ceil(params.cols, PACK);
   let id = group * THREADS + thread;
@@ -35,7 +41,7 @@ fn run(group: u32, thread: u32) {
     for (var e = 0u; e < STEP; e++) { // unroll
       let b = row_of_b(min(k + e, params.depth - 1u), j);
       for (var c = 0u; c < PACK; c++) { // unroll
-        if (k + e < params.depth) { sums[c] = sum_add_product(sums[c], a[e], b[c]); }
+        if (has_term(i, k + e)) { sums[c] = sum_add_product(sums[c], a[e], b[c]); }
       }
     }
   }

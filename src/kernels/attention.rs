@@ -113,7 +113,7 @@ impl Attention<'_> {
         let loads = 2 * self.share().min(2);
         // The queries of each thread, and the packs of the values that it stages at a time.
         let tiles = [(4, loads), (4, 2), (2, loads), (2, 2), (2, 1)].map(|(each, loads): (u32, u32)| {
-            let scorers = 1 << (loads * THREADS / self.head_size).min(SEATS.1).ilog2();
+            let scorers = 1 << (loads * THREADS / self.head_size).clamp(1, SEATS.1).ilog2();
             let strip = (1..=4 * loads.min(2)).rfind(|strip| (self.head_size / 4).is_multiple_of(*strip)).unwrap_or(1);
             Tile { queries: each * SEATS.0, keys: 4 * SEATS.1, strip, scorers }
         });

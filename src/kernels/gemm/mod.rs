@@ -81,10 +81,10 @@ impl Product {
             (_, true) => 2,
             _ => 0,
         };
-        let is_plain = self.a_band == Band::ALL && self.arithmetic.is_none() && self.depth() > 0;
+        let is_plain = self.arithmetic.is_none() && self.depth() > 0;
         match tuning.choose(Choice::GemmKernel, preferred) {
             1 if is_plain && self.depth() <= tuning.longest_run() => Kernel::Tiny,
-            2 if is_plain => Kernel::Thin,
+            2 if is_plain && self.a_band == Band::ALL => Kernel::Thin,
             _ => Kernel::Tiles,
         }
     }
@@ -120,9 +120,7 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         Kernel::Thin => return thin::multiply(work, &product, formula),
         Kernel::Tiles => {}
     }
-    // A batch has many tiles already, and the scratch of a split or a copy would be needed for each matrix.
-    let may_split = batch_count == 1 && scalar != Dtype::U32;
-    let problem = Problem { scalar, shape, depth, batch_count, may_split };
+    let problem = Problem { scalar, shape, depth, batch_count, may_split: scalar != Dtype::U32 };
     if let Some(digits) = Digits::choose(&work.tuning, &problem, product.normwise) {
         return digits.product(work, &product, &formula);
     }
@@ -136,6 +134,7 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         return parts.into_iter().try_for_each(|(product, formula)| gemm(work, product, formula));
     }
     let tiling = Tiling::choose(&work.tuning, &problem);
+    // A batch would need a copy of each matrix.
     if batch_count == 1 {
         repack(work, &mut product.a, shape.1, tiling.tile.pack)?;
         repack(work, &mut product.b, shape.0, tiling.tile.pack)?;

@@ -21,6 +21,9 @@ use crate::tuning::{Choice, PackedDot, Tuning};
 /// 64 MiB each for the sums and for the digits of a and of b.
 const PANEL: u32 = 2048;
 
+/// The fewest real elements of a product for each core, for digits to be quicker than plain sums.
+const ELEMENTS_PER_CORE: u64 = 512;
+
 /// The terms along k that are summed or skipped together, where the slices do not suffice.
 const STRETCH: u32 = 16;
 
@@ -92,11 +95,15 @@ impl Digits {
             return None;
         }
         // The scratch is bounded for one product, but a batch would need it for each.
+        // The digits' k is not shared out, so with few elements most of the GPU would stand idle.
+        let elements = u64::from(m) * u64::from(n);
+        let fills = elements * problem.scalar.bytes() / 8 >= ELEMENTS_PER_CORE * u64::from(profile.cores);
         // Normwise digits round more coarsely, so they must gain more.
         let pays = problem.batch_count == 1
             && m.min(n) / if normwise { 2 } else { 1 } >= profile.digits_from_side
             && k >= profile.digits_from_depth
-            && u64::from(m) * u64::from(n) >= u64::from(profile.digits_from_terms / k);
+            && fills
+            && elements >= u64::from(profile.digits_from_terms / k);
         let packs = profile.packs_digits != 0 && tuning.packed_dot != PackedDot::Missing;
         let preferred = if pays { 1 + u32::from(packs) } else { 0 };
         DIGITS.get(tuning.choose(Choice::GemmDigits, preferred).checked_sub(1)? as usize)

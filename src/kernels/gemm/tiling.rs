@@ -35,7 +35,8 @@ pub struct Tiling {
 
 impl Problem {
     fn output_bytes(&self) -> u64 {
-        u64::from(self.shape.0) * u64::from(self.shape.1) * self.scalar.bytes()
+        (u64::from(self.shape.0) * u64::from(self.shape.1) * self.scalar.bytes())
+            .saturating_mul(self.batch_count.into())
     }
 
     fn has_room_for(&self, pieces: u32) -> bool {

@@ -1,6 +1,7 @@
 //! Products with a narrow side and a short k, and batches of small ones; see shaders/gemm/tiny.wgsl.
 
 use super::Product;
+use crate::array::Band;
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Formula;
@@ -28,14 +29,15 @@ pub fn launch(work: &mut Work, product: &Product, formula: &Formula) -> Result {
     let packs = u64::from(m) * u64::from(n.div_ceil(pack)) * u64::from(count);
     // Its loads take longer than its arithmetic.
     let cost = u64::from(threads * pack) * (64 + u64::from(depth) * (16 + product.term_cost));
-    Launch::new("gemm tiny", scalar, pack, &[&BAND, &TINY])
+    product
+        .describe_a(&mut Launch::new("gemm tiny", scalar, pack, &[&BAND, &TINY]))
         .teamed()
         .constant("THREADS", threads)
         .constant("STEP", step)
+        .flag("TRIANGULAR", product.a_band != Band::ALL)
         .flag("BANDED", product.is_banded())
         .region((m, n), product.band)
         .masked(product.is_banded())
-        .param("depth", depth)
         .param("count", count)
         .input("a", &product.a, pack == widest && step == widest)
         .input("b", &product.b, pack == widest)
