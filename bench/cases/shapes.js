@@ -165,7 +165,7 @@ export const SHAPES = [
   ]),
   ...[scatter(1e6, 32, 100), scatter(1e6, 32, 100_000), scatter(1e6, 1, 100), scatter(16_384, 768, 50_000)],
   ...[topK(10, 1000, 20_000), topK(10, 1, 1e6), topK(50, 64, 128_000), topK(4, 100_000, 128)],
-  ...[batch(2, 1e6), batch(3, 1e6), batch(4, 1e6), batch(8, 250_000), tall(1e6, 3), tall(1e6, 4), tall(1e6, 8)],
+  ...[batch(2, 1e6), batch(3, 1e6), batch(4, 1e6), batch(8, 250_000), tall(1e6, 3), tall(4e6, 4), tall(1e6, 8)],
   ...[attention(2048, 16, 64), attention(512, 32, 64), attention(4096, 8, 128)],
   .../** @type {const} */ (["softmax", "rmsNorm", "layerNorm"]).flatMap((name) =>
     [128, 768, 1024, 1001, 4096, 8192].map((cols) => shortRows(name, cols)),
