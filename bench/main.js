@@ -24,6 +24,10 @@ const { values: options } = parseArgs({
     force: { type: "string", multiple: true, default: [""] },
   },
 });
+for (const [name, text] of Object.entries({ cliffs: options.cliffs ?? "1", seed: options.seed })) {
+  if (!/^[1-9]\d{0,5}$/.test(text))
+    throw new Error(`--${name} must be a whole number from 1 to 999999; received ${text}`);
+}
 const all = [...(options.browser ? FIRST_VISITS : IN_NODE), ...CASES, MEAN_OF_BATCHES, ...PACKAGE];
 const cases = all.filter(({ name }) => new RegExp(options.filter).test(name));
 if (cases.length === 0 && !options.cliffs) throw new Error(`No case matches ${options.filter}`);

@@ -61,9 +61,11 @@ async function measureRoofline(/** @type {GPUDevice} */ device, /** @type {numbe
  * @returns {Promise<{ roofline: Roofline, findings: Finding[] }>}
  */
 export async function findCliffs(device, { draws, seed, filter }) {
+  const subjects = SUBJECTS.filter(({ family, name }) => new RegExp(filter).test(`${family} ${name}`));
+  if (subjects.length === 0) throw new Error(`No function matches ${filter}`);
   const most = device.adapterInfo.isFallbackAdapter ? MOST_IN_SOFTWARE : MOST;
   const roofline = await measureRoofline(device, most);
-  const drawn = SUBJECTS.filter(({ family, name }) => new RegExp(filter).test(`${family} ${name}`)).flatMap((subject) =>
+  const drawn = subjects.flatMap((subject) =>
     Array.from({ length: draws }, (_, at) => ({
       subject,
       seconds: Infinity,
