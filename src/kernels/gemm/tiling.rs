@@ -10,6 +10,8 @@ const PIECES: [u32; 13] = [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, 1024];
 const SHORTEST_PIECE: u32 = 64;
 /// The most memory for the sums of pieces that run at once.
 const MAX_SCRATCH: u64 = 32 << 20;
+/// The estimates are rough, so a way that takes more memory than this must be clearly the quickest: by a tenth.
+const MODEST_SCRATCH: u64 = 8 << 20;
 /// Starting a tile and storing its sums takes about as long as this many more terms.
 const OVERHEAD_IN_TERMS: u64 = 32;
 
@@ -39,8 +41,12 @@ impl Problem {
             .saturating_mul(self.batch_count.into())
     }
 
+    fn scratch_bytes(&self, pieces: u32) -> u64 {
+        if pieces <= 1 { 0 } else { u64::from(pieces).saturating_mul(self.output_bytes()) }
+    }
+
     fn has_room_for(&self, pieces: u32) -> bool {
-        pieces <= 1 || u64::from(pieces).saturating_mul(self.output_bytes()) <= MAX_SCRATCH
+        self.scratch_bytes(pieces) <= MAX_SCRATCH
     }
 
     /// The length of each of `pieces`, in whole strips.
@@ -62,8 +68,8 @@ impl Problem {
         let adding_up = match pieces {
             1 => 0,
             _ => {
-                let bytes = u64::from(pieces) * self.output_bytes();
-                u64::from(profile.second_pass_ns) + bytes / u64::from(profile.second_pass_bytes_per_ns)
+                u64::from(profile.second_pass_ns)
+                    + self.scratch_bytes(pieces) / u64::from(profile.second_pass_bytes_per_ns)
             }
         };
         computing.max(waiting).saturating_add(adding_up)
@@ -80,7 +86,9 @@ impl Tiling {
         let mut best = (u64::MAX, 0, 1);
         for (at, tile) in tiles.iter().enumerate() {
             for pieces in PIECES.into_iter().take_while(is_possible) {
-                best = best.min((problem.nanoseconds(&tuning.profile, tile, pieces), at as u32, pieces));
+                let time = problem.nanoseconds(&tuning.profile, tile, pieces);
+                let handicap = if problem.scratch_bytes(pieces) > MODEST_SCRATCH { time / 10 } else { 0 };
+                best = best.min((time.saturating_add(handicap), at as u32, pieces));
             }
         }
         let (_, best_tile, best_pieces) = best;
