@@ -14,7 +14,7 @@ import { noteOperand } from "./recording.js";
  * @typedef {{ key: string, id: number, code: number, shape: number[] }} NewArray
  */
 
-const MAX_LIST = 64;
+const MAX_LIST = 1024;
 
 export class Arguments {
   /**
@@ -79,7 +79,10 @@ export class Arguments {
 
   /** @param {number} at */
   summary(at) {
-    return Region.of(this.values[at])?.label ?? summary(this.values[at]);
+    const value = this.values[at];
+    if (Array.isArray(value) && value.length > MAX_LIST && !dtypeOfArray(value))
+      return `a list of ${value.length}, which is over the limit of ${MAX_LIST}`;
+    return Region.of(value)?.label ?? summary(value);
   }
 
   /** @param {number} at */

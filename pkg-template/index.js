@@ -6,6 +6,7 @@ export { Complex64, Complex64Array } from "./classes/Complex64.js";
 export { GpuBatch } from "./classes/GpuBatch.js";
 export { GpuMatrix } from "./classes/GpuMatrix.js";
 export { GpuVector } from "./classes/GpuVector.js";
+export { HalfArray } from "./classes/HalfArray.js";
 export { QuantizedMatrix } from "./classes/QuantizedMatrix.js";
 export { cleanup, gpuName, init } from "./devices.js";
 export { flush } from "./flush.js";
@@ -13,7 +14,8 @@ export * from "./generated/blas.js";
 export * as nn from "./generated/nn.js";
 export * as math from "./math/index.js";
 export { Program, prepare, record } from "./program.js";
-export { dequantize, quantize } from "./quantize.js";
+export { dequantize } from "./quantised/dequantize.js";
+export { quantize } from "./quantised/quantize.js";
 export * from "./random.js";
 export * from "./rotations.js";
 export { tune } from "./tune/index.js";
@@ -23,5 +25,6 @@ export { tune } from "./tune/index.js";
  * @typedef {import("./devices.js").InitOptions} InitOptions
  * @typedef {import("./errors.js").ErrorCode} ErrorCode
  * @typedef {import("./errors.js").Layout} Layout
+ * @typedef {import("./quantised/formats.js").QuantizedFormat} QuantizedFormat
  * @typedef {import("./arrays/dtypes.js").HostArray} HostArray
  */

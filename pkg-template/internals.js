@@ -1,9 +1,11 @@
-// For this project's tests, benchmarks and `selfTest`. It has no subpath, and may change at any time.
+// For this project's tests, benchmarks, `selfTest` and `openWeights`. It has no subpath, and may change at any time.
 
 import { contextOf, ownDevice } from "./contexts.js";
 import { loadCore } from "./core.js";
 
 export { findGpu, hasPackedDot } from "./platform.js";
+export { countBlocks } from "./quantised/formats.js";
+export { allocateRows, writeRows } from "./quantised/regroup.js";
 
 /**
  * Overrides one of the choices that pick a kernel variant (see src/tuning/choice.rs).

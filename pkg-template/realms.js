@@ -2,10 +2,10 @@
 // does not recognise.
 
 /**
- * @template {new (length: number) => ArrayBufferView} Class
+ * @template {(new (length: number) => ArrayBufferView) | { name: string }} Class
  * @param {unknown} value
- * @param {Class} Builtin
- * @returns {value is InstanceType<Class>}
+ * @param {Class} Builtin Or only its name, for a class of floats that the host may lack.
+ * @returns {value is Class extends new (length: number) => infer Instance ? Instance : Float32Array}
  */
 export const isTypedArray = (value, Builtin) =>
   ArrayBuffer.isView(value) && Reflect.get(value, Symbol.toStringTag) === Builtin.name;

@@ -29,8 +29,9 @@ for (const name of ["core.js", "core.d.ts", "snippets"])
 writeFileSync(join(GENERATED, "wasm.js"), embed(readFileSync(join(core, "core_bg.wasm"))));
 writeFileSync(join(GENERATED, "wasm.d.ts"), "export const CODES: string;\nexport const TEXT: string;\n");
 cpSync(join(core, "core_bg.wasm"), join(DIST, "ferroblas.wasm"));
-// The bundles include it.
+// The bundles include these. Hugging Face's packages share one licence.
 cpSync(join(ROOT, "node_modules/jsep/LICENSE"), join(DIST, "LICENSE-jsep"));
+cpSync(join(ROOT, "node_modules/@huggingface/hub/LICENSE"), join(DIST, "LICENSE-huggingface"));
 
 cpSync(GENERATED, join(DIST, "generated"), { recursive: true, filter: (path) => !/(\.js|snippets)$/.test(path) });
 run("npx", ["tsc", "--project", TEMPLATE]);

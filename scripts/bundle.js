@@ -4,12 +4,29 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { ROOT } from "./shell.js";
 
 /** The entries that the main one exports as a single object. */
 const NAMESPACES = new Map([
   ["generated/nn.js", "nn"],
   ["math/index.js", "math"],
 ]);
+
+/**
+ * Takes only what is used of Hugging Face's packages. Their own builds are single files that drag in 400 KB of tables, and
+ * their exports lead only to those for Node. So this starts from their sources, and declares those free of side effects.
+ * @type {import("esbuild").Plugin}
+ */
+const SPARING = {
+  name: "sparing",
+  setup({ onResolve, resolve }) {
+    onResolve({ filter: /./ }, async ({ path, importer, resolveDir, kind, pluginData }) => {
+      if (pluginData || !`${importer} ${path}`.includes("@huggingface")) return undefined;
+      const wanted = /^@huggingface\/(hub|gguf)$/.test(path) ? join(ROOT, "node_modules", path, "src/index.ts") : path;
+      return { ...(await resolve(wanted, { resolveDir, kind, pluginData: true })), sideEffects: false };
+    });
+  },
+};
 
 /**
  * @param {string} source
@@ -40,14 +57,17 @@ export async function bundle(source, dist, entries) {
     writeFileSync(join(dist, entry), code);
   }
 
-  // Only those who import it download the self-test, and it tests the library that they already have.
+  // Only those who import these download them, and they use the library that is there already.
   const shared = { path: "./library.js", external: true };
-  await write("check.js", {
-    entryPoints: ["check/index.js"],
-    plugins: [
-      { name: "check", setup: ({ onResolve }) => onResolve({ filter: /^\.\.\/(index|internals)\.js$/ }, () => shared) },
-    ],
-  });
+  for (const name of ["check", "weights"]) {
+    await write(`${name}.js`, {
+      entryPoints: [`${name}/index.js`],
+      plugins: [
+        { name, setup: ({ onResolve }) => onResolve({ filter: /^\.\.\/(index|internals)\.js$/ }, ({ importer }) => (importer.startsWith(source) ? shared : undefined)) },
+        SPARING,
+      ],
+    });
+  }
 
   const supplied = { path: join(source, "wasm-supplied.js") };
   await write("slim.js", {

@@ -86,6 +86,7 @@ write(
 
 near_single = fit(lambda z: near_erf(-z) - 1, 1e-30, 1, 7, 2**-28)
 far_single = fit(lambda z: scaled_erfc(1 / z), 0.25, 1, 8, 2**-24)
+tail_single = fit(lambda z: scaled_erfc((6 / (1 + z) - 3) / sqrt(2)) / (1 + z), -mpf(2) / 3, 1, 10, 2**-26)
 write(
     "elementary/f32_fits.wgsl",
     "Chebyshev fits for the error function.",
@@ -93,5 +94,7 @@ write(
         *horner("near_erf", "erf(x) / x - 1, of z = x², for x below 1.", near_single),
         "",
         *horner("far_erf", "erfc(x) · exp(x²), of z = 1 / x, for x from 1 to 4.", far_single),
+        "",
+        *horner("normal_tail", "Φ(−x) · exp(x² / 2) / u, of z = 2u − 1, where u = 3 / (3 + x), for x up to 15.", tail_single),
     ],
 )

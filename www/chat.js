@@ -1,6 +1,5 @@
-import { openChat } from "../examples/chat/chat.js";
-import { fromHub } from "../examples/chat/files.js";
-import { cacheStore, fromPickedFolder } from "../examples/chat/files-browser.js";
+import { openWeights } from "ferroblas/weights";
+import { DEFAULT_MODEL, openChat } from "../examples/chat/chat.js";
 import { element, find, reporting } from "./dom.js";
 
 /** @type {import("./dom.js").Start} */
@@ -9,34 +8,31 @@ export function start({ device, form, fields, status }) {
   /** @type {Awaited<ReturnType<typeof openChat>>} */
   let chat;
 
-  /** @type {import("../examples/chat/files.js").Progress} */
-  function showProgress(name, loaded, total) {
-    Object.assign(progress, { hidden: false, value: total >= loaded ? loaded / total : 0 });
-    status.textContent = `Downloading ${name}: ${Math.round(loaded / 1e6)} MB`;
+  /** @param {{ loaded: number, total: number }} bytes */
+  function onProgress({ loaded, total } ) {
+    Object.assign(progress, { hidden: false, value: loaded / total });
+    status.textContent = `Loading the model: ${Math.round(loaded / 1e6)} of ${Math.round(total / 1e6)} MB`;
   }
 
-  /** @param {() => Promise<import("../examples/chat/files.js").Source>} sourceOf */
+  /** @param {() => import("ferroblas/weights").Source} sourceOf */
   const loader = (sourceOf) =>
     reporting(status, async () => {
       [fields.loading.disabled, fields.talking.disabled, status.textContent] = [true, true, "Loading the model…"];
       try {
-        const opened = await openChat(device, await sourceOf(), { format: fields.format.value || undefined });
+        const weights = await openWeights(device, sourceOf(), { onProgress });
+        const opened = await openChat(device, weights, { format: fields.format.value || undefined });
         chat?.model.destroy();
         chat = opened;
         log.replaceChildren();
         status.textContent = "Ready.";
       } finally {
-        [fields.loading.disabled, fields.talking.disabled, progress.hidden, fields.folder.value] = [
-          false,
-          !chat,
-          true,
-          "",
-        ];
+        [fields.loading.disabled, fields.talking.disabled, progress.hidden] = [false, !chat, true];
+        [fields.folder.value, fields.file.value] = ["", ""];
       }
       fields.message.focus();
     });
-  fields.download.onclick = loader(async () => fromHub(await cacheStore(), showProgress));
-  fields.folder.onchange = loader(async () => fromPickedFolder([...fields.folder.files]));
+  fields.download.onclick = loader(() => DEFAULT_MODEL);
+  for (const input of [fields.folder, fields.file]) input.onchange = loader(() => [...input.files]);
 
   /** @param {boolean} isReplying */
   function setReplying(isReplying) {

@@ -1,6 +1,7 @@
 // The decoder of examples/chat with random bf16 weights of real models' shapes, beside the same in PyTorch.
 
 import { cleanup, init } from "ferroblas";
+import { shapesOf } from "../../examples/chat/config.js";
 import { createLlama } from "../../examples/chat/llama.js";
 import { create } from "../contenders/ferroblas.js";
 import { countBuffers } from "../count-buffers.js";
@@ -15,7 +16,8 @@ import { check, MIB } from "./case.js";
 
 /** The tokens that are decoded in one timing, and before it, while the queue of work fills. */
 const [STEPS, UNTIMED] = [64, 8];
-const SHARED = { headSize: 64, context: 4096 + 2 * STEPS, epsilon: 1e-5, theta: 100_000, tied: true };
+const FREQUENCIES = Array.from({ length: 32 }, (_, p) => 100_000 ** (-p / 32));
+const SHARED = { headSize: 64, context: 4096 + 2 * STEPS, epsilon: 1e-5, frequencies: FREQUENCIES, interleaved: false, tied: true, biased: [] };
 export const MODELS = {
   "SmolLM2-135M": { ...SHARED, width: 576, hidden: 1536, layers: 30, heads: 9, cacheHeads: 3, vocabulary: 49_152 },
   "Llama-3.2-1B": { ...SHARED, width: 2048, hidden: 8192, layers: 16, heads: 32, cacheHeads: 8, vocabulary: 128_256 },
@@ -23,25 +25,6 @@ export const MODELS = {
 
 /** @type {(length: number, first?: number) => number[]} */
 export const promptOf = (length, first = 0) => Array.from({ length }, (_, at) => (first + 7919 * at) % 49_000);
-
-/** @type {(config: Config) => [name: string, shape: number[]][]} */
-function shapesOf({ width, hidden, layers, heads, cacheHeads, headSize, vocabulary }) {
-  const layer = Object.entries({
-    input_layernorm: [width],
-    "self_attn.q_proj": [heads * headSize, width],
-    "self_attn.k_proj": [cacheHeads * headSize, width],
-    "self_attn.v_proj": [cacheHeads * headSize, width],
-    "self_attn.o_proj": [width, heads * headSize],
-    post_attention_layernorm: [width],
-    "mlp.gate_proj": [hidden, width],
-    "mlp.up_proj": [hidden, width],
-    "mlp.down_proj": [width, hidden],
-  });
-  /** @type {ReturnType<typeof shapesOf>} */
-  const shapes = Object.entries({ embed_tokens: [vocabulary, width], norm: [width] });
-  for (let at = 0; at < layers; at++) for (const [name, shape] of layer) shapes.push([`layers.${at}.${name}`, shape]);
-  return shapes;
-}
 
 /**
  * A model's weights: on the GPU, as descriptions for PyTorch, and their size.
@@ -52,14 +35,13 @@ export function randomWeights(device, config) {
   /** @type {Record<string, Operand & { start: number }>} */
   const weights = {};
   const arrays = new Map();
-  for (const [place, [part, shape]] of shapesOf(config).entries()) {
-    const [name, spread] = [`model.${part}.weight`, shape.length === 1 ? { scale: 0.1, shift: 1 } : { scale: 0.02 }];
+  for (const [place, [name, shape]] of shapesOf(config).entries()) {
+    const spread = shape.length === 1 ? { scale: 0.1, shift: 1 } : { scale: 0.02 };
     weights[name] = { shape, dtype: "bf16", start: startOf(place), ...spread };
     arrays.set(name, create(device, weights[name], place));
   }
-  const tensor = (/** @type {string} */ name) => arrays.get(name);
   const bytes = Object.values(weights).reduce((bytes, operand) => bytes + 2 * countOf(operand), 0);
-  return { tensors: { matrix: tensor, vector: tensor }, weights, bytes };
+  return { tensors: arrays, weights, bytes };
 }
 
 /** @type {(device: GPUDevice, config: Config) => Promise<{ model: Model, weights: object, bytes: number }>} */

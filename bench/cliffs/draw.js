@@ -1,8 +1,9 @@
 // Seeded random sizes and operands. An operand is only a description until `make`, so unsuitable draws cost nothing.
 
-import { BFloat16Array, Complex32, Complex32Array, Complex64, Complex64Array, math, QuantizedMatrix } from "ferroblas";
+import { BFloat16Array, Complex32, Complex32Array, Complex64, Complex64Array, HalfArray, math, QuantizedMatrix } from "ferroblas";
+import { BLOCKS } from "../../pkg-template/check/blocks.js";
 
-/** @typedef {"f32" | "f64" | "c32" | "c64" | "bf16" | "u32" | "Q8_0" | "Q4_0"} Type */
+/** @typedef {"f32" | "f64" | "c32" | "c64" | "f16" | "bf16" | "u32" | keyof typeof BLOCKS} Type */
 
 /**
  * @typedef {object} Use
@@ -19,9 +20,11 @@ import { BFloat16Array, Complex32, Complex32Array, Complex64, Complex64Array, ma
 /** @type {Record<string, any>} */
 const CLASSES = {
   ...{ f32: Float32Array, f64: Float64Array, c32: Complex32Array, c64: Complex64Array },
-  ...{ bf16: BFloat16Array, u32: Uint32Array },
+  ...{ f16: HalfArray, bf16: BFloat16Array, u32: Uint32Array },
 };
-const BYTES = { f32: 4, f64: 8, c32: 8, c64: 16, bf16: 2, u32: 4, Q8_0: 34 / 32, Q4_0: 18 / 32 };
+/** @type {Record<string, number>} */
+const BYTES = { f32: 4, f64: 8, c32: 8, c64: 16, f16: 2, bf16: 2, u32: 4 };
+for (const [format, [length, size]] of Object.entries(BLOCKS)) BYTES[format] = size / length;
 /** Memory moves in sectors of this many bytes, however few of them are wanted. */
 const SECTOR = 32;
 
@@ -109,8 +112,8 @@ export class Draw {
 
   /** @type {(rows: number, cols: number, use?: Use) => Operand} */
   matrix(rows, cols, use = {}) {
-    const format = use.type;
-    if (format !== "Q8_0" && format !== "Q4_0") return this.leading(rows, cols, use)[0];
+    const format = /** @type {keyof typeof BLOCKS} */ (use.type);
+    if (!(format in BLOCKS)) return this.leading(rows, cols, use)[0];
     const bytes = rows * cols * BYTES[format];
     this.elements += rows * cols;
     this.bytes += bytes * (use.passes ?? 1);

@@ -5,7 +5,7 @@
 /** @type {(d: Draw, types: string) => Type} */
 const oneOf = (d, types) => /** @type {Type} */ (d.pick(...types.split(" ")));
 const floats = (/** @type {Draw} */ d) => (d.type = oneOf(d, "f32 f32 f64"));
-const singles = (/** @type {Draw} */ d) => (d.type = oneOf(d, "f32 f32 bf16"));
+const singles = (/** @type {Draw} */ d) => (d.type = oneOf(d, "f32 f32 f32 f32 bf16 f16"));
 
 /**
  * Arrays of one shape, each with how often it moves, and then other arguments.
@@ -31,8 +31,8 @@ const alongAxis = (draw) => (d) => {
 
 /** @type {Drawer} */
 function linear(d) {
-  const [type, tokens, outputs] = [oneOf(d, "f32 bf16 bf16 Q8_0 Q4_0"), d.size(512), d.size()];
-  const [inputs, swiglu] = [32 * d.size(1024), d.pick(false, false, true)];
+  const [type, tokens, outputs] = [oneOf(d, "f32 f32 bf16 bf16 f16 Q8_0 Q4_0 Q5_0 Q4_K Q6_K"), d.size(512), d.size()];
+  const [inputs, swiglu] = [type.endsWith("K") ? 256 * d.size(128) : 32 * d.size(1024), d.pick(false, false, true)];
   const weights = Array.from({ length: swiglu ? 2 : 1 }, () => d.matrix(outputs, inputs, { type }));
   d.flops = 2 * tokens * inputs * outputs * weights.length;
   return [d.matrix(tokens, inputs), weights, d.matrix(tokens, outputs), { swiglu }];
@@ -56,9 +56,25 @@ export const NN = {
   fill: alike([1], () => [0.5], singles),
   clear: alike([1], undefined, singles),
   copy: alike([1, 1], undefined, singles),
-  "relu|gelu|silu": alike([1, 1]),
-  "swiglu|crossEntropy": alike([1, 1, 1]),
-  "(?:relu|gelu|silu)Backward": alike([1, 1, 2]),
+  "relu|gelu|silu|sigmoid": alike([1, 1]),
+  "swiglu|crossEntropy|sigmoidCrossEntropy": alike([1, 1, 1]),
+  "(?:relu|gelu|silu|sigmoid|dropout)Backward": alike([1, 1, 2]),
+  swigluBackward: alike([1, 1, 1, 2, 2]),
+  dropout: alike([2], (d) => [0.1, d.counting(1)]),
+  clipByGlobalNorm: alike([3], () => [1]),
+  attentionBackward(d) {
+    const [size, heads, rows, sequences] = [d.pick(32, 64, 80, 128), d.size(16), d.size(4096), d.size(64)];
+    const matrix = (passes = 1) => d.leading(sequences * rows, size * heads, { passes }, "row-major")[0];
+    const [inputs, grads] = [[1, 1, 1], [1, 2, 2, 2]].map((all) => all.map(matrix));
+    // Half of the keys are seen, on average, in each of five products.
+    d.flops = 5 * sequences * rows * rows * size * heads;
+    return [...inputs, d.indices(sequences * rows, rows), size, ...grads, { sequences }];
+  },
+  "(?:rms|layer)NormBackward": ofMatrix((d, m, n) => [d.matrix(m, n), d.vector(n), d.matrix(m, n), d.matrix(m, n, { passes: 2 }), { weightGrad: d.vector(n) }]),
+  rotaryBackward(d) {
+    const [rows, half, heads] = [d.size(), d.pick(16, 32, 40, 64), d.size(32)];
+    return [d.matrix(rows, 2 * half * heads), d.vector(half), d.counting(rows), d.matrix(rows, 2 * half * heads, { passes: 2 })];
+  },
   crossEntropyBackward: alike([1, 1, 1], (d, shape) => [{ predictedGrad: d.array(shape, { passes: 2 }) }]),
   sgd: alike([2, 1], () => [1e-3]),
   adam: alike([2, 1, 2, 2], (d) => [d.counting(1), 1e-3]),

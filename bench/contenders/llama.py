@@ -8,7 +8,7 @@ class Llama:
     def __init__(self, config: dict, weights: dict[str, torch.Tensor]):
         self.config, self.weights = config, weights
         size = config["headSize"]
-        frequencies = config["theta"] ** (-torch.arange(0, size, 2, device="cuda") / size)
+        frequencies = torch.tensor(config["frequencies"], device="cuda")
         angles = torch.outer(torch.arange(config["context"], device="cuda"), frequencies).repeat(1, 2)
         self.cos, self.sin = angles.cos().bfloat16(), angles.sin().bfloat16()
         self.cache = self.cos.new_zeros(config["layers"], 2, 1, config["cacheHeads"], config["context"], size)

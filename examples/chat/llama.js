@@ -3,13 +3,7 @@
 
 import { GpuMatrix, GpuVector, nn, record } from "ferroblas";
 
-/**
- * @typedef {import("ferroblas").BFloat16Array} Bf16
- * @typedef {object} Weights Gives each tensor by its name in the checkpoint.
- * @property {(name: string, rows: number, cols: number) => GpuMatrix | GpuMatrix<Bf16> | import("ferroblas").QuantizedMatrix} matrix
- * @property {(name: string, length: number) => GpuVector | GpuVector<Bf16>} vector
- * @typedef {{ destroy(): void }} Owned
- */
+/** @typedef {{ destroy(): void }} Owned */
 
 /** Tokens are read this many at a time, since each read ends a submit, and the GPU pauses between those. */
 const BURST = 2;
@@ -21,44 +15,40 @@ const NO_TOKEN = 2 ** 32 - 1;
 /**
  * @param {GPUDevice} device
  * @param {import("./config.js").Config} config
- * @param {Weights} weights
+ * @param {Map<string, any>} tensors Those of `shapesOf`. They now belong to the model.
  */
-export async function createLlama(device, config, weights) {
-  const { width, hidden, heads, cacheHeads, headSize, vocabulary, context, epsilon } = config;
+export async function createLlama(device, config, tensors) {
+  const { width, hidden, heads, cacheHeads, headSize, vocabulary, context, epsilon, interleaved } = config;
   const [queryWidth, keyWidth] = [heads * headSize, cacheHeads * headSize];
-  const owned = /** @type {Owned[]} */ ([]);
+  const owned = /** @type {Owned[]} */ ([...tensors.values()]);
   /** @type {<T extends Owned>(resource: T) => T} */
   const own = (resource) => {
     owned.push(resource);
     return resource;
   };
-  /** @type {Weights["matrix"]} */
-  const matrix = (name, rows, cols) => own(weights.matrix(`${name}.weight`, rows, cols));
-  const norm = (/** @type {string} */ name) => own(weights.vector(`${name}.weight`, width));
+  const weight = (/** @type {string} */ name) => tensors.get(`${name}.weight`);
+  /** @param {string[]} names Of projections that share their input. */
+  const linear = (...names) => ({
+    weights: names.map(weight),
+    bias: tensors.has(`${names[0]}.bias`) ? names.map((name) => tensors.get(`${name}.bias`)) : undefined,
+  });
 
-  const embeddings = matrix("model.embed_tokens", vocabulary, width);
-  const [lastNorm, head] = [norm("model.norm"), config.tied ? embeddings : matrix("lm_head", vocabulary, width)];
+  const [embeddings, lastNorm] = ["model.embed_tokens", "model.norm"].map(weight);
+  const head = weight("lm_head") ?? embeddings;
   const layers = Array.from({ length: config.layers }, (_, at) => {
     const layer = `model.layers.${at}`;
     return {
-      attentionNorm: norm(`${layer}.input_layernorm`),
-      qkv: [queryWidth, keyWidth, keyWidth].map((rows, i) =>
-        matrix(`${layer}.self_attn.${"qkv"[i]}_proj`, rows, width),
-      ),
-      output: matrix(`${layer}.self_attn.o_proj`, width, queryWidth),
-      mlpNorm: norm(`${layer}.post_attention_layernorm`),
-      gateAndUp: ["gate", "up"].map((name) => matrix(`${layer}.mlp.${name}_proj`, hidden, width)),
-      down: matrix(`${layer}.mlp.down_proj`, width, hidden),
+      attentionNorm: weight(`${layer}.input_layernorm`),
+      qkv: linear(...[..."qkv"].map((name) => `${layer}.self_attn.${name}_proj`)),
+      output: linear(`${layer}.self_attn.o_proj`),
+      mlpNorm: weight(`${layer}.post_attention_layernorm`),
+      gateAndUp: linear(`${layer}.mlp.gate_proj`, `${layer}.mlp.up_proj`),
+      down: linear(`${layer}.mlp.down_proj`),
       keys: own(GpuMatrix.zeros(device, context, keyWidth)),
       values: own(GpuMatrix.zeros(device, context, keyWidth)),
     };
   });
-  const frequencies = own(
-    GpuVector.from(
-      device,
-      Float32Array.from({ length: headSize / 2 }, (_, p) => config.theta ** ((-2 * p) / headSize)),
-    ),
-  );
+  const frequencies = own(GpuVector.from(device, Float32Array.from(config.frequencies)));
   const [token, position, seed, one] = [0, 0, 0, 1].map((value) => own(GpuVector.from(device, Uint32Array.of(value))));
   const drawn = own(GpuVector.zeros(device, BURST, Uint32Array));
   const [logits, temperature] = [vocabulary, 1].map((length) => own(GpuVector.zeros(device, length)));
@@ -74,15 +64,17 @@ export async function createLlama(device, config, weights) {
    * @param {GpuMatrix[]} memory
    */
   function forward(tokens, positions, [x, q, attended, gated]) {
-    const placed = { positions, rotary: frequencies, rotated: 2 };
+    const placed = { positions, rotary: frequencies, rotated: 2, interleaved };
+    /** @type {(from: GpuMatrix, by: ReturnType<typeof linear>, out: GpuMatrix, options: Parameters<typeof nn.linear>[4]) => Promise<unknown>} */
+    const project = (from, { weights, bias }, out, options) => nn.linear(device, from, weights, out, { bias, ...options });
     return [
       nn.gather(device, embeddings, tokens, x),
       ...layers.flatMap(({ keys, values, ...layer }) => [
-        nn.linear(device, x, layer.qkv, q, { rmsNorm: layer.attentionNorm, epsilon, ...placed, cache: [keys, values] }),
+        project(x, layer.qkv, q, { rmsNorm: layer.attentionNorm, epsilon, ...placed, cache: [keys, values] }),
         nn.attention(device, q, keys, values, positions, headSize, attended),
-        nn.linear(device, attended, layer.output, x, { accumulate: true }),
-        nn.linear(device, x, layer.gateAndUp, gated, { rmsNorm: layer.mlpNorm, epsilon, swiglu: true }),
-        nn.linear(device, gated, layer.down, x, { accumulate: true }),
+        project(attended, layer.output, x, { accumulate: true }),
+        project(x, layer.gateAndUp, gated, { rmsNorm: layer.mlpNorm, epsilon, swiglu: true }),
+        project(gated, layer.down, x, { accumulate: true }),
       ]),
       nn.linear(device, x.row(x.rows - 1), head, logits, { rmsNorm: lastNorm, epsilon }),
       nn.sample(device, logits, seed, token, { temperature }),

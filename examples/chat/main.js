@@ -1,11 +1,10 @@
-// node examples/chat/main.js [--folder DIR] [--format Q8_0|Q4_0] [--context N] [--temperature T] [--limit N] [message]
+// node examples/chat/main.js [--model NAME] [--format Q8_0|Q4_0] [--context N] [--temperature T] [--limit N] [message]
 
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { cleanup, init } from "ferroblas";
-import { openChat } from "./chat.js";
-import { fromHub } from "./files.js";
-import { diskStore, fromFolder } from "./files-node.js";
+import { openModel, sourceOf } from "../models.js";
+import { DEFAULT_MODEL, openChat } from "./chat.js";
 
 /** @param {any} error */
 function report(error) {
@@ -13,18 +12,10 @@ function report(error) {
   process.exitCode = 1;
 }
 
-let shown = "";
-/** @type {import("./files.js").Progress} */
-function progress(name, loaded, total) {
-  const line = `Downloading ${name}: ${Math.round(loaded / 1e6)}${total >= loaded ? ` of ${Math.round(total / 1e6)}` : ""} MB`;
-  if (line !== shown) process.stderr.write(`\r${line.padEnd(shown.length)}`);
-  shown = line;
-}
-
 async function main() {
   const text = /** @type {const} */ ({ type: "string" });
   const { values, positionals } = parseArgs({
-    options: { folder: text, format: text, context: text, temperature: text, limit: text },
+    options: { model: text, folder: text, format: text, context: text, temperature: text, limit: text },
     allowPositionals: true,
   });
   /** @type {(name: keyof typeof values, otherwise: number, least: number) => number} */
@@ -34,12 +25,10 @@ async function main() {
     throw new Error(`--${name} must be a ${least === 0 ? "" : "whole "}number, ${least} or more.`);
   };
   const settings = { temperature: number("temperature", 0.3, 0), limit: number("limit", 512, 1) };
-  const source = values.folder ? fromFolder(values.folder) : fromHub(diskStore(), progress);
-  const chat = await openChat(await init(), source, {
-    format: /** @type {any} */ (values.format),
-    context: number("context", 2048, 1),
-  });
-  if (shown) console.error();
+  const options = { format: /** @type {any} */ (values.format), context: number("context", 2048, 1) };
+  if (values.model && values.folder) throw new Error("Give either --model or --folder.");
+  const device = await init();
+  const chat = await openChat(device, await openModel(device, values.folder ?? sourceOf(values.model ?? DEFAULT_MODEL)), options);
 
   const answer = async (/** @type {string} */ message) => {
     for await (const piece of chat.reply(message, settings)) process.stdout.write(piece);

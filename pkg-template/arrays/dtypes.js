@@ -3,13 +3,14 @@
 import { BFloat16Array } from "../classes/BFloat16Array.js";
 import { Complex32, Complex32Array } from "../classes/Complex32.js";
 import { Complex64, Complex64Array } from "../classes/Complex64.js";
+import { HalfArray } from "../classes/HalfArray.js";
 import { invalid, summary } from "../errors.js";
 import { ELEMENT_TYPES } from "../generated/tables.js";
 import { isTypedArray } from "../realms.js";
 
 /**
- * @typedef {Float32Array | Float64Array | Complex32Array | Complex64Array | BFloat16Array | Uint32Array} HostArray
- * @typedef {Float32Array | Float64Array | BFloat16Array | Uint32Array} FlatArray
+ * @typedef {Float32Array | Float64Array | Complex32Array | Complex64Array | BFloat16Array | HalfArray | Uint32Array} HostArray
+ * @typedef {Float32Array | Float64Array | BFloat16Array | HalfArray | Uint32Array} FlatArray
  */
 
 /**
@@ -19,6 +20,7 @@ import { isTypedArray } from "../realms.js";
  *   : T extends Float64Array ? Float64ArrayConstructor
  *   : T extends Uint32Array ? Uint32ArrayConstructor
  *   : T extends BFloat16Array ? typeof BFloat16Array
+ *   : T extends HalfArray ? typeof HalfArray
  *   : T extends Complex32Array ? typeof Complex32Array
  *   : typeof Complex64Array} ClassOf
  */
@@ -30,6 +32,7 @@ import { isTypedArray } from "../realms.js";
  *   : C extends Float64ArrayConstructor ? Float64Array
  *   : C extends Uint32ArrayConstructor ? Uint32Array
  *   : C extends typeof BFloat16Array ? BFloat16Array
+ *   : C extends typeof HalfArray ? HalfArray
  *   : C extends typeof Complex32Array ? Complex32Array
  *   : Complex64Array} ArrayOf
  */
@@ -74,6 +77,7 @@ const CLASSES = {
   Float64Array,
   Uint32Array,
   BFloat16Array,
+  HalfArray,
   Complex32Array,
   Complex64Array,
   Complex32,
@@ -101,8 +105,18 @@ export const DTYPE_NAMES = DTYPES.map(({ name }) => name).join(", ");
  */
 export function isArrayOf(value, Class) {
   if (Array.isArray(value)) return value instanceof Class;
-  return Class === BFloat16Array ? ArrayBuffer.isView(value) && value instanceof Class : isTypedArray(value, Class);
+  if (!Class.fromFloats) return isTypedArray(value, Class);
+  // A Float16Array, where the host has them, holds the same bytes as a HalfArray.
+  const isNative = Class === HalfArray && isTypedArray(value, { name: "Float16Array" });
+  return isNative || (ArrayBuffer.isView(value) && value instanceof Class);
 }
+
+/**
+ * The numbers that raw f16 or bf16 bits stand for. Anything else is returned as it is.
+ * @type {<T>(array: T) => Exclude<T, BFloat16Array | HalfArray> | Float32Array}
+ */
+export const widened = (array) =>
+  array instanceof BFloat16Array || array instanceof HalfArray ? array.toFloat32Array() : /** @type {any} */ (array);
 
 /** @param {unknown} value */
 export const dtypeOfArray = (value) => DTYPES.find(({ Host }) => isArrayOf(value, Host));
@@ -110,7 +124,7 @@ export const dtypeOfArray = (value) => DTYPES.find(({ Host }) => isArrayOf(value
 /** @param {any} Host */
 export function dtypeOfClass(Host) {
   const isForeignTwin = (/** @type {Dtype} */ { name, bytes }) =>
-    Host?.name === name && Host.BYTES_PER_ELEMENT === bytes;
+    Host?.name?.replace?.(/^Float16/, "Half") === name && Host.BYTES_PER_ELEMENT === bytes;
   const dtype = DTYPES.find((known) => known.Host === Host) ?? DTYPES.find(isForeignTwin);
   if (!dtype) throw invalid(`dtype must be one of the classes ${DTYPE_NAMES}; received ${summary(Host)}`);
   return dtype;

@@ -1,7 +1,7 @@
 // Arithmetic that must match JavaScript's to the last bit. It is made of shifts and masks, which is
 // where shader compilers differ most.
 
-import { BFloat16Array, dsdot, nn } from "../index.js";
+import { BFloat16Array, dsdot, HalfArray, nn } from "../index.js";
 import { grid, inner } from "./numbers.js";
 
 /** @import { Check } from "./stage.js" */
@@ -40,16 +40,14 @@ export const ARITHMETIC_CHECKS = [
       stage.expect(a, [1, 2 ** 24 + 1, 11]);
     },
   },
-  {
-    name: "bf16 rounding: copy",
+  ...Object.entries({ bf16: BFloat16Array, f16: HalfArray }).map(([type, Narrow]) => ({
+    name: `${type} rounding: copy`,
+    /** @type {import("./stage.js").Check["prepare"]} */
     prepare(stage) {
-      const x = [Math.PI, 1 + 2 ** -8, 1 + 3 * 2 ** -8, -1e30, 0.1];
-      const out = stage.vector(
-        "bf16",
-        x.map(() => 0),
-      );
+      const x = [Math.PI, 1 + 2 ** -8, 1 + 3 * 2 ** -8, 1 + 2 ** -11, 1 + 3 * 2 ** -11, 3e-6, -1e30, 0.1];
+      const out = stage.vector(type, new Array(x.length).fill(0));
       stage.call(nn.copy, stage.vector("f32", x), out);
-      stage.expect(out, [...BFloat16Array.fromFloats(x).toFloat32Array()]);
+      stage.expect(out, [...Narrow.fromFloats(x).toFloat32Array()]);
     },
-  },
+  })),
 ];

@@ -1,6 +1,7 @@
 // Known answers for the kernels behind `nn`, in each element type that they take.
 
-import { dequantize, nn, quantize } from "../index.js";
+import { dequantize, nn } from "../index.js";
+import { BLOCKS, madeUpBlocks } from "./blocks.js";
 import { each, fractions, grid, inner, softmax, total, turned } from "./numbers.js";
 
 /** @import { Check, Stage } from "./stage.js" */
@@ -18,15 +19,16 @@ const gelu = (/** @type {number} */ x) => 0.5 * x * (1 + Math.tanh(Math.sqrt(2 /
  */
 function stored(stage, type, rows, cols, seed) {
   const values = each(fractions(rows, cols, seed), (value) => (type === "u32" ? 32 * value + 64 : value));
-  if (type !== "Q8_0" && type !== "Q4_0") return [stage.matrix(type, values), values];
-  const bytes = quantize(Float32Array.from(values.flat()), type);
-  const held = dequantize(bytes, type);
-  return [stage.quantised(bytes, rows, cols, type), grid(rows, cols, (i, j) => held[i * cols + j])];
+  if (!(type in BLOCKS)) return [stage.matrix(type, values), values];
+  const format = /** @type {keyof typeof BLOCKS} */ (type);
+  const bytes = madeUpBlocks(format, rows * cols, seed);
+  const held = dequantize(bytes, format);
+  return [stage.quantised(bytes, rows, cols, format), grid(rows, cols, (i, j) => held[i * cols + j])];
 }
 
 /** @typedef {(stage: Stage, type: string) => void} Case */
 
-/** @type {(operation: typeof nn.gelu, answer: (x: number) => number) => Case} */
+/** @type {(operation: Function, answer: (x: number) => number) => Case} */
 const activation = (operation, answer) => (stage) => {
   const [x, values] = stored(stage, "f32", 3, 70);
   stage.call(operation, x);
@@ -131,8 +133,8 @@ function topK(stage) {
 
 /** @type {Case} */
 function gather(stage, type) {
-  const [[table, rows], indices] = [stored(stage, type, 5, 64), [4, 0, 4, 2]];
-  const out = stage.matrix(type.startsWith("Q") ? "f32" : type, zeros(4, 64));
+  const [[table, rows], indices] = [stored(stage, type, 5, 512), [4, 0, 4, 2]];
+  const out = stage.matrix(type.startsWith("Q") ? "f32" : type, zeros(4, 512));
   stage.call(nn.gather, table, stage.vector("u32", indices), out);
   stage.expect(
     out,
@@ -154,8 +156,9 @@ function scatter(stage, type) {
 
 /** @type {(tokens: number, swiglu?: boolean) => Case} */
 const linear = (tokens, swiglu) => (stage, type) => {
-  const [[x, rows], out] = [stored(stage, "f32", tokens, 96), stage.matrix("f32", zeros(tokens, 20))];
-  const [[gate, gates], [up, ups]] = [1, 2].map((seed) => stored(stage, type, 20, 96, seed));
+  const length = type.endsWith("K") ? 256 : 96;
+  const [[x, rows], out] = [stored(stage, "f32", tokens, length), stage.matrix("f32", zeros(tokens, 20))];
+  const [[gate, gates], [up, ups]] = [1, 2].map((seed) => stored(stage, type, 20, length, seed));
   stage.call(nn.linear, x, swiglu ? [gate, up] : up, out, { swiglu });
   const answer = grid(tokens, 20, (i, j) => inner(rows[i], ups[j]) * (swiglu ? silu(inner(rows[i], gates[j])) : 1));
   stage.expect(out, answer, LOOSE);
@@ -229,13 +232,13 @@ const CASES = [
   ["reduce: layerNorm", "f32 bf16", norm(true)],
   ["reduce: argmax", "f32", argmax],
   ["reduce: sample", "f32", sample],
-  ["token: linear", WEIGHTS, linear(1)],
+  ["token: linear", `${WEIGHTS} f16 Q4_K Q6_K`, linear(1)],
   ["token: linear with swiglu", "f32 Q4_0", linear(1, true)],
   ["token: linear with a norm, rotary and a cache", "bf16", decoderStep],
   ["gemm, thin: linear", "bf16 Q4_0", linear(3)],
   ["gemm: linear", WEIGHTS, linear(33)],
   ["select: topK", "f32", topK],
-  ["gather", `${WEIGHTS} f64 u32`, gather],
+  ["gather", `${WEIGHTS} f16 Q4_1 Q5_0 Q5_1 Q4_K Q5_K Q6_K f64 u32`, gather],
   ["scatter", "f32 f64 bf16 u32", scatter],
   ["rotary", "f32 bf16", rotary],
   ["attention", "f32 bf16", attention, { "attention.pieces": 1 }],

@@ -1,6 +1,6 @@
 // The arrays of one check: each lies between canaries, and is compared afterwards with what it should hold.
 
-import { BFloat16Array, Complex32Array, Complex64Array, GpuVector, QuantizedMatrix, record } from "../index.js";
+import { BFloat16Array, Complex32Array, Complex64Array, GpuVector, HalfArray, QuantizedMatrix, record } from "../index.js";
 import { force } from "../internals.js";
 
 /**
@@ -23,12 +23,13 @@ const CLASSES = {
   c32: Complex32Array,
   c64: Complex64Array,
   u32: Uint32Array,
+  f16: HalfArray,
   bf16: BFloat16Array,
 };
 
 /** @type {(type: string, numbers: number[]) => any} */
 function flatArray(type, numbers) {
-  if (type === "bf16") return BFloat16Array.fromFloats(numbers);
+  if (type.endsWith("f16")) return CLASSES[type].fromFloats(numbers);
   return CLASSES[type.replace("c", "f")].from(numbers);
 }
 
@@ -112,7 +113,7 @@ export class Stage {
     return this.#place(type, rows.flat(), (vector) => vector.asMatrix(rows.length, vector.length / rows.length));
   }
 
-  /** @type {(bytes: Uint8Array, rows: number, cols: number, format: "Q8_0" | "Q4_0") => any} */
+  /** @type {(bytes: Uint8Array, rows: number, cols: number, format: import("../index.js").QuantizedFormat) => any} */
   quantised(bytes, rows, cols, format) {
     this.#owned.push(QuantizedMatrix.from(this.#device, bytes, rows, cols, format));
     return this.#owned.at(-1);

@@ -36,6 +36,11 @@ export class BFloat16Array extends Uint16Array {
     return array;
   }
 
+  /** Tells it from a `HalfArray`, whose bits mean other numbers. */
+  get format() {
+    return /** @type {const} */ ("bf16");
+  }
+
   /** The same values, exactly, in single precision. */
   toFloat32Array() {
     const bits = new Uint32Array(this.length);

@@ -1,9 +1,8 @@
 // Flattens nested lists and typed arrays, and says by its position what is wrong with an element.
 
-import { checkAttached, DTYPES, dtypeOfArray, dtypeOfClass, isArrayOf } from "../arrays/dtypes.js";
+import { checkAttached, DTYPES, dtypeOfArray, dtypeOfClass, isArrayOf, widened } from "../arrays/dtypes.js";
 import { Region } from "../arrays/region.js";
 import { checkElementCount } from "../arrays/storage.js";
-import { BFloat16Array } from "../classes/BFloat16Array.js";
 import { invalid, summary } from "../errors.js";
 import { isTypedArray } from "../realms.js";
 
@@ -102,12 +101,12 @@ export function flatten(data, wanted, name) {
   if (isReady(data)) return { flat: /** @type {HostArray} */ (data), shape, dtype };
 
   const width = (shape.at(-1) ?? 0) * (dtype.Complex ? 2 : 1);
-  // bf16 is rounded from the exact numbers at the end, since by way of f32 it would be rounded twice.
-  const isNarrow = dtype.Host === BFloat16Array;
-  const flat = new (isNarrow ? Float64Array : dtype.Flat)(rows.length * width);
+  // f16 and bf16 are rounded from the exact numbers at the end, since by way of f32 they would be rounded twice.
+  const Narrow = "fromFloats" in dtype.Host ? dtype.Host : undefined;
+  const flat = new (Narrow ? Float64Array : dtype.Flat)(rows.length * width);
   let next = 0;
   for (const [place, given] of rows) {
-    const row = given instanceof BFloat16Array ? given.toFloat32Array() : given;
+    const row = widened(given);
     if (isReady(row)) {
       flat.set(row, next);
       next += width;
@@ -126,5 +125,5 @@ export function flatten(data, wanted, name) {
       if (dtype.Complex) put(isComplex ? value.im : 0, at);
     }
   }
-  return { flat: isNarrow ? BFloat16Array.fromFloats(flat) : flat, shape, dtype };
+  return { flat: Narrow ? Narrow.fromFloats(flat) : flat, shape, dtype };
 }

@@ -6,12 +6,13 @@ import type { Complex32, Complex32Array } from "../classes/Complex32.js";
 import type { Complex64, Complex64Array } from "../classes/Complex64.js";
 import type { GpuBatch } from "../classes/GpuBatch.js";
 import type { GpuMatrix } from "../classes/GpuMatrix.js";
+import type { HalfArray } from "../classes/HalfArray.js";
 import type { GpuVector } from "../classes/GpuVector.js";
 import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
 
 /** The class that names an element type, such as `Float64Array` itself. */
 export type Dtype = ClassOf<HostArray>;
-export type RealArray = Float32Array | Float64Array | BFloat16Array | Uint32Array;
+export type RealArray = Float32Array | Float64Array | BFloat16Array | HalfArray | Uint32Array;
 export type ComplexArray = Complex32Array | Complex64Array;
 
 /** A GPU array of any rank. */

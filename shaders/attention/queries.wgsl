@@ -25,7 +25,8 @@ fn place(task: Task, query: u32) -> vec2u {
 
 fn load_queries(task: Task, thread: u32) {
   let row = place(task, thread).x;
-  let position = load_positions(min(row, params.rows - 1u), 0u);
+  // The last key that the row sees. Unless it is causal, it is given how many.
+  let position = load_positions(min(row, params.rows - 1u), 0u) + params.causal - 1u;
   for (var at = thread; at < QUERIES * PACKS; at += THREADS) {
     let spot = place(task, at / PACKS);
     if (spot.x < params.rows) { queries[at % PACKS][at / PACKS] = load_pack_q(spot.x, spot.y + at % PACKS * PACK, 1u); }

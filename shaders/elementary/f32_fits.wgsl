@@ -25,3 +25,18 @@ fn far_erf(z: f32) -> f32 {
   sum = sum * z + 3.815322944e-04;
   return sum;
 }
+
+// Φ(−x) · exp(x² / 2) / u, of z = 2u − 1, where u = 3 / (3 + x), for x up to 15.
+fn normal_tail(z: f32) -> f32 {
+  var sum = -1.324376605e-05f;
+  sum = sum * z - 7.304663076e-05;
+  sum = sum * z + 3.119572477e-04;
+  sum = sum * z + 3.443370354e-04;
+  sum = sum * z - 2.311419961e-03;
+  sum = sum * z - 3.489231041e-03;
+  sum = sum * z + 1.575259705e-02;
+  sum = sum * z + 7.667275604e-02;
+  sum = sum * z + 1.697773950e-01;
+  sum = sum * z + 2.430278941e-01;
+  return sum;
+}

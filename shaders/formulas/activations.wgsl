@@ -16,6 +16,12 @@ fn unless_nan(x: f32, value: f32) -> f32 { return select(value, x, real_is_nan(x
 fn relu(x: f32) -> f32 { return unless_nan(x, select(x, 0.0, bitcast<i32>(x) < 0)); }
 fn relu_backward(x: f32, grad: f32, x_grad: f32) -> f32 { return x_grad + unless_nan(x, select(0.0, grad, x > 0.0)); }
 
+fn sigmoid(x: f32) -> f32 { return unless_nan(x, sigmoids(x).x); }
+fn sigmoid_backward(x: f32, grad: f32, x_grad: f32) -> f32 {
+  let s = sigmoids(x);
+  return x_grad + grad * unless_nan(x, s.x * s.y);
+}
+
 fn silu(x: f32) -> f32 { return let_through(x, sigmoids(x).x); }
 fn silu_backward(x: f32, grad: f32, x_grad: f32) -> f32 {
   let s = sigmoids(x);
@@ -36,6 +42,9 @@ fn gelu_backward(x: f32, grad: f32, x_grad: f32) -> f32 {
 }
 
 fn swiglu(gate: f32, up: f32) -> f32 { return silu(gate) * up; }
+fn swiglu_backward(gate: f32, up: f32, grad: f32, gate_grad: f32, up_grad: f32) -> array<f32, 2> {
+  return array(silu_backward(gate, grad * up, gate_grad), up_grad + grad * silu(gate));
+}
 
 fn affine(product: f32, bias: f32, residual: f32) -> f32 { return product + bias + residual; }
 

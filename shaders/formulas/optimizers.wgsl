@@ -39,3 +39,8 @@ fn adam(
   // An infinite v would make every later step zero, and training would stall unnoticed. So it gives NaN.
   return array(select(not_a_number(), param - rate * (decay * param + change), is_finite(moments.y)), moments.x, moments.y);
 }
+
+// What brings a norm down to `most`. One that is not finite gives NaN, since a factor of zero would hide the fault.
+fn clipping_factor(norm: f32, most: f32) -> f32 {
+  return select(not_a_number(), select(1.0, real_div(most, norm), norm > most), is_finite(norm) & !real_is_nan(most) & (most >= 0.0));
+}

@@ -7,12 +7,14 @@ fn softmax(x: f32, line: vec2f) -> f32 {
 
 fn softmax_backward(y: f32, grad: f32, mean_grad: f32, x_grad: f32) -> f32 { return x_grad + y * (grad - mean_grad); }
 
-// The logarithm of a positive number. WGSL's has only an absolute accuracy near 1.
-fn accurate_log(x: f32) -> f32 {
-  let s = (x - 1.0) / (x + 1.0);
+// log((1 + s) / (1 - s)), for s up to 1/3 in size.
+fn log_of_ratio(s: f32) -> f32 {
   let q = s * s;
-  return select(log(x), 2.0 * s * (1.0 + q * (1.0 / 3.0 + q * (0.2 + q * (1.0 / 7.0 + q / 9.0)))), abs(x - 1.0) < 0.3);
+  return 2.0 * s * (1.0 + q * (1.0 / 3.0 + q * (0.2 + q * (1.0 / 7.0 + q * (1.0 / 9.0 + q * (1.0 / 11.0 + q / 13.0))))));
 }
+
+// The logarithm of a positive number. WGSL's has only an absolute accuracy near 1.
+fn accurate_log(x: f32) -> f32 { return select(log(x), log_of_ratio((x - 1.0) / (x + 1.0)), abs(x - 1.0) < 0.3); }
 
 fn floored(probability: f32) -> f32 { return select(max(probability, 1e-7), probability, real_is_nan(probability)); }
 

@@ -3,7 +3,8 @@
 //!
 //! Types are run-time values rather than generic parameters, since each generic instance would cost wasm bytes.
 
-use crate::shaders::formats::{bf16, q4_0, q8_0};
+use crate::shaders::formats::blocks::{BYTE_WEIGHT, WEIGHT_OF_4_BITS, WEIGHT_OF_5_BITS, WEIGHT_OF_6_BITS};
+use crate::shaders::formats::{bf16, f16, large_blocks as large, small_blocks as small};
 use crate::shaders::{Definition, Function};
 
 /// How elements lie in memory. Shaders bind all memory as 32-bit words.
@@ -26,11 +27,20 @@ pub enum Storage {
         places: &'static Definition,
         /// From those words and the column, a scale of any type.
         scale: &'static Function<2, 1>,
-        /// From a word of digits, the element's number within it, and the scale.
+        /// From a word of digits, the element's number counted from the first word of its pack, and the scale.
         decode: &'static Function<3, 1>,
         /// The weights in a block of a GGUF file, and its bytes.
         stored: (u32, u32),
     },
+}
+
+const fn blocks(
+    places: &'static Definition,
+    scale: &'static Function<2, 1>,
+    decode: &'static Function<3, 1>,
+    stored: (u32, u32),
+) -> Storage {
+    Storage::Blocks { places, scale, decode, stored }
 }
 
 pub struct Format {
@@ -39,6 +49,7 @@ pub struct Format {
     /// What the reference calls it.
     #[cfg(feature = "development")]
     pub short_name: &'static str,
+    /// Of an element. Quantised digits may have more, which are kept with their scales.
     pub bits: u32,
     /// The WGSL type of a loaded element.
     pub wgsl: &'static str,
@@ -74,12 +85,15 @@ dtypes! {
     C64: "Complex64Array", "c64", 128, "vec4u", Storage::Words;
     Bf16: "BFloat16Array", "bf16", 16, "f32", Storage::Narrow { decode: &bf16::BF16_VALUE, encode: &bf16::BF16_BITS };
     U32: "Uint32Array", "u32", 32, "u32", Storage::Words;
-    Q8: "Q8_0", "Q8_0", 8, "f32", Storage::Blocks {
-        places: &q8_0::Q8_0_PLACES.0, scale: &q8_0::Q8_0_SCALE, decode: &q8_0::Q8_0_VALUE, stored: (32, 34),
-    };
-    Q4: "Q4_0", "Q4_0", 4, "f32", Storage::Blocks {
-        places: &q4_0::Q4_0_PLACES.0, scale: &q4_0::Q4_0_SCALE, decode: &q4_0::Q4_0_VALUE, stored: (32, 18),
-    };
+    F16: "HalfArray", "f16", 16, "f32", Storage::Narrow { decode: &f16::F16_VALUE, encode: &f16::F16_BITS };
+    Q8_0: "Q8_0", "Q8_0", 8, "f32", blocks(&small::STEP_PLACES.0, &small::Q8_0_SCALE, &BYTE_WEIGHT, (32, 34));
+    Q4_0: "Q4_0", "Q4_0", 4, "f32", blocks(&small::STEP_PLACES.0, &small::Q4_0_SCALE, &WEIGHT_OF_4_BITS, (32, 18));
+    Q4_1: "Q4_1", "Q4_1", 4, "f32", blocks(&small::Q4_1_PLACES.0, &small::Q4_1_SCALE, &WEIGHT_OF_4_BITS, (32, 20));
+    Q5_0: "Q5_0", "Q5_0", 4, "f32", blocks(&small::Q5_0_PLACES.0, &small::Q5_0_SCALE, &WEIGHT_OF_5_BITS, (32, 22));
+    Q5_1: "Q5_1", "Q5_1", 4, "f32", blocks(&small::Q5_1_PLACES.0, &small::Q5_1_SCALE, &WEIGHT_OF_5_BITS, (32, 24));
+    Q4K: "Q4_K", "Q4_K", 4, "f32", blocks(&large::Q4_K_PLACES.0, &large::Q4_K_SCALE, &WEIGHT_OF_4_BITS, (256, 144));
+    Q5K: "Q5_K", "Q5_K", 4, "f32", blocks(&large::Q5_K_PLACES.0, &large::Q5_K_SCALE, &WEIGHT_OF_5_BITS, (256, 176));
+    Q6K: "Q6_K", "Q6_K", 4, "f32", blocks(&large::Q6_K_PLACES.0, &large::Q6_K_SCALE, &WEIGHT_OF_6_BITS, (256, 210));
     /// Words with no arithmetic of their own: sort keys, the totals of reductions, and bits that are only moved.
     U32x2: "U32x2", "", 64, "vec2u", Storage::Internal;
     U32x4: "U32x4", "", 128, "vec4u", Storage::Internal;

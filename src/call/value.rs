@@ -107,6 +107,15 @@ impl Value {
         matches!(self, Self::Word(own) if *own == word)
     }
 
+    /// The view of an array that may be left out.
+    pub fn given(&self) -> Option<&View> {
+        self.arrays().first().map(|array| &array.view)
+    }
+
+    pub fn is_set_or(&self, default: bool) -> bool {
+        if self.is_absent() { default } else { self.is_set() }
+    }
+
     pub fn is_set(&self) -> bool {
         matches!(self, Self::Flag(true))
     }

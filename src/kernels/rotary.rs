@@ -9,24 +9,28 @@ use crate::shaders::scalar::{TURN_BITS, TURNING, TURNS};
 
 const THREADS: u32 = 128;
 
-pub fn rotary(
-    work: &mut Work,
-    x: &View,
-    frequencies: &View,
-    positions: &View,
-    out: &View,
-    interleaved: bool,
-) -> Result {
-    Launch::new("rotary", Dtype::F32, 1, &[&ROTARY, &TURNING, &TURNS, &TURN_BITS])
-        .constant("THREADS", THREADS)
-        .flag("DOWN", !out.runs_along_rows())
-        .param("rows", x.rows)
-        .param("pairs", x.cols / 2)
-        .param("half", frequencies.rows)
-        .param("interleaved", interleaved.into())
-        .read("x", x, false)
-        .read("frequencies", frequencies, false)
-        .read("positions", positions, false)
-        .write("out", out, false)
-        .run(work, (x.len() / 2).div_ceil(THREADS.into()), 1 << 15)
+pub struct Rotary<'a> {
+    pub frequencies: &'a View,
+    pub positions: &'a View,
+    pub interleaved: bool,
+    /// Whether it turns the other way and adds to its output, which gives the gradient.
+    pub is_backward: bool,
+}
+
+impl Rotary<'_> {
+    pub fn run(&self, work: &mut Work, x: &View, out: &View) -> Result {
+        let mut launch = Launch::new("rotary", Dtype::F32, 1, &[&ROTARY, &TURNING, &TURNS, &TURN_BITS]);
+        if self.is_backward { launch.update("out", out, false) } else { launch.write("out", out, false) }
+            .constant("THREADS", THREADS)
+            .flag("DOWN", !out.runs_along_rows())
+            .flag("BACKWARD", self.is_backward)
+            .param("rows", x.rows)
+            .param("pairs", x.cols / 2)
+            .param("half", self.frequencies.rows)
+            .param("interleaved", self.interleaved.into())
+            .read("x", x, false)
+            .read("frequencies", self.frequencies, false)
+            .read("positions", self.positions, false)
+            .run(work, (x.len() / 2).div_ceil(THREADS.into()), 1 << 15)
+    }
 }

@@ -48,17 +48,25 @@ pub fn softmax_cross_entropy(
     reduce_and_spread(work, reduction, &terms, softmax::LABEL_GRADIENT.updating(inputs, [grad]))
 }
 
-fn row_length(x: &View) -> Input {
+pub fn squares() -> Reduction {
+    Reduction::sum(&OWN_PRODUCTS, F32)
+}
+
+pub fn moments() -> Reduction {
+    Reduction::new([&MOMENTS, &SHIFTED_MOMENTS], F32, U32x4)
+}
+
+pub fn row_length(x: &View) -> Input {
     Input::Scalar(Factor::real(F32, x.cols.into()))
 }
 
 pub fn rms_norm(work: &mut Work, x: &View, weight: &View, epsilon: &Factor, out: &View) -> Result {
     let inputs = [read(x), by_column(weight, x), Input::Value, row_length(x), scalar(epsilon)];
-    reduce_and_spread(work, Reduction::sum(&OWN_PRODUCTS, F32), &Terms::of(x), norms::RMS_NORM.writing(inputs, [out]))
+    reduce_and_spread(work, squares(), &Terms::of(x), norms::RMS_NORM.writing(inputs, [out]))
 }
 
 pub fn layer_norm(work: &mut Work, x: &View, weight: &View, bias: &View, epsilon: &Factor, out: &View) -> Result {
     let inputs = [read(x), by_column(weight, x), by_column(bias, x), Input::Value, row_length(x), scalar(epsilon)];
     let formula = norms::LAYER_NORM.writing(inputs, [out]);
-    reduce_and_spread(work, Reduction::new([&MOMENTS, &SHIFTED_MOMENTS], F32, U32x4), &Terms::of(x), formula)
+    reduce_and_spread(work, moments(), &Terms::of(x), formula)
 }

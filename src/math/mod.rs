@@ -6,10 +6,12 @@
 
 pub mod adam;
 pub mod choosing;
+pub mod clipping;
 pub mod expression;
 pub mod linalg;
 pub mod lines;
 pub mod matrix_vector;
+pub mod norm_gradients;
 pub mod products;
 pub mod projections;
 pub mod random;

@@ -9,7 +9,7 @@ use crate::gpu::Work;
 use crate::kernels::formula::{Input, by_column, read};
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::indexed::scatter;
-use crate::kernels::rotary::rotary;
+use crate::kernels::rotary::Rotary;
 pub use crate::kernels::token::{Layer, Projection};
 use crate::kernels::{Factor, Formula, Operand};
 use crate::shaders::formulas::activations::{AFFINE, GATED};
@@ -38,7 +38,7 @@ pub fn project(work: &mut Work, layer: &Layer, projections: &[Projection]) -> Re
     let Some(positions) = layer.positions else { return Ok(()) };
     for (Projection { out, .. }, wanted) in plain.iter().zip(projections) {
         if let (Some((frequencies, interleaved)), true) = (layer.rotary, wanted.is_turned) {
-            rotary(work, out, frequencies, positions, out, interleaved)?;
+            Rotary { frequencies, positions, interleaved, is_backward: false }.run(work, out, out)?;
         }
         if wanted.is_cached {
             scatter(work, out, positions, &wanted.out, false)?;

@@ -1,13 +1,15 @@
-//! Fills a row with random numbers.
+//! Fills a row with random numbers, or drops elements by chance.
 
 use super::expression::sources;
+use crate::array::Dtype::F32;
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Factor;
-use crate::kernels::formula::{Input, scalar};
+use crate::kernels::formula::{Input, read, scalar};
 use crate::kernels::map::{Map, map};
-use crate::shaders::formulas::{random, sampling};
+use crate::shaders::formulas::dropout::{DROPOUT, DROPOUT_AND_MASK};
+use crate::shaders::formulas::{RANDOM, random, sampling};
 
 /// Uniform from 0 up to 1, or else standard normal. The seed has a low and a high word. If the low one is on the
 /// GPU, it is moved on.
@@ -20,5 +22,16 @@ pub fn draw(work: &mut Work, is_normal: bool, [low, high]: &[Factor; 2], out: &V
     let cost = if out.dtype.is_double() { 12 * cost } else { cost };
     Map::of_cost(out.dtype, cost, sources(out.dtype, is_normal)).run(work, formula)?;
     let Factor::OnGpu(seed) = low else { return Ok(()) };
-    map(work, crate::array::Dtype::F32, sampling::NEXT_SEED.updating([], [seed]))
+    map(work, F32, sampling::NEXT_SEED.updating([], [seed]))
+}
+
+/// `mask` gets each element's factor. The seed is moved on.
+pub fn dropout(work: &mut Work, x: &View, rate: &Factor, seed: &View, out: &View, mask: Option<&View>) -> Result {
+    let inputs = [read(x), Input::Row, Input::Column, Input::Scalar(Factor::OnGpu(seed.clone())), scalar(rate)];
+    let formula = match mask {
+        Some(mask) => DROPOUT_AND_MASK.writing(inputs, [out, mask]),
+        None => DROPOUT.writing(inputs, [out]),
+    };
+    Map::of_cost(F32, 100, const { &[&RANDOM] }).run(work, formula)?;
+    map(work, F32, sampling::NEXT_SEED.updating([], [seed]))
 }

@@ -65,7 +65,7 @@ pub static OPERATIONS: &[Export] =
         )),
         export!(
             "copy",
-            "out = x. Converts between layouts, and between f32 and bf16, rounding to nearest even.",
+            "out = x. Converts between layouts, and between f32, f16 and bf16, rounding to nearest even.",
             [X.stored(REALS), OUT.stored(REALS)],
             |work, [x, out]| copy(work, x.view(), out.view())
         ),

@@ -6,6 +6,8 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::math::projections::{Layer, Projection, project};
 
+const MAX_PROJECTIONS: usize = 64;
+
 /// The values of `linear`'s parameters, by name.
 struct Arguments<'a> {
     x: &'a Value,
@@ -75,6 +77,7 @@ impl<'a> Arguments<'a> {
 
     fn check_lists(&self) -> Result {
         let [count, outs, biases, caches] = [self.weights, self.outs, self.biases, self.caches].map(<[_]>::len);
+        ensure!(count <= MAX_PROJECTIONS, "weights must be a list of at most {MAX_PROJECTIONS}; received {count}");
         if self.swiglu {
             ensure!((count, outs) == (2, 1), "swiglu needs two weights and one out; received {count} and {outs}");
         } else if caches > 0 {
@@ -131,12 +134,11 @@ impl<'a> Arguments<'a> {
             }
         };
         let all: Vec<_> = self.weights.iter().enumerate().map(projection).filter(|one| !one.out.is_empty()).collect();
-        let given = |value: &'a Value| value.arrays().first().map(|array| &array.view);
         let layer = Layer {
             x: &self.x.rows(),
-            norm: given(self.norm).map(|weight| (weight, self.epsilon.scalar())),
-            positions: given(self.positions),
-            rotary: given(self.rotary).map(|frequencies| (frequencies, self.interleaved)),
+            norm: self.norm.given().map(|weight| (weight, self.epsilon.scalar())),
+            positions: self.positions.given(),
+            rotary: self.rotary.given().map(|frequencies| (frequencies, self.interleaved)),
             is_gated: self.swiglu,
             accumulates: self.accumulate,
         };

@@ -1,8 +1,13 @@
 //! Declares losses and their gradients.
 
 use super::params::*;
+use crate::array::Dtype::F32;
+use crate::kernels::formula::read;
+use crate::kernels::map::Map;
 use crate::math::lines::softmax_cross_entropy;
+use crate::shaders::formulas::sigmoid_loss::{SIGMOID_GRADIENT, SIGMOID_LOSS};
 use crate::shaders::formulas::softmax::{BOTH_GRADIENTS, CROSS_ENTROPY, EXPECTED_GRADIENT, PREDICTED_GRADIENT};
+use crate::shaders::formulas::{ACTIVATIONS, SOFTMAX};
 
 pub static OPERATIONS: &[Export] = &[
     export!(
@@ -45,6 +50,21 @@ pub static OPERATIONS: &[Export] = &[
         |work, [logits, labels, loss, axis, grad]| {
             let grad = (!grad.is_absent()).then(|| grad.lines(axis));
             softmax_cross_entropy(work, &logits.lines(axis), labels.view(), loss.view(), grad.as_ref())
+        }
+    ),
+    export!(
+        "sigmoidCrossEntropy",
+        "loss = −expected · log σ(logits) − (1 − expected) · log(1 − σ(logits)), for each element, where σ is `sigmoid`. \
+         The gradient of the losses' sum is added to logitsGrad.",
+        [alike("logits"), alike("expected"), alike("loss").in_place(), alike("logitsGrad").written().option()],
+        |work, [logits, expected, loss, grad]| {
+            let inputs = || [read(logits.view()), read(expected.view())];
+            let map = || Map::of_cost(F32, 40, const { &[&ACTIVATIONS, &SOFTMAX] });
+            // The gradient comes first, since the loss may take the place of an input.
+            if let Some(grad) = grad.given() {
+                map().run(work, SIGMOID_GRADIENT.updating(inputs(), [grad]))?;
+            }
+            map().run(work, SIGMOID_LOSS.writing(inputs(), [loss.view()]))
         }
     ),
 ];

@@ -2,20 +2,23 @@
 //! call a function of src/math.
 
 mod activations;
+mod attention;
 mod choosing;
+mod dropout;
 mod elementwise;
 mod indexing;
 mod linear;
 mod losses;
+mod norms;
 mod optimizers;
 mod params;
 mod products;
+mod rotary;
 mod rows;
-mod transformer;
 
 use crate::call::Export;
 
-pub static GROUPS: [&[Export]; 10] = [
+pub static GROUPS: [&[Export]; 13] = [
     elementwise::OPERATIONS,
     rows::OPERATIONS,
     products::OPERATIONS,
@@ -25,5 +28,8 @@ pub static GROUPS: [&[Export]; 10] = [
     indexing::OPERATIONS,
     choosing::OPERATIONS,
     optimizers::OPERATIONS,
-    transformer::OPERATIONS,
+    dropout::OPERATIONS,
+    norms::OPERATIONS,
+    rotary::OPERATIONS,
+    attention::OPERATIONS,
 ];

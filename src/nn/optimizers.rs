@@ -1,10 +1,13 @@
 //! Declares the steps of gradient descent.
 
 use super::params::*;
+use crate::call::Array;
 use crate::math::adam::Adam;
+use crate::math::clipping::clip;
 use crate::shaders::formulas::optimizers::SGD;
 
 const RATE: Param = scalar_param("learningRate", Range::Finite);
+const ANY_SHAPE: Shape = Shape::Custom(Classes::Either, |values, item| (values[0].arrays()[item].dimensions(), ""));
 
 pub static OPERATIONS: &[Export] = &[
     export!("sgd", "param −= learningRate · grad.", [alike("param").in_place(), GRAD, RATE], |work,
@@ -40,6 +43,21 @@ pub static OPERATIONS: &[Export] = &[
                 [rate, beta1, beta2, epsilon, decay].map(Value::scalar);
             let adam = Adam { learning_rate, beta1, beta2, epsilon, weight_decay };
             adam.step(work, param.view(), grad.view(), [m, v, step].map(Value::view))
+        }
+    ),
+    export!(
+        "clipByGlobalNorm",
+        "Scales a list of gradients down alike, if the Euclidean norm of all their elements is over maxNorm, so that it \
+         is maxNorm. `norm` gets what it was before. If that is not finite, every element becomes NaN.",
+        [
+            array("grads", ANY_SHAPE).written().listed(),
+            scalar_param("maxNorm", Range::NotNegative),
+            array("norm", Shape::Single("a single norm")).written().option()
+        ],
+        |work, [grads, most, norm]| {
+            let grads: Vec<_> = grads.arrays().iter().map(Array::rows).collect();
+            ensure!(!grads.is_empty(), "grads must have at least one array");
+            clip(work, &grads, most.scalar(), norm.given())
         }
     ),
 ];

@@ -9,6 +9,7 @@ import {
   flush,
   GpuMatrix,
   GpuVector,
+  HalfArray,
   init,
   saxpy,
   sdot,
@@ -20,7 +21,7 @@ import { seeded } from "../support/random.js";
 test("every element type goes up and comes back, at odd and zero lengths", async () => {
   const device = await init();
   for (const length of [0, 1, 3, 1025]) {
-    for (const Type of [Float32Array, Float64Array, Uint32Array, BFloat16Array, Complex32Array, Complex64Array]) {
+    for (const Type of [Float32Array, Float64Array, Uint32Array, BFloat16Array, HalfArray, Complex32Array, Complex64Array]) {
       const data = Type.name.startsWith("Complex") ? new Type(count(2 * length)) : count(length, Type);
       const vector = GpuVector.from(device, data);
       assert.deepStrictEqual([vector.length, vector.dtype, vector.stride, vector.byteOffset], [length, Type, 1, 0]);
@@ -77,7 +78,7 @@ test("views show the right elements", async () => {
 
 test("writing a view changes nothing else, even half a word away", async () => {
   const [device, random] = [await init(), seeded("views")];
-  for (const Type of [BFloat16Array, Float32Array, Float64Array]) {
+  for (const Type of [BFloat16Array, HalfArray, Float32Array, Float64Array]) {
     const mirror = count(7 * 9, Type);
     const whole = GpuVector.from(device, mirror);
     for (let round = 0; round < 24; round++) {

@@ -1,8 +1,8 @@
 import assert from "node:assert";
 import { test } from "node:test";
-import { BFloat16Array, GpuVector, init, nn } from "ferroblas";
+import { BFloat16Array, GpuVector, HalfArray, init, nn } from "ferroblas";
 import { f32, holds, same, u32 } from "../support/expect.js";
-import { crossEntropy, gelu, relu, silu, slope } from "../support/functions.js";
+import { crossEntropy, gelu, relu, sigmoid, silu, slope } from "../support/functions.js";
 import { seeded } from "../support/random.js";
 import { each, SHAPES, tensorsOn } from "../support/tensors.js";
 
@@ -16,10 +16,12 @@ const OPERATIONS = [
   ["multiply", 2, (a, b) => a * b, 2 ** -23, [F32, F64]],
   ["divide", 2, (a, b) => a / b, 2 ** -23, [F32, F64]],
   ["accumulate", 1, (x, before) => before + x, 2 ** -23, [F32, F64]],
-  ["copy", 1, (x) => x, 0, [F32, F64, U32, BFloat16Array]],
+  ["copy", 1, (x) => x, 0, [F32, F64, U32, BFloat16Array, HalfArray]],
   ["relu", 1, relu, 0],
   ["gelu", 1, gelu, 2e-6],
   ["silu", 1, silu, 2e-6],
+  ["sigmoid", 1, sigmoid, 2e-6],
+  ["sigmoidBackward", 2, backward(sigmoid), 4e-6],
   ["swiglu", 2, (gate, up) => silu(gate) * up, 2e-6],
   ["reluBackward", 2, backward(relu), 2e-6],
   ["geluBackward", 2, backward(gelu), 4e-6],
@@ -66,6 +68,7 @@ test("scale, sgd, fill and clear take a number or a GPU scalar", async () => {
       [F64, 0.1],
       [U32, 2 ** 32 - 1],
       [BFloat16Array, 1.5],
+      [HalfArray, 1.5],
     ]) {
       const filled = make.randomMatrix(rows, cols, Type, [0, 9]);
       await nn.fill(device, filled.gpu, value);

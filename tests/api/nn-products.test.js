@@ -1,6 +1,6 @@
 import assert from "node:assert";
 import { test } from "node:test";
-import { BFloat16Array, dequantize, GpuMatrix, init, nn, QuantizedMatrix, quantize } from "ferroblas";
+import { BFloat16Array, dequantize, GpuMatrix, HalfArray, init, nn, QuantizedMatrix, quantize } from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { DEVICES, ownDevice } from "../support/devices.js";
 import { same, throws } from "../support/expect.js";
@@ -8,7 +8,7 @@ import { silu } from "../support/functions.js";
 import { seeded } from "../support/random.js";
 import { each, grid, inner, quantisedOn, tensorsOn, turned } from "../support/tensors.js";
 
-const TYPES = [Float32Array, BFloat16Array];
+const TYPES = [Float32Array, BFloat16Array, HalfArray];
 // Elements are under 2, so a sum's terms add up to about its length.
 const TOLERANCE = 2 ** -20;
 
@@ -76,11 +76,11 @@ async function checkLinear(
   }
 }
 
-for (const weightType of [...TYPES, "Q8_0", "Q4_0"]) {
+for (const weightType of [...TYPES, "Q8_0", "Q4_0", "Q5_0", "Q6_K"]) {
   const name = weightType.name ?? weightType;
   test(`linear with ${name} weights: vectors and matrices, lists and fused endings`, async () => {
     const random = seeded(name);
-    const lengths = typeof weightType === "string" ? [32, 96, 576] : [1, 3, 35, 576];
+    const lengths = name.endsWith("K") ? [256, 768] : name.startsWith("Q") ? [32, 96, 576] : [1, 3, 35, 576];
     const forms = [[1], [67], [8, 4, 4], [5, 1, 2, 7, 3, 9, 4], [19, 19], [64, 64]];
     for (const [index, heights] of [...forms, ...forms].entries()) {
       const device = await Object.values(DEVICES)[index % 2]();

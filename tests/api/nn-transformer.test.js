@@ -1,12 +1,12 @@
 import { test } from "node:test";
-import { BFloat16Array, init, nn } from "ferroblas";
+import { BFloat16Array, HalfArray, init, nn } from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { ownDevice } from "../support/devices.js";
 import { attend, rotated } from "../support/functions.js";
 import { seeded } from "../support/random.js";
 import { each, grid, inner, SHAPES, tensorsOn, total } from "../support/tensors.js";
 
-const TYPES = [Float32Array, Float32Array, BFloat16Array];
+const TYPES = [Float32Array, Float32Array, BFloat16Array, HalfArray];
 
 test("rmsNorm and layerNorm match the oracle", async () => {
   const [device, random] = [await init(), seeded("norms")];

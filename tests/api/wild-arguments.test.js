@@ -160,8 +160,8 @@ survives("the operations of nn", 60, (device) => {
   const [a, b, c, d, x, y, labels, one] = [m(4, 4), m(4, 4), m(4, 4), m(4, 4), v(4), v(4), v(4, U32), v(1, U32)];
   const table = [
     ["clear", [a]],
-    ["relu gelu silu copy accumulate padRows", [a, b]],
-    ["add subtract multiply divide swiglu reluBackward geluBackward siluBackward crossEntropy", [a, b, c]],
+    ["relu gelu silu sigmoid copy accumulate padRows", [a, b]],
+    ["add subtract multiply divide swiglu reluBackward geluBackward siluBackward sigmoidBackward dropoutBackward crossEntropy", [a, b, c]],
     ["fill scale", [a, 2]],
     ["rowSum addBias addRowBias addBiasBackward addRowBiasBackward", [a, x]],
     ["matmul", [a, b, c, { transA: true, transB: false, accumulate: true }]],
@@ -189,6 +189,16 @@ survives("the operations of nn", 60, (device) => {
     ["layerNorm", [a, x, y, b, { epsilon: 1 }]],
     ["rotary", [a, v(2), labels, b, { interleaved: true }]],
     ["attention", [a, b, c, labels, 4, d, { scale: 1 }]],
+    ["attention", [a, b, c, v(2, U32), 4, d, { causal: false, sequences: 2 }]],
+    ["attentionBackward", [a, a, a, labels, 4, a, b, c, d, { scale: 1, causal: true, sequences: 2 }]],
+    ["gelu", [a, b, { exact: true }]],
+    ["swigluBackward", [a, a, b, c, d]],
+    ["rmsNormBackward", [a, x, b, c, { weightGrad: y, epsilon: 1 }]],
+    ["layerNormBackward", [a, x, b, c, { weightGrad: y, biasGrad: v(4), epsilon: 1 }]],
+    ["rotaryBackward", [a, v(2), labels, b, { interleaved: true }]],
+    ["sigmoidCrossEntropy", [a, b, c, { logitsGrad: d }]],
+    ["dropout", [a, 0.5, one, b, { mask: c }]],
+    ["clipByGlobalNorm", [[a, x], 1, { norm: v(1) }]],
   ];
   return table.flatMap(([names, args]) => names.split(" ").map((name) => [name, nn[name], [device, ...args]]));
 });
@@ -211,7 +221,7 @@ survives("the classes and helpers", 150, (device) => {
     method(GpuMatrix, "from", device, count(4), 2, 2, 2, "row-major"),
     method(GpuMatrix, "zeros", device, 2, 2, Float32Array, "column-major"),
     method(QuantizedMatrix, "from", device, blocks, 1, 32, "Q8_0"),
-    method(BFloat16Array, "fromFloats", [1, 2]),
+    ...[BFloat16Array, ferroblas.HalfArray].map((Type) => method(Type, "fromFloats", [1, 2])),
     ...[vector, matrix].flatMap((array) => [method(array, "write", count(4)), method(array, "read", count(4))]),
     method(vector, "subarray", 1, 3),
     method(vector, "asMatrix", 2, 2, "row-major"),

@@ -2,16 +2,17 @@
 // Arrays are square or as long as a side, which suits most calls; the caller draws again if not.
 
 import * as ferroblas from "ferroblas";
+import { BLOCKS } from "../../pkg-template/check/blocks.js";
 
-const { GpuVector, QuantizedMatrix, quantize } = ferroblas;
+const { GpuVector, QuantizedMatrix } = ferroblas;
 export const classOf = (name) => ferroblas[name] ?? globalThis[name];
 const quantised = new WeakMap();
 
 /** These hold data, so each is made once. */
 function quantisedMatrix(device, side, format) {
   const made = quantised.get(device) ?? quantised.set(device, {}).get(device);
-  const row = quantize(new Float32Array(side), format);
-  made[format + side] ??= QuantizedMatrix.from(device, new Uint8Array(side * row.length), side, side, format);
+  const [length, size] = BLOCKS[format];
+  made[format + side] ??= QuantizedMatrix.from(device, new Uint8Array(side * Math.ceil(side / length) * size), side, side, format);
   return made[format + side];
 }
 

@@ -5,6 +5,22 @@ import { inner, total } from "./tensors.js";
 export const relu = (x) => Math.max(x, 0);
 export const gelu = (x) => 0.5 * x * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3)));
 export const silu = (x) => x / (1 + Math.exp(-x));
+export const sigmoid = (x) => 1 / (1 + Math.exp(-x));
+
+/** By its series near the middle, and by Laplace's continued fraction in the tails. */
+export function normalCdf(x) {
+  const density = Math.exp((-x * x) / 2) / Math.sqrt(2 * Math.PI);
+  let sum = 0;
+  if (Math.abs(x) < 2) {
+    for (let n = 1, term = x; n < 99; n += 2, term *= (x * x) / n) sum += term;
+    return 0.5 + density * sum;
+  }
+  for (let n = 300; n > 0; n--) sum = n / (Math.abs(x) + sum);
+  const tail = density / (Math.abs(x) + sum);
+  return x < 0 ? tail : 1 - tail;
+}
+
+export const exactGelu = (x) => x * normalCdf(x);
 export const crossEntropy = (predicted, expected) => -expected * Math.log(Math.max(predicted, 1e-7));
 
 export function softmax(line) {

@@ -1,15 +1,19 @@
 // Operands of `nn` for the tests: plain rows of numbers, placed on the GPU among canaries.
 
 import assert from "node:assert";
-import { BFloat16Array, dequantize, GpuVector, QuantizedMatrix, quantize } from "ferroblas";
+import { BFloat16Array, dequantize, GpuVector, HalfArray, QuantizedMatrix } from "ferroblas";
+import { madeUpBlocks } from "../../pkg-template/check/blocks.js";
 import { each, grid } from "../../pkg-template/check/numbers.js";
 import { same } from "./expect.js";
 import { matrixLayout, vectorLayout } from "./placement.js";
 
 export { each, grid, inner, total, turned } from "../../pkg-template/check/numbers.js";
 
-export const stored = (Type, values) => (Type === BFloat16Array ? Type.fromFloats(values) : Type.from(values));
+export const stored = (Type, values) => (Type.fromFloats ? Type.fromFloats(values) : Type.from(values));
 export const loaded = (array) => array.toFloat32Array?.() ?? array;
+
+const rounding = (Type, size) =>
+  Type === BFloat16Array ? 2 ** -8 * size : Type === HalfArray ? Math.max(2 ** -11 * size, 2 ** -25) : 0;
 
 /** Makes tensors that are all aligned, or else anywhere in their buffers and in either layout. */
 export function tensorsOn(device, random, aligned = random.pick([true, false])) {
@@ -37,13 +41,13 @@ export function tensorsOn(device, random, aligned = random.pick([true, false])) 
       same(after, before, "outside the tensor");
       return found;
     };
-    /** Each element is within `tolerance` times the larger of its own size and `size`. bf16 adds its one rounding. */
+    /** Each element is within `tolerance` times the larger of its own size and `size`. A narrow type adds its one rounding. */
     const expect = async (expected, tolerance = 0, size = 0, label = "") => {
       const table = isVector ? [expected.flat()] : expected;
       each(await read(), (found, i, j) => {
         const wanted = table[i][j];
         const bound =
-          tolerance * Math.max(Math.abs(wanted), size) + (Type === BFloat16Array ? 2 ** -8 * Math.abs(wanted) : 0);
+          tolerance * Math.max(Math.abs(wanted), size) + rounding(Type, Math.abs(wanted));
         const close = Number.isFinite(wanted) ? Math.abs(found - wanted) <= bound : Object.is(found, wanted);
         if (!close) assert.fail(`${label} (${i}, ${j}) of ${rows.length} × ${cols} is ${found}, not ${wanted}`);
       });
@@ -61,12 +65,7 @@ export function tensorsOn(device, random, aligned = random.pick([true, false])) 
 }
 
 export function quantisedOn(device, random, rows, cols, format) {
-  // Rows of very different sizes, so that some scales are subnormal halves.
-  const values = Float32Array.from(
-    { length: rows * cols },
-    (_, at) => random.between(-2, 2) * (at % (3 * cols) < cols ? 1e-4 : 1),
-  );
-  const bytes = quantize(values, format);
+  const bytes = madeUpBlocks(format, rows * cols, random.word());
   const exact = dequantize(bytes, format);
   return {
     gpu: QuantizedMatrix.from(device, bytes, rows, cols, format),

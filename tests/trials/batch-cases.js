@@ -17,9 +17,11 @@ const option = (name, value) => (args) => Boolean(args.at(-1)[name]) === value;
 // The data are positive, so relu in place would change nothing.
 const hasOut = (args) => args[1] !== undefined;
 const isMatrix = (args) => args[0].isMatrix;
+// Several sequences are a batch already.
+const isOneSequence = (args) => isMatrix(args) && !args.at(-1).sequences && args.at(-1).causal !== false;
 
 export const CASES = [
-  ...ALL.filter(({ id, name }) => id % 4 === 0 && !name.includes("Strided")).map(({ name }) =>
+  ...ALL.filter(({ id, name }) => id % 4 === 0 && !/Strided|attention/.test(name)).map(({ name }) =>
     trial(name, name === "relu" && { accepts: hasOut }),
   ),
   trial("zgemv", { sides: [300], choices: { "reduce.pieces": 3 } }),
@@ -35,8 +37,9 @@ export const CASES = [
   trial("softmax", { sides: [300], choices: { "reduce.pieces": 3, "reduce.lanes": 2 } }),
   trial("topK", { sides: [300], accepts: isMatrix }),
   trial("topK", { sides: [300], accepts: ([x, values]) => !x.isMatrix && values.length === 1 }),
-  trial("attention", { sides: [160], choices: { "attention.pieces": 3 }, accepts: isMatrix }),
-  trial("attention", { sides: [64], choices: { "attention.queries": 4 }, accepts: isMatrix }),
+  trial("attention", { sides: [160], choices: { "attention.pieces": 3 }, accepts: isOneSequence }),
+  trial("attention", { sides: [64], choices: { "attention.queries": 4 }, accepts: isOneSequence }),
+  trial("attentionBackward", { sides: [64], accepts: isOneSequence }),
   trial("scatter", { sides: [600], integersBelow: 2, accepts: option("accumulate", true) }),
   trial("gather", { sides: [64], wanted: { table: "Q4_0" } }),
   trial("copy", { wanted: { x: "Float32Array", out: "BFloat16Array" } }),
@@ -86,8 +89,8 @@ class Operand {
       this.room * matrices.length,
       library[this.type] ?? globalThis[this.type],
     );
-    const isNarrow = this.type === "BFloat16Array";
-    whole.write(isNarrow ? library.BFloat16Array.fromFloats(all) : all);
+    const isNarrow = library[this.type]?.fromFloats;
+    whole.write(isNarrow ? library[this.type].fromFloats(all) : all);
     const read = async () => (isNarrow ? (await whole.read()).toFloat32Array() : whole.read(all));
     return { whole, read, view: this.viewOf(whole.subarray(16, 16 + this.length)) };
   }

@@ -56,9 +56,7 @@ fn block_load(name: &str, slot: &Slot, (binding, cell): (usize, Cell), count: u3
     let per_word = 32 / format.bits;
     let (load_digits, digits) = Words { binding, cell, count: count.div_ceil(per_word) }.load();
     let first = if count < per_word { format!("{along} % {per_word}u + ") } else { String::new() };
-    let values = each(count, &|k| {
-        format!("{}({}, {first}{}u, scale)", decode.0.name, digits[k / per_word as usize], k as u32 % per_word)
-    });
+    let values = each(count, &|k| format!("{}({}, {first}{k}u, scale)", decode.0.name, digits[k / per_word as usize]));
     format!(
         "{body}let scale = {}(words, {along}); let at = row + {along} / {per_word}u; {load_digits}return {}_{name}({});",
         scale.0.name,

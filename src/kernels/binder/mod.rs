@@ -160,7 +160,7 @@ impl<'a> Launch<'a> {
         }
         match view.dtype.format().storage {
             Storage::Narrow { decode, .. } => _ = self.include(&[decode.0.source]),
-            Storage::Blocks { decode, .. } => _ = self.include(&[&shaders::formats::BLOCKS, decode.0.source]),
+            Storage::Blocks { scale, decode, .. } => _ = self.include(&[decode.0.source, scale.0.source]),
             Storage::Words | Storage::Internal => {}
         }
         self.slots.push(Slot::new(name, view, reads, writes, adjacent.then_some(self.pack)));

@@ -1,5 +1,7 @@
-//! Causal grouped-query attention, with no matrix of scores. Few queries cannot fill a GPU, and a long
+//! Grouped-query attention, with no matrix of scores. Few queries cannot fill a GPU, and a long
 //! cache is too much for one workgroup, so then the keys are shared out and the pieces merged by a reduction.
+
+mod backward;
 
 use super::binder::Launch;
 use super::formula::Input;
@@ -42,7 +44,9 @@ pub struct Attention<'a> {
     pub q: &'a View,
     pub keys: &'a View,
     pub values: &'a View,
+    /// For each row of q: the last key that it sees, or if not causal how many.
     pub positions: &'a View,
+    pub is_causal: bool,
     pub head_size: u32,
     pub scale: Factor,
 }
@@ -146,17 +150,26 @@ impl Attention<'_> {
             .constant("PACKS", packs)
             .constant("QUERIES", tile.queries)
             .flag("UNROLLED", work.tuning.unrolls())
+            .param("pieces", pieces)
+            .read("positions", self.positions, false);
+        self.describe(&mut launch).formula(formula, Dtype::U32x4, false).run(
+            work,
+            self.groups(tile) * u64::from(pieces),
+            per_key * u64::from(self.keys.rows.div_ceil(pieces)),
+        )
+    }
+
+    /// What every kernel of attention is given.
+    fn describe<'a, 'b>(&'a self, launch: &'b mut Launch<'a>) -> &'b mut Launch<'a> {
+        launch
             .param("rows", self.q.rows)
             .param("heads", self.keys.cols / self.head_size)
             .param("sharing", self.sharing())
             .param("capacity", self.keys.rows)
-            .param("pieces", pieces)
+            .param("causal", self.is_causal.into())
             .scalar("scale", &self.scale)
             .read("q", self.q, true)
             .read("keys", self.keys, true)
             .read("values", self.values, true)
-            .read("positions", self.positions, false)
-            .formula(formula, Dtype::U32x4, false)
-            .run(work, self.groups(tile) * u64::from(pieces), per_key * u64::from(self.keys.rows.div_ceil(pieces)))
     }
 }

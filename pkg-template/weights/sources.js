@@ -1,0 +1,49 @@
+// Makes a folder of whatever the caller names as the source.
+
+import { invalid, summary } from "../errors.js";
+import { folderOnDisk, hasDisk } from "./disk.js";
+import { folderOfBlobs, folderOfHandle } from "./files.js";
+import { folderOnHub } from "./hub.js";
+
+/**
+ * @import { Downloads } from "./download.js"
+ * @import { Folder } from "./files.js"
+ */
+
+/** @type {(url: URL, downloads: Downloads) => Folder} */
+function folderAtUrl(url, downloads) {
+  const isWeb = url.protocol.startsWith("http");
+  const chosen = isWeb ? decodeURI(url.pathname.split("/").at(-1) ?? "") || undefined : url.href;
+  return {
+    name: isWeb ? new URL(".", url).href : url.href,
+    chosen,
+    async open(path) {
+      // The URL of a chosen file is used as it is, since its query may hold a signature.
+      if (path === chosen) return downloads.open(url.href, false);
+      if (isWeb) return downloads.open(new URL(path.split("/").map(encodeURIComponent).join("/"), url).href, true);
+    },
+  };
+}
+
+const isBlob = (/** @type {any} */ value) => typeof value?.arrayBuffer === "function" && typeof value.size === "number";
+
+/**
+ * @param {any} source
+ * @param {import("./hub.js").Access} options
+ * @param {import("./cache.js").Store} cache
+ * @param {Downloads} downloads
+ * @returns {Promise<Folder>}
+ */
+export async function folderOf(source, options, cache, downloads) {
+  const place = source?.href ?? source;
+  if (typeof place === "string" && place !== "") {
+    if (place.startsWith("hf:")) return folderOnHub(place, options, cache, downloads);
+    if (hasDisk && !/^(https?|blob):/i.test(place)) return folderOnDisk(place);
+    if (!URL.canParse(place, globalThis.location?.href)) throw invalid(`${summary(place)} is not a URL`);
+    return folderAtUrl(new URL(place, globalThis.location?.href), downloads);
+  }
+  if (source?.kind === "directory") return folderOfHandle(source);
+  const blobs = isBlob(source) ? [source] : typeof source?.item === "function" ? Array.from(source) : source;
+  if (Array.isArray(blobs) && blobs.every(isBlob)) return folderOfBlobs(blobs);
+  throw invalid(`source must be a URL, a path, hf://owner/name, a File, a list of them or a folder's handle; received ${summary(source)}`);
+}
