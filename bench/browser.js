@@ -9,7 +9,10 @@ let address;
 /** Returns the script's address. */
 async function serve() {
   const bundler = await context({
-    entryPoints: ["bench/page.js"],
+    // onnxruntime-web looks for its wasm beside the script.
+    entryPoints: ["bench/page.js", "onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm"],
+    entryNames: "[name]",
+    loader: { ".wasm": "copy" },
     bundle: true,
     format: "esm",
     outdir: "target/bench",

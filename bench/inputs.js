@@ -1,16 +1,28 @@
 // Every contender gets the same inputs: one table of random numbers, repeated from a different
 // place for each operand. Any element is then known without keeping a copy of the operand.
 
-import { BFloat16Array, dequantize, quantize, randomFloat64Array } from "ferroblas";
+import { BFloat16Array, dequantize, HalfArray, randomFloat64Array } from "ferroblas";
+import { BLOCKS, madeUpBlocks } from "../pkg-template/check/blocks.js";
 
 /** @import { Case, Operand } from "./cases/case.js" */
 
-/** A prime number of quantised blocks, so that nearby rows of a matrix are never alike. */
+/** A prime number of runs of 32, so that nearby rows of a matrix are never alike. */
 export const PERIOD = 32 * 31_249;
 export const TABLE = randomFloat64Array(PERIOD, -1, 1, 1);
 
 /** Where in the table an operand starts, from its position among the case's operands. */
 export const startOf = (/** @type {number} */ place) => (32 * 251 * place) % PERIOD;
+
+export const NARROW = { f16: HalfArray, bf16: BFloat16Array };
+
+/**
+ * @param {string} dtype
+ * @returns {dtype is keyof typeof BLOCKS}
+ */
+export const isQuantised = (dtype) => dtype in BLOCKS;
+
+/** A quantised operand has a table of its own: a prime number of the largest blocks. It must be the first operand. */
+export const blocksOf = (/** @type {keyof typeof BLOCKS} */ format) => madeUpBlocks(format, 256 * 3907);
 
 /** @type {Map<string, Float32Array | Float64Array | Uint32Array>} */
 const tables = new Map();
@@ -22,8 +34,8 @@ const tables = new Map();
 export function tableOf({ dtype, scale = 1, shift = 0 }) {
   const round = () => {
     const values = TABLE.map((value) => value * scale + shift);
-    if (dtype === "bf16") return BFloat16Array.fromFloats(values).toFloat32Array();
-    if (dtype === "Q8_0" || dtype === "Q4_0") return dequantize(quantize(Float32Array.from(values), dtype), dtype);
+    if (dtype === "bf16" || dtype === "f16") return NARROW[dtype].fromFloats(values).toFloat32Array();
+    if (isQuantised(dtype)) return dequantize(blocksOf(dtype), dtype);
     if (dtype === "u32") return Uint32Array.from(values);
     return dtype === "f64" ? values : Float32Array.from(values);
   };
@@ -69,7 +81,7 @@ export function checkerOf({ operands, output, expected }) {
     return [
       name,
       (/** @type {number} */ i) =>
-        operand.diagonal && i % step === 0 ? operand.diagonal : table[(start + i) % PERIOD],
+        operand.diagonal && i % step === 0 ? operand.diagonal : table[(start + i) % table.length],
     ];
   });
   const last = countOf(operands[output]) - 1;

@@ -17,7 +17,7 @@ const { values: options } = parseArgs({
     browser: { type: "boolean" },
     filter: { type: "string", default: "" },
     json: { type: "string" },
-    peers: { type: "string", default: "tfjs,jax,torch,ml" },
+    peers: { type: "string", default: "tfjs,jax,ort,torch,ml" },
     settle: { type: "string", default: "1" },
     cliffs: { type: "string" },
     seed: { type: "string", default: "1" },
@@ -39,7 +39,7 @@ if (!options.browser) {
 }
 const wanted = options.cliffs ? [] : options.peers.split(",");
 const python = wanted.includes("torch") ? await startPython() : undefined;
-const peers = wanted.filter((name) => name !== "torch" || python);
+const peers = wanted.filter((name) => (name !== "torch" || python) && (name !== "ort" || options.browser));
 const runner = await (options.browser ? browser.openRunner : openRunner)(
   { peers, settle: Number(options.settle) },
   async (job, args) => python?.ask(job, args),

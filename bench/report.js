@@ -33,6 +33,7 @@ export const TITLES = {
   copy: "copy",
   tfjs: "TensorFlow.js",
   jax: "jax-js",
+  ort: "onnxruntime-web",
   torch: "cuBLAS or PyTorch",
   numpy: "NumPy",
   ml: "ml-matrix",

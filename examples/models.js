@@ -7,7 +7,8 @@ import { openWeights } from "ferroblas/weights";
  * `owner/name` is a model on the hub, unless there is such a folder here. Anything else is a path or a URL.
  * @param {string} name
  */
-export const sourceOf = (name) => (/^\w[\w.-]*\/[\w.-]+/.test(name) && !existsSync(name.split("/")[0]) ? `hf://${name}` : name);
+export const sourceOf = (name) =>
+  /^\w[\w.-]*\/[\w.-]+/.test(name) && !existsSync(name.split("/")[0]) ? `hf://${name}` : name;
 
 /** @type {(device: GPUDevice, source: string) => ReturnType<typeof openWeights>} */
 export function openModel(device, source) {

@@ -1,6 +1,6 @@
 // Turns the modules of pkg-template into the JavaScript of the package.
 
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
@@ -23,7 +23,9 @@ const SPARING = {
     onResolve({ filter: /./ }, async ({ path, importer, resolveDir, kind, pluginData }) => {
       if (pluginData || !`${importer} ${path}`.includes("@huggingface")) return undefined;
       const wanted = /^@huggingface\/(hub|gguf)$/.test(path) ? join(ROOT, "node_modules", path, "src/index.ts") : path;
-      return { ...(await resolve(wanted, { resolveDir, kind, pluginData: true })), sideEffects: false };
+      const found = await resolve(wanted, { resolveDir, kind, pluginData: true });
+      // A file that its package keeps from browsers is not found, and is left to esbuild.
+      return existsSync(found.path) ? { ...found, sideEffects: false } : undefined;
     });
   },
 };
@@ -63,7 +65,13 @@ export async function bundle(source, dist, entries) {
     await write(`${name}.js`, {
       entryPoints: [`${name}/index.js`],
       plugins: [
-        { name, setup: ({ onResolve }) => onResolve({ filter: /^\.\.\/(index|internals)\.js$/ }, ({ importer }) => (importer.startsWith(source) ? shared : undefined)) },
+        {
+          name,
+          setup: ({ onResolve }) =>
+            onResolve({ filter: /^\.\.\/(index|internals)\.js$/ }, ({ importer }) =>
+              importer.startsWith(source) ? shared : undefined,
+            ),
+        },
         SPARING,
       ],
     });

@@ -9,7 +9,7 @@ export function start({ device, form, fields, status }) {
   let chat;
 
   /** @param {{ loaded: number, total: number }} bytes */
-  function onProgress({ loaded, total } ) {
+  function onProgress({ loaded, total }) {
     Object.assign(progress, { hidden: false, value: loaded / total });
     status.textContent = `Loading the model: ${Math.round(loaded / 1e6)} of ${Math.round(total / 1e6)} MB`;
   }

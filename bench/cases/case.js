@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Operand A vector, or a row-major matrix, uniform on `shift` ± `scale`.
  * @property {number[]} shape
- * @property {"f32" | "f64" | "c32" | "bf16" | "u32" | "Q8_0" | "Q4_0"} dtype
+ * @property {"f32" | "f64" | "c32" | "f16" | "bf16" | "u32" | import("ferroblas").QuantizedFormat} dtype
  * @property {number} [scale]
  * @property {number} [shift]
  * @property {number} [diagonal] The value of a square matrix's diagonal.

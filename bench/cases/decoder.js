@@ -17,7 +17,15 @@ import { check, MIB } from "./case.js";
 /** The tokens that are decoded in one timing, and before it, while the queue of work fills. */
 const [STEPS, UNTIMED] = [64, 8];
 const FREQUENCIES = Array.from({ length: 32 }, (_, p) => 100_000 ** (-p / 32));
-const SHARED = { headSize: 64, context: 4096 + 2 * STEPS, epsilon: 1e-5, frequencies: FREQUENCIES, interleaved: false, tied: true, biased: [] };
+const SHARED = {
+  headSize: 64,
+  context: 4096 + 2 * STEPS,
+  epsilon: 1e-5,
+  frequencies: FREQUENCIES,
+  interleaved: false,
+  tied: true,
+  biased: [],
+};
 export const MODELS = {
   "SmolLM2-135M": { ...SHARED, width: 576, hidden: 1536, layers: 30, heads: 9, cacheHeads: 3, vocabulary: 49_152 },
   "Llama-3.2-1B": { ...SHARED, width: 2048, hidden: 8192, layers: 16, heads: 32, cacheHeads: 8, vocabulary: 128_256 },

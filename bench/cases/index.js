@@ -1,5 +1,7 @@
 import { DECODER } from "./decoder.js";
 import { DOUBLES } from "./doubles.js";
+import { ENCODER } from "./encoder.js";
+import { GPT } from "./gpt.js";
 import { LEVEL1 } from "./level1.js";
 import { LEVEL2 } from "./level2.js";
 import { LEVEL3 } from "./level3.js";
@@ -27,6 +29,8 @@ export const CASES = [
   ...MATH,
   ...TRAINING,
   ...DECODER,
+  ...ENCODER,
+  ...GPT,
   ...RUNTIME,
   ...TRANSFERS,
 ];

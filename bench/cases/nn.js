@@ -145,6 +145,13 @@ export const NN = [
     torch: "torch.mv(weights, x)",
   },
   { ...linear(BF16_TIME, "bf16"), unit: "µs", work: 1, targets: [] },
-  { ...linear("linear 16384 × 8192, Q8_0", "Q8_0"), unit: "µs", work: 1, targets: [{ least: 1.5, of: BF16_TIME }] },
-  { ...linear("linear 16384 × 8192, Q4_0", "Q4_0"), unit: "µs", work: 1, targets: [{ least: 2, of: BF16_TIME }] },
+  { ...linear("linear 16384 × 8192, f16", "f16"), ...streaming(BYTES, 0.9) },
+  ...Object.entries({ Q8_0: 1.5, Q4_0: 2, Q4_1: 0, Q5_0: 0, Q5_1: 0, Q4_K: 1.8, Q5_K: 0, Q6_K: 1.4 }).map(
+    ([format, least]) => ({
+      ...linear(`linear 16384 × 8192, ${format}`, /** @type {Operand["dtype"]} */ (format)),
+      unit: /** @type {const} */ ("µs"),
+      work: 1,
+      targets: least ? [{ least, of: BF16_TIME }] : [],
+    }),
+  ),
 ];

@@ -1,6 +1,15 @@
 // Seeded random sizes and operands. An operand is only a description until `make`, so unsuitable draws cost nothing.
 
-import { BFloat16Array, Complex32, Complex32Array, Complex64, Complex64Array, HalfArray, math, QuantizedMatrix } from "ferroblas";
+import {
+  BFloat16Array,
+  Complex32,
+  Complex32Array,
+  Complex64,
+  Complex64Array,
+  HalfArray,
+  math,
+  QuantizedMatrix,
+} from "ferroblas";
 import { BLOCKS } from "../../pkg-template/check/blocks.js";
 
 /** @typedef {"f32" | "f64" | "c32" | "c64" | "f16" | "bf16" | "u32" | keyof typeof BLOCKS} Type */

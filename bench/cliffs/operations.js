@@ -65,15 +65,29 @@ export const NN = {
   attentionBackward(d) {
     const [size, heads, rows, sequences] = [d.pick(32, 64, 80, 128), d.size(16), d.size(4096), d.size(64)];
     const matrix = (passes = 1) => d.leading(sequences * rows, size * heads, { passes }, "row-major")[0];
-    const [inputs, grads] = [[1, 1, 1], [1, 2, 2, 2]].map((all) => all.map(matrix));
+    const [inputs, grads] = [
+      [1, 1, 1],
+      [1, 2, 2, 2],
+    ].map((all) => all.map(matrix));
     // Half of the keys are seen, on average, in each of five products.
     d.flops = 5 * sequences * rows * rows * size * heads;
     return [...inputs, d.indices(sequences * rows, rows), size, ...grads, { sequences }];
   },
-  "(?:rms|layer)NormBackward": ofMatrix((d, m, n) => [d.matrix(m, n), d.vector(n), d.matrix(m, n), d.matrix(m, n, { passes: 2 }), { weightGrad: d.vector(n) }]),
+  "(?:rms|layer)NormBackward": ofMatrix((d, m, n) => [
+    d.matrix(m, n),
+    d.vector(n),
+    d.matrix(m, n),
+    d.matrix(m, n, { passes: 2 }),
+    { weightGrad: d.vector(n) },
+  ]),
   rotaryBackward(d) {
     const [rows, half, heads] = [d.size(), d.pick(16, 32, 40, 64), d.size(32)];
-    return [d.matrix(rows, 2 * half * heads), d.vector(half), d.counting(rows), d.matrix(rows, 2 * half * heads, { passes: 2 })];
+    return [
+      d.matrix(rows, 2 * half * heads),
+      d.vector(half),
+      d.counting(rows),
+      d.matrix(rows, 2 * half * heads, { passes: 2 }),
+    ];
   },
   crossEntropyBackward: alike([1, 1, 1], (d, shape) => [{ predictedGrad: d.array(shape, { passes: 2 }) }]),
   sgd: alike([2, 1], () => [1e-3]),

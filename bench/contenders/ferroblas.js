@@ -1,22 +1,12 @@
-import {
-  BFloat16Array,
-  Complex32Array,
-  flush,
-  GpuMatrix,
-  GpuVector,
-  init,
-  nn,
-  prepare,
-  QuantizedMatrix,
-  quantize,
-} from "ferroblas";
-import { countOf, PERIOD, repeat, startOf, TABLE, tableOf } from "../inputs.js";
+import { Complex32Array, flush, GpuMatrix, GpuVector, init, nn, prepare, QuantizedMatrix } from "ferroblas";
+import { BLOCKS } from "../../pkg-template/check/blocks.js";
+import { blocksOf, countOf, isQuantised, NARROW, PERIOD, repeat, startOf, tableOf } from "../inputs.js";
 import { measure } from "../measure.js";
 import { operandsOf } from "./contender.js";
 
 /** @import { Operand } from "../cases/case.js" */
 
-const CLASSES = { f32: Float32Array, f64: Float64Array, c32: Complex32Array, bf16: BFloat16Array, u32: Uint32Array };
+const CLASSES = { f32: Float32Array, f64: Float64Array, c32: Complex32Array, u32: Uint32Array, ...NARROW };
 
 /** @type {WeakMap<GPUDevice, Map<object, GpuVector<any>>>} */
 const uploaded = new WeakMap();
@@ -26,7 +16,7 @@ function tableOnGpu(device, operand) {
   const [values, known] = [tableOf(operand), uploaded.get(device) ?? new Map()];
   uploaded.set(device, known);
   if (!known.has(values))
-    known.set(values, GpuVector.from(device, operand.dtype === "bf16" ? BFloat16Array.fromFloats(values) : values));
+    known.set(values, GpuVector.from(device, Reflect.get(NARROW, operand.dtype)?.fromFloats(values) ?? values));
   return known.get(values).buffer;
 }
 
@@ -43,16 +33,10 @@ const owners = new WeakMap();
 export function create(device, operand, place) {
   const { shape, dtype, diagonal, pad = 0, offset = 0 } = operand;
   const [rows, cols] = shape;
-  if (dtype === "Q8_0" || dtype === "Q4_0") {
-    const blocks = quantize(Float32Array.from(TABLE), dtype);
-    const inBytes = (/** @type {number} */ count) => (count / 32) * (dtype === "Q8_0" ? 34 : 18);
-    return QuantizedMatrix.from(
-      device,
-      repeat(new Uint8Array(inBytes(countOf(operand))), blocks, inBytes(startOf(place))),
-      rows,
-      cols,
-      dtype,
-    );
+  if (isQuantised(dtype)) {
+    const [length, size] = BLOCKS[dtype];
+    const bytes = repeat(new Uint8Array((countOf(operand) / length) * size), blocksOf(dtype), 0);
+    return QuantizedMatrix.from(device, bytes, rows, cols, dtype);
   }
   /** @type {any} */
   const array = cols

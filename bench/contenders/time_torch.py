@@ -12,7 +12,9 @@ import sys
 import time
 
 import torch
+from bert import Layer
 from factorise import ON_GPU, ON_HOST, witness
+from gpt import Gpt
 from llama import Llama
 from perceptron import Perceptron
 from torch.cuda import jiterator
@@ -136,6 +138,20 @@ def train(images: list[float], labels: list[int], settle: float) -> dict:
     return {"seconds": measure(step, settle), "chances": step().tolist()}
 
 
+@torch.inference_mode()
+def encode(config: dict, operands: dict, sentences: int, settle: float) -> dict:
+    tensors = {name: create(**operand) for name, operand in operands.items()}
+    layer, x = Layer(config, tensors), tensors["x"].unflatten(0, (sentences, -1))
+    call = as_graph(lambda: layer.forward(x))
+    return {"seconds": measure(call, settle), "found": call().flatten(0, 1)[[0, -1]].flatten().tolist()}
+
+
+def train_gpt(config: dict, text: list[int], matrices: dict, steps: int, settle: float) -> dict:
+    model = Gpt(config, torch.tensor(text, device="cuda"), create(**matrices))
+    losses = [model.step().item() for _ in range(steps)]
+    return {"seconds": measure(as_graph(model.step), settle), "losses": losses}
+
+
 def factorise(job: str, n: int, on_host: bool, settle: float, count=None, symmetric=False, dominant=False, double=False) -> dict:
     dtype = "f64" if double else "f32"
     A, b = create([count, n, n] if count else [n, n], dtype, 0), create([n], dtype, 0)
@@ -148,12 +164,13 @@ def factorise(job: str, n: int, on_host: bool, settle: float, count=None, symmet
     return {"seconds": measure(lambda: function(*operands), settle), "witness": witness(job, result, n)}
 
 
+JOBS = {job.__name__: job for job in [run, decode, encode, train, train_gpt, factorise]}
 print("ready", flush=True)
 table = torch.frombuffer(bytearray(base64.b64decode(input())), dtype=torch.float64).cuda()
 for line in sys.stdin:
     try:
         job, args = json.loads(line)
-        answer = json.dumps({"run": run, "decode": decode, "train": train, "factorise": factorise}[job](**args), allow_nan=False)
+        answer = json.dumps(JOBS[job](**args), allow_nan=False)
     except Exception as error:
         answer = json.dumps({"error": str(error)})
     print(answer, flush=True)

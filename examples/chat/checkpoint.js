@@ -26,7 +26,8 @@ export async function checkLlama(weights, context) {
   const names = new Set(shapes.map(([name]) => nameOf(name)));
   // In GGUF, a tensor's presence is all that says that the model uses it.
   const extra = isGguf && [...weights.tensors.keys()].find((name) => !names.has(name) && name !== DIVISORS);
-  if (extra) throw new Error(`Unsupported architecture: ${weights.name} has ${extra}, which this example does not use.`);
+  if (extra)
+    throw new Error(`Unsupported architecture: ${weights.name} has ${extra}, which this example does not use.`);
 
   /** @type {(device: GPUDevice, format?: "Q8_0" | "Q4_0") => ReturnType<typeof createLlama>} */
   return async (device, format) => {

@@ -21,9 +21,13 @@ export function readConfig(json, context, place = "config.json") {
   const values = { ...json, ...rope };
   /** @type {(name: string, found: unknown, needed: unknown) => Error} */
   const unsupported = (name, found, needed) =>
-    new Error(`Unsupported architecture: ${name} in ${place} is ${JSON.stringify(found)}, and this example needs ${needed}.`);
-  if (!CONTEXTS.has(values.model_type)) throw unsupported("model_type", values.model_type ?? "missing", "llama or qwen2");
-  if (values.quantization_config) throw unsupported("quantization_config", values.quantization_config.quant_method, "GGUF's quantisation");
+    new Error(
+      `Unsupported architecture: ${name} in ${place} is ${JSON.stringify(found)}, and this example needs ${needed}.`,
+    );
+  if (!CONTEXTS.has(values.model_type))
+    throw unsupported("model_type", values.model_type ?? "missing", "llama or qwen2");
+  if (values.quantization_config)
+    throw unsupported("quantization_config", values.quantization_config.quant_method, "GGUF's quantisation");
   for (const [name, assumed] of Object.entries(ASSUMED)) {
     if ((values[name] ?? assumed) !== assumed) throw unsupported(name, values[name], assumed);
   }
@@ -55,7 +59,10 @@ export function readConfig(json, context, place = "config.json") {
     const kept = turns <= few ? 0 : turns >= many ? 1 : (turns - few) / (many - few);
     return 1 / (kept + (1 - kept) / positive("factor"));
   }
-  const natural = Array.from({ length: headSize / 2 }, (_, p) => positive("rope_theta", 10_000) ** ((-2 * p) / headSize));
+  const natural = Array.from(
+    { length: headSize / 2 },
+    (_, p) => positive("rope_theta", 10_000) ** ((-2 * p) / headSize),
+  );
 
   const isQwen = values.model_type === "qwen2";
   return {
@@ -72,7 +79,9 @@ export function readConfig(json, context, place = "config.json") {
     interleaved: false,
     tied: values.tie_word_embeddings === true,
     /** The projections that have a bias. */
-    biased: isQwen ? [..."qkv"] : [...(values.attention_bias ? "qkvo" : ""), ...(values.mlp_bias ? ["gate", "up", "down"] : [])],
+    biased: isQwen
+      ? [..."qkv"]
+      : [...(values.attention_bias ? "qkvo" : ""), ...(values.mlp_bias ? ["gate", "up", "down"] : [])],
   };
 }
 
@@ -96,7 +105,8 @@ export function shapesOf({ width, hidden, layers, heads, cacheHeads, headSize, v
   const shapes = Object.entries({ "model.embed_tokens.weight": [vocabulary, width], "model.norm.weight": [width] });
   if (!tied) shapes.push(["lm_head.weight", [vocabulary, width]]);
   for (let at = 0; at < layers; at++) {
-    for (const norm of ["input", "post_attention"]) shapes.push([`model.layers.${at}.${norm}_layernorm.weight`, [width]]);
+    for (const norm of ["input", "post_attention"])
+      shapes.push([`model.layers.${at}.${norm}_layernorm.weight`, [width]]);
     for (const [name, shape] of projections) {
       shapes.push([`model.layers.${at}.${name}_proj.weight`, shape]);
       if (biased.includes(name.split(".")[1])) shapes.push([`model.layers.${at}.${name}_proj.bias`, [shape[0]]]);

@@ -43,17 +43,23 @@ export async function readDialect(weights) {
   const text = Array.isArray(given) ? given.find(({ name }) => name === "default")?.template : given;
   const chatMlEnd = text ? undefined : tokenizer.token_to_id("<|im_end|>");
   if (!text && chatMlEnd === undefined)
-    throw new Error("Unsupported model: it has no chat template. Choose one that is tuned to chat, often named Instruct.");
+    throw new Error(
+      "Unsupported model: it has no chat template. Choose one that is tuned to chat, often named Instruct.",
+    );
   // Python's Jinja takes any kind of line ending for a plain newline.
   const template = naming("chat template", () => new Template((text || CHAT_ML).replace(/\r\n?/g, "\n")));
   return {
-    ends: new Set([...ends, chatMlEnd, tokenizer.token_to_id(special.eos_token)].filter((id) => id !== null).map(Number)),
+    ends: new Set(
+      [...ends, chatMlEnd, tokenizer.token_to_id(special.eos_token)].filter((id) => id !== null).map(Number),
+    ),
     /**
      * The tokens of a conversation, up to where the next reply starts.
      * @param {{ role: string, content: string }[]} messages
      */
     encode(messages) {
-      const prompt = naming("chat template", () => template.render({ ...special, messages, add_generation_prompt: true }));
+      const prompt = naming("chat template", () =>
+        template.render({ ...special, messages, add_generation_prompt: true }),
+      );
       return tokenizer.encode(prompt, { add_special_tokens: false }).ids;
     },
     decode: (/** @type {number[]} */ tokens) => tokenizer.decode(tokens, { clean_up_tokenization_spaces: false }),

@@ -75,13 +75,17 @@ function words(/** @type {number} */ digits) {
   ];
 }
 
-/** A file only names the way that its tokenizer cuts text up. */
-const CUTS = new Map([
+/**
+ * A file only names the way that its tokenizer cuts text up.
+ * @type {[string, object[]][]}
+ */
+const NAMED_CUTS = [
   ["gpt-2", [BYTES]],
   ["smollm", [{ type: "Digits", individual_digits: true }, BYTES]],
   ["llama-bpe", words(3)],
   ["qwen2", words(1)],
-]);
+];
+const CUTS = new Map(NAMED_CUTS);
 const [CONTROL, USER_DEFINED] = [3, 4];
 /** A file has room for only some of a model's end tokens, so the others are known by their text. */
 const ENDS = ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|eom_id|>", "<|end_of_text|>"];
@@ -96,7 +100,11 @@ export async function ggufTokenizer(weights) {
   const [bos_token, eos_token] = ["bos", "eos"].map((name) => tokens[own(`${name}_token_id`)]);
   const about = {
     settings: { bos_token, eos_token, chat_template: weights.metadata["tokenizer.chat_template"] },
-    ends: [own("eot_token_id"), own("eom_token_id"), ...ENDS.map((end) => tokens.indexOf(end)).filter((id) => types[id] === CONTROL)],
+    ends: [
+      own("eot_token_id"),
+      own("eom_token_id"),
+      ...ENDS.map((end) => tokens.indexOf(end)).filter((id) => types[id] === CONTROL),
+    ],
   };
   if (own("model") !== "gpt2" || !CUTS.has(cut)) {
     if (await weights.has("tokenizer.json")) return { ...about, json: await weights.json("tokenizer.json") };
@@ -106,7 +114,9 @@ export async function ggufTokenizer(weights) {
   }
   const json = {
     added_tokens: tokens.flatMap((content, id) =>
-      [CONTROL, USER_DEFINED].includes(types[id]) ? { id, content, special: types[id] === CONTROL, normalized: false } : [],
+      [CONTROL, USER_DEFINED].includes(types[id])
+        ? { id, content, special: types[id] === CONTROL, normalized: false }
+        : [],
     ),
     normalizer: cut === "qwen2" ? { type: "NFC" } : null,
     pre_tokenizer: { type: "Sequence", pretokenizers: CUTS.get(cut) },

@@ -66,7 +66,8 @@ export async function createLlama(device, config, tensors) {
   function forward(tokens, positions, [x, q, attended, gated]) {
     const placed = { positions, rotary: frequencies, rotated: 2, interleaved };
     /** @type {(from: GpuMatrix, by: ReturnType<typeof linear>, out: GpuMatrix, options: Parameters<typeof nn.linear>[4]) => Promise<unknown>} */
-    const project = (from, { weights, bias }, out, options) => nn.linear(device, from, weights, out, { bias, ...options });
+    const project = (from, { weights, bias }, out, options) =>
+      nn.linear(device, from, weights, out, { bias, ...options });
     return [
       nn.gather(device, embeddings, tokens, x),
       ...layers.flatMap(({ keys, values, ...layer }) => [

@@ -28,7 +28,11 @@ async function main() {
   const options = { format: /** @type {any} */ (values.format), context: number("context", 2048, 1) };
   if (values.model && values.folder) throw new Error("Give either --model or --folder.");
   const device = await init();
-  const chat = await openChat(device, await openModel(device, values.folder ?? sourceOf(values.model ?? DEFAULT_MODEL)), options);
+  const chat = await openChat(
+    device,
+    await openModel(device, values.folder ?? sourceOf(values.model ?? DEFAULT_MODEL)),
+    options,
+  );
 
   const answer = async (/** @type {string} */ message) => {
     for await (const piece of chat.reply(message, settings)) process.stdout.write(piece);

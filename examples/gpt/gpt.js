@@ -29,7 +29,11 @@ export async function createGpt(device, config, text, matrices = firstMatrices(c
   const network = createNetwork(device, config, parameters, config);
 
   /** @type {(length: number, value: (at: number) => number) => GpuVector<Uint32Array>} */
-  const integers = (length, value) => GpuVector.from(device, Uint32Array.from({ length }, (_, at) => value(at)));
+  const integers = (length, value) =>
+    GpuVector.from(
+      device,
+      Uint32Array.from({ length }, (_, at) => value(at)),
+    );
   // The sequences start evenly spread over the text, and each step moves them on, so the host has nothing to send.
   const spread = Math.floor(text.length / sequences);
   const places = integers(rows, (row) => (Math.floor(row / context) * spread + (row % context)) % text.length);
@@ -52,7 +56,10 @@ export async function createGpt(device, config, text, matrices = firstMatrices(c
     nn.clipByGlobalNorm(device, grads.whole, MAX_NORM);
     // Only the matrices decay.
     for (const [at, [m, v]] of moments.entries())
-      nn.adam(device, parameters.whole[at], grads.whole[at], m, v, counts[at], RATE, { beta2: 0.99, weightDecay: at === 0 ? DECAY : 0 });
+      nn.adam(device, parameters.whole[at], grads.whole[at], m, v, counts[at], RATE, {
+        beta2: 0.99,
+        weightDecay: at === 0 ? DECAY : 0,
+      });
   });
 
   /**
@@ -83,7 +90,8 @@ export async function createGpt(device, config, text, matrices = firstMatrices(c
     loss: async () => (await losses.read()).reduce((sum, loss) => sum + loss) / rows,
     destroy() {
       const arrays = [places, onward, letters, followers, labels, nextPlaces, drawn, losses, ofLogits, ...counts];
-      for (const resource of [step, network, ...arrays, ...parameters.whole, ...grads.whole, ...moments.flat()]) resource.destroy();
+      for (const resource of [step, network, ...arrays, ...parameters.whole, ...grads.whole, ...moments.flat()])
+        resource.destroy();
     },
   };
 }

@@ -11,7 +11,8 @@ async function main() {
   const steps = Number(values.steps);
   if (!Number.isInteger(steps) || steps < 1) throw new Error("--steps must be a whole number, 1 or more.");
   const { alphabet, text } = tokenize(readText(values.text ?? new URL("sonnets.txt", import.meta.url)));
-  if (text.length <= SMALL.context) throw new Error(`The text must have over ${SMALL.context} characters; it has ${text.length}.`);
+  if (text.length <= SMALL.context)
+    throw new Error(`The text must have over ${SMALL.context} characters; it has ${text.length}.`);
 
   const gpt = await createGpt(await init(), { ...SMALL, vocabulary: alphabet.length }, text);
   for (let done = 1; done <= steps; done++) {

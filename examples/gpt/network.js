@@ -17,9 +17,13 @@ export function createNetwork(device, config, parameters, { sequences, dropout }
   const { vocabulary, context, width } = config;
   const [rows, headSize] = [sequences * context, width / config.heads];
   const owned = /** @type {{ destroy(): void }[]} */ ([]);
-  const matrix = (cols = width) => /** @type {GpuMatrix} */ (owned[owned.push(GpuMatrix.zeros(device, rows, cols)) - 1]);
+  const matrix = (cols = width) =>
+    /** @type {GpuMatrix} */ (owned[owned.push(GpuMatrix.zeros(device, rows, cols)) - 1]);
   const [tokens, seed] = [rows, 1].map((length) => GpuVector.zeros(device, length, Uint32Array));
-  const positions = GpuVector.from(device, Uint32Array.from({ length: rows }, (_, row) => row % context));
+  const positions = GpuVector.from(
+    device,
+    Uint32Array.from({ length: rows }, (_, row) => row % context),
+  );
   owned.push(tokens, seed, positions);
 
   // The way back needs all that was computed on the way forward. Each half of a layer adds a branch to its input.

@@ -51,7 +51,8 @@ export function allocate(device, config) {
 }
 
 /** Uniform, with GPT-2's standard deviation of 0.02. */
-export const firstMatrices = (/** @type {Config} */ config) => randomFloat32Array(countsOf(config)[0], -0.035, 0.035, 1);
+export const firstMatrices = (/** @type {Config} */ config) =>
+  randomFloat32Array(countsOf(config)[0], -0.035, 0.035, 1);
 
 /** @type {(parameters: ReturnType<typeof allocate>, matrices: Float32Array) => void} */
 export function initialise({ whole, layers, lastNorm }, matrices) {

@@ -24,9 +24,12 @@ async function readConfig(weights) {
   }
   const steps = (await weights.json("modules.json")).map((/** @type {any} */ { type }) => type.split(".").at(-1));
   const pooling = await weights.json("1_Pooling/config.json");
-  const mode = pooling.pooling_mode ?? Object.keys(pooling).filter((key) => key.startsWith("pooling_mode_") && pooling[key]);
+  const mode =
+    pooling.pooling_mode ?? Object.keys(pooling).filter((key) => key.startsWith("pooling_mode_") && pooling[key]);
   if (!/^Transformer,Pooling(,Normalize)?$/.test(steps) || !/^(pooling_mode_)?(mean|cls)(_tokens?)?$/.test(mode))
-    throw new Error(`Unsupported model: its steps are ${steps} with ${mode}, and this example only takes a mean or the first token.`);
+    throw new Error(
+      `Unsupported model: its steps are ${steps} with ${mode}, and this example only takes a mean or the first token.`,
+    );
   const { max_seq_length, do_lower_case } = await weights.json("sentence_bert_config.json");
   const tokenizing = await weights.json("tokenizer_config.json");
   return {
@@ -68,7 +71,8 @@ export async function openEmbedder(device, weights) {
   async function addUp(batch, sums) {
     const padded = batch[0].ids.length;
     /** @type {(value: (sentence: (typeof batch)[0], at: number) => number) => number[]} */
-    const forTokens = (value) => batch.flatMap((sentence) => Array.from({ length: padded }, (_, at) => value(sentence, at)));
+    const forTokens = (value) =>
+      batch.flatMap((sentence) => Array.from({ length: padded }, (_, at) => value(sentence, at)));
     const integers = [
       forTokens(({ ids }, at) => ids[at] ?? 0),
       forTokens((_, at) => at),
@@ -76,13 +80,17 @@ export async function openEmbedder(device, weights) {
       forTokens(({ ids, row }, at) => (at < (config.poolsAll ? ids.length : 1) ? row : NOWHERE)),
       batch.map(({ ids }) => ids.length),
     ].map((values) => GpuVector.from(device, Uint32Array.from(values)));
-    const matrices = [width, width, width, width, width, hidden].map((cols) => GpuMatrix.zeros(device, batch.length * padded, cols));
+    const matrices = [width, width, width, width, width, hidden].map((cols) =>
+      GpuMatrix.zeros(device, batch.length * padded, cols),
+    );
     const [[x, q, keys, values, attended, wide], [targets, lengths]] = [matrices, integers.slice(3)];
     try {
       await Promise.all([
         ...[x, q, keys].map((out, at) => nn.gather(device, tensors.get(TABLES[at]), integers[at], out)),
         ...[q, keys].map((part) => nn.accumulate(device, part, x)),
-        nn.layerNorm(device, x, tensors.get("embeddings.LayerNorm.weight"), tensors.get("embeddings.LayerNorm.bias"), { epsilon }),
+        nn.layerNorm(device, x, tensors.get("embeddings.LayerNorm.weight"), tensors.get("embeddings.LayerNorm.bias"), {
+          epsilon,
+        }),
         ...layers.flatMap((prefix) =>
           layer(device, config, (name) => tensors.get(prefix + name), lengths, { x, q, keys, values, attended, wide }),
         ),
@@ -97,9 +105,12 @@ export async function openEmbedder(device, weights) {
     /** A row for each sentence. */
     async embed(sentences) {
       // Sentences of like length go together, which saves padding.
-      const waiting = sentences.map((text, row) => ({ ids: tokenize(text), row })).sort((a, b) => b.ids.length - a.ids.length);
+      const waiting = sentences
+        .map((text, row) => ({ ids: tokenize(text), row }))
+        .sort((a, b) => b.ids.length - a.ids.length);
       const embeddings = GpuMatrix.zeros(device, sentences.length, width);
-      while (waiting.length > 0) await addUp(waiting.splice(0, Math.max(1, BATCH_TOKENS / waiting[0].ids.length)), embeddings);
+      while (waiting.length > 0)
+        await addUp(waiting.splice(0, Math.max(1, BATCH_TOKENS / waiting[0].ids.length)), embeddings);
       await nn.rmsNorm(device, embeddings, unit, { epsilon: 0 });
       return embeddings;
     },

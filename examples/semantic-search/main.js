@@ -19,15 +19,23 @@ const LINES = [
 ];
 
 async function main() {
-  const { values, positionals } = parseArgs({ options: { model: { type: "string" }, text: { type: "string" } }, allowPositionals: true });
-  const lines = values.text ? readText(values.text).split("\n").filter((line) => line.trim()) : LINES;
+  const { values, positionals } = parseArgs({
+    options: { model: { type: "string" }, text: { type: "string" } },
+    allowPositionals: true,
+  });
+  const lines = values.text
+    ? readText(values.text)
+        .split("\n")
+        .filter((line) => line.trim())
+    : LINES;
   if (lines.length === 0) throw new Error(`${values.text} has no lines to search.`);
   const device = await init();
   const { embed } = await openEmbedder(device, await openModel(device, sourceOf(values.model ?? DEFAULT_MODEL)));
   const query = await embed([positionals.join(" ") || "How do I get my money back?"]);
   const { places, cosines } = search([await embed(lines)], query.row(0), 3);
   const scores = await cosines.toArray();
-  for (const [rank, place] of (await places.toArray()).entries()) console.log(`${scores[rank].toFixed(3)}\t${lines[place]}`);
+  for (const [rank, place] of (await places.toArray()).entries())
+    console.log(`${scores[rank].toFixed(3)}\t${lines[place]}`);
 }
 
 await main().catch((error) => {

@@ -10,8 +10,8 @@ import { blasChecks } from "./blas.js";
 import { LINALG_CHECKS } from "./linalg.js";
 import { MATH_CHECKS } from "./math.js";
 import { NN_CHECKS } from "./nn.js";
-import { TRAINING_CHECKS } from "./training.js";
 import { Stage } from "./stage.js";
+import { TRAINING_CHECKS } from "./training.js";
 
 /**
  * @typedef {object} SelfTestOptions
@@ -89,7 +89,14 @@ export async function selfTest(device, options) {
   const gpu = during("selfTest", () => openDevice(device));
   during("selfTest", () => checkProgressOptions(options ?? {}));
   const { onProgress, signal } = options ?? {};
-  const checks = [...ARITHMETIC_CHECKS, ...blasChecks(), ...NN_CHECKS, ...TRAINING_CHECKS, ...MATH_CHECKS, ...LINALG_CHECKS];
+  const checks = [
+    ...ARITHMETIC_CHECKS,
+    ...blasChecks(),
+    ...NN_CHECKS,
+    ...TRAINING_CHECKS,
+    ...MATH_CHECKS,
+    ...LINALG_CHECKS,
+  ];
   const [waiting, started] = [[...checks], performance.now()];
   /** @type {Map<object, string>} */
   const faults = new Map();

@@ -1,6 +1,14 @@
 // The arrays of one check: each lies between canaries, and is compared afterwards with what it should hold.
 
-import { BFloat16Array, Complex32Array, Complex64Array, GpuVector, HalfArray, QuantizedMatrix, record } from "../index.js";
+import {
+  BFloat16Array,
+  Complex32Array,
+  Complex64Array,
+  GpuVector,
+  HalfArray,
+  QuantizedMatrix,
+  record,
+} from "../index.js";
 import { force } from "../internals.js";
 
 /**

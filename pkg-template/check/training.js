@@ -46,7 +46,9 @@ function normGradient(stage) {
   const weighted = each(grads, (value, _, j) => value * weights[j]);
   const answer = each(weighted, (g, i, j) => {
     const variance = inner(centred[i], centred[i]) / 72;
-    return (g - (total(weighted[i]) + (centred[i][j] * inner(weighted[i], centred[i])) / variance) / 72) / variance ** 0.5;
+    return (
+      (g - (total(weighted[i]) + (centred[i][j] * inner(weighted[i], centred[i])) / variance) / 72) / variance ** 0.5
+    );
   });
   stage.expect(xGrad, answer, LOOSE);
 }
@@ -56,7 +58,14 @@ function attentionGradients(stage) {
   const [q, keys, values, grad] = [0, 1, 2, 3].map((seed) => fractions(70, 16, seed));
   const inputs = [q, keys, values, grad].map((rows) => stage.matrix("f32", rows));
   const outputs = [0, 1, 2].map(() => stage.matrix("f32", zeros(70, 16)));
-  stage.call(nn.attentionBackward, ...inputs.slice(0, 3), stage.vector("u32", [...q.keys()]), 16, inputs[3], ...outputs);
+  stage.call(
+    nn.attentionBackward,
+    ...inputs.slice(0, 3),
+    stage.vector("u32", [...q.keys()]),
+    16,
+    inputs[3],
+    ...outputs,
+  );
   /** @type {(a: number[][], b: number[][]) => number[][]} */
   const products = (a, b) => grid(a.length, b.length, (i, j) => inner(a[i], b[j]));
   const weights = each(products(q, keys), (score, i, j) => (j <= i ? score / 4 : -Infinity)).map(softmax);

@@ -6,8 +6,8 @@ import type { Complex32, Complex32Array } from "../classes/Complex32.js";
 import type { Complex64, Complex64Array } from "../classes/Complex64.js";
 import type { GpuBatch } from "../classes/GpuBatch.js";
 import type { GpuMatrix } from "../classes/GpuMatrix.js";
-import type { HalfArray } from "../classes/HalfArray.js";
 import type { GpuVector } from "../classes/GpuVector.js";
+import type { HalfArray } from "../classes/HalfArray.js";
 import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
 
 /** The class that names an element type, such as `Float64Array` itself. */

@@ -31,7 +31,8 @@ const smallFiveBits = (data, at, quad) =>
   smallDigits(data, at + 4, quad) | (((field(data, at, 4 * quad, 15) * 0x204081) & 0x01010101) << 4);
 
 /** @type {(data: DataView, at: number, quad: number) => number} */
-const largeDigits = (data, at, quad) => field(data, at + 32 * (quad >> 4) + 4 * (quad & 7), (quad >> 1) & 4, 0x0f0f0f0f);
+const largeDigits = (data, at, quad) =>
+  field(data, at + 32 * (quad >> 4) + 4 * (quad & 7), (quad >> 1) & 4, 0x0f0f0f0f);
 
 /**
  * Twelve bytes hold two numbers of 6 bits for each of eight runs. Those of the last four are in two pieces.
@@ -49,12 +50,22 @@ const OFFSET = { run: 32, units: [0, 2], middle: 0 };
 
 /** @type {Record<QuantizedFormat, Parts>} */
 export const PARTS = {
-  Q8_0: { ...CENTRED, bits: 8, middle: 128, digits: (data, at, quad) => field(data, at + 2 + 4 * quad, 0, -1) ^ 0x80808080 },
+  Q8_0: {
+    ...CENTRED,
+    bits: 8,
+    middle: 128,
+    digits: (data, at, quad) => field(data, at + 2 + 4 * quad, 0, -1) ^ 0x80808080,
+  },
   Q4_0: { ...CENTRED, bits: 4, middle: 8, digits: (data, at, quad) => smallDigits(data, at + 2, quad) },
   Q5_0: { ...CENTRED, bits: 5, middle: 16, digits: (data, at, quad) => smallFiveBits(data, at + 2, quad) },
   Q4_1: { ...OFFSET, bits: 4, digits: (data, at, quad) => smallDigits(data, at + 4, quad) },
   Q5_1: { ...OFFSET, bits: 5, digits: (data, at, quad) => smallFiveBits(data, at + 4, quad) },
-  Q4_K: { ...OFFSET, bits: 4, multiples: sixBitMultiples, digits: (data, at, quad) => largeDigits(data, at + 16, quad) },
+  Q4_K: {
+    ...OFFSET,
+    bits: 4,
+    multiples: sixBitMultiples,
+    digits: (data, at, quad) => largeDigits(data, at + 16, quad),
+  },
   Q5_K: {
     ...OFFSET,
     bits: 5,

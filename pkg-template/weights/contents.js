@@ -29,14 +29,20 @@ function onlyWeightsIn(folder) {
   const isLaterShard = (/** @type {string} */ path) => Number(parseGgufShardFilename(path)?.shard) > 1;
   const usable = paths.filter((path) => !/(^|\/)\./.test(path) && !path.startsWith("snapshots/"));
   const indices = usable.filter((path) => path.endsWith(".safetensors.index.json"));
-  const found = indices.length > 0 ? indices : usable.filter((path) => /\.(safetensors|gguf)$/i.test(path) && !isLaterShard(path));
+  const found =
+    indices.length > 0 ? indices : usable.filter((path) => /\.(safetensors|gguf)$/i.test(path) && !isLaterShard(path));
   if (found.length === 1) {
-    if (/-\d+-of-0*([2-9]|[1-9]\d+)\.safetensors$/.test(found[0])) throw badFile(folder, `has only the shard ${found[0]}, and no index`);
+    if (/-\d+-of-0*([2-9]|[1-9]\d+)\.safetensors$/.test(found[0]))
+      throw badFile(folder, `has only the shard ${found[0]}, and no index`);
     return found[0];
   }
-  if (found.length > 1) throw badFile(folder, `has no ${USUAL[1]}, and several files of weights. Name one of ${found.join(", ")}`);
+  if (found.length > 1)
+    throw badFile(folder, `has no ${USUAL[1]}, and several files of weights. Name one of ${found.join(", ")}`);
   if (paths.some((path) => /^snapshots(\/|$)/.test(path)))
-    throw badFile(folder, "is a folder of the hub's cache, with several revisions. Give one of the folders in its snapshots");
+    throw badFile(
+      folder,
+      "is a folder of the hub's cache, with several revisions. Give one of the folders in its snapshots",
+    );
   const pickle = paths.find((path) => /\.(bin|pt|pth|ckpt)$/.test(path));
   throw badFile(folder, pickle ? `has only ${pickle}, a pickle, ${CONVERT}` : "has no .safetensors or .gguf file");
 }
@@ -83,7 +89,8 @@ export async function readContents(folder) {
       throw badFile(file, "is no index of shards: its weight_map must name files in the same folder");
     [shards, promised] = [names.map((name) => path.replace(/[^/]*$/, "") + name), Object.keys(places)];
   } else if (numbered) {
-    const nameOf = (/** @type {number} */ at) => `${numbered.prefix}-${String(at).padStart(5, "0")}-of-${numbered.total}.gguf`;
+    const nameOf = (/** @type {number} */ at) =>
+      `${numbered.prefix}-${String(at).padStart(5, "0")}-of-${numbered.total}.gguf`;
     shards = Array.from({ length: Number(numbered.total) || 1 }, (_, at) => nameOf(at + 1));
   }
   if (shards.length > MAX_SHARDS) throw badFile(file, `claims ${shards.length} shards, and may have ${MAX_SHARDS}`);

@@ -53,7 +53,9 @@ export async function folderOnDisk(place) {
     chosen: isFolder ? undefined : basename(given),
     async open(path) {
       const whole = join(name, path);
-      const found = await fs.stat(whole).catch((/** @type {any} */ error) => error.code === "ENOENT" ? undefined : unreadable(whole)(error));
+      const found = await fs
+        .stat(whole)
+        .catch((/** @type {any} */ error) => (error.code === "ENOENT" ? undefined : unreadable(whole)(error)));
       if (!found?.isFile()) return undefined;
       return {
         name: whole,

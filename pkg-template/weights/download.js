@@ -18,7 +18,8 @@ import { fileOfBlob, MAX_TEXT } from "./files.js";
 const BLOCK = 4 << 20;
 
 /** @type {(url: string, fault: string, cause?: unknown) => Error} */
-export const downloadFailure = (url, fault, cause) => failure("DOWNLOAD_FAILED", `could not download ${url}: ${fault}`, cause);
+export const downloadFailure = (url, fault, cause) =>
+  failure("DOWNLOAD_FAILED", `could not download ${url}: ${fault}`, cause);
 
 /** @param {Response} response */
 const versionOf = ({ headers }) => headers.get("etag") ?? headers.get("last-modified") ?? undefined;
@@ -56,7 +57,8 @@ export class Downloads {
   /** @type {(url: string) => (cause: any) => never} */
   #broken = (url) => (cause) => {
     this.#signal?.throwIfAborted();
-    const reason = cause.cause?.message ?? `${cause.message}. Is the network down, or does the server not allow this origin?`;
+    const reason =
+      cause.cause?.message ?? `${cause.message}. Is the network down, or does the server not allow this origin?`;
     throw downloadFailure(url, reason, cause);
   };
 

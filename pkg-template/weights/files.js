@@ -56,7 +56,8 @@ export function decode(file, bytes) {
 
 /** @param {ModelFile} file */
 export async function textOf(file) {
-  if (file.size > MAX_TEXT) throw failure("TOO_LARGE", `${file.name} has ${file.size} bytes, and text may have ${MAX_TEXT}`);
+  if (file.size > MAX_TEXT)
+    throw failure("TOO_LARGE", `${file.name} has ${file.size} bytes, and text may have ${MAX_TEXT}`);
   const bytes = await bytesOf(file, 0, file.size);
   refuseLfsPointer(file, bytes);
   return decode(file, bytes);
@@ -84,7 +85,9 @@ export const fileOfBlob = (name, blob) => ({
   size: blob.size,
   async read(start, into) {
     const reading = blob.slice(start, start + into.length).arrayBuffer();
-    const bytes = await reading.catch((cause) => Promise.reject(badFile(this, `could not be read: ${cause.message}`, cause)));
+    const bytes = await reading.catch((cause) =>
+      Promise.reject(badFile(this, `could not be read: ${cause.message}`, cause)),
+    );
     into.set(new Uint8Array(bytes));
   },
 });

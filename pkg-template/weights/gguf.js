@@ -14,7 +14,8 @@ export async function readGguf(file) {
   const [version, count, keys] = [start.getUint32(4, true), start.getBigUint64(8, true), start.getBigUint64(16, true)];
   if (version !== 2 && version !== 3)
     throw badFile(file, `is of GGUF version ${version}, or big-endian. Only little-endian 2 and 3 can be read`);
-  if (count > MAX_TENSORS) throw badFile(file, `is damaged: its header claims ${count} tensors, and may have ${MAX_TENSORS}`);
+  if (count > MAX_TENSORS)
+    throw badFile(file, `is damaged: its header claims ${count} tensors, and may have ${MAX_TENSORS}`);
   checkLength(file, 24n + SHORTEST_ENTRY * (count + keys));
 
   /** @type {unknown} */
@@ -32,13 +33,16 @@ export async function readGguf(file) {
       throw error;
     }
   };
-  const { metadata, tensorInfos, tensorDataOffset, tensorInfoByteRange } = await gguf("https://file.invalid", { fetch: readRange }).catch((cause) => {
+  const { metadata, tensorInfos, tensorDataOffset, tensorInfoByteRange } = await gguf("https://file.invalid", {
+    fetch: readRange,
+  }).catch((cause) => {
     throw failedRead ?? badFile(file, `is truncated or damaged: its header cannot be read (${cause.message})`, cause);
   });
   checkLength(file, tensorInfoByteRange[1]);
 
   const alignment = BigInt(Reflect.get(metadata, "general.alignment") ?? 32);
-  if (alignment > 2 ** 24 || (alignment & (alignment - 1n)) !== 0n) throw badFile(file, `is damaged: its alignment is ${alignment}`);
+  if (alignment > 2 ** 24 || (alignment & (alignment - 1n)) !== 0n)
+    throw badFile(file, `is damaged: its alignment is ${alignment}`);
   const tensors = tensorInfos.map(({ name, dtype, shape, offset }) => {
     if (offset % alignment !== 0n) throw badTensor({ name, file }, "is not aligned");
     const type = GGMLQuantizationType[dtype] ?? `number ${dtype}`;

@@ -33,9 +33,14 @@ async function askHub(repo, revision, { hubUrl, accessToken, signal }) {
  * @returns {Promise<import("./files.js").Folder>}
  */
 export async function folderOnHub(source, options, cache, downloads) {
-  const [, repo, given = "main", chosen] = source.match(/^hf:\/\/(\w[\w.-]*\/\w[\w.-]*)(?:@([^/]+))?(?:\/(.+)|\/)?$/) ?? [];
-  if (!repo) throw invalid(`a model on the hub is named hf://owner/name[@revision][/file]; received ${summary(source)}`);
-  const [revision, hubUrl] = [given.replace(/%2F/gi, "/"), (options.hubUrl ?? "https://huggingface.co").replace(/\/$/, "")];
+  const [, repo, given = "main", chosen] =
+    source.match(/^hf:\/\/(\w[\w.-]*\/\w[\w.-]*)(?:@([^/]+))?(?:\/(.+)|\/)?$/) ?? [];
+  if (!repo)
+    throw invalid(`a model on the hub is named hf://owner/name[@revision][/file]; received ${summary(source)}`);
+  const [revision, hubUrl] = [
+    given.replace(/%2F/gi, "/"),
+    (options.hubUrl ?? "https://huggingface.co").replace(/\/$/, ""),
+  ];
   const keyOf = (/** @type {string} */ name) => `${hubUrl}/${repo}?ferroblas=${encodeURIComponent(name)}`;
   /** @type {Listing | undefined} */
   let listing = await cache
@@ -53,7 +58,9 @@ export async function folderOnHub(source, options, cache, downloads) {
       options.signal?.throwIfAborted();
       const isRefused = cause.statusCode < 500 && cause.statusCode !== 429;
       const advice = "Check the name and the revision; a private or gated model needs an accessToken";
-      const fault = isRefused ? `the hub answered ${cause.statusCode}. ${advice}` : `${hubUrl} is out of reach (${cause.message})`;
+      const fault = isRefused
+        ? `the hub answered ${cause.statusCode}. ${advice}`
+        : `${hubUrl} is out of reach (${cause.message})`;
       if (isRefused || !listing) throw downloadFailure(source, fault, cause);
     }
   }

@@ -52,7 +52,8 @@ function checkOptions(options) {
   checkProgressOptions(options, ["file", "cache", "accessToken", "hubUrl"]);
   for (const name of /** @type {const} */ (["file", "accessToken", "hubUrl", "cache"])) {
     const value = options[name];
-    if (value === undefined || (name === "cache" && typeof value === "boolean") || (typeof value === "string" && value)) continue;
+    if (value === undefined || (name === "cache" && typeof value === "boolean") || (typeof value === "string" && value))
+      continue;
     throw invalid(`${name} must be a string${name === "cache" ? ", true or false" : ""}; received ${summary(value)}`);
   }
 }
@@ -100,20 +101,25 @@ export async function openWeights(device, source, options) {
 
   const [folder, { tensors, ...contents }] = await inTurn("openWeights", async () => {
     const folder = await folderOf(source, settings, cache, downloads);
-    return /** @type {const} */ ([folder, await readContents(file ? { ...folder, chosen: checkedPath(file) } : folder)]);
+    return /** @type {const} */ ([
+      folder,
+      await readContents(file ? { ...folder, chosen: checkedPath(file) } : folder),
+    ]);
   });
 
   const progress = { loaded: 0, total: 0 };
   /** @type {Weights["load"]} */
   async function load(names = tensors.keys(), options = {}) {
     const wanted = during("load", () => {
-      if (typeof names !== "object" || !names?.[Symbol.iterator]) throw invalid(`names must be a list; received ${summary(names)}`);
+      if (typeof names !== "object" || !names?.[Symbol.iterator])
+        throw invalid(`names must be a list; received ${summary(names)}`);
       checkOptionNames(options ?? {}, ["quantize"]);
       if (![undefined, "Q8_0", "Q4_0"].includes(options?.quantize))
         throw invalid(`the format to quantize to must be 'Q8_0' or 'Q4_0'; received ${summary(options.quantize)}`);
       const all = new Set(names);
       for (const name of all) {
-        if (!tensors.has(name)) throw invalid(`${contents.name} has no tensor ${typeof name === "string" ? `'${name}'` : summary(name)}`);
+        if (!tensors.has(name))
+          throw invalid(`${contents.name} has no tensor ${typeof name === "string" ? `'${name}'` : summary(name)}`);
       }
       return [...tensors.values()].filter(({ name }) => all.has(name));
     });

@@ -9,7 +9,8 @@ const MAX_HEADER = 16 << 20;
 export async function readSafetensors(file) {
   checkLength(file, 10);
   const length = new DataView((await bytesOf(file, 0, 8)).buffer).getBigUint64(0, true);
-  if (length > MAX_HEADER) throw badFile(file, `is damaged: its header claims ${length} bytes, and may have ${MAX_HEADER}`);
+  if (length > MAX_HEADER)
+    throw badFile(file, `is damaged: its header claims ${length} bytes, and may have ${MAX_HEADER}`);
   const first = 8 + Number(length);
   checkLength(file, first);
   const header = { name: `the header of ${file.name}` };
@@ -20,7 +21,8 @@ export async function readSafetensors(file) {
   let used = 0;
   const tensors = Object.entries(entries).map(([name, entry]) => {
     const [begin, end] = Array.isArray(entry?.data_offsets) ? entry.data_offsets : [];
-    if (![begin, end].every(Number.isSafeInteger) || begin < 0 || end < begin) throw badTensor({ name, file }, "has no valid place");
+    if (![begin, end].every(Number.isSafeInteger) || begin < 0 || end < begin)
+      throw badTensor({ name, file }, "has no valid place");
     if (typeof entry.dtype !== "string") throw badTensor({ name, file }, "has no type");
     const tensor = measured({ name, file, type: entry.dtype, shape: entry.shape, start: first + begin });
     if ((tensor.bytes ?? end - begin) !== end - begin)
@@ -30,6 +32,7 @@ export async function readSafetensors(file) {
     return tensor;
   });
   // The format allows no gaps, so any show that the header has lost a tensor, or has the wrong length.
-  if (first + used < file.size) throw badFile(file, `is damaged: ${file.size - first - used} of its bytes belong to no tensor`);
+  if (first + used < file.size)
+    throw badFile(file, `is damaged: ${file.size - first - used} of its bytes belong to no tensor`);
   return { tensors, metadata: { ...metadata } };
 }

@@ -45,5 +45,7 @@ export async function folderOf(source, options, cache, downloads) {
   if (source?.kind === "directory") return folderOfHandle(source);
   const blobs = isBlob(source) ? [source] : typeof source?.item === "function" ? Array.from(source) : source;
   if (Array.isArray(blobs) && blobs.every(isBlob)) return folderOfBlobs(blobs);
-  throw invalid(`source must be a URL, a path, hf://owner/name, a File, a list of them or a folder's handle; received ${summary(source)}`);
+  throw invalid(
+    `source must be a URL, a path, hf://owner/name, a File, a list of them or a folder's handle; received ${summary(source)}`,
+  );
 }

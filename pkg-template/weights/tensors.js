@@ -35,11 +35,13 @@ export const blockOf = (type) => Reflect.get(BLOCK_FORMATS, type) ?? { length: 1
 /** @type {(tensor: Omit<Tensor, "bytes">) => Tensor} */
 export function measured(tensor) {
   const { type, shape } = tensor;
-  const isShape = Array.isArray(shape) && shape.length <= 8 && shape.every((size) => Number.isSafeInteger(size) && size >= 0);
+  const isShape =
+    Array.isArray(shape) && shape.length <= 8 && shape.every((size) => Number.isSafeInteger(size) && size >= 0);
   if (!isShape) throw badTensor(tensor, "has no valid shape");
   if (!TYPES.includes(type)) return tensor;
   const block = blockOf(type);
-  if ((shape.at(-1) ?? 1) % block.length !== 0) throw badTensor(tensor, `has rows that are not whole blocks of ${type}`);
+  if ((shape.at(-1) ?? 1) % block.length !== 0)
+    throw badTensor(tensor, `has rows that are not whole blocks of ${type}`);
   return { ...tensor, bytes: (shape.reduce((a, b) => a * b, 1) / block.length) * block.bytes };
 }
 

@@ -30,7 +30,8 @@ function elementsOf(type, { buffer, length }) {
   const words = new Uint32Array(buffer, 0, length / 4);
   const isOutside = (/** @type {number} */ word, /** @type {number} */ at) =>
     type === "I64" ? at % 2 === 1 && word > 0 : type === "I32" && word >= 2 ** 31;
-  if (words.some(isOutside)) throw failure("BAD_FILE", "an integer is negative or over 32 bits, and GPU arrays hold u32");
+  if (words.some(isOutside))
+    throw failure("BAD_FILE", "an integer is negative or over 32 bits, and GPU arrays hold u32");
   return type === "I64" ? words.filter((_, at) => at % 2 === 0) : words;
 }
 
@@ -87,12 +88,19 @@ export async function upload(device, tensors, options, report) {
   const unknown = tensors.find(({ bytes }) => bytes === undefined);
   if (unknown) {
     const { file, name, type } = unknown;
-    throw badFile(file, `has the tensor ${JSON.stringify(name)} of type ${type.slice(0, 40)}, and only ${TYPES.join(", ")} can be loaded`);
+    throw badFile(
+      file,
+      `has the tensor ${JSON.stringify(name)} of type ${type.slice(0, 40)}, and only ${TYPES.join(", ")} can be loaded`,
+    );
   }
   /** @type {Map<Tensor, Target>} */
   const targets = new Map();
   try {
-    for (const tensor of tensors) targets.set(tensor, about(tensor, () => targetFor(device, tensor, options.quantize)));
+    for (const tensor of tensors)
+      targets.set(
+        tensor,
+        about(tensor, () => targetFor(device, tensor, options.quantize)),
+      );
     const room = new Uint8Array(PIECE);
     let inFlight = 0;
     for (const [tensor, { unitBytes, write }] of targets) {

@@ -21,7 +21,15 @@ import { seeded } from "../support/random.js";
 test("every element type goes up and comes back, at odd and zero lengths", async () => {
   const device = await init();
   for (const length of [0, 1, 3, 1025]) {
-    for (const Type of [Float32Array, Float64Array, Uint32Array, BFloat16Array, HalfArray, Complex32Array, Complex64Array]) {
+    for (const Type of [
+      Float32Array,
+      Float64Array,
+      Uint32Array,
+      BFloat16Array,
+      HalfArray,
+      Complex32Array,
+      Complex64Array,
+    ]) {
       const data = Type.name.startsWith("Complex") ? new Type(count(2 * length)) : count(length, Type);
       const vector = GpuVector.from(device, data);
       assert.deepStrictEqual([vector.length, vector.dtype, vector.stride, vector.byteOffset], [length, Type, 1, 0]);

@@ -12,7 +12,11 @@ const withoutSignedZeros = (values) => values.map((value) => value + 0);
 
 for (const [format, answer] of Object.entries(answers.formats)) {
   test(`${format} decodes as Python's gguf does, on the host and in every kernel`, async () => {
-    const [device, bytes, values] = [await init(), decoded(answer.bytes), new Float32Array(decoded(answer.values).buffer)];
+    const [device, bytes, values] = [
+      await init(),
+      decoded(answer.bytes),
+      new Float32Array(decoded(answer.values).buffer),
+    ];
     same(dequantize(bytes, format), values);
     const cols = values.length / 2;
     const weights = QuantizedMatrix.from(bytes, 2, cols, format);
@@ -22,14 +26,28 @@ for (const [format, answer] of Object.entries(answers.formats)) {
       const out = GpuMatrix.zeros(2, cols, Float32Array, layout);
       await nn.gather(device, weights, GpuVector.from(u32(0, 1)), out);
       const order = layout === "row-major" ? (at) => at : (at) => (at % 2) * cols + (at >> 1);
-      await check(out, values.map((_, at) => values[order(at)]), `gather, ${layout}`);
+      await check(
+        out,
+        values.map((_, at) => values[order(at)]),
+        `gather, ${layout}`,
+      );
     }
     // Rows of the identity pick single weights out, so every sum is exact.
     const identity = math.eye(cols);
-    for (const [first, tokens] of [[0, cols], [cols - 40, 3], [cols - 30, 16], [29, 1], [cols - 11, 1]]) {
+    for (const [first, tokens] of [
+      [0, cols],
+      [cols - 40, 3],
+      [cols - 30, 16],
+      [29, 1],
+      [cols - 11, 1],
+    ]) {
       const out = GpuMatrix.zeros(tokens, 2);
       await nn.linear(device, identity.block(first, 0, tokens, cols), weights, out);
-      await check(out, count(2 * tokens).map((at) => values[(at % 2) * cols + first + (at >> 1)]), `${tokens} tokens`);
+      await check(
+        out,
+        count(2 * tokens).map((at) => values[(at % 2) * cols + first + (at >> 1)]),
+        `${tokens} tokens`,
+      );
     }
   });
 }
@@ -84,7 +102,10 @@ test("f16 is rounded to nearest even at every tie, and just beside it", async ()
 test("math makes f16 with one rounding, and computes with it in f32", async () => {
   await init();
   const overTie = 1 + 2 ** -11 + 2 ** -40;
-  for (const half of [math.array([overTie, 3], { dtype: HalfArray }), math.astype(math.array(Float64Array.of(overTie, 3)), HalfArray)]) {
+  for (const half of [
+    math.array([overTie, 3], { dtype: HalfArray }),
+    math.astype(math.array(Float64Array.of(overTie, 3)), HalfArray),
+  ]) {
     assert.deepStrictEqual([half.dtype, await half.toArray()], [HalfArray, [1 + 2 ** -10, 3]]);
     assert.strictEqual(await math.sum(half).item(), 4 + 2 ** -10);
   }

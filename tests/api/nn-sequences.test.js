@@ -13,7 +13,8 @@ import { each, grid, inner, tensorsOn, total } from "../support/tensors.js";
 function eachHead({ rows, capacity, heads, shared, size, limits }, visit) {
   for (const [row, limit] of limits.entries()) {
     const keyRows = Array.from({ length: limit }, (_, at) => Math.floor(row / rows) * capacity + at);
-    for (let head = 0; head < heads; head++) visit(row, head * size, keyRows, Math.floor((head * shared) / heads) * size);
+    for (let head = 0; head < heads; head++)
+      visit(row, head * size, keyRows, Math.floor((head * shared) / heads) * size);
   }
 }
 
@@ -31,7 +32,8 @@ function gradients(problem, q, keys, values, grad) {
   const [ofQ, ofKeys, ofValues] = [q, keys, values].map((table) => each(table, () => 0));
   const { size, scale } = problem;
   eachHead(problem, (row, at, keyRows, keyAt) => {
-    const products = (a, b) => keyRows.map((key) => inner(a[row].slice(at, at + size), b[key].slice(keyAt, keyAt + size)));
+    const products = (a, b) =>
+      keyRows.map((key) => inner(a[row].slice(at, at + size), b[key].slice(keyAt, keyAt + size)));
     const [weights, ofWeights] = [softmax(products(q, keys).map((score) => score * scale)), products(grad, values)];
     const mean = inner(weights, ofWeights);
     for (const [k, key] of keyRows.entries()) {
@@ -95,7 +97,8 @@ const SIZES = [
 for (const causal of [true, false]) {
   test(`attention and its gradients match the oracle over padded sequences, with causal: ${causal}`, async () => {
     const random = seeded(`causal ${causal}`);
-    for (const [at, sizes] of SIZES.entries()) await check(await Object.values(DEVICES)[at % 2](), random, sizes, causal);
+    for (const [at, sizes] of SIZES.entries())
+      await check(await Object.values(DEVICES)[at % 2](), random, sizes, causal);
     await check(await init(), random, SIZES[2], causal, HalfArray);
   });
 }
@@ -111,7 +114,12 @@ test("long sequences go in pieces, with the loops written out or not", async () 
 });
 
 test("the gradients are the slopes of the output", async () => {
-  const { make, tensors, grad, problem, args, options } = draw(await init(), seeded("slopes"), [1, 3, 4, 2, 1, 4], true);
+  const { make, tensors, grad, problem, args, options } = draw(
+    await init(),
+    seeded("slopes"),
+    [1, 3, 4, 2, 1, 4],
+    true,
+  );
   const inputs = tensors.map(({ values }) => values);
   const sums = inputs.map((table) => make.matrix(each(table, () => 0)));
   await nn.attentionBackward(...args, grad.gpu, ...sums.map(({ gpu }) => gpu), options);

@@ -34,15 +34,27 @@ for (const name of ["rmsNorm", "layerNorm"]) {
       );
       await xGrad.expect(expected, 1e-5, 2, name);
       const [columns, grads] = [turned(x.values.map(normed)), turned(grad.values)];
-      await weightGrad.expect(weightGrad.values.map((before, j) => before + inner(columns[j], grads[j])), 2e-6, rows + 2);
-      await biasGrad.expect(biasGrad.values.map((before, j) => before + (isCentred ? total(grads[j]) : 0)), 2e-6, rows + 2);
+      await weightGrad.expect(
+        weightGrad.values.map((before, j) => before + inner(columns[j], grads[j])),
+        2e-6,
+        rows + 2,
+      );
+      await biasGrad.expect(
+        biasGrad.values.map((before, j) => before + (isCentred ? total(grads[j]) : 0)),
+        2e-6,
+        rows + 2,
+      );
     }
   });
 }
 
 test("rotaryBackward adds the slopes, for both pairings", async () => {
   const [device, random] = [await init(), seeded("rotary")];
-  for (const [rows, half, heads, interleaved] of [[1, 1, 1, false], [7, 5, 3, true], [33, 8, 2, false]]) {
+  for (const [rows, half, heads, interleaved] of [
+    [1, 1, 1, false],
+    [7, 5, 3, true],
+    [33, 8, 2, false],
+  ]) {
     const make = tensorsOn(device, random);
     const [frequencies, positions] = [make.randomVector(half), make.randomVector(rows, Uint32Array, [0, 5000])];
     const [grad, xGrad] = [0, 1].map(() => make.randomMatrix(rows, 2 * half * heads));
@@ -50,7 +62,11 @@ test("rotaryBackward adds the slopes, for both pairings", async () => {
     const slopes = grad.values.map((row, i) =>
       gradient((x) => inner(rotated(x, positions.values[i], frequencies.values, interleaved), row), row),
     );
-    await xGrad.expect(plus(xGrad, (i, j) => slopes[i][j]), 4e-6, 2);
+    await xGrad.expect(
+      plus(xGrad, (i, j) => slopes[i][j]),
+      4e-6,
+      2,
+    );
   }
 });
 
@@ -61,8 +77,16 @@ test("swigluBackward adds both slopes", async () => {
     const all = [0, 1, 2, 3, 4].map(() => make.randomMatrix(rows, cols, Float32Array, [-5, 5]));
     await nn.swigluBackward(device, ...all.map(({ gpu }) => gpu));
     const [gate, up, grad] = all.map(({ values }) => values);
-    await all[3].expect(plus(all[3], (i, j) => slope(silu, gate[i][j]) * up[i][j] * grad[i][j]), 4e-6, 5);
-    await all[4].expect(plus(all[4], (i, j) => silu(gate[i][j]) * grad[i][j]), 4e-6, 5);
+    await all[3].expect(
+      plus(all[3], (i, j) => slope(silu, gate[i][j]) * up[i][j] * grad[i][j]),
+      4e-6,
+      5,
+    );
+    await all[4].expect(
+      plus(all[4], (i, j) => silu(gate[i][j]) * grad[i][j]),
+      4e-6,
+      5,
+    );
   }
 });
 
@@ -77,7 +101,11 @@ test("the exact GELU is x · Φ(x), also far into its tail, and has that slope",
   await out.expect(x.values.map(exactGelu), 3e-5);
   await out.expect(x.values.map(exactGelu), 5e-7, 1);
   await nn.geluBackward(device, x.gpu, grad.gpu, xGrad.gpu, { exact: true });
-  await xGrad.expect(xGrad.values.map((before, at) => before + grad.values[at] * slope(exactGelu, x.values[at], 1e-4)), 2e-6, 1);
+  await xGrad.expect(
+    xGrad.values.map((before, at) => before + grad.values[at] * slope(exactGelu, x.values[at], 1e-4)),
+    2e-6,
+    1,
+  );
 
   const far = make.vector([-Infinity, -3e38, -20, 20, 3e38, Infinity, NaN]);
   const [ones, slopes] = [1, 0].map((value) => make.vector(far.values.map(() => value)));
@@ -90,13 +118,23 @@ test("the exact GELU is x · Φ(x), also far into its tail, and has that slope",
 test("sigmoidCrossEntropy gives the loss and adds its slope, for any logit", async () => {
   const device = await init();
   const make = tensorsOn(device, seeded("logistic"));
-  const [logits, expected, loss, grad] = [[-12, 12], [0, 1], [0, 1], [0, 1]].map((range) =>
-    make.randomMatrix(33, 17, Float32Array, range),
-  );
+  const [logits, expected, loss, grad] = [
+    [-12, 12],
+    [0, 1],
+    [0, 1],
+    [0, 1],
+  ].map((range) => make.randomMatrix(33, 17, Float32Array, range));
   await nn.sigmoidCrossEntropy(device, logits.gpu, expected.gpu, loss.gpu, { logitsGrad: grad.gpu });
   const lossAt = (z, y) => -y * Math.log(sigmoid(z)) - (1 - y) * Math.log(sigmoid(-z));
-  await loss.expect(each(logits.values, (z, i, j) => lossAt(z, expected.values[i][j])), 4e-6);
-  await grad.expect(plus(grad, (i, j) => slope((z) => lossAt(z, expected.values[i][j]), logits.values[i][j])), 2e-6, 1);
+  await loss.expect(
+    each(logits.values, (z, i, j) => lossAt(z, expected.values[i][j])),
+    4e-6,
+  );
+  await grad.expect(
+    plus(grad, (i, j) => slope((z) => lossAt(z, expected.values[i][j]), logits.values[i][j])),
+    2e-6,
+    1,
+  );
 
   const far = make.vector([30, -30, 1e30, Infinity, -Infinity, Infinity, NaN]);
   await nn.sigmoidCrossEntropy(device, far.gpu, make.vector([1, 0, 0, 1, 0, 0, 1]).gpu, far.gpu);
@@ -106,7 +144,11 @@ test("sigmoidCrossEntropy gives the loss and adds its slope, for any logit", asy
 test("dropout drops its share, by the seed and the place alone, and its mask gives the gradient", async () => {
   const [device, random] = [await init(), seeded("dropout")];
   const masks = [];
-  for (const [start, aligned] of [[7, true], [7, false], [8, true]]) {
+  for (const [start, aligned] of [
+    [7, true],
+    [7, false],
+    [8, true],
+  ]) {
     const [make, seed] = [tensorsOn(device, random, aligned), GpuVector.from(u32(start))];
     const [x, out, mask, xGrad] = [0, 1, 2, 3].map(() => make.randomMatrix(101, 203));
     await nn.dropout(device, x.gpu, 0.75, seed, out.gpu, { mask: mask.gpu });
@@ -114,7 +156,10 @@ test("dropout drops its share, by the seed and the place alone, and its mask giv
     masks.push(factors.flat());
     await out.expect(each(x.values, (value, i, j) => value * factors[i][j]));
     await nn.dropoutBackward(device, mask.gpu, x.gpu, xGrad.gpu);
-    await xGrad.expect(plus(xGrad, (i, j) => factors[i][j] * x.values[i][j]), 2 ** -23);
+    await xGrad.expect(
+      plus(xGrad, (i, j) => factors[i][j] * x.values[i][j]),
+      2 ** -23,
+    );
     seed.write(u32(start));
     await nn.dropout(device, x.gpu, GpuVector.from(f32(0.75)), seed);
     await x.expect(await out.read());
@@ -142,17 +187,30 @@ test("each run of a program drops other elements; a rate of 0 drops none, and on
 
 test("clipByGlobalNorm scales a whole list by one factor, or leaves it", async () => {
   const [device, random] = [await init(), seeded("clip")];
-  for (const [most, size] of [[1, 2], [1e4, 2], [3, 1e30]]) {
+  for (const [most, size] of [
+    [1, 2],
+    [1e4, 2],
+    [3, 1e30],
+  ]) {
     const make = tensorsOn(device, random, false);
     const grads = SHAPES.map(([rows, cols]) => make.randomMatrix(rows, cols, Float32Array, [-size, size]));
     const [vector, norm] = [make.randomVector(77), make.vector([0])];
-    await nn.clipByGlobalNorm(device, [vector.gpu, GpuMatrix.zeros(0, 3), ...grads.map(({ gpu }) => gpu)], most, { norm: norm.gpu });
+    await nn.clipByGlobalNorm(device, [vector.gpu, GpuMatrix.zeros(0, 3), ...grads.map(({ gpu }) => gpu)], most, {
+      norm: norm.gpu,
+    });
     const all = [vector, ...grads].flatMap(({ values }) => values.flat());
     const before = Math.sqrt(inner(all, all));
     const [factor, tolerance] = before > most ? [most / before, 2e-6] : [1, 0];
     await norm.expect([before], 2e-6);
-    await vector.expect(vector.values.map((value) => value * factor), tolerance);
-    for (const grad of grads) await grad.expect(each(grad.values, (value) => value * factor), tolerance);
+    await vector.expect(
+      vector.values.map((value) => value * factor),
+      tolerance,
+    );
+    for (const grad of grads)
+      await grad.expect(
+        each(grad.values, (value) => value * factor),
+        tolerance,
+      );
   }
 });
 

@@ -161,7 +161,10 @@ survives("the operations of nn", 60, (device) => {
   const table = [
     ["clear", [a]],
     ["relu gelu silu sigmoid copy accumulate padRows", [a, b]],
-    ["add subtract multiply divide swiglu reluBackward geluBackward siluBackward sigmoidBackward dropoutBackward crossEntropy", [a, b, c]],
+    [
+      "add subtract multiply divide swiglu reluBackward geluBackward siluBackward sigmoidBackward dropoutBackward crossEntropy",
+      [a, b, c],
+    ],
     ["fill scale", [a, 2]],
     ["rowSum addBias addRowBias addBiasBackward addRowBiasBackward", [a, x]],
     ["matmul", [a, b, c, { transA: true, transB: false, accumulate: true }]],

@@ -3,20 +3,17 @@
 import assert from "node:assert";
 import { readFileSync } from "node:fs";
 import { init } from "ferroblas";
-import { openChat } from "../../examples/chat/chat.js";
-import { fromHub } from "../../examples/chat/files.js";
-import { diskStore } from "../../examples/chat/files-node.js";
+import { openWeights } from "ferroblas/weights";
+import { DEFAULT_MODEL, openChat } from "../../examples/chat/chat.js";
 
 const read = (name) => readFileSync(new URL(name, import.meta.url));
 export const { cases } = JSON.parse(read("expected.json"));
 const firstLogits = new Float32Array(new Uint8Array(read("logits.f32")).buffer);
 
-export const open = async (format) =>
-  openChat(
-    await init(),
-    fromHub(diskStore(), () => {}),
-    { format, context: 256 },
-  );
+export async function open(format, source = DEFAULT_MODEL) {
+  const device = await init();
+  return openChat(device, await openWeights(device, source), { format, context: 256 });
+}
 
 export async function generated(model, prompt, limit) {
   const tokens = [];

@@ -12,7 +12,13 @@ const quantised = new WeakMap();
 function quantisedMatrix(device, side, format) {
   const made = quantised.get(device) ?? quantised.set(device, {}).get(device);
   const [length, size] = BLOCKS[format];
-  made[format + side] ??= QuantizedMatrix.from(device, new Uint8Array(side * Math.ceil(side / length) * size), side, side, format);
+  made[format + side] ??= QuantizedMatrix.from(
+    device,
+    new Uint8Array(side * Math.ceil(side / length) * size),
+    side,
+    side,
+    format,
+  );
   return made[format + side];
 }
 

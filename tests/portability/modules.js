@@ -17,7 +17,15 @@ import { GPUS, planningDevice } from "./planning-device.js";
 const { routines, operations, choices } = SIGNATURES;
 const ROUNDS = 2;
 const ATTEMPTS = 5000;
-const CLASSES = ["Float32Array", "Float64Array", "Uint32Array", "BFloat16Array", "HalfArray", "Complex32Array", "Complex64Array"];
+const CLASSES = [
+  "Float32Array",
+  "Float64Array",
+  "Uint32Array",
+  "BFloat16Array",
+  "HalfArray",
+  "Complex32Array",
+  "Complex64Array",
+];
 
 /** Makes one call that the export accepts. */
 async function call(device, signature, random, wanted = {}) {

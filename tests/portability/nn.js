@@ -21,7 +21,8 @@ export async function callNn(device) {
   const [q, keys, ...grads] = [0, 1, 2, 3, 4].map(() => matrix(96, 512));
   for (const size of [32, 64, 256])
     await nn.attentionBackward(device, q, keys, keys, vector(3, Uint32Array), size, q, ...grads, { causal: false });
-  for (const exact of [true, false]) await Promise.all([nn.gelu(device, q, { exact }), nn.geluBackward(device, q, q, keys, { exact })]);
+  for (const exact of [true, false])
+    await Promise.all([nn.gelu(device, q, { exact }), nn.geluBackward(device, q, q, keys, { exact })]);
   await nn.dropout(device, q, 0.5, vector(1, Uint32Array), { mask: keys });
   await nn.dropout(device, q, 0.5, vector(1, Uint32Array));
   await nn.sigmoidCrossEntropy(device, q, q, q, { logitsGrad: keys });

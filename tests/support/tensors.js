@@ -46,8 +46,7 @@ export function tensorsOn(device, random, aligned = random.pick([true, false])) 
       const table = isVector ? [expected.flat()] : expected;
       each(await read(), (found, i, j) => {
         const wanted = table[i][j];
-        const bound =
-          tolerance * Math.max(Math.abs(wanted), size) + rounding(Type, Math.abs(wanted));
+        const bound = tolerance * Math.max(Math.abs(wanted), size) + rounding(Type, Math.abs(wanted));
         const close = Number.isFinite(wanted) ? Math.abs(found - wanted) <= bound : Object.is(found, wanted);
         if (!close) assert.fail(`${label} (${i}, ${j}) of ${rows.length} × ${cols} is ${found}, not ${wanted}`);
       });
