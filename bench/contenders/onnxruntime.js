@@ -47,7 +47,9 @@ export async function timeGraph(ort, graph, input, settle) {
   /** @type {GPUDevice} */
   const device = await ort.env.webgpu.device;
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-  const buffers = [STORAGE | COPY_DST, MAP_READ | COPY_DST, STORAGE | COPY_SRC | COPY_DST].map((usage) => device.createBuffer({ size: input.byteLength, usage }));
+  const buffers = [STORAGE | COPY_DST, MAP_READ | COPY_DST, STORAGE | COPY_SRC | COPY_DST].map((usage) =>
+    device.createBuffer({ size: input.byteLength, usage }),
+  );
   device.queue.writeBuffer(buffers[0], 0, /** @type {Float32Array<ArrayBuffer>} */ (input));
   const [x, y] = [0, 2].map((at) => ort.Tensor.fromGpuBuffer(buffers[at], { dataType: "float32", dims: graph.shape }));
   const batch = async (/** @type {number} */ count) => {

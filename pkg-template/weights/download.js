@@ -111,7 +111,7 @@ export class Downloads {
     const room = this.#room.subarray(0, Math.min(BLOCK, remote.size - start));
     const key = new URL(remote.url);
     key.searchParams.set("ferroblas", `${remote.version} ${remote.size} ${BLOCK} ${start}`);
-    const isCached = remote.version !== undefined && key.protocol.startsWith("http");
+    const isCached = remote.version !== undefined;
     let bytes = isCached ? await this.#cache.get(key.href, room) : undefined;
     if (bytes?.length !== room.length) {
       bytes = room;

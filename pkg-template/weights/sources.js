@@ -12,15 +12,14 @@ import { folderOnHub } from "./hub.js";
 
 /** @type {(url: URL, downloads: Downloads) => Folder} */
 function folderAtUrl(url, downloads) {
-  const isWeb = url.protocol.startsWith("http");
-  const chosen = isWeb ? decodeURI(url.pathname.split("/").at(-1) ?? "") || undefined : url.href;
+  const chosen = decodeURIComponent(url.pathname.split("/").at(-1) ?? "") || undefined;
   return {
-    name: isWeb ? new URL(".", url).href : url.href,
+    name: new URL(".", url).href,
     chosen,
     async open(path) {
       // The URL of a chosen file is used as it is, since its query may hold a signature.
       if (path === chosen) return downloads.open(url.href, false);
-      if (isWeb) return downloads.open(new URL(path.split("/").map(encodeURIComponent).join("/"), url).href, true);
+      return downloads.open(new URL(path.split("/").map(encodeURIComponent).join("/"), url).href, true);
     },
   };
 }
@@ -38,9 +37,12 @@ export async function folderOf(source, options, cache, downloads) {
   const place = source?.href ?? source;
   if (typeof place === "string" && place !== "") {
     if (place.startsWith("hf:")) return folderOnHub(place, options, cache, downloads);
-    if (hasDisk && !/^(https?|blob):/i.test(place)) return folderOnDisk(place);
-    if (!URL.canParse(place, globalThis.location?.href)) throw invalid(`${summary(place)} is not a URL`);
-    return folderAtUrl(new URL(place, globalThis.location?.href), downloads);
+    if (/^(blob|data):/.test(place)) return folderOfBlobs([await (await fetch(place)).blob()]);
+    if (hasDisk && !/^https?:/i.test(place)) return folderOnDisk(place);
+    // A lone % would make decoding fail, and browsers take it for itself.
+    const [address, page] = [place.replace(/%(?![\da-f]{2})/gi, "%25"), globalThis.location?.href];
+    if (!URL.canParse(address, page)) throw invalid(`${summary(place)} is not a URL`);
+    return folderAtUrl(new URL(address, page), downloads);
   }
   if (source?.kind === "directory") return folderOfHandle(source);
   const blobs = isBlob(source) ? [source] : typeof source?.item === "function" ? Array.from(source) : source;

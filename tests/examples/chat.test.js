@@ -1,18 +1,16 @@
 import assert from "node:assert";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
 import { init } from "ferroblas";
+import { openWeights } from "ferroblas/weights";
 import { openChat } from "../../examples/chat/chat.js";
-import { fromHub } from "../../examples/chat/files.js";
-import { diskStore } from "../../examples/chat/files-node.js";
+import { readConfig } from "../../examples/chat/config.js";
+import { asFiles, gguf } from "../support/model-files.js";
 import { CONFIG, FILES, json } from "../support/tiny-model.js";
 
-const open = async (changes, options) =>
-  openChat(await init(), async (name) => ({ ...FILES, ...changes })[name], options);
+async function open(changes, options) {
+  const device = await init();
+  return openChat(device, await openWeights(device, asFiles({ ...FILES, ...changes })), options);
+}
 
 async function said(chat, message, options) {
   const pieces = [];
@@ -65,6 +63,11 @@ test("a bad file gets a message that names the cause", async () => {
       /Unsupported architecture: model_type in config.json is "gpt2"/,
     ],
     ["config.json", json({ ...CONFIG, rope_scaling: { factor: 8 } }), /Unsupported architecture: rope_scaling/],
+    ["config.json", undefined, /has no config.json/],
+    ["tokenizer.json", json({}), /The model's tokenizer failed/],
+    ["chat_template.jinja", "{% if", /The model's chat template failed/],
+    ["model.safetensors", gguf([], { "general.architecture": "gemma" }), /model_type in model.safetensors is "gemma"/],
+    ["config.json", json({ ...CONFIG, attention_bias: true }), /q_proj.bias should be \[32\], and is missing/],
     ["config.json", json({ ...CONFIG, hidden_size: "32" }), /hidden_size in config.json must be a positive number/],
     [
       "config.json",
@@ -77,25 +80,46 @@ test("a bad file gets a message that names the cause", async () => {
   assert.deepStrictEqual(await said(await open({ "config.json": withMark }), "Hi"), await said(await open(), "Hi"));
 });
 
-test("downloads show progress and are kept, unless they break off", async (t) => {
-  let requests = 0;
-  const server = createServer((request, response) => {
-    if (request.url !== "/file") return response.writeHead(404).end();
-    response.writeHead(200, { "content-length": 4 });
-    if (++requests === 1) response.write("ab", () => response.destroy());
-    else response.end("abcd");
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const folder = mkdtempSync(join(tmpdir(), "ferroblas-cache-"));
-  t.after(() => [server.close(), rmSync(folder, { recursive: true })]);
-  const reports = [];
-  const source = fromHub(
-    diskStore(folder),
-    (...report) => reports.push(report),
-    `http://127.0.0.1:${server.address().port}`,
-  );
-  await assert.rejects(source("other"), /Could not download .*other: the server answered 404/);
-  await assert.rejects(source("file"), /Could not download/);
-  for (const _ of [1, 2]) assert.strictEqual(Buffer.from(await source("file")).toString(), "abcd");
-  assert.deepStrictEqual([requests, reports.at(-1)], [2, ["file", 4, 4]]);
+test("config.json's rotary is read as transformers reads it, or refused by name", () => {
+  const read = (changes) => readConfig({ ...CONFIG, head_dim: 4, ...changes }, 9999);
+  const rows = [
+    [{}, [1, 0.01]],
+    [{ rope_scaling: { rope_type: "default" }, rope_theta: 16 }, [1, 0.25]],
+    [{ rope_theta: 4, rope_parameters: { rope_theta: 16 } }, [1, 0.25]],
+    [{ rope_theta: 4, rope_scaling: null, rope_parameters: { rope_type: "linear", factor: 2 } }, [0.5, 0.25]],
+    [
+      { rope_theta: 4, rope_scaling: { type: "linear", factor: 4 }, rope_parameters: { rope_theta: 16 } },
+      [0.25, 0.125],
+    ],
+  ];
+  for (const [changes, frequencies] of rows) assert.deepStrictEqual(read(changes).frequencies, frequencies);
+  assert.strictEqual(read({ max_position_embeddings: undefined }).context, 2048);
+  for (const rope_type of ["longrope", "yarn", "dynamic"])
+    assert.throws(() => read({ rope_scaling: null, rope_parameters: { rope_type } }), new RegExp(`is "${rope_type}"`));
+  assert.throws(() => read({ rope_parameters: { partial_rotary_factor: 0.5 } }), /partial_rotary_factor/);
+  assert.throws(() => read({ model_type: "qwen2", use_sliding_window: true }), /use_sliding_window/);
+});
+
+test("the model's own template writes the conversation, and a message stays text", async () => {
+  const chat_template = "{{ bos_token }}{% for one in messages %}{{ one.role[0] }}{{ one.content }}{% endfor %}";
+  const tokensOf = (text) => [...text].map((letter) => letter.charCodeAt(0) - 31);
+  for (const template of [chat_template, [{ name: "default", template: chat_template }]]) {
+    const chat = await open({
+      "tokenizer_config.json": json({ bos_token: { content: "#" }, chat_template: template }),
+    });
+    assert.deepStrictEqual(chat.encode("{{1+1}}"), tokensOf("#u{{1+1}}"));
+  }
+});
+
+test("a reply ends at any of the model's end tokens", async () => {
+  const [chat, tokens] = [await open(), []];
+  for await (const token of chat.model.generate(chat.encode("Hi"), { limit: 8 })) tokens.push(token);
+  const [pieces, end] = [await said(chat, "Hi"), tokens.findIndex((token) => token !== tokens[0])];
+  assert.ok(end > 0);
+  for (const changes of [
+    { "generation_config.json": json({ eos_token_id: [97, tokens[end]] }) },
+    { "config.json": json({ ...CONFIG, eos_token_id: tokens[end] }) },
+    { "tokenizer_config.json": json({ eos_token: pieces[end] }) },
+  ])
+    assert.deepStrictEqual(await said(await open(changes), "Hi"), pieces.slice(0, end));
 });

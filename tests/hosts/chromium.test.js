@@ -4,7 +4,7 @@
 import { API_FILES, testApiIn } from "./api-in-browser.js";
 
 const ABOUT_THE_HOST =
-  /^(arrays|compiling|failures|host-arrays|lifecycle|messages|programs|runtime|self-test|submits|temporaries)\./;
+  /^(arrays|compiling|failures|host-arrays|lifecycle|messages|programs|runtime|self-test|submits|temporaries|weights)\./;
 
 await testApiIn(
   "Chromium",

@@ -5,9 +5,9 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { build, createServer, preview } from "vite";
-import { MODEL_URL } from "../../examples/chat/files.js";
 import { ROOT } from "../../scripts/shell.js";
 import { launch, visit } from "../support/browser.js";
+import { answerOfHub } from "../support/hub.js";
 import { FILES } from "../support/tiny-model.js";
 
 const OUT = join(ROOT, "target/site");
@@ -141,12 +141,9 @@ test("the chat takes a folder or a download, which it keeps, and explains what i
   const standInForTheHub = async (page) => {
     await page.setRequestInterception(true);
     page.on("request", (request) => {
-      if (!request.url().startsWith(MODEL_URL)) return request.continue();
-      downloads.push(request.url());
-      return request.respond({
-        body: FILES[request.url().split("/").pop()],
-        headers: { "access-control-allow-origin": "*" },
-      });
+      if (!request.url().startsWith("https://huggingface.co/")) return request.continue();
+      if (request.url().includes("/resolve/")) downloads.push(request.url());
+      return request.respond(answerOfHub({ main: "abc", commits: { abc: FILES } }, request.url(), request.headers()));
     });
   };
   const { press, field, texts, status, photograph } = await open(t, "chat", standInForTheHub);
@@ -157,6 +154,8 @@ test("the chat takes a folder or a download, which it keeps, and explains what i
   };
   await choose("cut", { ...FILES, "model.safetensors": FILES["model.safetensors"].subarray(0, 5000) });
   await status(/model.safetensors is truncated/);
+  await (await field("file")).uploadFile(join(ROOT, "tests/model/tiny/llama3.gguf"));
+  await status(/Ready/);
   await choose("whole", FILES);
   await status(/Ready/);
   for (const _ of [1, 2]) {

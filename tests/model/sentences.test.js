@@ -23,6 +23,8 @@ test("MiniLM gives the embeddings that sentence-transformers does, padded or alo
 });
 
 test("the search finds the line that answers a question", () => {
-  const found = execFileSync("node", ["examples/semantic-search/main.js", "Is it machine washable?"], { encoding: "utf8" });
+  const found = execFileSync("node", ["examples/semantic-search/main.js", "Is it machine washable?"], {
+    encoding: "utf8",
+  });
   assert.match(found, /^0\.\d+\tWash it cold/);
 });

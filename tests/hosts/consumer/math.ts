@@ -3,6 +3,7 @@ import {
   type Complex32,
   Complex32Array,
   type Complex64Array,
+  HalfArray,
   init,
   nn,
   sgemmStridedBatched,
@@ -34,6 +35,7 @@ exactly<GpuMatrix<F64>>()(array([new Float64Array(2)]));
 exactly<GpuMatrix<F64>>()(array(new Float64Array(2), { shape: [2, 1] }));
 exactly<GpuVector<Complex32Array>>()(array(new Complex32Array(1)));
 exactly<GpuMatrix<F64>>()(np.ones([1, 2], { out: A }));
+exactly<GpuVector<HalfArray>>()(np.full(3, 1, { dtype: HalfArray }));
 exactly<GpuVector<BFloat16Array>>()(np.full(3, 1, { dtype: BFloat16Array }));
 exactly<GpuMatrix<F32>>()(np.eye(2));
 exactly<GpuVector<F32>>()(np.arange(0, 5));
