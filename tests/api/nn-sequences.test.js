@@ -113,6 +113,12 @@ test("long sequences go in pieces, with the loops written out or not", async () 
   device.destroy();
 });
 
+test("thousands of keys, or of queries, all count", async () => {
+  const [device, random] = [await init(), seeded("long")];
+  await check(device, random, [1, 2, 4500, 1, 1, 128], false);
+  await check(device, random, [1, 4500, 70, 1, 1, 16], false);
+});
+
 test("the gradients are the slopes of the output", async () => {
   const { make, tensors, grad, problem, args, options } = draw(
     await init(),
@@ -142,6 +148,28 @@ test("a length of 0, or one past the keys, gives NaN in that sequence alone", as
   await nn.attentionBackward(...args, q.gpu, ...sums.map(({ gpu }) => gpu), { causal: false });
   await sums[0].expect([nothing, zeros, nothing], 1e-6, 1);
   await sums[2].expect([zeros, q.values[1], zeros], 2 ** -21);
+});
+
+test("no keys give NaN, and no queries nothing", async () => {
+  const device = await init();
+  const make = tensorsOn(device, seeded("empty"));
+  const [[q, sums], none] = [[0, 1].map(() => make.randomMatrix(1, 4)), () => GpuMatrix.zeros(0, 4)];
+  const integers = (length) => GpuVector.zeros(length, Uint32Array);
+  await nn.attentionBackward(
+    device,
+    none(),
+    q.gpu,
+    q.gpu,
+    integers(0),
+    4,
+    none(),
+    none(),
+    sums.gpu,
+    GpuMatrix.zeros(1, 4),
+  );
+  await sums.expect(sums.values);
+  await nn.attentionBackward(device, q.gpu, none(), none(), integers(1), 4, q.gpu, sums.gpu, none(), none());
+  await sums.expect([[NaN, NaN, NaN, NaN]]);
 });
 
 test("rows that are not whole sequences are refused", async () => {

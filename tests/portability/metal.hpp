@@ -46,6 +46,7 @@ template <class T, int N> struct vec : Lanes<T, N> {
 };
 
 // How a struct holds a uint3 that another member follows closely. It has no lanes by name.
+using packed_float3 = vec<float, 3>;
 struct packed_uint3 {
   packed_uint3() = default;
   packed_uint3(vec<uint, 3>);

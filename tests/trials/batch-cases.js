@@ -3,6 +3,7 @@
 import assert from "node:assert";
 import * as ferroblas from "ferroblas";
 import { force, hasPackedDot, profileOf, useProfile } from "../../dist/internals.js";
+import { madeUpBlocks } from "../../pkg-template/check/blocks.js";
 import { drawArguments } from "../portability/arguments.js";
 import { seeded } from "../support/random.js";
 import { SIGNATURES } from "../support/signatures.js";
@@ -39,9 +40,15 @@ export const CASES = [
   trial("topK", { sides: [300], accepts: ([x, values]) => !x.isMatrix && values.length === 1 }),
   trial("attention", { sides: [160], choices: { "attention.pieces": 3 }, accepts: isOneSequence }),
   trial("attention", { sides: [64], choices: { "attention.queries": 4 }, accepts: isOneSequence }),
+  trial("attention", {
+    sides: [64],
+    choices: { "attention.queries": 16 },
+    accepts: (args) => isOneSequence(args) && args[4] === 64,
+  }),
   trial("attentionBackward", { sides: [64], accepts: isOneSequence }),
   trial("scatter", { sides: [600], integersBelow: 2, accepts: option("accumulate", true) }),
   trial("gather", { sides: [64], wanted: { table: "Q4_0" } }),
+  trial("gather", { sides: [256], wanted: { table: "Q5_K" } }),
   trial("copy", { wanted: { x: "Float32Array", out: "BFloat16Array" } }),
   trial("linear", { sides: [64], wanted: { weights: "Q8_0" }, accepts: (args) => !isMatrix(args) }),
   trial("linear", { wanted: { swiglu: true, accumulate: true }, accepts: isMatrix }),
@@ -77,7 +84,7 @@ class Operand {
       const side = Math.sqrt(this.length);
       const whole = library.QuantizedMatrix.from(
         device,
-        library.quantize(all, this.type),
+        Uint8Array.from(matrices.flatMap((at) => [...madeUpBlocks(this.type, this.length, at)])),
         side * matrices.length,
         side,
         this.type,
