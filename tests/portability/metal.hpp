@@ -45,16 +45,17 @@ template <class T, int N> struct vec : Lanes<T, N> {
   BINARY(bool, &&) BINARY(bool, ||)
 };
 
-// How a struct holds a uint3 that another member follows closely. It has no lanes by name.
-using packed_float3 = vec<float, 3>;
-struct packed_uint3 {
-  packed_uint3() = default;
-  packed_uint3(vec<uint, 3>);
-  operator vec<uint, 3>() const;
-  uint& operator[](uint);
-  const uint& operator[](uint) const;
-  uint lanes[3];
+// How a struct holds a vector of three that another member follows closely. It has no lanes by name.
+template <class T> struct packed3 {
+  packed3() = default;
+  packed3(vec<T, 3>);
+  operator vec<T, 3>() const;
+  T& operator[](uint);
+  const T& operator[](uint) const;
+  T lanes[3];
 };
+using packed_uint3 = packed3<uint>;
+using packed_float3 = packed3<float>;
 
 // Only the first argument decides the type, and a scalar may stand for a vector after it.
 template <class T> struct Identity { using Type = T; };

@@ -84,7 +84,7 @@ class Operand {
       const side = Math.sqrt(this.length);
       const whole = library.QuantizedMatrix.from(
         device,
-        Uint8Array.from(matrices.flatMap((at) => [...madeUpBlocks(this.type, this.length, at)])),
+        Uint8Array.from(matrices.flatMap((at) => [...madeUpBlocks(this.type, 256 * Math.ceil(this.length / 256), at)])),
         side * matrices.length,
         side,
         this.type,
