@@ -38,7 +38,7 @@ const lossOf =
     const linear = (x, [weight, bias]) => np.matmul(x, weight.transpose()).add(bias);
     /** @type {(x: any, pair: any[]) => any} */
     const norm = (x, [weight, bias]) => nn.standardize(x, -1, { epsilon: 1e-5 }).mul(weight).add(bias);
-    // It has no gradient of a gather, so the embedding is a product.
+    // With so few letters, a product costs next to nothing, and so does its gradient.
     const embedded = np.matmul(nn.oneHot(tokens, vocabulary), parameters.tokens);
     let x = embedded.reshape([sequences, context, width]).add(parameters.positions).reshape([-1, width]);
     for (const { norms, qkv, output, up, down } of parameters.layers) {

@@ -106,6 +106,23 @@ test("shards of both formats are joined, and the files beside them can be read",
   }
 });
 
+/** In a browser, the origin's own file system. Node has none, so there it is an object with the same methods. */
+async function handleWith(files) {
+  const root = await globalThis.navigator?.storage?.getDirectory();
+  for (const [name, bytes] of Object.entries(root ? files : {}))
+    await new Blob([bytes]).stream().pipeTo(await (await root.getFileHandle(name, { create: true })).createWritable());
+  const missing = () => Promise.reject(new DOMException("", "NotFoundError"));
+  const getFileHandle = async (name) => (files[name] ? { getFile: async () => new Blob([files[name]]) } : missing());
+  return root ?? { kind: "directory", keys: () => Object.keys(files), getFileHandle, getDirectoryHandle: missing };
+}
+
+test("a folder's handle gives its only file of weights", async () => {
+  const handle = await handleWith({ "m.gguf": gguf([["a", "F32", [3], count(3)]]), "note.txt": "naïve" });
+  const weights = await openWeights(await init(), handle);
+  await holds(await weights.get("a"), count(3));
+  assert.deepStrictEqual([await weights.text("note.txt"), await weights.has("no/such.json")], ["naïve", false]);
+});
+
 test("progress counts bytes up to the total, and stopping frees what was loaded", async () => {
   const [device, controller, reports] = [await init(), new AbortController(), []];
   const files = asFiles({
