@@ -4,24 +4,14 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+#[path = "src/shaders/shorten.rs"]
+mod shorten;
 #[path = "src/shaders/signature.rs"]
 mod signature;
 
-/// Comments and indentation would be a fifth of the package. Every line keeps its number, so that a
-/// compiler's message leads to the right place.
-fn stripped(text: &str) -> String {
-    let mut out = String::new();
-    for line in text.lines() {
-        let comment = line.split_once("//").filter(|(_, comment)| !comment.starts_with(" unroll"));
-        out += comment.map_or(line, |(code, _)| code).trim();
-        out += "\n";
-    }
-    out
-}
-
 /// For `name.wgsl`: a `Source` called `NAME`, and a module `name` with each function that returns something.
 fn file(name: &str, path: &str) -> io::Result<String> {
-    let (text, source) = (stripped(&fs::read_to_string(path)?), name.to_uppercase());
+    let (text, source) = (shorten::shorten(&fs::read_to_string(path)?), name.to_uppercase());
     let mut functions = String::new();
     for signature::Signature { name, parameters, results } in signature::signatures(&text) {
         if results > 0 {

@@ -27,7 +27,10 @@ cpSync(join(core, "signatures.json"), join(ROOT, "target/signatures.json"));
 for (const name of ["core.js", "core.d.ts", "snippets"])
   cpSync(join(core, name), join(GENERATED, name), { recursive: true });
 writeFileSync(join(GENERATED, "wasm.js"), embed(readFileSync(join(core, "core_bg.wasm"))));
-writeFileSync(join(GENERATED, "wasm.d.ts"), "export const CODES: string;\nexport const TEXT: string;\n");
+writeFileSync(
+  join(GENERATED, "wasm.d.ts"),
+  "export const LENGTH: number, STEPS: number[][], SPELLINGS: string, STREAMS: string[];\n",
+);
 cpSync(join(core, "core_bg.wasm"), join(DIST, "ferroblas.wasm"));
 // The bundles include these. Hugging Face's packages share one licence.
 cpSync(join(ROOT, "node_modules/jsep/LICENSE"), join(DIST, "LICENSE-jsep"));

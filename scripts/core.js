@@ -2,7 +2,6 @@
 
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { setUpRust } from "./setup.js";
@@ -12,6 +11,19 @@ import { output, ROOT, run } from "./shell.js";
 export const CORE_CACHE = process.env.FERROBLAS_CORE_CACHE ?? join(ROOT, "target/core");
 
 const INPUTS = ["src", "shaders", ".cargo", "build.rs", "Cargo.toml", "Cargo.lock", "scripts/core.js"];
+
+/**
+ * A panic keeps its message, but not its file and line, nor any value printed with `{:?}`. Those would take 5 KB after brotli,
+ * and show the paths of the machine that built the package. Stable Rust takes these options only with the second variable.
+ */
+const TERSE_PANICS = { CARGO_ENCODED_RUSTFLAGS: "-Zlocation-detail=none\x1f-Zfmt-debug=none", RUSTC_BOOTSTRAP: "1" };
+
+/** Chosen for the size after brotli, which likes repeats: so nothing is inlined or merged, and like functions lie together. */
+const OPTIMISER = [
+  ...["--no-inline=*", "--low-memory-unused", "-Os", "--converge", "--reorder-functions-by-name"],
+  ...["merge-similar-functions", "local-cse", "memory-packing"].map((pass) => `--skip-pass=${pass}`),
+  ...["--strip-debug", "--strip-producers", "--strip-target-features"],
+];
 
 /** @type {(path: string) => string[]} */
 const filesIn = (path) =>
@@ -36,9 +48,7 @@ function fingerprint() {
  * @param {string} folder
  */
 function compile(tools, profile, options, folder) {
-  // Panic messages would otherwise carry the paths of the machine that built the package.
-  const home = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
-  const env = profile === "release" ? { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${home}=cargo` } : {};
+  const env = profile === "release" ? TERSE_PANICS : {};
   run("cargo", ["build", "--locked", "--target-dir", "target", ...options], env);
   const compiled = `target/wasm32-unknown-unknown/${profile}/ferroblas.wasm`;
   run(join(tools, "wasm-bindgen"), [
@@ -53,8 +63,24 @@ function compile(tools, profile, options, folder) {
   ]);
   // wasm-bindgen repeats a key for each function of a snippet, which makes bundlers warn.
   const glue = join(folder, "core.js");
-  writeFileSync(glue, readFileSync(glue, "utf8").replace(/^( *"\.\/snippets\/[^"]+":).*\n(?=\1)/gm, ""));
+  writeFileSync(glue, readFileSync(glue, "utf8").replace(/^( *"\.\/snippets\/[^"]+":).*\n(?=[\s\S]*^\1)/gm, ""));
   return join(folder, "core_bg.wasm");
+}
+
+/**
+ * wasm-bindgen ends the name of each import and closure with a hash, which cannot be compressed. A count serves as well.
+ * @param {string[]} files The wasm and its JavaScript.
+ */
+function replaceHashes(files) {
+  const seen = /** @type {Record<string, string[]>} */ ({});
+  /** @type {(whole: string, name: string, hash: string) => string} */
+  function numbered(_, name, hash) {
+    seen[name] = [...new Set([...(seen[name] ?? []), hash])];
+    // The length must stay, since the wasm states it.
+    return name + String(seen[name].indexOf(hash)).padStart(hash.length, "0");
+  }
+  const hashed = /(__wbg_\w+?_|wasm_bindgen__\w+?__h)([0-9a-f]{16})/g;
+  for (const file of files) writeFileSync(file, readFileSync(file, "latin1").replace(hashed, numbered), "latin1");
 }
 
 /**
@@ -85,7 +111,10 @@ export async function compileCore(quick) {
   const tools = setUpRust();
   const declared = await signatures(tools, join(folder, "development"));
   const wasm = compile(tools, "release", ["--release"], folder);
-  if (!quick) run("npx", ["wasm-opt", "-Oz", "--converge", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+  if (!quick) {
+    run("node", ["node_modules/binaryen/bin/wasm-opt", ...OPTIMISER, wasm, "-o", wasm]);
+    replaceHashes([wasm, join(folder, "core.js")]);
+  }
   writeFileSync(join(folder, "signatures.json"), JSON.stringify(declared));
   writeFileSync(join(folder, stamp), "");
   return folder;

@@ -1,5 +1,8 @@
 //! The one error type. It reaches JavaScript as a plain `Error` with a `code`.
 
+use std::fmt::Arguments;
+use std::ops::Deref;
+
 use wasm_bindgen::JsValue;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,17 +39,34 @@ impl Code {
 }
 
 #[derive(Clone, Debug)]
-pub struct Error {
+pub struct Details {
     pub code: Code,
     pub message: String,
+}
+
+/// A single pointer, which takes far less code to pass up at each `?`.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+impl Deref for Error {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
 }
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { code, message }
+        Self(Box::new(Details { code, message: message.into() }))
+    }
+
+    /// For `fail!`. Not inlined, since there are hundreds of those.
+    #[inline(never)]
+    pub fn formatted(code: Code, message: Arguments) -> Self {
+        Self::new(code, message.to_string())
     }
 
     /// Leads the message with what the error is about. JavaScript adds the name of the call.
@@ -67,7 +87,7 @@ impl From<Error> for JsValue {
 /// Returns an error with a formatted message; the code is `InvalidArgument` unless one leads.
 macro_rules! fail {
     ($code:ident, $($message:tt)+) => {
-        return Err($crate::error::Error::new($crate::error::Code::$code, format!($($message)+)))
+        return Err($crate::error::Error::formatted($crate::error::Code::$code, format_args!($($message)+)))
     };
     ($($message:tt)+) => { fail!(InvalidArgument, $($message)+) };
 }

@@ -46,7 +46,7 @@ impl Pipeline {
 
     async fn settle(&self, mut failure: Option<Error>) {
         if let Some(reported) = failure.take_if(|error| error.code == Code::GpuFailure) {
-            let cause = self.first_error().await.unwrap_or(reported.message);
+            let cause = self.first_error().await.unwrap_or_else(|| reported.message.clone());
             let message = format!("the shader \"{}\" failed to compile: {cause}", self.label);
             failure = Some(Error::new(Code::Shader, message));
         }

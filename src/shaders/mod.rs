@@ -2,6 +2,8 @@
 //! `formulas::BLAS` is the file shaders/formulas/blas.wgsl, and `formulas::blas::AXPY` is its function `axpy`.
 
 #[cfg(test)]
+mod shorten;
+#[cfg(test)]
 mod signature;
 
 #[allow(dead_code, unused_imports, reason = "every function is listed, and most are called only from WGSL")]
