@@ -37,6 +37,7 @@ export const TITLES = {
   torch: "cuBLAS or PyTorch",
   numpy: "NumPy",
   ml: "ml-matrix",
+  loop: "JavaScript loop",
 };
 
 /** @param {number | string | undefined} figure */

@@ -21,6 +21,7 @@ import { checkerOf, countOf } from "./inputs.js";
 /** Baselines that are another way to use one of the contenders. */
 const USES = new Map([
   ["plain WebGPU", "ferroblas"],
+  ["loop", "ferroblas"],
   ["eager PyTorch", "torch"],
   ["numpy", "torch"],
 ]);

@@ -9,6 +9,7 @@ import { LINALG } from "./linalg.js";
 import { MATH } from "./math.js";
 import { NN } from "./nn.js";
 import { PRODUCTS } from "./products.js";
+import { ROUND_TRIPS } from "./round-trips.js";
 import { RUNTIME } from "./runtime.js";
 import { SHAPES } from "./shapes.js";
 import { STREAMS } from "./streams.js";
@@ -32,5 +33,6 @@ export const CASES = [
   ...ENCODER,
   ...GPT,
   ...RUNTIME,
+  ...ROUND_TRIPS,
   ...TRANSFERS,
 ];
