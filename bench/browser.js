@@ -16,8 +16,6 @@ async function serve() {
     bundle: true,
     format: "esm",
     outdir: "target/bench",
-    // The digits example imports its data on demand, and the benchmark makes up its own.
-    external: ["mnist"],
   });
   // The server is a process of its own, which would outlive this one.
   process.on("exit", stop);

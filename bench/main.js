@@ -9,6 +9,7 @@ import { CASES } from "./cases/index.js";
 import { MEAN_OF_BATCHES } from "./cases/linalg.js";
 import { formatCliffs } from "./cliffs/report.js";
 import { startPython } from "./contenders/python.js";
+import { recordMeasurements } from "./measurements.js";
 import { formatRow, HEADER, rowOf } from "./report.js";
 import { openRunner } from "./runner.js";
 
@@ -17,6 +18,7 @@ const { values: options } = parseArgs({
     browser: { type: "boolean" },
     filter: { type: "string", default: "" },
     json: { type: "string" },
+    record: { type: "boolean" },
     peers: { type: "string", default: "tfjs,jax,ort,torch,ml" },
     settle: { type: "string", default: "1" },
     cliffs: { type: "string" },
@@ -86,6 +88,8 @@ for (const { name, figures } of rows) {
     if (typeof figure === "string") console.error(`${name}, ${contender}: ${figure}`);
   }
 }
+
+if (options.record) recordMeasurements({ gpu, host, rows });
 
 python?.close();
 // The peers' devices would keep Node running. Puppeteer closes its browsers at an exit.

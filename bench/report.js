@@ -13,7 +13,7 @@ import { median } from "./measure.js";
  * @property {Record<string, number>} best Of those who were timed more than once.
  */
 
-const isCost = (/** @type {string} */ unit) => ["µs", "ms", "MiB", "KB"].includes(unit);
+export const isCost = (/** @type {string} */ unit) => ["µs", "ms", "MiB", "KB"].includes(unit);
 
 /** @type {(task: Omit<Row, "figures" | "best">, found: Record<string, import("./cases/case.js").Samples | string>) => Row} */
 export function rowOf({ name, unit, targets, work, point }, found) {
@@ -41,7 +41,7 @@ export const TITLES = {
 };
 
 /** @param {number | string | undefined} figure */
-function format(figure) {
+export function format(figure) {
   if (typeof figure !== "number") return figure === undefined ? "" : "failed";
   return figure >= 1000 ? Math.round(figure).toLocaleString("en") : figure.toPrecision(3);
 }
@@ -63,6 +63,9 @@ function verdict({ figures, unit }, target, rows) {
   return `${share >= target.least ? "met" : "**missed**"}: ${share.toFixed(2)} × ${beside}, for ${Number(target.least.toPrecision(3))}`;
 }
 
+/** @type {(row: Row, rows: Row[]) => string} */
+export const verdictsOf = (row, rows) => row.targets.map((target) => verdict(row, target, rows)).join("; ");
+
 /** @param {string[]} cells */
 const line = (cells) => `| ${cells.join(" | ")} |`;
 
@@ -71,8 +74,7 @@ export const HEADER = `Each cell has the median, then the best in brackets.\n\n$
 
 /** @type {(row: Row, rows: Row[]) => string} */
 export function formatRow(row, rows) {
-  const verdicts = row.targets.map((target) => verdict(row, target, rows)).join("; ");
   const cell = (/** @type {string} */ name) =>
     format(row.figures[name]) + (name in row.best ? ` (${format(row.best[name])})` : "");
-  return line([row.name, row.unit, ...Object.keys(TITLES).map(cell), verdicts]);
+  return line([row.name, row.unit, ...Object.keys(TITLES).map(cell), verdictsOf(row, rows)]);
 }

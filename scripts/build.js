@@ -1,64 +1,35 @@
-// Builds the package into dist/.
+// node scripts/build.js [--quick] [--published [PACKAGE]]: puts the package in dist/. With --published it comes from npm, or
+// from the tarball named, and needs no Rust.
 
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, sep } from "node:path";
-import { compileCore } from "./core.js";
-import { embed } from "./embed.js";
-import { generate, moduleOf } from "./generate.js";
-import { reference } from "./reference.js";
-import { setUpPackages } from "./setup.js";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { CORE_CACHE } from "./core.js";
+import { buildPackage } from "./package.js";
+import { setUpPackages, setUpRust } from "./setup.js";
 import { ROOT, run } from "./shell.js";
 
-const TEMPLATE = join(ROOT, "pkg-template");
-const GENERATED = join(TEMPLATE, "generated");
-const DIST = join(ROOT, "dist");
+const { values, positionals } = parseArgs({
+  options: { quick: { type: "boolean" }, published: { type: "boolean" } },
+  allowPositionals: true,
+});
+process.chdir(ROOT);
 
-setUpPackages();
-const core = await compileCore(process.argv.includes("--quick"));
-for (const folder of [GENERATED, DIST]) rmSync(folder, { recursive: true, force: true });
-
-const signatures = JSON.parse(readFileSync(join(core, "signatures.json"), "utf8"));
-const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-generate(signatures, version, GENERATED);
-writeFileSync(join(ROOT, "docs/reference.md"), reference(signatures));
-// For the tests that try every export.
-cpSync(join(core, "signatures.json"), join(ROOT, "target/signatures.json"));
-
-for (const name of ["core.js", "core.d.ts", "snippets"])
-  cpSync(join(core, name), join(GENERATED, name), { recursive: true });
-writeFileSync(join(GENERATED, "wasm.js"), embed(readFileSync(join(core, "core_bg.wasm"))));
-writeFileSync(
-  join(GENERATED, "wasm.d.ts"),
-  "export const LENGTH: number, STEPS: number[][], SPELLINGS: string, STREAMS: string[];\n",
-);
-cpSync(join(core, "core_bg.wasm"), join(DIST, "ferroblas.wasm"));
-// The bundles include these. Hugging Face's packages share one licence.
-cpSync(join(ROOT, "node_modules/jsep/LICENSE"), join(DIST, "LICENSE-jsep"));
-cpSync(join(ROOT, "node_modules/@huggingface/hub/LICENSE"), join(DIST, "LICENSE-huggingface"));
-
-cpSync(GENERATED, join(DIST, "generated"), { recursive: true, filter: (path) => !/(\.js|snippets)$/.test(path) });
-run("npx", ["tsc", "--project", TEMPLATE]);
-// Any subpath may be the only one that a program imports.
-for (const name of readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".d.ts"))) {
-  const line = `/// <reference path="${"../".repeat(name.split(sep).length - 1)}globals.d.ts" />\n`;
-  writeFileSync(join(DIST, name), line + readFileSync(join(DIST, name), "utf8"));
+if (values.published) {
+  setUpPackages();
+  const [given = `ferroblas@${JSON.parse(readFileSync("package.json", "utf8")).version}`] = positionals;
+  const source = existsSync(given) ? resolve(given) : given;
+  rmSync("target/published", { recursive: true, force: true });
+  run("npm", ["install", "--prefix", "target/published", "--ignore-scripts", "--no-audit", "--no-fund", source]);
+  rmSync("dist", { recursive: true, force: true });
+  cpSync("target/published/node_modules/ferroblas/dist", "dist", { recursive: true });
+} else {
+  if (!existsSync(CORE_CACHE)) {
+    console.error(
+      "The first build compiles Rust, and takes about 4 minutes on two cores. Later ones take seconds.",
+    );
+    setUpRust();
+  }
+  setUpPackages();
+  await buildPackage(values.quick ?? false);
 }
-cpSync(join(TEMPLATE, "globals.d.ts"), join(DIST, "globals.d.ts"));
-
-const within = (/** @type {string} */ folder) =>
-  readdirSync(join(TEMPLATE, folder))
-    .filter((name) => /^\w+\.js$/.test(name))
-    .map((name) => `${folder}/${name}`);
-const entries = [
-  "index.js",
-  "internals.js",
-  "random.js",
-  "generated/nn.js",
-  "math/index.js",
-  ...within("classes"),
-  ...within("generated/routines"),
-];
-// It needs the packages that were installed above.
-const { bundle, bundleForTrials } = await import("./bundle.js");
-await bundle(TEMPLATE, DIST, entries);
-await bundleForTrials(TEMPLATE, join(core, "development"), moduleOf(signatures.trials), join(ROOT, "target/trials"));

@@ -68,18 +68,18 @@ function compile(tools, profile, options, folder) {
 }
 
 /**
- * wasm-bindgen ends the name of each import and closure with a hash, which cannot be compressed. A count serves as well.
+ * wasm-bindgen gives each import and closure a long name that ends in a hash, which cannot be compressed. A count serves as well.
  * @param {string[]} files The wasm and its JavaScript.
  */
 function replaceHashes(files) {
-  const seen = /** @type {Record<string, string[]>} */ ({});
-  /** @type {(whole: string, name: string, hash: string) => string} */
-  function numbered(_, name, hash) {
-    seen[name] = [...new Set([...(seen[name] ?? []), hash])];
+  const seen = /** @type {string[]} */ ([]);
+  function numbered(/** @type {string} */ name) {
+    if (!seen.includes(name)) seen.push(name);
     // The length must stay, since the wasm states it.
-    return name + String(seen[name].indexOf(hash)).padStart(hash.length, "0");
+    const number = seen.filter(({ length }) => length === name.length).indexOf(name);
+    return String(number).padStart(name.length, "_");
   }
-  const hashed = /(__wbg_\w+?_|wasm_bindgen__\w+?__h)([0-9a-f]{16})/g;
+  const hashed = /(__wbg_\w+?_|wasm_bindgen__\w+?__h)[0-9a-f]{16}/g;
   for (const file of files) writeFileSync(file, readFileSync(file, "latin1").replace(hashed, numbered), "latin1");
 }
 

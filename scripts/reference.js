@@ -7,8 +7,9 @@ const INTRODUCTION = `# Reference
 \`npm run build\` writes this page from the declarations that the types come from.
 
 Every function takes \`device\` first and returns a promise. Arguments in **bold** are written, and those with \`?\` may be left out.
-[BLAS](blas.md) has the rules that all routines share, and the six that make rotations on the host.
-[Linear algebra](linalg.md) has those for LAPACK's.
+[BLAS in one page](blas-primer.md) says what the arguments mean.
+[The rules of BLAS](blas.md) has those that all routines share, and the six that make rotations on the host.
+[Linear algebra](linalg.md) has the rules for LAPACK's.
 [Neural networks](nn.md) has those for \`nn\`.
 The functions of \`ferroblas/math\` are in [Numerical code](math.md).
 `;

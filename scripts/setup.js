@@ -8,6 +8,11 @@ import { output, ROOT, run, stop } from "./shell.js";
 const TARGET = "wasm32-unknown-unknown";
 const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
+const WITHOUT_RUST = `Rust is missing. To change the library, install rustup and a stable toolchain from https://rustup.rs
+For only the site or the examples, take the library from npm:
+  npm start -- --published
+  npm run build -- --published`;
+
 /** For what takes minutes to get, which every checkout shares. */
 export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ferroblas");
 export const TRANSLATOR = "tests/portability/translator/Cargo.toml";
@@ -26,7 +31,7 @@ export function setUpPackages() {
 /** Returns the folder that holds wasm-bindgen and its test runner. */
 export function setUpRust() {
   const targets = output("rustup", ["target", "list", "--installed"]);
-  if (targets === undefined) stop("Rust is missing. Install rustup and a stable toolchain from https://rustup.rs");
+  if (targets === undefined) stop(WITHOUT_RUST);
   if (!targets.includes(TARGET)) run("rustup", ["target", "add", TARGET]);
 
   const [, version] =
@@ -34,7 +39,10 @@ export function setUpRust() {
   const root = join(CACHE, `wasm-bindgen-${version}`);
   const folder = join(root, "bin");
   if (!output(join(folder, "wasm-bindgen"), ["--version"])) {
-    run("cargo", ["install", "wasm-bindgen-cli", "--version", version, "--root", root]);
+    // Optimising it would take minutes, and save only seconds in each build.
+    run("cargo", ["install", "wasm-bindgen-cli", "--debug", "--version", version, "--root", root], {
+      CARGO_PROFILE_DEV_DEBUG: "false",
+    });
   }
   return folder;
 }

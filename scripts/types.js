@@ -12,6 +12,28 @@ import type { HalfArray } from "../classes/HalfArray.js";
 import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
 `;
 
+/** For someone who meets BLAS's names in an editor. @type {[RegExp, string][]} */
+const MEANINGS = [
+  [/^inc(.)$/, "The step between elements of $1: 1 to take them all."],
+  [
+    /^ld(.+)$/,
+    "The distance between the starts of that matrix's rows, or columns if column-major. Without padding, their length.",
+  ],
+  [/^trans.?$/, "Whether the matrix is transposed first, which is what op() stands for."],
+  [/^alpha$/, "α, a factor: 1 for none."],
+  [/^beta$/, "β, the factor of what the output held before: 0 to overwrite it."],
+  [/^uplo$/, "Which triangle of the matrix is used."],
+  [/^diag$/, 'With "unit", the diagonal counts as ones.'],
+  [/^side$/, "Which side of the other matrix A stands on."],
+  [/^nrhs$/, "The number of right-hand sides, which are the columns of B."],
+];
+
+/** @param {string} name */
+function meaningOf(name) {
+  const found = MEANINGS.find(([pattern]) => pattern.test(name));
+  return found ? `\n * @param ${name} ${name.replace(...found)}` : "";
+}
+
 /** @param {string} arrayClass */
 const elementOf = (arrayClass) => (arrayClass.startsWith("Complex") ? arrayClass.replace("Array", "") : "number");
 
@@ -98,7 +120,8 @@ function overloads({ name, doc, level, params }, form, elementTypes) {
   const required = leading.filter(({ optional }) => !optional);
   const lists = required.length < leading.length && options.length > 0 ? [leading, required] : [leading];
 
-  const comment = [doc, noteOn(params, form)].filter(Boolean).join("\n *\n * ");
+  const meanings = level > 0 ? leading.map(({ name }) => meaningOf(name)).join("") : "";
+  const comment = [doc, noteOn(params, form)].filter(Boolean).join("\n *\n * ") + meanings;
   const result = [...returnedFields(params, form, elementTypes), "gpuTimeMs?: number"].join("; ");
   const overload = (/** @type {Parameter[]} */ list) => {
     const generics = shared ? `<T extends ${shared.join(" | ")}>` : "";

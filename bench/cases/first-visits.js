@@ -1,8 +1,8 @@
 // The cases that are observed from outside, each in a process or a browser of its own.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
+import { build } from "esbuild";
 import { openPage } from "../browser.js";
 import { geometricMean } from "./case.js";
 import { FIVE } from "./linalg.js";
@@ -101,12 +101,25 @@ export const IN_NODE = [
   firstCall("The same, with the driver's shader cache off", NO_SHADER_CACHE),
 ];
 
+/** @type {(contents: string, external?: string[]) => Promise<number>} */
+async function downloadOf(contents, external) {
+  const stdin = { contents, resolveDir: "." };
+  const { outputFiles } = await build({ stdin, external, bundle: true, minify: true, format: "esm", write: false });
+  return brotliCompressSync(outputFiles[0].contents).length / 1000;
+}
+
 /** @type {Observation[]} */
 export const PACKAGE = [
   {
-    name: "The classic script after brotli",
+    name: "The root entry and ferroblas/math, minified, after brotli",
     unit: "KB",
-    targets: [{ most: 160 }],
-    observe: async () => brotliCompressSync(readFileSync("dist/ferroblas.browser.js")).length / 1000,
+    targets: [{ most: 220 }],
+    observe: () => downloadOf('export * from "ferroblas"; export * as all from "ferroblas/math";'),
   },
+  ...["check", "weights"].map((name) => ({
+    name: `What ferroblas/${name} adds to that`,
+    unit: "KB",
+    targets: [],
+    observe: () => downloadOf(`export * from "ferroblas/${name}";`, ["./library.js"]),
+  })),
 ];

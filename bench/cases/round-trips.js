@@ -6,7 +6,7 @@ import { check } from "./case.js";
 
 /**
  * @typedef {object} Job
- * @property {number[]} shape Of both operands and the result.
+ * @property {[number] | [number, number]} shape Of both operands and the result.
  * @property {(a: any, b: any) => any} onGpu
  * @property {(a: Float32Array, b: Float32Array) => Float32Array} loop
  */
@@ -42,7 +42,9 @@ function roundTrip(name, { shape, onGpu, loop }) {
   /** @type {(run: (a: Float32Array, b: Float32Array) => Float32Array | Promise<Float32Array>, settle: number) => Promise<number[]>} */
   async function timeOf(run, settle) {
     // Small integers, so that every sum is exact.
-    const [a, b] = [3, 5].map((period) => new Float32Array(shape[0] * (shape[1] ?? 1)).map((_, at) => 1 + (at % period)));
+    const [a, b] = [3, 5].map((period) =>
+      new Float32Array(shape[0] * (shape[1] ?? 1)).map((_, at) => 1 + (at % period)),
+    );
     const [found, expected] = [await run(a, b), loop(a, b)];
     check(
       expected.every((value, at) => value === found[at]),

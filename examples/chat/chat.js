@@ -23,7 +23,7 @@ export async function openChat(device, weights, { format, context = 2048 } = {})
   /**
    * The reply, piece by piece. What was yielded joins the conversation, even if the caller stops early.
    * @param {string} message
-   * @param {{ temperature?: number, seed?: number, limit?: number }} [options]
+   * @param {{ temperature?: number, seed?: number, limit?: number, onToken?: () => void }} [options]
    */
   async function* reply(message, options) {
     const settings = { temperature: 0.3, seed: Math.random() * 2 ** 32, limit: 512, ...options };
@@ -33,6 +33,7 @@ export async function openChat(device, weights, { format, context = 2048 } = {})
       for await (const token of model.generate(encode(message), settings)) {
         if (dialect.ends.has(token)) return;
         tokens.push(token);
+        options?.onToken?.();
         const text = dialect.decode(tokens);
         // A character may take several tokens.
         if (text.endsWith("\ufffd")) continue;

@@ -1,8 +1,8 @@
 // A multilayer perceptron, 784–256–10, whose training step is one recorded program.
 
 import { GpuMatrix, GpuVector, nn, randomFloat32Array, randomFloat64Array, record } from "ferroblas";
-import { PIXELS } from "./data.js";
 
+export const PIXELS = 28 * 28;
 const [HIDDEN, CLASSES, BATCH] = [256, 10, 128];
 const PARAMETERS = HIDDEN * (PIXELS + 1) + CLASSES * (HIDDEN + 1);
 

@@ -40,6 +40,7 @@ function into(out) {
 /**
  * Evaluates JavaScript's arithmetic for every element, in one kernel: expr`exp(-${x}) * ${rate} + 1`.
  * Arrays broadcast. Numbers in `${…}` are parameters, so a new value compiles nothing.
+ * @function
  * @type {import("./types.js").Expr}
  */
 export const expr = Object.assign(

@@ -19,60 +19,70 @@ const reduction = (name, ...more) => declared(name, 1, "axis", "keepDims", ...mo
 
 /**
  * The sum along `axis`, or of the whole array.
+ * @function
  * @type {T.Reduction<"sum">}
  */
 export const sum = reduction("sum");
 
 /**
  * The mean along `axis`, or of the whole array.
+ * @function
  * @type {T.Reduction<"sum">}
  */
 export const mean = reduction("mean");
 
 /**
  * The sum of squared deviations from the mean, divided by their number less `ddof`, which is 0 by default.
+ * @function
  * @type {T.Reduction<"size", import("../arrays/dtypes.js").HostArray, { ddof?: number }>}
  */
 export const variance = reduction("variance", "ddof");
 
 /**
  * The square root of `variance`.
+ * @function
  * @type {typeof variance}
  */
 export const std = reduction("std", "ddof");
 
 /**
  * The square root of the sum of squares, with no overflow on the way.
+ * @function
  * @type {T.Reduction<"size">}
  */
 export const norm = reduction("norm");
 
 /**
  * The least element, or NaN if there is one.
+ * @function
  * @type {T.Reduction<"element", T.RealArray>}
  */
 export const min = reduction("min");
 
 /**
  * The greatest element, or NaN if there is one.
+ * @function
  * @type {typeof min}
  */
 export const max = reduction("max");
 
 /**
  * The first position of what `min` gives. Without `axis` it counts row after row.
+ * @function
  * @type {T.Reduction<"position", T.RealArray>}
  */
 export const argmin = reduction("argmin");
 
 /**
  * The first position of what `max` gives. Without `axis` it counts row after row.
+ * @function
  * @type {typeof argmin}
  */
 export const argmax = reduction("argmax");
 
 /**
  * Running sums along `axis`. Without one they go through the whole array, row after row, and are a vector.
+ * @function
  * @type {<A extends T.Operand, Along extends T.Axis<T.RankOf<A>> | undefined = undefined>(
  *   x: A, options?: { axis?: Along } & T.Into<T.Accumulated<A, Along>>) => T.Accumulated<A, Along>}
  */
@@ -80,18 +90,21 @@ export const cumsum = declared("cumsum", 1, "axis");
 
 /**
  * Sorts along `axis`, by default the last: ascending, with NaN at the end.
+ * @function
  * @type {T.Sorting<"element">}
  */
 export const sort = declared("sort", 1, "axis");
 
 /**
  * The positions of the elements in the order of `sort`. Equal elements keep their order.
+ * @function
  * @type {T.Sorting<"position">}
  */
 export const argsort = declared("argsort", 1, "axis");
 
 /**
  * Picks along `axis`, or from the whole array, row after row. An index out of range gives NaN, or 2³² − 1 for integers.
+ * @function
  * @type {<A extends T.Operand, Indices extends T.NdArray<Uint32Array>,
  *   Along extends T.Axis<T.RankOf<A>> | undefined = undefined>(
  *   x: A, indices: Indices, options?: { axis?: Along } & T.Into<T.Taken<A, Indices, Along>>
@@ -101,12 +114,14 @@ export const take = declared("take", 2, "axis");
 
 /**
  * The matrix product, as NumPy's `@`. A vector is a row on the left and a column on the right.
+ * @function
  * @type {<A extends T.Operand, B extends T.Operand>(a: A, b: B, options?: T.Into<T.Product<A, B>>) => T.Product<A, B>}
  */
 export const matmul = declared("matmul", 2);
 
 /**
  * Joins arrays along `axis`, by default the first.
+ * @function
  * @type {<const Parts extends readonly T.Operand[]>(
  *   list: Parts & T.OfOneRank<Parts>,
  *   options?: { axis?: T.Axis<T.RankOf<Parts[number]>> } & T.Into<T.Joined<Parts>>) => T.Joined<Parts>}
@@ -122,6 +137,7 @@ export const concat = (list, options) =>
 
 /**
  * A copy in another element type, rounded to nearest even. Complex numbers stay complex.
+ * @function
  * @type {<A extends T.Operand,
  *   Class extends T.ElementOf<A> extends T.ComplexArray ? typeof Complex32Array | typeof Complex64Array : T.Dtype>(
  *   x: A, dtype: Class, options?: T.Into<T.Ranked<T.RankOf<A>, ArrayOf<Class>>>) => T.Ranked<T.RankOf<A>, ArrayOf<Class>>}

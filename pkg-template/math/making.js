@@ -94,6 +94,7 @@ function checkFinite(numbers) {
 /**
  * Copies nested lists, a list of typed rows or a typed array to the GPU. Plain numbers become f32 unless `dtype`
  * says otherwise. `shape` arranges the same elements, row after row, in another way.
+ * @function
  * @type {<const D extends T.Data, const S extends T.Shape = never, Class extends T.Dtype = never, Out = never>(
  *   data: D, options?: { shape?: S } & T.Making<T.RankOfArray<D, S>, Class, Out>
  * ) => T.Made<T.RankOfArray<T.Settled<D>, T.Settled<S>>, T.Settled<Class>, T.Settled<Out>,
@@ -118,6 +119,7 @@ export const array = (data, options) =>
 
 /**
  * An array of zeros.
+ * @function
  * @type {T.Filler}
  */
 export const zeros = (shape, options) =>
@@ -128,12 +130,14 @@ export const zeros = (shape, options) =>
 
 /**
  * An array of ones.
+ * @function
  * @type {T.Filler}
  */
 export const ones = (shape, options) => during("ones", () => filling(plainTarget(shape, options))`${1}`);
 
 /**
  * An array with this value in every element. A GPU array is broadcast to the shape.
+ * @function
  * @type {T.Filler<[value: number | Complex32 | T.NdArray]>}
  */
 export const full = (shape, value, options) =>
@@ -145,6 +149,7 @@ export const full = (shape, value, options) =>
 
 /**
  * The n × n identity matrix.
+ * @function
  * @type {T.Maker<2, [n: number]>}
  */
 export const eye = (n, options) =>
@@ -155,6 +160,7 @@ export const eye = (n, options) =>
 
 /**
  * From `start` up to but not including `stop`, in steps of 1 by default. A single number is `stop`, from 0.
+ * @function
  * @type {T.Maker<1, [stop: number]> & T.Maker<1, [start: number, stop: number]>
  *   & T.Maker<1, [start: number, stop: number, step: number | undefined]>}
  */
@@ -175,6 +181,7 @@ export const arange = (/** @type {any[]} */ ...args) =>
 
 /**
  * `count` evenly spaced numbers, from `start` to exactly `stop`.
+ * @function
  * @type {T.Maker<1, [start: number, stop: number, count: number]>}
  */
 export const linspace = (start, stop, count, options) =>

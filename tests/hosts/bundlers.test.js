@@ -60,3 +60,19 @@ test("esbuild", async () => {
   assert.deepStrictEqual(warnings, []);
   await checkBundle("esbuild");
 });
+
+test("check and weights are in a bundle only if they are imported", async () => {
+  const bundleOf = async (...entries) => {
+    const contents = entries.map((entry, at) => `export * as all${at} from "ferroblas${entry}";`).join("");
+    const { outputFiles } = await esbuild.build({
+      stdin: { contents, resolveDir: folder },
+      bundle: true,
+      format: "esm",
+      write: false,
+    });
+    return [/function selfTest/, /safetensors/].map((pattern) => pattern.test(outputFiles[0].text));
+  };
+  assert.deepStrictEqual(await bundleOf("", "/math", "/nn"), [false, false]);
+  assert.deepStrictEqual(await bundleOf("/check"), [true, false]);
+  assert.deepStrictEqual(await bundleOf("/weights"), [false, true]);
+});

@@ -1,10 +1,10 @@
 // Node has the same WebGPU as Chromium, so by default only what a page can change is run again.
-// The self-test stands for the kernels. FERROBLAS_ALL=1 runs every file, which suits a real GPU.
+// The site's test runs the self-test, which stands for the kernels. FERROBLAS_ALL=1 runs every file, which suits a real GPU.
 
 import { API_FILES, testApiIn } from "./api-in-browser.js";
 
 const ABOUT_THE_HOST =
-  /^(arrays|compiling|failures|host-arrays|lifecycle|messages|programs|runtime|self-test|submits|temporaries|weights)\./;
+  /^(arrays|compiling|failures|host-arrays|lifecycle|messages|programs|runtime|submits|temporaries|weights)\./;
 
 await testApiIn(
   "Chromium",

@@ -19,7 +19,7 @@ const tool = (name, ...args) => app.run(join(ROOT, "node_modules/.bin", name), .
 
 function checkFirstExample({ folder, run }) {
   writeFileSync(join(folder, "first.js"), samplesIn("README.md").find(({ language }) => language === "js").code);
-  assert.match(run("node", "first.js"), /Float32Array\(2\) \[ 7, 16 \]/);
+  assert.match(run("node", "first.js"), /^50.0 2.0$/m);
 }
 
 test("Node says what to install, and then works", () => {

@@ -1,8 +1,10 @@
 // Subpaths share their state and classes with the root.
 
 import { cleanup, init, sgemv } from "ferroblas";
+import { selfTest } from "ferroblas/check";
 import { GpuVector } from "ferroblas/classes/GpuVector";
 import { ddot } from "ferroblas/ddot";
+import { expr, linalg } from "ferroblas/math";
 import * as nn from "ferroblas/nn";
 import { openWeights } from "ferroblas/weights";
 import { compute } from "./compute.js";
@@ -11,6 +13,12 @@ const header = '{"a":{"dtype":"U32","shape":[1],"data_offsets":[0,4]}}';
 const file = new Blob([BigUint64Array.of(BigInt(header.length)), header, Uint32Array.of(7)]);
 const loaded = await (await openWeights(await init(), file)).get("a");
 if (!(loaded instanceof GpuVector) || (await loaded.item()) !== 7) throw new Error("the weights did not load");
+const half = linalg.solve(expr`${loaded} * 2`.asMatrix(1, 1), loaded);
+if ((await half.item()) !== 0.5) throw new Error("math gave a wrong answer");
+// The whole self-test takes minutes on a software adapter, so it is stopped after its first check.
+const stopping = new AbortController();
+const stopped = selfTest(await init(), { signal: stopping.signal, onProgress: () => stopping.abort("begun") });
+if ((await stopped.catch((reason) => reason)) !== "begun") throw new Error("the self-test did not begin");
 cleanup();
 
 globalThis.report = await compute({ cleanup, ddot, GpuVector, init, nn, sgemv });

@@ -1,0 +1,67 @@
+// Makes dist/ from the sources.
+
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { compileCore } from "./core.js";
+import { embed } from "./embed.js";
+import { generate, moduleOf } from "./generate.js";
+import { reference } from "./reference.js";
+import { ROOT, run } from "./shell.js";
+
+const TEMPLATE = join(ROOT, "pkg-template");
+const GENERATED = join(TEMPLATE, "generated");
+const DIST = join(ROOT, "dist");
+
+/** @param {boolean} quick Whether to do without the optimiser. */
+export async function buildPackage(quick) {
+  const core = await compileCore(quick);
+  for (const folder of [GENERATED, DIST]) rmSync(folder, { recursive: true, force: true });
+
+  const signatures = JSON.parse(readFileSync(join(core, "signatures.json"), "utf8"));
+  const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  generate(signatures, version, GENERATED);
+  writeFileSync(join(ROOT, "docs/reference.md"), reference(signatures));
+  // For the tests that try every export.
+  cpSync(join(core, "signatures.json"), join(ROOT, "target/signatures.json"));
+
+  for (const name of ["core.js", "core.d.ts", "snippets"])
+    cpSync(join(core, name), join(GENERATED, name), { recursive: true });
+  writeFileSync(join(GENERATED, "wasm.js"), embed(readFileSync(join(core, "core_bg.wasm"))));
+  writeFileSync(
+    join(GENERATED, "wasm.d.ts"),
+    "export const LENGTH: number, STEPS: number[][], SPELLINGS: string, STREAMS: string[];\n",
+  );
+  cpSync(join(core, "core_bg.wasm"), join(DIST, "ferroblas.wasm"));
+  // The bundles include these. Hugging Face's packages share one licence.
+  cpSync(join(ROOT, "node_modules/jsep/LICENSE"), join(DIST, "LICENSE-jsep"));
+  cpSync(join(ROOT, "node_modules/@huggingface/hub/LICENSE"), join(DIST, "LICENSE-huggingface"));
+
+  cpSync(GENERATED, join(DIST, "generated"), { recursive: true, filter: (path) => !/(\.js|snippets)$/.test(path) });
+  run("npx", ["tsc", "--project", TEMPLATE]);
+  // Any subpath may be the only one that a program imports.
+  for (const name of readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".d.ts"),
+  )) {
+    const line = `/// <reference path="${"../".repeat(name.split(sep).length - 1)}globals.d.ts" />\n`;
+    writeFileSync(join(DIST, name), line + readFileSync(join(DIST, name), "utf8"));
+  }
+  cpSync(join(TEMPLATE, "globals.d.ts"), join(DIST, "globals.d.ts"));
+
+  const within = (/** @type {string} */ folder) =>
+    readdirSync(join(TEMPLATE, folder))
+      .filter((name) => /^\w+\.js$/.test(name))
+      .map((name) => `${folder}/${name}`);
+  const entries = [
+    "index.js",
+    "internals.js",
+    "random.js",
+    "generated/nn.js",
+    "math/index.js",
+    ...within("classes"),
+    ...within("generated/routines"),
+  ];
+  // It needs packages that a first run installs after this file is loaded.
+  const { bundle, bundleForTrials } = await import("./bundle.js");
+  await bundle(TEMPLATE, DIST, entries);
+  await bundleForTrials(TEMPLATE, join(core, "development"), moduleOf(signatures.trials), join(ROOT, "target/trials"));
+}

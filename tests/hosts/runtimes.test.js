@@ -1,0 +1,17 @@
+// Deno, which has a WebGPU of its own, and Bun, which uses Node's.
+
+import assert from "node:assert";
+import { test } from "node:test";
+import { EXPECTED, install, TARBALL } from "./installed.js";
+
+test("Deno runs every entry", () => {
+  const { run } = install(TARBALL, "deno@2.9");
+  assert.deepStrictEqual(JSON.parse(run("npx", "deno", "run", "--allow-read", "app.js")), EXPECTED);
+});
+
+test("Bun says what to install, and then runs every entry", () => {
+  const { run, addWebgpu } = install(TARBALL, "bun@1.5");
+  assert.throws(() => run("npx", "bun", "--no-install", "app.js"), /npm install webgpu/);
+  addWebgpu();
+  assert.deepStrictEqual(JSON.parse(run("npx", "bun", "app.js")), EXPECTED);
+});

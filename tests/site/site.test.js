@@ -1,0 +1,6 @@
+// One file runs them all, so that the site is built once.
+
+import "./pages.js";
+import "./playground.js";
+import "./demos.js";
+import "./models.js";

@@ -1,0 +1,2 @@
+/** @module ferroblas/check */
+export * from "../../../dist/check/index.js";

@@ -1,0 +1,2 @@
+/** @module ferroblas */
+export * from "../../../dist/index.js";

@@ -1,0 +1,2 @@
+/** @module ferroblas/math */
+export * from "../../../dist/math/index.js";

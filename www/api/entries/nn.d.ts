@@ -1,0 +1,2 @@
+/** @module ferroblas/nn */
+export * from "../../../dist/generated/nn.js";

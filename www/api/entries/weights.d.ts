@@ -1,0 +1,2 @@
+/** @module ferroblas/weights */
+export * from "../../../dist/weights/index.js";
