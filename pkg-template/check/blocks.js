@@ -1,6 +1,6 @@
 // Made-up blocks in each quantised format, most of which `quantize` cannot make.
 
-import { HalfArray } from "../index.js";
+import { toHalf } from "../half.js";
 
 /**
  * The weights and the bytes in a block, the places of its f16 numbers, and a size for those that keeps weights under 2.
@@ -30,7 +30,7 @@ export function madeUpBlocks(format, count, seed = 0) {
   };
   const bytes = Uint8Array.from({ length: (count / length) * size }, () => 256 * next());
   for (let block = 0; block < count / length; block++) {
-    const halves = HalfArray.fromFloats(units.map(() => (2 * next() - 1) * (block % 7 === 3 ? 2 ** -17 : largest)));
+    const halves = units.map(() => toHalf((2 * next() - 1) * (block % 7 === 3 ? 2 ** -17 : largest)));
     for (const [which, at] of units.entries()) bytes.set([halves[which], halves[which] >> 8], block * size + at);
   }
   return bytes;

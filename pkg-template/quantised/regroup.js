@@ -4,6 +4,7 @@ import { dtypeOfClass } from "../arrays/dtypes.js";
 import { matrixAt, Region, vectorAt } from "../arrays/region.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
 import { BLOCK_FORMATS } from "../generated/tables.js";
+import { fromHalf } from "../half.js";
 import { dataOf, PARTS } from "./formats.js";
 
 /** @import { QuantizedFormat } from "./formats.js" */
@@ -45,12 +46,15 @@ export function writeRows({ storage, dtype, cols, origin, step }, firstRow, byte
   const { blocks, highBits, firstHigh, words } = groupOf(format);
   const rows = bytes.length / size / (cols / length);
   const [out, data] = [new Uint32Array(rows * step), dataOf(rows > 0 ? bytes : new Uint8Array())];
+  const floats = new Float32Array(out.buffer);
   for (let row = 0, from = 0; row < rows; row++) {
     let to = row * step + origin;
     for (let block = 0; block < cols / length; block++, from += size) {
       const [extras, place] = [row * step + origin - 1 - Math.floor(block / blocks) * words, block % blocks];
       for (let which = 0; which < units.length; which++)
         out[extras] |= data.getUint16(from + units[which], true) << (16 * (place + which));
+      // A large block with one unit has room to keep it as an f32, which the GPU need not convert.
+      if (blocks * units.length === 1) floats[extras] = fromHalf(out[extras]);
       for (let at = 0; multiples && at < 16; ) {
         const [ofStep, ofOffset] = multiples(data, from, (at * 16) / run);
         // An offset's multiple is never positive, and is kept without its sign.

@@ -20,7 +20,7 @@ fn q5_k_scale(words: array<u32, 3>, j: u32) -> Scale {
   return run_scale(words[0], own_half(words[1], j), fifth_bits(words[2], j));
 }
 
-// Q6_K: a word with the unit of the steps, a signed byte for each run of 16, and then the top two bits of the digits.
+// Q6_K: the unit of the steps as an f32, a signed byte for each run of 16, and then the top two bits of the digits.
 // The middle digit stands for zero.
 fn q6_k_places(j: u32) -> array<u32, 3> {
   let block = j / 256u;
@@ -28,6 +28,6 @@ fn q6_k_places(j: u32) -> array<u32, 3> {
 }
 
 fn q6_k_scale(words: array<u32, 3>, j: u32) -> Scale {
-  let step = half_scale(words[0]) * f32(bitcast<i32>(words[1] << ((24u - j / 16u * 8u) & 31u)) >> 24u);
+  let step = bitcast<f32>(words[0]) * f32(bitcast<i32>(words[1] << ((24u - j / 16u * 8u) & 31u)) >> 24u);
   return Scale(step, step * -32.0, words[2] >> ((j / 2u) & 4u));
 }

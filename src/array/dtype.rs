@@ -3,7 +3,9 @@
 //!
 //! Types are run-time values rather than generic parameters, since each generic instance would cost wasm bytes.
 
-use crate::shaders::formats::blocks::{BYTE_WEIGHT, WEIGHT_OF_4_BITS, WEIGHT_OF_5_BITS, WEIGHT_OF_6_BITS};
+use crate::shaders::formats::blocks::{
+    CENTRED_WEIGHT_OF_4_BITS, CENTRED_WEIGHT_OF_8_BITS, WEIGHT_OF_4_BITS, WEIGHT_OF_5_BITS, WEIGHT_OF_6_BITS,
+};
 use crate::shaders::formats::{bf16, f16, large_blocks as large, small_blocks as small};
 use crate::shaders::{Definition, Function};
 
@@ -86,8 +88,8 @@ dtypes! {
     Bf16: "BFloat16Array", "bf16", 16, "f32", Storage::Narrow { decode: &bf16::BF16_VALUE, encode: &bf16::BF16_BITS };
     U32: "Uint32Array", "u32", 32, "u32", Storage::Words;
     F16: "HalfArray", "f16", 16, "f32", Storage::Narrow { decode: &f16::F16_VALUE, encode: &f16::F16_BITS };
-    Q8_0: "Q8_0", "Q8_0", 8, "f32", blocks(&small::STEP_PLACES.0, &small::Q8_0_SCALE, &BYTE_WEIGHT, (32, 34));
-    Q4_0: "Q4_0", "Q4_0", 4, "f32", blocks(&small::STEP_PLACES.0, &small::Q4_0_SCALE, &WEIGHT_OF_4_BITS, (32, 18));
+    Q8_0: "Q8_0", "Q8_0", 8, "f32", blocks(&small::STEP_PLACES.0, &small::Q8_0_SCALE, &CENTRED_WEIGHT_OF_8_BITS, (32, 34));
+    Q4_0: "Q4_0", "Q4_0", 4, "f32", blocks(&small::STEP_PLACES.0, &small::Q4_0_SCALE, &CENTRED_WEIGHT_OF_4_BITS, (32, 18));
     Q4_1: "Q4_1", "Q4_1", 4, "f32", blocks(&small::Q4_1_PLACES.0, &small::Q4_1_SCALE, &WEIGHT_OF_4_BITS, (32, 20));
     Q5_0: "Q5_0", "Q5_0", 4, "f32", blocks(&small::Q5_0_PLACES.0, &small::Q5_0_SCALE, &WEIGHT_OF_5_BITS, (32, 22));
     Q5_1: "Q5_1", "Q5_1", 4, "f32", blocks(&small::Q5_1_PLACES.0, &small::Q5_1_SCALE, &WEIGHT_OF_5_BITS, (32, 24));

@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeF
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
+import { build } from "esbuild";
 import { ROOT } from "../../scripts/shell.js";
 import { ENV, TARBALL } from "./installed.js";
 
@@ -25,4 +26,29 @@ test("someone without Rust is told the short way, and it runs the examples", (t)
   assert.throws(() => node("scripts/build.js"), /Rust is missing.*npm start -- --published/s);
   node("scripts/build.js", "--published", TARBALL);
   assert.match(node("examples/gaussian-process/main.js"), /The curve at 2.5, 5 and 11: -0\.9/);
+});
+
+test("the site needs nothing that only Rust can make, beyond dist", async () => {
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [
+      "demos/open.js",
+      "demos/benchmark/worker.js",
+      "demos/playground/worker.js",
+      "../scripts/site-pages.js",
+    ].map((path) => join(ROOT, "www", path)),
+    packages: "external",
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    outdir: "unused",
+    write: false,
+    metafile: true,
+  });
+  const inputs = Object.keys(metafile.inputs);
+  assert.ok(inputs.includes("bench/inputs.js"));
+  assert.deepStrictEqual(
+    inputs.filter((path) => /^(pkg-template\/generated|target)\//.test(path)),
+    [],
+  );
 });
