@@ -18,13 +18,13 @@ export function bars(title, native, lines) {
     .filter(({ median, contender }) => Number(median) > 0 && contender !== TITLES.copy)
     .map(({ contender, median }) => ({ name: contender === NATIVE ? native : contender, figure: Number(median) }));
   const place = { x: "figure", y: "name" };
-  const note = { frameAnchor: /** @type {const} */ ("top-left"), dx: -100 };
+  const note = { frameAnchor: /** @type {const} */ ("top-left"), dx: -114 };
   const chart = plot({
     document,
     width: WIDTH,
     height: HEIGHT,
     marginTop: 52,
-    marginLeft: 112,
+    marginLeft: 126,
     marginRight: 62,
     marginBottom: 8,
     style: { fontSize: "12px", color: "#222" },

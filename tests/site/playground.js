@@ -115,6 +115,8 @@ test("edits survive a reload, and code from a link waits to be run", async (t) =
 test("on a phone, the button and the result are on the screen together", async (t) => {
   const { page, status } = await openPlayground(t, "", { prepare: (page) => page.setViewport(PHONE) });
   await status(ENDED);
-  for (const part of ["button[type=submit]", "output div"])
-    assert.ok(await (await page.$(`.demo ${part}`)).isIntersectingViewport({ threshold: 1 }), part);
+  for (const part of ["button[type=submit]", "output"]) {
+    const { y, height } = await (await page.$(`.demo ${part}`)).boundingBox();
+    assert.ok(y > 0 && y + height <= PHONE.height, `${part} is from ${y} to ${y + height}`);
+  }
 });

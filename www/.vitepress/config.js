@@ -63,7 +63,6 @@ export default defineConfig({
   title: "ferroblas",
   description: "Matrix maths, linear algebra and neural networks for JavaScript, on the GPU through WebGPU.",
   lang: "en-GB",
-  head: [["link", { rel: "icon", href: "data:," }]],
   srcDir: "..",
   srcExclude: ["*.md", "!(docs|www)/**"],
   outDir: "dist",
