@@ -2,11 +2,12 @@
 
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { pathToFileURL } from "node:url";
 import { compileCore } from "./core.js";
 import { embed } from "./embed.js";
 import { generate, moduleOf } from "./generate.js";
 import { reference } from "./reference.js";
-import { ROOT, run } from "./shell.js";
+import { ROOT, run, stop } from "./shell.js";
 
 const TEMPLATE = join(ROOT, "pkg-template");
 const GENERATED = join(TEMPLATE, "generated");
@@ -26,7 +27,10 @@ export async function buildPackage(quick) {
 
   for (const name of ["core.js", "core.d.ts", "snippets"])
     cpSync(join(core, name), join(GENERATED, name), { recursive: true });
-  writeFileSync(join(GENERATED, "wasm.js"), embed(readFileSync(join(core, "core_bg.wasm"))));
+  const wasm = readFileSync(join(core, "core_bg.wasm"));
+  writeFileSync(join(GENERATED, "wasm.js"), embed(wasm));
+  const { wasmBytes } = await import(pathToFileURL(join(TEMPLATE, "wasm-embedded.js")).href);
+  if (!wasm.equals(wasmBytes())) stop("The embedded wasm differs. Has it an instruction that split-wasm.js lacks?");
   writeFileSync(
     join(GENERATED, "wasm.d.ts"),
     "export const LENGTH: number, STEPS: number[][], SPELLINGS: string, STREAMS: string[];\n",

@@ -1,5 +1,5 @@
 // Cuts the wasm into streams of like things: its instructions, the locals that they name, their offsets and so on. Brotli
-// makes those a ninth smaller than it makes the wasm. Every byte goes into some stream, so a misread instruction only costs size.
+// makes those a ninth smaller than it makes the wasm. It knows only the instructions that Rust uses, so the build checks the result.
 
 import * as STEP from "../pkg-template/wasm-steps.js";
 

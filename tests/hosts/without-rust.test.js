@@ -24,6 +24,12 @@ test("someone without Rust is told the short way, and it runs the examples", (t)
     execFileSync(process.execPath, args, { cwd, env: { ...ENV, PATH }, encoding: "utf8", stdio: "pipe" });
 
   assert.throws(() => node("scripts/build.js"), /Rust is missing.*npm start -- --published/s);
+  mkdirSync(join(cwd, "old"));
+  writeFileSync(
+    join(cwd, "old/package.json"),
+    '{ "name": "ferroblas", "version": "0.0.1", "exports": { ".": "./a.js" } }',
+  );
+  assert.throws(() => node("scripts/build.js", "--published", "old"), /older than this checkout: it lacks .*\.\/math/);
   node("scripts/build.js", "--published", TARBALL);
   assert.match(node("examples/gaussian-process/main.js"), /The curve at 2.5, 5 and 11: -0\.9/);
 });

@@ -9,14 +9,14 @@ import { stoppable } from "./work.js";
 export function start(page) {
   const { device, form, fields } = page;
   const [log, run] = [find(form, ".log"), stoppable(page, [fields.download, fields.send, fields.restart])];
-  /** @type {{ chat: Awaited<ReturnType<typeof openChat>>, format: string } | undefined} */
+  /** @type {{ chat: Awaited<ReturnType<typeof openChat>>, format: string, source: string | File[] } | undefined} */
   let loaded;
   /** Of the model that is loading, or else of the one that is loaded. @type {string | File[] | undefined} */
   let source;
 
   /** @param {string | File[]} wanted */
   function load(wanted) {
-    const [before, format] = [source, fields.format.value];
+    const format = fields.format.value;
     source = wanted;
     run(async (signal, say) => {
       try {
@@ -24,11 +24,11 @@ export function start(page) {
           openChat(device, weights, { format: format || undefined }),
         );
         loaded?.chat.model.destroy();
-        loaded = { chat, format };
+        loaded = { chat, format, source: wanted };
       } catch (error) {
         // Unless another choice has taken its place, the controls go back to the model that is still there.
         if (source === wanted && fields.format.value === format)
-          [source, fields.format.value] = loaded ? [before, loaded.format] : [undefined, format];
+          [source, fields.format.value] = [loaded?.source, loaded?.format ?? format];
         throw error;
       }
       log.replaceChildren();
