@@ -8,7 +8,7 @@ const COLUMNS = /** @type {const} */ (["case", "unit", "contender", "median", "b
 
 /** @typedef {Record<(typeof COLUMNS)[number], string>} Measurement A median is a number, or says why there is none. */
 
-export const MEASUREMENTS = "docs/measurements.csv";
+const MEASUREMENTS = "docs/measurements.csv";
 
 /** @returns {Measurement[]} */
 export function readMeasurements(path = MEASUREMENTS) {
@@ -20,16 +20,23 @@ export function readMeasurements(path = MEASUREMENTS) {
   return lines.filter((line) => line.case);
 }
 
+/** @param {Measurement[]} lines */
+export function groupByCase(lines) {
+  const byCase = /** @type {Map<string, Measurement[]>} */ (new Map());
+  for (const line of lines) byCase.set(line.case, [...(byCase.get(line.case) ?? []), line]);
+  return byCase;
+}
+
 /** @param {number | string | undefined} figure */
-const cellOf = (figure) => (typeof figure === "number" ? String(Number(figure.toPrecision(4))) : figure && "failed");
+const cellOf = (figure) =>
+  typeof figure === "number" ? String(Number(figure.toPrecision(4))) : figure ? "failed" : "";
 
 /**
  * Each case of the run replaces all that the file had for it, so that a case's figures are always from one run.
  * @param {{ gpu: string, host: string, rows: import("./report.js").Row[] }} run
  */
-export function recordMeasurements({ gpu, host, rows }, path = MEASUREMENTS) {
-  const byCase = /** @type {Map<string, object[]>} */ (new Map());
-  for (const line of readMeasurements(path)) byCase.set(line.case, [...(byCase.get(line.case) ?? []), line]);
+export function recordMeasurements({ gpu, host, rows }) {
+  const byCase = groupByCase(readMeasurements());
   for (const row of rows) {
     const lines = Object.entries(row.figures).map(([name, figure]) => ({
       case: row.name,
@@ -43,5 +50,5 @@ export function recordMeasurements({ gpu, host, rows }, path = MEASUREMENTS) {
     }));
     byCase.set(row.name, lines);
   }
-  writeFileSync(path, `${csvFormat(/** @type {Measurement[]} */ ([...byCase.values()].flat()), COLUMNS)}\n`);
+  writeFileSync(MEASUREMENTS, `${csvFormat([...byCase.values()].flat(), COLUMNS)}\n`);
 }

@@ -24,7 +24,8 @@ if (values.published) {
   const source = existsSync(given) ? resolve(given) : given;
   rmSync("target/published", { recursive: true, force: true });
   run("npm", ["install", "--prefix", "target/published", "--ignore-scripts", "--no-audit", "--no-fund", source]);
-  const missing = Object.keys(manifestOf(".").exports).filter((entry) => !(entry in manifestOf(INSTALLED).exports));
+  const released = manifestOf(INSTALLED).exports;
+  const missing = Object.keys(manifestOf(".").exports).filter((entry) => !(entry in released));
   if (missing.length > 0)
     stop(
       `${given} is older than this checkout: it lacks ${missing.join(", ")}. Check out its release, or build with Rust.`,

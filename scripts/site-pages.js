@@ -3,7 +3,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { readMeasurements } from "../bench/measurements.js";
+import { groupByCase, readMeasurements } from "../bench/measurements.js";
 import { loadDigits } from "../examples/digits/data.js";
 import { DEMOS } from "../www/demos/list.js";
 import { ROOT, run } from "./shell.js";
@@ -12,8 +12,7 @@ const GENERATED = join(ROOT, "www/generated");
 
 function measurementsPage() {
   const lines = readMeasurements(join(ROOT, "docs/measurements.csv"));
-  const rows = [...new Set(lines.map((line) => line.case))].map((name) => {
-    const all = lines.filter((line) => line.case === name);
+  const rows = [...groupByCase(lines)].map(([name, all]) => {
     const figures = all.map(({ contender, median, best }) => `${contender}: **${median}**${best && ` (${best})`}`);
     const [{ unit, gpu, host }, verdict] = [all[0], all.map(({ verdict }) => verdict).join("")];
     return `| ${name} | ${unit} | ${figures.join("<br>")} | ${verdict} | ${gpu}, ${host} |`;

@@ -48,18 +48,19 @@ export function start({ device, form, fields, status }) {
     return (await routine(device, "right", "lower", "transpose", "non-unit", N, N, 1, L, N, B, N)).B;
   }
 
-  /** @type {(passes: number, Type: typeof Float32Array | typeof Float64Array, multiply: Function, solve: Function) => Promise<ArrayLike<number>[]>} */
-  async function blurAndRestore(passes, Type, multiply, solve) {
-    const L = new Type(blurMatrix(passes));
+  /** @type {(blur: Float64Array, Type: typeof Float32Array | typeof Float64Array, multiply: Function, solve: Function) => Promise<ArrayLike<number>[]>} */
+  async function blurAndRestore(blur, Type, multiply, solve) {
+    const L = new Type(blur);
     const blurred = await onBothSides(multiply, L, new Type(picture));
     return [blurred, await onBothSides(solve, L, blurred)];
   }
 
   fields.passes.oninput = latest(status, async () => {
     const passes = fields.passes.valueAsNumber;
+    const blur = blurMatrix(passes);
     const [[, single], [blurred, double]] = await Promise.all([
-      blurAndRestore(passes, Float32Array, strmm, strsm),
-      blurAndRestore(passes, Float64Array, dtrmm, dtrsm),
+      blurAndRestore(blur, Float32Array, strmm, strsm),
+      blurAndRestore(blur, Float64Array, dtrmm, dtrsm),
     ]);
     paint(canvases[0], blurred);
     for (const [at, restored] of [single, double].entries()) {

@@ -40,11 +40,14 @@ export function start(page) {
   const pad = createPad(find(form, "canvas"), find(form, ".pen"), guess);
   fields.clear.onclick = pad.clear;
 
+  /** @type {Awaited<ReturnType<typeof fetchDigits>> | undefined} */
+  let digits;
   const run = stoppable(page, [fields.train]);
   form.onsubmit = () =>
     run(async (signal, say) => {
       say("Loading the digits…");
-      const { training, testing } = await fetchDigits(signal);
+      digits ??= await fetchDigits(signal);
+      const { training, testing } = digits;
       say("Compiling the step…");
       const fresh = await createNetwork(device, training);
       network?.destroy();
