@@ -5,7 +5,7 @@ use crate::array::Dtype;
 use crate::kernels::binder::operation_cost;
 use crate::tuning::{Choice, Profile, Tuning};
 
-/// The numbers of pieces that are tried.
+/// The numbers of pieces that are always tried.
 const PIECES: [u32; 13] = [1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, 1024];
 const SHORTEST_PIECE: u32 = 64;
 /// The most memory for the sums of pieces that run at once.
@@ -85,7 +85,10 @@ impl Tiling {
         };
         let mut best = (u64::MAX, 0, 1);
         for (at, tile) in tiles.iter().enumerate() {
-            for pieces in PIECES.into_iter().take_while(is_possible) {
+            // Also tried: the most pieces that give each core one workgroup, or two. One more would cost a further round.
+            let tiles = (tile.count(problem.shape) * u64::from(problem.batch_count)).max(1);
+            let filling = [1, 2].map(|rounds| (rounds * u64::from(tuning.profile.cores) / tiles).max(1) as u32);
+            for pieces in PIECES.into_iter().chain(filling).filter(is_possible) {
                 let time = problem.nanoseconds(&tuning.profile, tile, pieces);
                 let handicap = if problem.scratch_bytes(pieces) > MODEST_SCRATCH { time / 10 } else { 0 };
                 best = best.min((time.saturating_add(handicap), at as u32, pieces));
