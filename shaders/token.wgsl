@@ -49,19 +49,23 @@ fn sum_rows(part: u32, first_pair: u32, lane: u32) -> Sums {
   for (var r = 0u; r < ROWS; r++) { // unroll
     rows[r] = min(rows_of_pair(part, first_pair + r / 2u)[r % 2u], height_of(part) - 1u);
   }
-  for (var j = lane * PACK; j < params.depth; j += LANES * PACK) {
-    var x = load_pack_x(0u, j, 1u);
-    let norm = load_pack_norm(0u, j, 1u);
-    for (var e = 0u; e < PACK; e++) { // unroll if UNROLLED
-      if (NORMED) {
-        sums[ROWS] = fma(x[e], x[e], sums[ROWS]);
-        x[e] *= norm[e];
-      }
-    }
-    for (var r = 0u; r < ROWS; r++) { // unroll
-      let weights = load_weights(select(part, r % 2u, GATED), rows[r], j);
+  // STEPS packs of each row are under way at once. If that is more than one, a row is a whole number of such turns.
+  for (var first = lane * PACK; first < params.depth; first += STEPS * LANES * PACK) {
+    for (var step = 0u; step < STEPS; step++) { // unroll
+      let j = first + step * LANES * PACK;
+      var x = load_pack_x(0u, j, 1u);
+      let norm = load_pack_norm(0u, j, 1u);
       for (var e = 0u; e < PACK; e++) { // unroll if UNROLLED
-        sums[r] = fma(weights[e], x[e], sums[r]);
+        if (NORMED) {
+          sums[ROWS] = fma(x[e], x[e], sums[ROWS]);
+          x[e] *= norm[e];
+        }
+      }
+      for (var r = 0u; r < ROWS; r++) { // unroll
+        let weights = load_weights(select(part, r % 2u, GATED), rows[r], j);
+        for (var e = 0u; e < PACK; e++) { // unroll if UNROLLED
+          sums[r] = fma(weights[e], x[e], sums[r]);
+        }
       }
     }
   }

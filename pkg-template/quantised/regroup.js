@@ -7,10 +7,10 @@ import { BLOCK_FORMATS } from "../generated/tables.js";
 import { fromHalf } from "../half.js";
 import { dataOf, PARTS } from "./formats.js";
 
-/** @import { QuantizedFormat } from "./formats.js" */
+/** @import { Parts, QuantizedFormat } from "./formats.js" */
 
 /**
- * The extras come in groups: a word of f16 units, then the runs' multiples of those, then the digits' higher bits.
+ * The extras come in groups: a word of units, then the runs' multiples of those, then the digits' higher bits.
  * A small block with a single unit would leave half of that word empty, so two such share a group.
  * @param {QuantizedFormat} format
  */
@@ -36,38 +36,69 @@ export function allocateRows(device, rows, cols, format) {
   return new Region(storage, dtype, matrixAt(origin, rows, cols, false, step), { owns: true });
 }
 
+const FLOAT = new DataView(new ArrayBuffer(4));
+
+/** @param {number} unit */
+function bitsOf(unit) {
+  FLOAT.setFloat32(0, unit);
+  return FLOAT.getUint32(0);
+}
+
+/**
+ * The 16 bits that `unit_value` reads in shaders/formats/large_blocks.wgsl. They can stand for neither zero nor a negative
+ * number, so the unit's sign goes into its multiples.
+ * @param {number} unit
+ */
+const shortBitsOf = (unit) => ((bitsOf(unit) >> 13) - (96 << 10)) & 0xffff;
+
+/**
+ * Writes a block's units at `extras`, and any multiples of them in the four words before that.
+ * @type {(out: Uint32Array, extras: number, place: number, parts: Parts, data: DataView, from: number) => void}
+ */
+function writeScales(out, extras, place, { units, multiples }, data, from) {
+  const [first, second] = [
+    data.getUint16(from + units[0], true),
+    units.length > 1 ? data.getUint16(from + units[1], true) : 0,
+  ];
+  if (!multiples) out[extras] |= (first | (second << 16)) << (16 * place);
+  else if (units.length === 1) {
+    out[extras] = bitsOf(fromHalf(first));
+    for (let run = 0; run < 16; run++)
+      out[extras - 1 - (run >> 2)] |= (128 + multiples(data, from, run)[0]) << (8 * (run & 3));
+  } else {
+    const [ofSteps, ofOffsets] = [fromHalf(first), fromHalf(second)];
+    out[extras] = shortBitsOf(ofSteps) | (shortBitsOf(ofOffsets) << 16);
+    for (let run = 0; run < 8; run++) {
+      const [step, offset] = multiples(data, from, run);
+      const both = (128 + Math.sign(ofSteps) * step) | ((128 + Math.sign(ofOffsets) * offset) << 16);
+      out[extras - 1 - (run >> 1)] |= both << (8 * (run & 1));
+    }
+  }
+}
+
 /**
  * Uploads whole rows of blocks that `countBlocks` has checked.
  * @type {(region: Region, firstRow: number, bytes: Uint8Array) => void}
  */
 export function writeRows({ storage, dtype, cols, origin, step }, firstRow, bytes) {
   const format = /** @type {QuantizedFormat} */ (dtype.name);
-  const [{ length, bytes: size }, { bits, run, units, digits, multiples }] = [BLOCK_FORMATS[format], PARTS[format]];
+  const [{ length, bytes: size }, parts] = [BLOCK_FORMATS[format], PARTS[format]];
+  const { bits, digits } = parts;
   const { blocks, highBits, firstHigh, words } = groupOf(format);
   const rows = bytes.length / size / (cols / length);
   const [out, data] = [new Uint32Array(rows * step), dataOf(rows > 0 ? bytes : new Uint8Array())];
-  const floats = new Float32Array(out.buffer);
   for (let row = 0, from = 0; row < rows; row++) {
     let to = row * step + origin;
     for (let block = 0; block < cols / length; block++, from += size) {
       const [extras, place] = [row * step + origin - 1 - Math.floor(block / blocks) * words, block % blocks];
-      for (let which = 0; which < units.length; which++)
-        out[extras] |= data.getUint16(from + units[which], true) << (16 * (place + which));
-      // A large block with one unit has room to keep it as an f32, which the GPU need not convert.
-      if (blocks * units.length === 1) floats[extras] = fromHalf(out[extras]);
-      for (let at = 0; multiples && at < 16; ) {
-        const [ofStep, ofOffset] = multiples(data, from, (at * 16) / run);
-        // An offset's multiple is never positive, and is kept without its sign.
-        out[extras - 1 - (at >> 2)] |= ((ofStep & 255) | (-(ofOffset ?? 0) << 8)) << (8 * (at & 3));
-        at += units.length;
-      }
+      writeScales(out, extras, place, parts, data, from);
       for (let quad = 0; quad < length / 4; quad++) {
         const four = digits(data, from, quad);
         if (bits === 8) out[to + quad] = four;
         else out[to + (quad >> 1)] |= (four & 0x0f0f0f0f) << (4 * (quad & 1));
         if (highBits === 0) continue;
-        const at = (8 * place + quad) * highBits;
-        out[extras - firstHigh - (at >> 3)] |= ((four >> 4) & 0x0f0f0f0f) << (at & 7);
+        const at = (4 * place + (quad >> 1)) * highBits;
+        out[extras - firstHigh - (at >> 2)] |= ((four >> 4) & 0x0f0f0f0f) << ((at & 3) + 4 * (quad & 1));
       }
       to += length / (bits === 8 ? 4 : 8);
     }

@@ -69,8 +69,8 @@ impl Layer<'_> {
         projections.chunks(most).try_for_each(|group| self.launch(work, group))
     }
 
-    /// The lanes of a team, and the pairs of rows that it has.
-    fn layout(&self, tuning: &Tuning, parts: &[Projection], pack: u32, count: u32) -> (u32, u32) {
+    /// The lanes of a team, the pairs of rows that it has, and the packs of a row that a lane loads in one turn.
+    fn layout(&self, tuning: &Tuning, parts: &[Projection], pack: u32, count: u32) -> (u32, u32, u32) {
         let rows = parts.iter().fold(0, |rows: u32, one| rows.saturating_add(one.weights.rows));
         let (loads, is_quantised) = (self.x.cols / pack, parts[0].weights.dtype.has_blocks());
         // The smaller the weights, the more of the traffic is x's, and so the more rows should share it.
@@ -85,12 +85,16 @@ impl Layer<'_> {
             _ => 16,
         };
         let preferred = to_fill.max(loads / each).min(loads).next_power_of_two();
-        (tuning.choose(Choice::ReduceLanes, preferred).min(THREADS), pairs)
+        let lanes = tuning.choose(Choice::ReduceLanes, preferred).min(THREADS);
+        // Where decoding takes long, a second load keeps the memory busy meanwhile.
+        let is_decoded = is_quantised || parts[0].weights.dtype == Dtype::F16;
+        let steps = tuning.choose(Choice::ReduceUnroll, if is_large && is_decoded && tuning.unrolls() { 2 } else { 1 });
+        (lanes, pairs, if loads.is_multiple_of(steps * lanes) { steps } else { 1 })
     }
 
     fn launch(&self, work: &mut Work, parts: &[Projection]) -> Result {
         let (pack, depth) = (pack_of(parts), self.x.cols);
-        let (lanes, pairs) = self.layout(&work.tuning, parts, pack, parts[0].out.batch.count);
+        let (lanes, pairs, steps) = self.layout(&work.tuning, parts, pack, parts[0].out.batch.count);
         let stored = if self.is_gated { &parts[..1] } else { parts };
         let heights = [0, 1, 2].map(|at| stored.get(at).map_or(0, |one| one.weights.rows));
         let rows_per_group = THREADS / lanes * pairs * if self.is_gated { 1 } else { 2 };
@@ -118,6 +122,7 @@ impl Layer<'_> {
             .constant("LANES", lanes)
             .constant("LEVELS", lanes.ilog2().div_ceil(3))
             .constant("PAIRS", pairs)
+            .constant("STEPS", steps)
             .constant("SUMS", 2 * pairs + u32::from(self.norm.is_some()))
             .flag("UNROLLED", work.tuning.unrolls())
             .flag("NORMED", self.norm.is_some())

@@ -2,8 +2,9 @@
 
 import assert from "node:assert";
 import { test } from "node:test";
-import { BFloat16Array, GpuMatrix, GpuVector, init, nn } from "ferroblas";
+import { BFloat16Array, GpuMatrix, GpuVector, HalfArray, init, nn } from "ferroblas";
 import { force } from "../../dist/internals.js";
+import { BLOCKS } from "../../pkg-template/check/blocks.js";
 import { DEVICES, dispatchesOf, ownDevice } from "../support/devices.js";
 import { holds } from "../support/expect.js";
 import { rotated, silu } from "../support/functions.js";
@@ -76,6 +77,17 @@ test("one token, with every size of team", async () => {
   for (const lanes of [1, 2, 8, 16, 64, 128]) {
     force(device, "reduce.lanes", lanes);
     await check(device, random, { ...FORMS[0], inputs: 56 * lanes + 8, positions: [4] });
+  }
+  device.destroy();
+});
+
+test("one token, with several loads of a row in each turn", async () => {
+  const [device, random] = [await ownDevice(), seeded("turns")];
+  for (const [choice, value] of Object.entries({ unroll: 1, "reduce.unroll": 2, "reduce.lanes": 16 }))
+    force(device, choice, value);
+  for (const type of [HalfArray, ...Object.keys(BLOCKS)]) {
+    // The second length is not whole turns of quantised weights.
+    for (const inputs of [1024, 768]) await check(device, random, { inputs, heights: [7], type, positions: [0] });
   }
   device.destroy();
 });

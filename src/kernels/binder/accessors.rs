@@ -44,21 +44,23 @@ fn block_load(name: &str, slot: &Slot, (binding, cell): (usize, Cell), count: u3
     let Storage::Blocks { places, scale, decode, .. } = format.storage else { return String::new() };
     // Which index picks a stored row, the stride between those, and which index runs along one.
     let (line, stride, along) = if slot.has_blocks_in_columns() { ("j", "z", "i") } else { ("i", "y", "j") };
+    // Rows start on whole cells, so a word's place in its cell depends only on the column. A kernel that reads several rows
+    // then works that out once.
+    let (width, per_word) = (cell.words(), 32 / format.bits);
     let mut body = format!(
-        "let view = params.{name}; let row = view.x + batch_index * view.w + {line} * view.{stride}; \
+        "let view = params.{name}; let row = (view.x + batch_index * view.w + {line} * view.{stride}) / {width}u; \
          let places = {}({along}); var words: array<u32, {}>; ",
         places.name, places.results
     );
-    let (load_word, word) = Words { binding, cell, count: 1 }.load();
     for k in 0..places.results {
-        _ = write!(body, "{{ let at = row - places[{k}]; {load_word}words[{k}] = {}; }} ", word[0]);
+        _ = write!(body, "words[{k}] = memory{binding}[row - (places[{k}] + {width}u - 1u) / {width}u]");
+        _ = if width > 1 { write!(body, "[(0u - places[{k}]) % {width}u]; ") } else { write!(body, "; ") };
     }
-    let per_word = 32 / format.bits;
-    let (load_digits, digits) = Words { binding, cell, count: count.div_ceil(per_word) }.load();
+    let (load_digits, digits) = Words { binding, cell, count: count.div_ceil(per_word) }.load_from("row + ");
     let first = if count < per_word { format!("{along} % {per_word}u + ") } else { String::new() };
     let values = each(count, &|k| format!("{}({}, {first}{k}u, scale)", decode.0.name, digits[k / per_word as usize]));
     format!(
-        "{body}let scale = {}(words, {along}); let at = row + {along} / {per_word}u; {load_digits}return {}_{name}({});",
+        "{body}let scale = {}(words, {along}); let at = {along} / {per_word}u; {load_digits}return {}_{name}({});",
         scale.0.name,
         if count > 1 { "Pack" } else { "Element" },
         values.join(", ")

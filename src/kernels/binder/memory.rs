@@ -14,10 +14,15 @@ pub struct Words {
 impl Words {
     /// The statements that load them, and an expression for each.
     pub fn load(&self) -> (String, Vec<String>) {
+        self.load_from("")
+    }
+
+    /// The same, where `at` counts from the start of another cell. `start` is its number and a plus sign.
+    pub fn load_from(&self, start: &str) -> (String, Vec<String>) {
         let (memory, width) = (format!("memory{}", self.binding), self.cell.words());
         let mut statements = String::new();
         for cell in 0..self.count.div_ceil(width) {
-            let place = format!("{memory}[at / {width}u + {cell}u]");
+            let place = format!("{memory}[{start}at / {width}u + {cell}u]");
             _ = match self.cell {
                 Cell::Atomic => write!(statements, "let cell{cell} = atomicLoad(&{place}); "),
                 _ => write!(statements, "let cell{cell} = {place}; "),
