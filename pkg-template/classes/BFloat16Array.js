@@ -1,19 +1,16 @@
 // The host array for bfloat16, which JavaScript lacks.
 
 import { checkCount, invalid, summary } from "../errors.js";
-
-const single = new Float32Array(1);
-const singleBits = new Uint32Array(single.buffer);
+import { toSingleBits } from "../single.js";
 
 /** @param {number} value */
 function toBits(value) {
   if (typeof value !== "number") throw invalid(`fromFloats expects numbers; received ${summary(value)}`);
-  single[0] = value;
-  const bits = singleBits[0];
-  if (Number.isNaN(single[0])) return (bits >>> 16) | 0x40;
+  const bits = toSingleBits(value);
+  if (Number.isNaN(value)) return (bits >>> 16) | 0x40;
   // The value was first rounded to f32, which may have put it exactly halfway between two bf16.
   // Then the side that it came from decides.
-  const excess = Math.abs(value) - Math.abs(single[0]);
+  const excess = Math.abs(value) - Math.abs(Math.fround(value));
   const upOnTie = excess === 0 || Number.isNaN(excess) ? (bits >>> 16) & 1 : Number(excess > 0);
   return (bits + 0x7fff + upOnTie) >>> 16;
 }

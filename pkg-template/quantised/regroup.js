@@ -5,6 +5,7 @@ import { matrixAt, Region, vectorAt } from "../arrays/region.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
 import { BLOCK_FORMATS } from "../generated/tables.js";
 import { fromHalf } from "../half.js";
+import { toSingleBits } from "../single.js";
 import { dataOf, PARTS } from "./formats.js";
 
 /** @import { Parts, QuantizedFormat } from "./formats.js" */
@@ -36,20 +37,12 @@ export function allocateRows(device, rows, cols, format) {
   return new Region(storage, dtype, matrixAt(origin, rows, cols, false, step), { owns: true });
 }
 
-const FLOAT = new DataView(new ArrayBuffer(4));
-
-/** @param {number} unit */
-function bitsOf(unit) {
-  FLOAT.setFloat32(0, unit);
-  return FLOAT.getUint32(0);
-}
-
 /**
  * The 16 bits that `unit_value` reads in shaders/formats/large_blocks.wgsl. They can stand for neither zero nor a negative
  * number, so the unit's sign goes into its multiples.
  * @param {number} unit
  */
-const shortBitsOf = (unit) => ((bitsOf(unit) >> 13) - (96 << 10)) & 0xffff;
+const shortBitsOf = (unit) => ((toSingleBits(unit) >> 13) - (96 << 10)) & 0xffff;
 
 /**
  * Writes a block's units at `extras`, and any multiples of them in the four words before that.
@@ -62,7 +55,7 @@ function writeScales(out, extras, place, { units, multiples }, data, from) {
   ];
   if (!multiples) out[extras] |= (first | (second << 16)) << (16 * place);
   else if (units.length === 1) {
-    out[extras] = bitsOf(fromHalf(first));
+    out[extras] = toSingleBits(fromHalf(first));
     for (let run = 0; run < 16; run++)
       out[extras - 1 - (run >> 2)] |= (128 + multiples(data, from, run)[0]) << (8 * (run & 3));
   } else {

@@ -41,6 +41,11 @@ impl Problem {
             .saturating_mul(self.batch_count.into())
     }
 
+    /// The workgroups for one piece of k.
+    fn groups(&self, tile: &Tile) -> u64 {
+        tile.count(self.shape) * u64::from(self.batch_count)
+    }
+
     fn scratch_bytes(&self, pieces: u32) -> u64 {
         if pieces <= 1 { 0 } else { u64::from(pieces).saturating_mul(self.output_bytes()) }
     }
@@ -56,7 +61,7 @@ impl Problem {
 
     fn nanoseconds(&self, profile: &Profile, tile: &Tile, pieces: u32) -> u64 {
         let piece = self.piece(tile, pieces);
-        let groups = tile.count(self.shape) * u64::from(self.batch_count) * u64::from(pieces);
+        let groups = self.groups(tile) * u64::from(pieces);
         // A workgroup of 64 threads uses only half a core, so one takes as long as two do.
         let fewest_rounds = if tile.threads() <= 64 { 2 } else { 1 };
         let rounds = groups.div_ceil(profile.cores.into()).max(fewest_rounds);
@@ -86,8 +91,8 @@ impl Tiling {
         let mut best = (u64::MAX, 0, 1);
         for (at, tile) in tiles.iter().enumerate() {
             // Also tried: the most pieces that give each core one workgroup, or two. One more would cost a further round.
-            let tiles = (tile.count(problem.shape) * u64::from(problem.batch_count)).max(1);
-            let filling = [1, 2].map(|rounds| (rounds * u64::from(tuning.profile.cores) / tiles).max(1) as u32);
+            let groups = problem.groups(tile).max(1);
+            let filling = [1, 2].map(|rounds| (rounds * u64::from(tuning.profile.cores) / groups).max(1) as u32);
             for pieces in PIECES.into_iter().chain(filling).filter(is_possible) {
                 let time = problem.nanoseconds(&tuning.profile, tile, pieces);
                 let handicap = if problem.scratch_bytes(pieces) > MODEST_SCRATCH { time / 10 } else { 0 };
@@ -97,8 +102,7 @@ impl Tiling {
         let (_, best_tile, best_pieces) = best;
         let mut tile = *tiles[tuning.choose(Choice::GemmTile, best_tile) as usize % tiles.len()];
         // A small team's long strips hide its waits on a core that has few workgroups. With many, short ones let more run at once.
-        let groups = tile.count(problem.shape) * u64::from(problem.batch_count);
-        if tile.row_seats < tile.seats && groups > 4 * u64::from(tuning.profile.cores) {
+        if tile.row_seats < tile.seats && problem.groups(&tile) > 4 * u64::from(tuning.profile.cores) {
             tile.depth /= 2;
         }
 

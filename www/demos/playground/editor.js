@@ -23,7 +23,6 @@ export function createEditor(parent, { onRun, onChange }) {
     EditorView.contentAttributes.of({ "aria-label": "Code" }),
     EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
   ];
-  parent.replaceChildren();
   const view = new EditorView({ parent });
   return {
     text: () => view.state.doc.toString(),
