@@ -4,14 +4,14 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-#[path = "src/shaders/shorten.rs"]
-mod shorten;
+#[path = "src/shaders/comments.rs"]
+mod comments;
 #[path = "src/shaders/signature.rs"]
 mod signature;
 
 /// For `name.wgsl`: a `Source` called `NAME`, and a module `name` with each function that returns something.
 fn file(name: &str, path: &str) -> io::Result<String> {
-    let (text, source) = (shorten::shorten(&fs::read_to_string(path)?), name.to_uppercase());
+    let (text, source) = (comments::without_comments(&fs::read_to_string(path)?), name.to_uppercase());
     let mut functions = String::new();
     for signature::Signature { name, parameters, results } in signature::signatures(&text) {
         if results > 0 {

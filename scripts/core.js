@@ -2,6 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { setUpRust } from "./setup.js";
@@ -13,10 +14,19 @@ export const CORE_CACHE = process.env.FERROBLAS_CORE_CACHE ?? join(ROOT, "target
 const INPUTS = ["src", "shaders", ".cargo", "build.rs", "Cargo.toml", "Cargo.lock", "scripts/core.js"];
 
 /**
- * A panic keeps its message, but not its file and line, nor any value printed with `{:?}`. Those would take 5 KB after brotli,
- * and show the paths of the machine that built the package. Stable Rust takes these options only with the second variable.
+ * A panic names its file and line. For a dependency or the standard library that would be a path on the machine that built
+ * the package, so these flags cut the start off.
  */
-const TERSE_PANICS = { CARGO_ENCODED_RUSTFLAGS: "-Zlocation-detail=none\x1f-Zfmt-debug=none", RUSTC_BOOTSTRAP: "1" };
+function withoutLocalPaths() {
+  const registries = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
+  const prefixes = [
+    [ROOT, ""],
+    [join(output("rustc", ["--print", "sysroot"]) ?? "", "lib", "rustlib", "src"), "rustc"],
+    ...readdirSync(registries).map((registry) => [join(registries, registry), "crates"]),
+  ];
+  // Cargo takes flags that are joined by this character, which no path has.
+  return { CARGO_ENCODED_RUSTFLAGS: prefixes.map(([from, to]) => `--remap-path-prefix=${from}=${to}`).join("\x1f") };
+}
 
 /** Chosen for the size after brotli, which likes repeats: so nothing is inlined or merged, and like functions lie together. */
 const OPTIMISER = [
@@ -48,7 +58,7 @@ function fingerprint() {
  * @param {string} folder
  */
 function compile(tools, profile, options, folder) {
-  const env = profile === "release" ? TERSE_PANICS : {};
+  const env = profile === "release" ? withoutLocalPaths() : {};
   run("cargo", ["build", "--locked", "--target-dir", "target", ...options], env);
   const compiled = `target/wasm32-unknown-unknown/${profile}/ferroblas.wasm`;
   run(join(tools, "wasm-bindgen"), [

@@ -2,7 +2,7 @@
 //! `formulas::BLAS` is the file shaders/formulas/blas.wgsl, and `formulas::blas::AXPY` is its function `axpy`.
 
 #[cfg(test)]
-mod shorten;
+mod comments;
 #[cfg(test)]
 mod signature;
 

@@ -102,7 +102,7 @@ test("a shader that fails to compile names its file and line", async () => {
   const device = await ownDevice();
   const [x, y] = ones(device, 2);
   const misspell = (create, descriptor) =>
-    create({ ...descriptor, code: descriptor.code.replace("params.first_group+", "typo+") });
+    create({ ...descriptor, code: descriptor.code.replace("params.first_group", "typo") });
   await patched(device, "createShaderModule", misspell, async () => {
     await rejects(saxpy(device, 2, 1, x, 1, y, 1), "failed to compile: shaders/grid.wgsl:11: ", "SHADER");
   });

@@ -148,7 +148,7 @@ test("a program's pipelines compile side by side, and a call shares them", async
   await holds(y, [1, 8]);
 
   const misspell = (create, descriptor) =>
-    create({ ...descriptor, code: descriptor.code.replace("params.first_group+", "typo+") });
+    create({ ...descriptor, code: descriptor.code.replace("params.first_group", "typo") });
   await patched(device, "createShaderModule", misspell, () =>
     rejects(
       record(device, () => nn.silu(device, x)),

@@ -15,17 +15,17 @@ async function broken(kernel, text, replacement, run) {
 test("a kernel that is slightly wrong fails LAPACK's programs", async () => {
   const lu = await broken(
     "lu panel",
-    /minus_product\(\w+,\w+(?=,pivot_lines)/,
-    "$& * 1.001",
+    "(value, factor, pivot_lines",
+    "(value, factor * 1.001, pivot_lines",
     linear("s", "GE 11", [13]),
   );
   assert.match(lu.report, /SGE: +\d+ out of +\d+ tests failed/);
-  const merged = await broken("merge weights", /store_weights\(.*root_of\(\w+/, "$& + 1e-4", eigen("s", [13]));
+  const merged = await broken("merge weights", "root_of(weight)", "root_of(weight + 1e-4)", eigen("s", [13]));
   assert.match(merged.report, /\d+ out of +\d+ tests failed/);
 });
 
 test("a kernel that gives NaN, which those programs let pass, fails the bridge", () =>
   assert.rejects(
-    broken("qr step", /(store_tau\(\w+,0u,)\w+\.tau/, "$1not_a_number()", linear("s", "QR 8", [13])),
+    broken("qr step", "store_tau(done, 0u, h.tau)", "store_tau(done, 0u, not_a_number())", linear("s", "QR 8", [13])),
     /sgeqrf gave a \w+ that is not finite/,
   ));

@@ -18,7 +18,7 @@ test("if no kernel does anything, every check fails; and between them they hold 
   const codes = [];
   const { passed, failures, checks } = await reportWith((code) => {
     codes.push(code);
-    return code.replace(/\brun\(\w,\w\);/, "");
+    return code.replace("run(group, thread);", "");
   });
   assert.deepStrictEqual([passed, failures.length], [false, checks]);
   const missed = Object.keys(SHADER_FILES).filter((file) => !codes.some((code) => code.includes(`// ${file}\n`)));
@@ -28,9 +28,9 @@ test("if no kernel does anything, every check fails; and between them they hold 
 test("one broken kernel fails the checks that use it, and no others", async () => {
   const { failures } = await reportWith((code, label) => {
     if (label.startsWith("gemm 128"))
-      return code.replace("{return fma(b,c,a);}", "{return fma(quantizeToF16(b), quantizeToF16(c), a);}");
-    if (label.startsWith("rotary")) return code.replace("params.first_group+", "typo+");
-    if (label === "map adjacent Float64Array sum_of") return code.replaceAll("&31u", "&15u");
+      return code.replace("return fma(a, b, sum);", "return fma(quantizeToF16(a), quantizeToF16(b), sum);");
+    if (label.startsWith("rotary")) return code.replace("params.first_group", "typo");
+    if (label === "map adjacent Float64Array sum_of") return code.replaceAll("& 31u", "& 15u");
     return code;
   });
   assert.deepStrictEqual(
