@@ -79,8 +79,8 @@ export async function openRunner({ peers, settle }, askPython) {
      */
     async measure(name, forced) {
       const task = /** @type {Case | Trial} */ (CASES.find((task) => task.name === name));
-      // Without this, a substitute might be timed in place of a kernel that is still compiling.
-      const choices = Object.entries({ "gemm.substitute": 0, ...forced, ...("choices" in task && task.choices) });
+      // Without this, an interim kernel might be timed in place of a kernel that is still compiling.
+      const choices = Object.entries({ "gemm.interim": 0, ...forced, ...("choices" in task && task.choices) });
       for (const [choice, value] of choices) force(device, choice, value);
       /** @type {Record<string, Samples | string>} */
       const found = {};

@@ -55,7 +55,7 @@ export async function firstProduct(routine, side) {
   const found = await Promise.all(places.map((place) => numberAt(operands[task.output], place)));
   const result = performance.now() - start;
   check(found);
-  // If a substitute gave that result, the tuned kernel is still compiling, which must stall nobody either.
+  // If an interim kernel gave that result, the tuned kernel is still compiling, which must stall nobody either.
   await prepare(device, () => task.ferroblas(device, operands));
   return { result, stall: await stop() };
 }

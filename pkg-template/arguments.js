@@ -10,15 +10,16 @@ import { noteOperand } from "./recording.js";
 /** @import { Dtype, HostArray } from "./arrays/dtypes.js" */
 
 /**
- * An array that a call allocated, by the id of its buffer. It is row-major.
- * @typedef {{ key: string, id: number, code: number, shape: number[] }} NewArray
+ * An array that a function of `math` allocated, by the id of its buffer. It is row-major.
+ * @typedef {{ id: number, code: number, shape: number[] }} NewArray
  */
 
 const MAX_LIST = 1024;
 
 export class Arguments {
   /**
-   * Eight for each value. wasm-bindgen copies a plain array just as it does a typed one.
+   * Eight for each value: its kind, its element type, and six that depend on the kind, as `#describe` lists them.
+   * wasm-bindgen copies a plain array just as it does a typed one.
    * @type {any}
    */
   numbers = [];
@@ -127,8 +128,8 @@ export class Arguments {
     };
   }
 
-  /** @type {(key: string, id: number, code: number, rank: number, ...sizes: number[]) => void} */
-  addResult(key, id, code, rank, ...sizes) {
-    this.results = [...(this.results ?? []), { key, id, code, shape: sizes.slice(0, rank) }];
+  /** @type {(id: number, code: number, rank: number, ...sizes: number[]) => void} */
+  addResult(id, code, rank, ...sizes) {
+    this.results = [...(this.results ?? []), { id, code, shape: sizes.slice(0, rank) }];
   }
 }

@@ -6,7 +6,6 @@ import { contextOf, ownDevice } from "./contexts.js";
 import { checkOptionNames, invalid, summary } from "./errors.js";
 import { isPlainObject } from "./realms.js";
 import { perform } from "./recording.js";
-import { withNewArrays } from "./results.js";
 
 /**
  * What JavaScript needs of an export's declaration.
@@ -16,7 +15,6 @@ import { withNewArrays } from "./results.js";
  * @property {number} [count] How many arguments come before the options. A BLAS routine has no options, and
  *   ignores extra arguments as wgblas does, so it has no count.
  * @property {string[]} [options]
- * @property {boolean} [allocates] Whether it may return new GPU arrays.
  */
 
 /**
@@ -46,12 +44,11 @@ function withOptionsInLine(values, count, options = []) {
  * @param {GPUDevice} givenDevice
  * @param {unknown[]} values
  */
-export function call({ id, name, count, options, allocates }, givenDevice, values) {
+export function call({ id, name, count, options }, givenDevice, values) {
   const device = ownDevice(givenDevice);
   return perform(name, device, () => {
     const context = contextOf(device);
     const args = new Arguments(device, count === undefined ? values : withOptionsInLine(values, count, options));
-    if (allocates) return withNewArrays(device, args, () => context.call(id, args, args.numbers));
     return context.call(id, args, args.numbers);
   });
 }

@@ -25,7 +25,6 @@ function functionOf({ name, id, level, params }) {
     name,
     count: params.length - options.length,
     options: options.length > 0 ? options : undefined,
-    allocates: params.some(({ result, host }) => result && !host) || undefined,
   });
   const body = level > 0 ? `routine(${id}, "${name}", device, args)` : `call(${declaration}, device, args)`;
   const fallback = FALLBACKS.get(name);

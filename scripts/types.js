@@ -60,25 +60,19 @@ function typeOf({ kind, values, host, takesBatch }, onHost, elementTypes) {
 
 /** @type {(params: Parameter[], form: Form) => string} */
 function noteOn(params, { onHost, givesResults }) {
-  if (givesResults) {
-    const results = params.filter(({ result }) => result);
-    const names = results.map(({ name }) => `\`${name}\``).join(" and ");
-    const isNumber = results.length === 1 && results[0].host;
-    return `Writes the ${isNumber ? "answer to the one element of" : "results to"} ${names}, so nothing is read back.`;
-  }
-  if (!params.some(({ host, result }) => host && !result)) return "";
+  const answer = params.find(({ result }) => result);
+  if (givesResults) return `Writes the answer to the one element of \`${answer?.name}\`, so nothing is read back.`;
+  if (!params.some(({ host }) => host)) return "";
   const written = params.filter(({ written, result }) => written && !result);
   const names = written.map(({ name }) => `\`${name}\``).join(" and ");
   if (onHost) return `Host arrays are left as they are${names && `; the result holds the new ${names}`}.`;
   return names ? `Updates ${names} in place on the GPU.` : "Reads arrays on the GPU.";
 }
 
-/** @type {(params: Parameter[], form: Form, elementTypes: ElementType[]) => string[]} */
-function returnedFields(params, { onHost, givesResults }, elementTypes) {
-  return params.flatMap((param) => {
-    const { name, values, written, host, result, optional } = param;
-    if (result)
-      return givesResults ? [] : `${result}: ${host ? elementOf(values[0]) : typeOf(param, false, elementTypes)}`;
+/** @type {(params: Parameter[], form: Form) => string[]} */
+function returnedFields(params, { onHost, givesResults }) {
+  return params.flatMap(({ name, values, written, host, result, optional }) => {
+    if (result) return givesResults ? [] : `${result}: ${elementOf(values[0])}`;
     // `Blob` and `fetch` take only arrays that are known not to be shared.
     return written && host && onHost
       ? `${name}${optional ? "?" : ""}: ${values[0].replace(/Float.+/, "$&<ArrayBuffer>")}`
@@ -122,7 +116,7 @@ function overloads({ name, doc, level, params }, form, elementTypes) {
 
   const meanings = level > 0 ? leading.map(({ name }) => meaningOf(name)).join("") : "";
   const comment = [doc, noteOn(params, form)].filter(Boolean).join("\n *\n * ") + meanings;
-  const result = [...returnedFields(params, form, elementTypes), "gpuTimeMs?: number"].join("; ");
+  const result = [...returnedFields(params, form), "gpuTimeMs?: number"].join("; ");
   const overload = (/** @type {Parameter[]} */ list) => {
     const generics = shared ? `<T extends ${shared.join(" | ")}>` : "";
     const all = ["device: GPUDevice", ...list.map(declare), ...options].join(", ");
@@ -135,7 +129,7 @@ function overloads({ name, doc, level, params }, form, elementTypes) {
 export function typesOf(signature, elementTypes) {
   const { params } = signature;
   const forms = [
-    ...(params.some(({ host, result }) => host && !result) ? [{ onHost: true, givesResults: false }] : []),
+    ...(params.some(({ host }) => host) ? [{ onHost: true, givesResults: false }] : []),
     { onHost: false, givesResults: false },
     ...(params.some(({ result }) => result) ? [{ onHost: false, givesResults: true }] : []),
   ];

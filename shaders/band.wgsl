@@ -1,5 +1,5 @@
-// A kernel's region: params.rows × params.cols, and if BANDED only the diagonals j - i from
-// params.lowest to params.highest.
+// A kernel's region: of params.rows × params.cols, the diagonals j - i from params.lowest to params.highest.
+// BANDED is false if the kernel is compiled only for regions that have every diagonal.
 
 fn in_band(i: u32, j: u32) -> bool {
   let diagonal = i32(j - i);

@@ -9,7 +9,9 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   let number = params.first_group + id.y * grid.x + id.x;
-  let matrix = select(0u, number / params.groups_each, BATCHED);
+  // A single matrix is spared the division.
+  var matrix = 0u;
+  if (BATCHED && number >= params.groups_each) { matrix = number / params.groups_each; }
   let group = number - matrix * params.groups_each;
   // The whole workgroup decides alike, as the kernels' barriers require.
   if (number < params.end_group && (TEAMED || !is_skipped(matrix))) {

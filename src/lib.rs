@@ -1,5 +1,5 @@
-//! BLAS and neural-network kernels on WebGPU. Each group of modules uses only those listed before it;
-//! docs/architecture.md follows a call through them.
+//! Arrays as in NumPy, linear algebra, BLAS and neural-network kernels on WebGPU, with real f64. Each group of modules
+//! uses only those listed before it; docs/architecture.md follows a call through them.
 
 // Only the development build calls some of what the layers offer, so that is the build which reports dead code.
 #![cfg_attr(not(feature = "development"), allow(dead_code))]

@@ -91,7 +91,7 @@ export async function open() {
     library: device,
     async run(task, places, settle) {
       const operands = operandsOf(task, (operand, place) => create(device, operand, place));
-      // Or a substitute might be timed in place of a kernel that is still compiling.
+      // Or an interim kernel might be timed in place of a kernel that is still compiling.
       await prepare(device, () => task.ferroblas(device, operands));
       /** @type {() => any} */
       const call = () => task.ferroblas(device, operands);

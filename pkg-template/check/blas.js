@@ -195,7 +195,7 @@ const cases = () => [
   ["gemm, tile 1", "sgemm - cgemm -", product(67, 65, 35, T), { "gemm.tile": 1 }],
   ["gemm, tile 2", "sgemm - - -", product(68, 72, 36, T), { "gemm.tile": 2 }],
   ["gemm, tile 3", "sgemm - - -", product(35, 33, 19), { "gemm.tile": 3 }],
-  ["gemm, the substitute", "sgemm - cgemm -", product(35, 33, 19), { "gemm.substitute": 1 }],
+  ["gemm, the interim kernel", "sgemm - cgemm -", product(35, 33, 19), { "gemm.interim": 1 }],
   ["gemm, in pieces", all("gemm"), product(19, 17, 150), { "gemm.pieces": 3 }],
   ["gemm, in turns", all("gemmStridedBatched"), batch, { "longest.run": 128, "gemm.kernel": 0, "gemm.pieces": 1 }],
   ["gemm, tiny", all("gemm"), product(35, 3, 5)],

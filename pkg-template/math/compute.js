@@ -9,7 +9,7 @@ import { checkOptionNames, during, invalid, summary } from "../errors.js";
 import { FUNCTIONS } from "../generated/tables.js";
 import { isPlainObject } from "../realms.js";
 import { checkRecordingDevice, giveToProgram, recordingDevice } from "../recording.js";
-import { arrayOf } from "../results.js";
+import { arrayOf } from "./results.js";
 
 /**
  * @param {unknown} options

@@ -5,10 +5,10 @@ import { Region } from "../arrays/region.js";
 import { Storage } from "../arrays/storage.js";
 import { checkCount, during, invalid, summary } from "../errors.js";
 import { checkRecordingDevice, recordingDevice } from "../recording.js";
-import { arrayAround } from "../results.js";
 import { asResult, compute, deviceOf, optionsOf } from "./compute.js";
 import { stepsOf } from "./expr.js";
 import { flatten } from "./lists.js";
+import { arrayAround } from "./results.js";
 
 /**
  * @import { Dtype, HostArray } from "../arrays/dtypes.js"
@@ -210,7 +210,7 @@ const drawing = (name) => (shape, options) =>
 /** Random numbers, made on the GPU. `seed` is an integer, or a one-element vector that each call moves on. */
 export const random = {
   /** From 0 up to, but not including, 1. */
-  uniform: drawing("uniform"),
+  uniform: /* @__PURE__ */ drawing("uniform"),
   /** With a mean of 0 and a standard deviation of 1. */
-  normal: drawing("normal"),
+  normal: /* @__PURE__ */ drawing("normal"),
 };

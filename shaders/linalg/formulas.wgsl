@@ -1,12 +1,19 @@
 // What factorisations do to single elements. Powers of two are signed, though they are stored as u32.
 
-// The power to scale by. `range` is the place of a `Range` in src/math/linalg/scaling.rs.
+// Two of the values of `Range` in src/math/linalg/scaling.rs.
+const RANGE_UNIT = 0u;
+const RANGE_ROOMY_EVEN = 2u;
+
+// The power of two that brings a matrix's largest element into the range.
 fn scaling_power(largest: Real, range: u32) -> u32 {
-  return u32(power_for(largest, select(ROOMY, 0, range == 0u))) & select(~0u, ~1u, range == 2u);
+  let power = u32(power_for(largest, select(ROOMY, 0, range == RANGE_UNIT)));
+  return select(power, power & ~1u, range == RANGE_ROOMY_EVEN);
 }
 
-// x · 2^((p·a + q·b) / 2)
-fn rescaled(x: Scalar, p: u32, a: u32, q: u32, b: u32) -> Scalar { return scaled(x, i32(p * a + q * b) / 2); }
+// Applies two scales at once, so that x cannot overflow between them. Each comes with a `Rescale` of src/kernels/linalg.
+fn rescaled(x: Scalar, power: u32, rescale: u32, other_power: u32, other_rescale: u32) -> Scalar {
+  return scaled(x, i32(power * rescale + other_power * other_rescale) / 2);
+}
 
 fn unless_failed(x: Scalar, info: u32, replacement: Scalar) -> Scalar { return select(x, replacement, info != 0u); }
 
@@ -51,10 +58,14 @@ fn shortfall(residual: Real, solution: Real, norm: Real, tolerance: Real) -> Rea
   return select(Real(), REAL_ONE, real_is_smaller(bound, residual) | !real_is_finite(bound));
 }
 
+// LAPACK's reasons for giving up on refinement, which `iter` has with a minus sign.
+const SINGLE_FACTORS_FAILED = 3u;
+const TOO_MANY_STEPS = 31u;
+
 // LAPACK's `iter`, from the number of solves that were needed, or 0 if they did not suffice.
 fn iterations(solves: u32, single_info: u32) -> Real {
   if (solves > 0u) { return real_of(solves - 1u); }
-  return real_neg(real_of(select(31u, 3u, single_info != 0u)));
+  return real_neg(real_of(select(TOO_MANY_STEPS, SINGLE_FACTORS_FAILED, single_info != 0u)));
 }
 
 fn with_success(short: Real, solves: u32, before: u32) -> u32 { return with_failure(u32(real_is_zero(short)), solves, before); }

@@ -10,12 +10,19 @@
 const PARTS = select(1u, 2u, COMPLEX);
 const ENOUGH = (PARTS * PARTS) << (54u - PRECISION + 2u * BITS);
 
+// An f64 with the exponent field e is below 2^(e − FIELD_BIAS).
+const FIELD_BIAS = 1022u;
+// A term is dropped if it is this many bits below Σ|a||b|. A complex one has four products, so it takes two bits more.
+const NEGLIGIBLE_BITS = select(54u, 56u, COMPLEX);
+// A sum's largest term is at least 2^this of the sum's units; see scalar/f64_sum.wgsl.
+const LEAST_TERM_BITS = 61u;
+
 // Of an element's row of a and column of b; see peaks.wgsl.
 fn peaks_of(own: vec2u, row: u32) -> vec2u {
   return vec2u(load_peaks(row, own.x), load_peaks(row, params.rows - params.top + own.y));
 }
 
-// The exponent fields of a stretch's two peaks, added. No product in it reaches 2^(this − 2044).
+// The exponent fields of a stretch's two peaks, added. No product in it reaches 2^(this − 2 · FIELD_BIAS).
 fn ceiling(own: vec2u, stretch: u32) -> u32 {
   let peaks = peaks_of(own, stretch + 1u);
   return select(peaks.x + peaks.y, 0u, min(peaks.x, peaks.y) == 0u);
@@ -44,6 +51,7 @@ fn term_by_term(own: vec2u, is_finite: bool, earlier: Scalar) -> Scalar {
   let i = params.top + own.x;
   let j = params.left + own.y;
   let count = div_ceil(params.end_k - params.first_k, STRETCH);
+  // The ceiling goes in the high half of a word and the stretch's number in the low, so that one `max` finds both.
   var highest = 0u;
   for (var stretch = 0u; stretch < count; stretch++) { highest = max(highest, (ceiling(own, stretch) << 16u) | stretch); }
   let begin = u32(max(i32(i + params.a_lowest), 0));
@@ -51,7 +59,7 @@ fn term_by_term(own: vec2u, is_finite: bool, earlier: Scalar) -> Scalar {
   var sum = sum_add(Sum(), earlier);
   var stretch = highest & 0xffffu;
   for (var step = 0u; step < count; step++) {
-    if (!is_finite || ceiling(own, stretch) + SUM_BIAS + 52u + 2u * PARTS - 2105u > max(sum_scale(sum_parts(sum)[0]), sum_scale(sum_parts(sum)[1]))) {
+    if (!is_finite || can_matter(ceiling(own, stretch), sum)) {
       let first = params.first_k + stretch * STRETCH;
       sum = with_terms(sum, i, j, max(first, begin), min(first + STRETCH, end));
     }
@@ -60,7 +68,14 @@ fn term_by_term(own: vec2u, is_finite: bool, earlier: Scalar) -> Scalar {
   return sum_value(sum);
 }
 
-// Σ|a||b| is at least 2^(this − SUM_BIAS + 61), since it is no less than the largest term, or than the sum so far.
+// Whether the terms of a stretch with this ceiling may be large enough to count. Both exponents are compared with the
+// biases moved across, so that neither is negative.
+fn can_matter(stretch_ceiling: u32, sum: Sum) -> bool {
+  let scale = max(sum_scale(sum_parts(sum)[0]), sum_scale(sum_parts(sum)[1]));
+  return stretch_ceiling + SUM_BIAS + NEGLIGIBLE_BITS > scale + LEAST_TERM_BITS + 2u * FIELD_BIAS;
+}
+
+// Σ|a||b| is at least 2^(this − SUM_BIAS + LEAST_TERM_BITS), since it is no less than the largest term, or than the sum so far.
 fn sum_scale(sum: RealSum) -> u32 {
   let leading = firstLeadingBit(i32(sum.z));
   return sum.w + select(0u, u32(leading) + 3u, leading >= 0);
@@ -79,7 +94,7 @@ fn run(group: u32, thread: u32) {
   var value: Scalar;
   let is_finite = max(fields.x, fields.y) < 0x7ffu;
   if (is_finite && (params.normwise == 1u || magnitude >= ENOUGH || min(fields.x, fields.y) == 0u)) {
-    let power = i32(fields.x + fields.y + BITS * (SLICES - 1u) - 2u * PRECISION) - 2044;
+    let power = i32(fields.x + fields.y + BITS * (SLICES - 1u) - 2u * PRECISION) - i32(2u * FIELD_BIAS);
     value = from_parts(sum_scaled_value(RealSum(first.xyz, SUM_BIAS), power), sum_scaled_value(RealSum(last.xyz, SUM_BIAS), power));
   } else {
     value = term_by_term(own, is_finite, select(from_parts(first.xy, last.xy), Scalar(), params.first_k == 0u));

@@ -131,8 +131,8 @@ pub enum Absent {
     /// The first argument stands in.
     First,
     Default(&'static f64),
-    /// It is allocated, and returned under this key: as a number if it may be on the host, else as a GPU array.
-    Allocated(&'static str),
+    /// It is a single number that the call writes, so the call returns it under this key instead.
+    Returned(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -237,8 +237,8 @@ impl Param {
         Self { absent: Absent::First, ..self }
     }
 
-    pub const fn or_allocated(self, key: &'static str) -> Self {
-        Self { absent: Absent::Allocated(key), ..self.written() }
+    pub const fn or_returned(self, key: &'static str) -> Self {
+        Self { absent: Absent::Returned(key), ..self.written() }
     }
 
     pub const fn option(self) -> Self {

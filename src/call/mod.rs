@@ -3,7 +3,7 @@
 //! 1. read.rs checks each argument's class and type, and makes a `Value` of it;
 //! 2. shape.rs checks that their sizes agree;
 //! 3. overlap.rs checks that no output shares memory with another operand;
-//! 4. plan.rs uploads host arrays, allocates results, and runs the export's plan.
+//! 4. plan.rs uploads host arrays, notes what must come back, and runs the export's plan.
 //!
 //! The BLAS routines state their sizes and strides as arguments, so src/compat does the first two its own way.
 
@@ -22,7 +22,7 @@ mod words;
 
 use std::rc::Rc;
 
-pub use self::arguments::{Argument, Arguments, Class, Values, listing, number_text};
+pub use self::arguments::{Argument, Arguments, Class, Content, Values, listing, number_text};
 pub use self::buffers::Buffers;
 pub use self::declaration::{Absent, Export, Kind, Param, Takes};
 pub use self::limits::{check_binding, check_size};

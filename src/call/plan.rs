@@ -1,8 +1,8 @@
-//! The last step of a checked call: uploads its host arrays, allocates its results, and runs its plan.
+//! The last step of a checked call: uploads its host arrays, notes what must come back, and runs its plan.
 
 use super::declaration::Access;
 use super::outcome::Sink;
-use super::{Absent, Array, Call, Dimensions, Kind, Param, Value, check_size};
+use super::{Absent, Array, Call, Param, Value};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
@@ -11,8 +11,6 @@ pub struct Planned<'a> {
     pub work: Work<'a>,
     /// What to make of each of the work's readbacks.
     pub sinks: Vec<Sink>,
-    /// Whether it made new arrays, so that the same call again would need a new plan.
-    pub has_new_arrays: bool,
 }
 
 impl<'a> Call<'a> {
@@ -22,34 +20,23 @@ impl<'a> Call<'a> {
             return Ok(());
         }
         ensure!(!has_host_arrays, "host arrays cannot be recorded: pass GPU arrays");
-        for (Param { name, absent, may_be_on_host, is_formality, .. }, value) in self.params() {
-            if let (Absent::Allocated(_), Value::Absent, false) = (absent, value, is_formality) {
-                ensure!(
-                    !may_be_on_host,
-                    "a returned number needs the host, so it cannot be recorded: pass a GpuVector as {name}"
-                );
-                fail!("a new array cannot be recorded: pass one as {name}");
+        for (Param { name, absent, is_formality, .. }, value) in self.params() {
+            if let (Absent::Returned(_), Value::Absent, false) = (absent, value, is_formality) {
+                fail!("a returned number needs the host, so it cannot be recorded: pass a GpuVector as {name}");
             }
         }
         Ok(())
     }
 
     pub fn plan(mut self) -> Result<Planned<'a>> {
-        let (mut sinks, mut has_new_arrays) = (Vec::new(), false);
+        let mut sinks = Vec::new();
         for (at, param) in self.export.params().iter().enumerate() {
-            if let (Absent::Allocated(key), Kind::Array(shape), Value::Absent) =
-                (param.absent, param.kind, &self.values[at])
-            {
-                let dimensions = self.wanted(shape, 0);
-                let view = match param.may_be_on_host {
-                    true if self.work.gpu.is_recording() && param.is_formality => {
-                        View::scratch(&mut self.work, param.dtype(self.dtype), (1, 1), 1)?
-                    }
-                    true => self.returned_number(param, key, &mut sinks)?,
-                    false => self.new_array(param, key, dimensions)?,
+            if let (Absent::Returned(key), Value::Absent) = (param.absent, &self.values[at]) {
+                let view = match self.work.gpu.is_recording() && param.is_formality {
+                    true => View::scratch(&mut self.work, param.dtype(self.dtype), (1, 1), 1)?,
+                    false => self.returned_number(param, key, &mut sinks)?,
                 };
-                has_new_arrays |= !param.may_be_on_host;
-                self.values[at] = Value::Array(Array::new(view, matches!(dimensions, Dimensions::Vector(_))));
+                self.values[at] = Value::Array(Array::new(view, true));
             } else if let Value::Array(Array { view, host: Some(place), .. }) = &self.values[at]
                 && !self.work.gpu.is_rehearsing()
             {
@@ -65,7 +52,7 @@ impl<'a> Call<'a> {
             }
         }
         self.export.body.plan(&mut self.work, &self.values)?;
-        Ok(Planned { work: self.work, sinks, has_new_arrays })
+        Ok(Planned { work: self.work, sinks })
     }
 
     fn returned_number(&mut self, param: &Param, key: &'static str, sinks: &mut Vec<Sink>) -> Result<View> {
@@ -74,15 +61,5 @@ impl<'a> Call<'a> {
         self.work.read_back(&view.buffer, 0, dtype.bytes());
         sinks.push(Sink { key: Some(key), convert: self.args.values.number_reader(dtype as u32) });
         Ok(view)
-    }
-
-    fn new_array(&self, param: &Param, key: &str, dimensions: Dimensions) -> Result<View> {
-        let (dtype, (rows, cols)) = (param.dtype(self.dtype), dimensions.rows_and_cols());
-        let bytes = (u64::from(rows) * u64::from(cols)).saturating_mul(dtype.bytes());
-        check_size(self.work.gpu, key, bytes)?;
-        let buffer = self.work.gpu.allocate(bytes)?;
-        let rank = if matches!(dimensions, Dimensions::Vector(_)) { 1 } else { 2 };
-        self.args.hand_over(key, &buffer, dtype, &[rows, cols][..rank]);
-        Ok(View::new(buffer, dtype, rows, cols))
     }
 }

@@ -2,7 +2,9 @@
 
 use super::declaration::Range;
 use super::shape::{Classes, Switch};
-use super::{Absent, Argument, Array, Call, Class, Kind, Param, Value, Word, check_binding, check_size, listing};
+use super::{
+    Absent, Argument, Array, Call, Class, Content, Kind, Param, Value, Word, check_binding, check_size, listing,
+};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::kernels::Factor;
@@ -28,10 +30,10 @@ impl Call<'_> {
 
     /// Reads the argument of the next parameter.
     pub fn read_next(&mut self, param: &Param, given: Argument) -> Result {
-        let value = match (given.class, param.absent) {
-            (Class::Absent, Absent::Allowed | Absent::Allocated(_)) => Value::Absent,
-            (Class::Absent, Absent::Default(&value)) => Value::Scalar(Factor::real(param.dtype(self.dtype), value)),
-            (Class::Absent, Absent::First) => self.read(param, self.args.get(0))?,
+        let value = match (given.content, param.absent) {
+            (Content::Absent, Absent::Allowed | Absent::Returned(_)) => Value::Absent,
+            (Content::Absent, Absent::Default(&value)) => Value::Scalar(Factor::real(param.dtype(self.dtype), value)),
+            (Content::Absent, Absent::First) => self.read(param, self.args.get(0))?,
             _ => self.read(param, given)?,
         };
         self.add_value(param, value);
@@ -55,13 +57,15 @@ impl Call<'_> {
         let refuse = |wanted: &str| fail!("{name} must be {wanted}; received {}", given.summary());
         let whole = given.number().filter(|&number| f64::from(number as u32) == number).map(|number| number as u32);
         match param.kind {
-            Kind::Flag if given.class == Class::Flag => Ok(Value::Flag(given.first != 0.0)),
-            Kind::Flag => refuse("true or false"),
+            Kind::Flag => match given.content {
+                Content::Flag(flag) => Ok(Value::Flag(flag)),
+                _ => refuse("true or false"),
+            },
             Kind::Axis if matches!(whole, Some(0 | 1)) => Ok(Value::Flag(whole == Some(0))),
             Kind::Axis => refuse("0 or 1"),
             Kind::Word(words) => given.word(name, words, dtype).map(Value::Word),
             Kind::Size(_) => whole.map_or_else(|| refuse(WHOLE), |size| Ok(Value::Size(size))),
-            Kind::Scalar(_) if dtype == Dtype::U32 && given.class == Class::Number && whole.is_none() => refuse(WHOLE),
+            Kind::Scalar(_) if dtype == Dtype::U32 && given.number().is_some() && whole.is_none() => refuse(WHOLE),
             Kind::Scalar(range) => given.scalar(name, dtype, range).map(Value::Scalar),
             Kind::Numbers(count) => given.numbers(name, dtype, count).map(Value::Numbers),
             Kind::Array(shape) if param.listed => {
@@ -75,12 +79,12 @@ impl Call<'_> {
     fn read_array(&mut self, param: &Param, classes: Classes, given: &Argument) -> Result<Array> {
         let (name, accepted) = (param.name, param.accepted(self.dtype));
         let given = &given.as_rows();
-        let on_host = given.class == Class::Host && param.may_be_on_host;
-        let is_vector = given.class == Class::Vector || on_host;
+        let host_length = given.host_length().filter(|_| param.may_be_on_host);
+        let is_vector = given.vector_length().or(host_length).is_some();
         let (fits, class) = match classes {
             Classes::Vector => (is_vector, "GpuVector"),
-            Classes::Matrix => (given.class == Class::Matrix, "GpuMatrix"),
-            Classes::Either => (is_vector || given.class == Class::Matrix, "GpuVector or GpuMatrix"),
+            Classes::Matrix => (given.is_matrix(), "GpuMatrix"),
+            Classes::Either => (is_vector || given.is_matrix(), "GpuVector or GpuMatrix"),
         };
         ensure!(
             fits && accepted.contains(given.dtype),
@@ -89,8 +93,8 @@ impl Call<'_> {
             listing(&accepted.iter().map(Dtype::name).collect::<Vec<_>>(), "or"),
             given.summary()
         );
-        if on_host {
-            let view = self.room_for_host_array(name, given.dtype, given.first as u32)?;
+        if let Some(length) = host_length {
+            let view = self.room_for_host_array(name, given.dtype, length)?;
             return Ok(Array { host: Some(given.at), ..Array::new(view, true) });
         }
         let view = given.view(name)?;
@@ -126,7 +130,7 @@ const WHOLE: &str = "an integer from 0 to 4294967295";
 
 impl Argument<'_> {
     pub fn word(&self, name: &str, words: &'static [Word], dtype: Dtype) -> Result<Word> {
-        let is_given = |word: &Word| self.class == Class::Word && self.first == f64::from(*word as u8);
+        let is_given = |word: &Word| matches!(self.content, Content::Word(Some(place)) if place == *word as u8);
         let Some(word) = Word::offered(words, dtype).find(is_given) else {
             let texts: Vec<_> = Word::offered(words, dtype).map(Word::text).collect();
             fail!("{name} must be '{}'; received {}", texts.join("' or '"), self.summary());
@@ -137,7 +141,7 @@ impl Argument<'_> {
     /// A one-element GPU vector.
     pub fn element(&self, name: &str, dtype: Dtype) -> Result<View> {
         ensure!(
-            self.class == Class::Vector && self.first == 1.0 && self.dtype == dtype,
+            self.vector_length() == Some(1) && self.dtype == dtype,
             "{name} must be a {}-backed GpuVector of length 1; received {}",
             dtype.name(),
             self.summary()
@@ -147,16 +151,15 @@ impl Argument<'_> {
 
     /// A number, real or complex as `dtype` is, or a one-element GPU vector.
     fn scalar(&self, name: &str, dtype: Dtype, range: Range) -> Result<Factor> {
-        match (self.class, dtype.is_complex()) {
-            (Class::Vector, _) => return self.element(name, dtype).map(Factor::OnGpu),
-            (Class::Number, false) => {}
-            (Class::Complex, true) if self.dtype == dtype => {}
+        let (re, im) = match (self.content, dtype.is_complex()) {
+            (Content::Vector { .. }, _) => return self.element(name, dtype).map(Factor::OnGpu),
+            (Content::Number(number), false) => (number, 0.0),
+            (Content::Complex { re, im }, true) if self.dtype == dtype => (re, im),
             (_, complex) => {
                 let wanted = if complex { dtype.name().strip_suffix("Array").unwrap_or_default() } else { "number" };
                 fail!("{name} must be a {wanted} or a one-element GpuVector; received {}", self.summary());
             }
-        }
-        let (re, im) = (self.first, self.second);
+        };
         let factor = Factor::Known(dtype, dtype.encode(re, im));
         if range == Range::Any {
             return Ok(factor);
@@ -174,7 +177,7 @@ impl Argument<'_> {
 
     /// The elements of a `Float32Array` or `Float64Array` of this length.
     fn numbers(&self, name: &str, dtype: Dtype, count: u32) -> Result<Vec<f64>> {
-        let fits = self.class == Class::Host && self.dtype == dtype && self.first == f64::from(count);
+        let fits = self.host_length() == Some(count) && self.dtype == dtype;
         ensure!(fits, "{name} must be a {} of length {count}; received {}", dtype.name(), self.summary());
         let bytes = self.bytes(name, count.into())?.to_vec();
         let number = |at: usize| match dtype {

@@ -3,8 +3,8 @@
 use super::routine::Quirks;
 use crate::array::{Band, Batch, View};
 use crate::call::{
-    Absent, Argument, Array, Call, Class, Classes, Kind, Param, Size, Sizes, Switch, Value, check_binding, check_size,
-    number_text,
+    Absent, Argument, Array, Call, Classes, Content, Kind, Param, Size, Sizes, Switch, Value, check_binding,
+    check_size, number_text,
 };
 use crate::error::Result;
 
@@ -29,7 +29,7 @@ impl Form {
     /// None for a parameter that is no array, or is the number that the routine returns.
     pub fn of(param: &Param, quirks: &Quirks) -> Option<Self> {
         match (param.kind, param.absent) {
-            (_, Absent::Allocated(_)) => None,
+            (_, Absent::Returned(_)) => None,
             (Kind::Array(shape), _) if shape.classes() == Classes::Vector => Some(quirks.vectors),
             (Kind::Array(_), _) => Some(quirks.matrices),
             _ => None,
@@ -144,13 +144,12 @@ impl Given<'_> {
     }
 
     pub fn check_gpu_matrix(&self) -> Result {
-        let Some(whole) = self.gpu.as_ref().filter(|_| self.form.is_gpu_matrix()) else { return Ok(()) };
-        let (name, own_step, (rows, cols)) = (self.param.name, self.argument.step, self.stored);
+        let (Some(whole), Content::Matrix { leading, .. }) = (&self.gpu, self.argument.content) else { return Ok(()) };
+        let (name, (rows, cols)) = (self.param.name, self.stored);
         ensure!(
-            self.step == own_step,
-            "{} must match {name}.lda, which is {}",
-            self.form.step_name(name),
-            number_text(own_step)
+            self.step == f64::from(leading),
+            "{} must match {name}.lda, which is {leading}",
+            self.form.step_name(name)
         );
         ensure!(
             whole.rows >= rows && whole.cols >= cols,
@@ -170,7 +169,8 @@ impl Given<'_> {
                 one + f64::from(sizes.get(Size::BatchCount).unwrap_or(1) - 1) * self.stride
             }
         };
-        let (name, length) = (self.param.name, self.argument.first as u32);
+        let (name, length) =
+            (self.param.name, self.argument.host_length().or(self.argument.vector_length()).unwrap_or(0));
         ensure!(
             needed <= length.into(),
             "{name} does not have enough elements for the given sizes and {}: it has {length}, and needs {}",
@@ -218,7 +218,7 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
             given.check_leading_dimension(quirks, &call.sizes)?;
             given.check_gpu_matrix()?;
         }
-        extents.push(if given.argument.class == Class::Matrix { 0 } else { given.extent(&call.sizes)? });
+        extents.push(if given.argument.is_matrix() { 0 } else { given.extent(&call.sizes)? });
     }
     for (given, &extent) in arrays.iter().zip(&extents).filter(|(given, _)| given.gpu.is_none()) {
         check_size(call.work.gpu, given.param.name, u64::from(extent) * given.argument.dtype.bytes())?;

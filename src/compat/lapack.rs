@@ -26,10 +26,9 @@ const PIVOTS: Param = array("ipiv", vector(N)).of(Integers).or_on_host();
 const TAU: Param = array("tau", vector(K)).or_on_host();
 /// For the routines whose first two arguments are m and n.
 const SHORTER_SIDE: Shape = Shape::Custom(Classes::Vector, |values, _| (Dimensions::Vector(shorter(&values[..2])), ""));
-const INFO: Param =
-    array("info", Shape::Single("one number")).of(Integers).or_on_host().or_allocated("info").replaced();
+const INFO: Param = array("info", Shape::Single("one number")).of(Integers).or_returned("info").replaced();
 const ALWAYS_ZERO: Param = Param { is_formality: true, ..INFO };
-const ITER: Param = array("iter", Shape::Single("one number")).or_on_host().or_allocated("iter").replaced();
+const ITER: Param = array("iter", Shape::Single("one number")).or_returned("iter").replaced();
 const SOLUTIONS: Param = array("X", matrix(N, K)).or_on_host().replaced();
 const JOBS: &[Word] = &[Word::All, Word::Thin, Word::Overwrite, Word::NoVectors];
 
@@ -55,7 +54,7 @@ fn admit(call: &Call, arrays: &[Given], job: Job) -> Result {
         arrays.iter().filter(|given| given.param.name == "ipiv" && !given.param.is_written() && given.gpu.is_none())
     {
         let n = given.shape.0;
-        let bytes = given.argument.bytes("ipiv", n.min(given.argument.first as u32).into())?.to_vec();
+        let bytes = given.argument.bytes("ipiv", n.min(given.argument.host_length().unwrap_or(0)).into())?.to_vec();
         let highest = bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).max();
         ensure!(
             highest < Some(n.max(1)),

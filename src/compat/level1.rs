@@ -14,7 +14,7 @@ const FORWARD_ONLY: Quirks = Quirks { allows_negative_increments: false, ..LEVEL
 
 /// A number that is returned under `key`, unless the caller passes a GPU vector for it.
 const fn answer(key: &'static str) -> Param {
-    array("out", Shape::Single("one number")).or_on_host().or_allocated(key)
+    array("out", Shape::Single("one number")).or_returned(key)
 }
 
 /// The matrix that rotm's `param` stands for, column by column, or nothing for the identity.

@@ -4,7 +4,7 @@
 use super::arrays::{Form, Given};
 use super::params::LAYOUT;
 use super::routine::Quirks;
-use crate::call::{Absent, Argument, Array, Call, Class, Kind, Param, Value, Word, listing};
+use crate::call::{Absent, Argument, Array, Call, Content, Kind, Param, Value, Word, listing};
 use crate::error::Result;
 
 struct Parser<'a, 'b> {
@@ -33,11 +33,11 @@ pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Giv
         }
     }
     let layout = parser.next();
-    let has_layout = quirks.takes_layout && layout.class != Class::Absent;
+    let has_layout = quirks.takes_layout && !layout.is_absent();
     let column_major = has_layout && layout.word("layout", LAYOUT, call.dtype)? == Word::ColumnMajor;
     for given in &mut arrays {
         // A GpuMatrix knows its own layout, and so does a GpuBatch that stands for its matrices.
-        let knows_layout = given.argument.class == Class::Matrix || given.is_batch;
+        let knows_layout = given.argument.is_matrix() || given.is_batch;
         given.column_major |= column_major && !knows_layout;
         if let Kind::Array(shape) = given.param.kind {
             given.shape = call.wanted(shape, 0).rows_and_cols();
@@ -59,8 +59,8 @@ impl<'a> Parser<'a, '_> {
 
     /// The layout may take the place of a number that is left to be returned.
     fn next_for(&mut self, param: &Param) -> Argument<'a> {
-        let is_layout = self.quirks.takes_layout && self.call.args.get(self.taken).class == Class::Word;
-        if is_layout && matches!(param.absent, Absent::Allocated(_)) {
+        let is_layout = self.quirks.takes_layout && matches!(self.call.args.get(self.taken).content, Content::Word(_));
+        if is_layout && matches!(param.absent, Absent::Returned(_)) {
             self.call.args.get(usize::MAX)
         } else {
             self.next()
@@ -128,14 +128,17 @@ impl<'a> Parser<'a, '_> {
 
     fn array(&mut self, param: &'static Param, form: Form, argument: Argument<'a>) -> Result<Given<'a>> {
         let step = self.step(param, form)?;
-        let is_batch = argument.class == Class::Batch && form == Form::Batch;
-        let column_major = argument.column_major && (is_batch || argument.class == Class::Matrix);
+        let is_batch = matches!(argument.content, Content::Batch { .. }) && form == Form::Batch;
+        let column_major = argument.is_column_major() && (is_batch || argument.is_matrix());
         let argument = argument.as_vector();
         let (name, dtype) = (param.name, param.dtype(self.call.dtype));
-        let (class, class_name) =
-            if form.is_gpu_matrix() { (Class::Matrix, "GpuMatrix") } else { (Class::Vector, "GpuVector") };
-        let gpu = (argument.class == class).then(|| argument.view(name)).transpose()?;
-        let fits = argument.dtype == dtype && (gpu.is_some() || argument.class == Class::Host && param.may_be_on_host);
+        let (is_on_gpu, class_name) = match form.is_gpu_matrix() {
+            true => (argument.is_matrix(), "GpuMatrix"),
+            false => (argument.vector_length().is_some(), "GpuVector"),
+        };
+        let gpu = is_on_gpu.then(|| argument.view(name)).transpose()?;
+        let fits =
+            argument.dtype == dtype && (gpu.is_some() || argument.host_length().is_some() && param.may_be_on_host);
         let joint = if gpu.is_some() { "-backed" } else { " or" };
         ensure!(fits, "{name} must be a {}{joint} {class_name}; received {}", dtype.name(), argument.summary());
         let mut stride = 0.0;
@@ -166,7 +169,7 @@ impl<'a> Parser<'a, '_> {
         if let (Some(subject), Kind::Scalar(_)) = (self.quirks.nan_subject, param.kind) {
             ensure!(!argument.number().is_some_and(f64::is_nan), "{subject} must not be NaN");
         }
-        if matches!(param.absent, Absent::Allocated(_)) && argument.class != Class::Absent {
+        if matches!(param.absent, Absent::Returned(_)) && !argument.is_absent() {
             let out = argument.element(param.name, param.dtype(self.call.dtype))?;
             self.call.add_value(param, Value::Array(Array::new(out, true)));
             return Ok(());

@@ -53,7 +53,7 @@ pub fn result(quirks: &Quirks, call: &Call, arrays: &[Given]) -> Option<JsValue>
         outcome::set(&result, given.param.name, &values.value(given.argument.at));
     }
     for (param, value) in call.params() {
-        let Absent::Allocated(key) = param.absent else { continue };
+        let Absent::Returned(key) = param.absent else { continue };
         let bits = (quirks.empty_answer)(call).filter(|_| value.is_absent())?;
         let bytes = Uint8Array::from(bits.map(u32::to_le_bytes).as_flattened());
         let reader = values.number_reader(param.dtype(call.dtype) as u32);

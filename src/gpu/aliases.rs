@@ -11,11 +11,11 @@ fn declaration(line: &str) -> Option<(&str, &str)> {
     Some((name.trim_ascii(), meaning.trim_ascii()))
 }
 
-fn substitute(mut text: &str, aliases: &Aliases, out: &mut String) {
+fn write_expanded(mut text: &str, aliases: &Aliases, out: &mut String) {
     while !text.is_empty() {
         let (word, rest) = text.split_at(text.find(|letter| !is_in_name(letter)).unwrap_or(text.len()));
         match aliases.iter().find(|(name, _)| *name == word) {
-            Some((_, meaning)) => substitute(meaning, aliases, out),
+            Some((_, meaning)) => write_expanded(meaning, aliases, out),
             None => *out += word,
         }
         let (gap, rest) = rest.split_at(rest.find(is_in_name).unwrap_or(rest.len()));
@@ -30,7 +30,7 @@ pub fn expand(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for line in text.lines() {
         if declaration(line).is_none() {
-            substitute(line, &aliases, &mut out);
+            write_expanded(line, &aliases, &mut out);
         }
         out.push('\n');
     }

@@ -23,8 +23,8 @@ pub struct Pipeline {
     pub(super) creation: Creation,
     /// Resolves when `creation` is known.
     pub(super) known: Deferred,
-    /// The GPU's time that has gone on a slower substitute while this was not ready, as estimated.
-    pub(super) substitute_ns: Cell<u64>,
+    /// The GPU's time that has gone on a slower interim kernel while this was not ready, as estimated.
+    pub(super) interim_ns: Cell<u64>,
 }
 
 impl Pipeline {
@@ -62,7 +62,7 @@ impl Gpu {
             is_requested: Cell::default(),
             creation: Creation::default(),
             known: Deferred::new(),
-            substitute_ns: Cell::default(),
+            interim_ns: Cell::default(),
         })
     }
 

@@ -9,10 +9,9 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::buffer::LARGE;
 use super::raw::sleep;
-use super::results::{Deferred, Download, Pending};
+use super::results::{Deferred, Pending};
 use super::run::Run;
 use super::submit::Submit;
-use super::verdict::Hearing;
 use super::work::{Plan, Readback};
 use super::{Gpu, Pipeline, Pooled, Work};
 use crate::error::Result;
@@ -29,6 +28,34 @@ pub enum Queued {
     Silently,
     /// It has results or may fail, so it is worth waiting for.
     With(Pending),
+}
+
+/// What could make a plan fail once it has been queued.
+struct Hazards {
+    /// The ids of buffers that may make WebGPU drop a submit; see `Buffer::is_risky`.
+    risky_buffers: Vec<u32>,
+    /// Those that are not yet known to compile.
+    new_pipelines: Vec<Rc<Pipeline>>,
+}
+
+impl Hazards {
+    fn of(plan: &Plan) -> Self {
+        let risky_buffers = plan.uses.iter().filter(|used| used.buffer.is_risky()).map(|used| used.buffer.id).collect();
+        Self { risky_buffers, new_pipelines: plan.unconfirmed_pipelines() }
+    }
+
+    fn may_fail(&self) -> bool {
+        !self.risky_buffers.is_empty() || !self.new_pipelines.is_empty()
+    }
+}
+
+/// When the open submit is closed.
+enum Closing {
+    Now,
+    /// Once the running JavaScript has finished, so that the calls which it still makes can join.
+    AfterTick,
+    /// Once the event loop has turned, so that calls which await each other can join too.
+    AfterTurn,
 }
 
 impl Work<'_> {
@@ -59,60 +86,58 @@ impl Gpu {
         plan.uses.iter().try_for_each(|used| used.buffer.check())?;
         let timer = self.timer.as_ref().filter(|_| timed && !plan.is_empty());
         readbacks.extend(timer.map(|timer| timer.readback()));
-        let incoming: u64 = readbacks.iter().map(Readback::staged_bytes).sum();
-        ensure!(
-            incoming <= self.limits.max_buffer_size,
-            TooLarge,
-            "{incoming} bytes of results is too large for this device: maxBufferSize is {}",
-            self.limits.max_buffer_size
-        );
-        let risks: Vec<u32> =
-            plan.uses.iter().filter(|used| used.buffer.is_risky()).map(|used| used.buffer.id).collect();
-        let new_pipelines = plan.unconfirmed_pipelines();
-        new_pipelines.iter().for_each(|pipeline| self.compile(pipeline));
-        let may_fail = !risks.is_empty() || !new_pipelines.is_empty();
-        // Calls that have resolved must be able to go at any moment, so they share no submit with one that may wait.
-        let would_hold_others = may_fail && !self.open_submit.borrow().is_due;
-        if timer.is_some() || would_hold_others || !self.may_join_open_submit(&risks, incoming) {
+        let (timed, incoming_bytes) = (timer.is_some(), self.staged_bytes(&readbacks)?);
+        let hazards = Hazards::of(&plan);
+        hazards.new_pipelines.iter().for_each(|pipeline| self.compile(pipeline));
+        // A timer measures a whole submit, so a timed call starts a new one.
+        if timed || !self.may_join_open_submit(&hazards, incoming_bytes) {
             self.close_submit();
         }
 
-        let is_shared = plan.uses.iter().any(|used| used.buffer.is_shared());
         let run = Rc::new(Run::new(self.renew_buffers_of(&plan), plan));
-        self.open_submit.borrow_mut().starts_timer = timer.is_some();
-        self.add_dispatches(&run, &risks, &new_pipelines);
+        self.open_submit.borrow_mut().starts_timer = timed;
+        self.add_dispatches(&run, &hazards);
+        self.open_submit.borrow_mut().stops_timer = timed;
 
-        let mut submit = self.open_submit.borrow_mut();
-        submit.stops_timer = timer.is_some();
-        // Copies to the host come after all of a submit's dispatches. So one that reads an array must
-        // go at once, or a later call could change the array before it is copied.
-        let reads_array = readbacks.iter().any(|read| transfers.iter().all(|own| own.buffer.id != read.buffer.id));
-        submit.transfers.extend(transfers);
-        let ranges: Vec<_> = readbacks.into_iter().map(|readback| submit.add_copy(readback)).collect();
-        let has_verdicts = !run.plan.verdicts.is_empty();
-        if has_verdicts {
-            let ranges = run.plan.verdicts.iter().map(|verdict| submit.add_copy(verdict.readback())).collect();
-            let download = submit.download.get_or_insert_with(Download::new).clone();
-            submit.hearing = Some(Hearing { plan: run.plan.clone(), download, ranges });
-        }
-        let queued = if may_fail || !ranges.is_empty() {
-            let download = submit.download.get_or_insert_with(Download::new).clone();
-            Queued::With(Pending { gpu: self.clone(), run, download, ranges, timed: timer.is_some() })
+        let closing = self.closing_for(&run.plan, &hazards, &transfers, &readbacks);
+        let ranges = self.open_submit.borrow_mut().add_results(&run.plan, transfers, readbacks);
+        let queued = if hazards.may_fail() || !ranges.is_empty() {
+            let download = self.open_submit.borrow_mut().download();
+            Queued::With(Pending { gpu: self.clone(), run, download, ranges, timed })
         } else {
             Queued::Silently
         };
-        if is_shared {
-            self.last_shared_use.set(submit.number);
-        }
-        let is_watched = is_shared || matches!(queued, Queued::With(_));
-        let is_due = is_watched || submit.cost >= WORTH_A_SUBMIT || !self.outbox.is_empty();
-        drop(submit);
-        match (reads_array || has_verdicts, is_due) {
-            (true, _) => self.close_submit(),
-            (_, true) => self.close_after_tick(),
-            _ => self.close_after_turn(),
+        match closing {
+            Closing::Now => self.close_submit(),
+            Closing::AfterTick => self.close_after_tick(),
+            Closing::AfterTurn => self.close_after_turn(),
         }
         Ok(queued)
+    }
+
+    /// The room that a call's results take in a staging buffer, if the device has buffers of that size.
+    fn staged_bytes(&self, readbacks: &[Readback]) -> Result<u64> {
+        let bytes: u64 = readbacks.iter().map(Readback::staged_bytes).sum();
+        ensure!(
+            bytes <= self.limits.max_buffer_size,
+            TooLarge,
+            "{bytes} bytes of results is too large for this device: maxBufferSize is {}",
+            self.limits.max_buffer_size
+        );
+        Ok(bytes)
+    }
+
+    /// When the open submit must be closed, now that it has the last of a plan's dispatches.
+    fn closing_for(&self, plan: &Plan, hazards: &Hazards, transfers: &[Pooled], readbacks: &[Readback]) -> Closing {
+        // Copies to the host come after all of a submit's dispatches. So one that reads an array must
+        // go at once, or a later call could change the array before it is copied.
+        let reads_array = readbacks.iter().any(|read| transfers.iter().all(|own| own.buffer.id != read.buffer.id));
+        if reads_array || !plan.verdicts.is_empty() {
+            return Closing::Now;
+        }
+        let is_watched = hazards.may_fail() || !readbacks.is_empty() || plan.uses_shared_buffer();
+        let is_worth_sending = self.open_submit.borrow().cost >= WORTH_A_SUBMIT || !self.outbox.is_empty();
+        if is_watched || is_worth_sending { Closing::AfterTick } else { Closing::AfterTurn }
     }
 
     fn close_after_tick(self: &Rc<Self>) {
@@ -133,23 +158,28 @@ impl Gpu {
         }
     }
 
-    /// WebGPU drops a failed submit whole, so only calls with the same risky buffers share one: they
-    /// would fail together anyway.
-    fn may_join_open_submit(&self, risks: &[u32], incoming_bytes: u64) -> bool {
+    fn may_join_open_submit(&self, hazards: &Hazards, incoming_bytes: u64) -> bool {
         let submit = self.open_submit.borrow();
-        submit.risks == risks && submit.copied_bytes + incoming_bytes < LARGE && submit.transfers.len() < MAX_TRANSFERS
+        // The calls of a submit that is not due have resolved already. They must be able to go at any moment, so they
+        // cannot share it with one that may have to wait.
+        let would_hold_others = hazards.may_fail() && !submit.is_due;
+        // WebGPU drops a failed submit whole, so only calls with the same risky buffers share one: they would fail
+        // together anyway.
+        let has_same_risks = submit.risks == hazards.risky_buffers;
+        let has_room = submit.copied_bytes + incoming_bytes < LARGE && submit.transfers.len() < MAX_TRANSFERS;
+        !would_hold_others && has_same_risks && has_room
     }
 
     /// Closes each submit that the run fills, and leaves the last one open.
-    fn add_dispatches(self: &Rc<Self>, run: &Rc<Run>, risks: &[u32], new_pipelines: &[Rc<Pipeline>]) {
+    fn add_dispatches(self: &Rc<Self>, run: &Rc<Run>, hazards: &Hazards) {
         let (mut next, max_cost) = (0, self.tuning.borrow().submit_cost());
         let mut is_cut = false;
         loop {
             let mut submit = self.open_submit.borrow_mut();
             if submit.runs.is_empty() {
-                submit.risks = risks.to_vec();
+                submit.risks = hazards.risky_buffers.clone();
             }
-            submit.awaited.extend_from_slice(new_pipelines);
+            submit.awaited.extend_from_slice(&hazards.new_pipelines);
             let first = next;
             next = submit.fill(run, first, max_cost);
             drop(submit);
@@ -158,6 +188,9 @@ impl Gpu {
             }
             is_cut |= next > first;
             self.close_submit();
+        }
+        if run.plan.uses_shared_buffer() {
+            self.last_shared_use.set(self.open_submit.borrow().number);
         }
         // The last part of a large call may be small, but it goes when the rest has.
         if is_cut {

@@ -9,7 +9,7 @@ use super::pipeline::{MAX_PARAMS, Pipeline};
 use super::results::{Deferred, Download};
 use super::run::Run;
 use super::verdict::Hearing;
-use super::work::{Dispatch, Readback};
+use super::work::{Dispatch, Plan, Readback};
 use super::{Gpu, Pooled};
 
 /// A submit is full at this many dispatches, so that the GPU can start while later calls are still being planned.
@@ -78,8 +78,29 @@ impl Submit {
         next
     }
 
+    /// Adds all that a plan sends back to the host. Returns where each of the readbacks will be in the staging buffer.
+    pub fn add_results(
+        &mut self,
+        plan: &Rc<Plan>,
+        transfers: Vec<Pooled>,
+        readbacks: Vec<Readback>,
+    ) -> Vec<Range<u64>> {
+        self.transfers.extend(transfers);
+        let places = readbacks.into_iter().map(|readback| self.add_copy(readback)).collect();
+        if !plan.verdicts.is_empty() {
+            let ranges = plan.verdicts.iter().map(|verdict| self.add_copy(verdict.readback())).collect();
+            self.hearing = Some(Hearing { plan: plan.clone(), download: self.download(), ranges });
+        }
+        places
+    }
+
+    /// What comes back from it, for a caller who wants to wait for that.
+    pub fn download(&mut self) -> Rc<Download> {
+        self.download.get_or_insert_with(Download::new).clone()
+    }
+
     /// Returns where the bytes will be in the staging buffer.
-    pub fn add_copy(&mut self, readback: Readback) -> Range<u64> {
+    fn add_copy(&mut self, readback: Readback) -> Range<u64> {
         let place = self.copied_bytes..self.copied_bytes + readback.bytes;
         self.copied_bytes += readback.staged_bytes();
         // WebGPU checks even an empty copy, and a wrapped buffer may not allow one.

@@ -18,8 +18,8 @@ const MAX_GRID: u32 = 65_535;
 /// In one call or program. Many more would exhaust wasm's memory, which ends every later call too.
 const MAX_DISPATCHES: u64 = 1 << 22;
 
-/// Substitutes for one pipeline may take this long in all. After that, waiting for it is likely to be quicker.
-const MAX_SUBSTITUTE_NS: u64 = 250_000_000;
+/// Interim kernels for one pipeline may take this long in all. After that, waiting for it is likely to be quicker.
+const MAX_INTERIM_NS: u64 = 250_000_000;
 
 pub fn check_dispatch_count(count: u64) -> Result {
     ensure!(
@@ -69,7 +69,7 @@ impl Use {
 pub struct Plan {
     pub(super) dispatches: Vec<Rc<Dispatch>>,
     pub(super) uses: Vec<Use>,
-    /// The pipelines that it has slower substitutes for. They start compiling once it has been sent.
+    /// The pipelines that it has slower interim kernels for. They start compiling once it has been sent.
     pub(super) successors: Vec<Rc<Pipeline>>,
     /// The ways in which its data may make it fail.
     pub(super) verdicts: Vec<Verdict>,
@@ -82,6 +82,11 @@ impl Plan {
 
     pub fn uses(&self, buffer: &Buffer) -> bool {
         self.uses.iter().any(|used| used.buffer.id == buffer.id)
+    }
+
+    /// Whether it uses a buffer that the caller holds too, and so could look at.
+    pub(super) fn uses_shared_buffer(&self) -> bool {
+        self.uses.iter().any(|used| used.buffer.is_shared())
     }
 
     fn touch(&mut self, buffer: &Rc<Buffer>, reads: bool, writes: Writes) {
@@ -210,17 +215,17 @@ impl<'a> Work<'a> {
         Ok(buffer)
     }
 
-    /// Whether a substitute that takes this long should run in place of the pipeline. A program is kept, so it gets none.
-    pub fn substitutes_for(&mut self, pipeline: &Rc<Pipeline>, nanoseconds: u64) -> bool {
-        let total = pipeline.substitute_ns.get().saturating_add(nanoseconds);
+    /// Whether an interim kernel that takes this long should run in place of the pipeline. A program is kept, so it gets none.
+    pub fn allows_interim_for(&mut self, pipeline: &Rc<Pipeline>, nanoseconds: u64) -> bool {
+        let total = pipeline.interim_ns.get().saturating_add(nanoseconds);
         if pipeline.is_ready() || self.gpu.is_recording() {
             return false;
         }
-        pipeline.substitute_ns.set(total);
-        if total <= MAX_SUBSTITUTE_NS {
+        pipeline.interim_ns.set(total);
+        if total <= MAX_INTERIM_NS {
             self.plan.successors.push(pipeline.clone());
         }
-        total <= MAX_SUBSTITUTE_NS
+        total <= MAX_INTERIM_NS
     }
 
     /// Declares how the next dispatch uses a buffer, reads before writes.

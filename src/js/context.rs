@@ -37,7 +37,7 @@ impl Context {
     pub(super) fn stored_order(&self, values: &Values, numbers: &[f64]) -> Result<View> {
         let array = Arguments { values, numbers, buffers: &self.buffers }.get(0);
         let view = array.view("the array")?;
-        Ok(if array.column_major { view.transposed() } else { view })
+        Ok(if array.is_column_major() { view.transposed() } else { view })
     }
 }
 

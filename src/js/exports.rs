@@ -64,8 +64,8 @@ impl Context {
                 }
             }
         }
-        let Planned { work, sinks, has_new_arrays } = call.plan()?;
-        if (work.needs_host() || has_new_arrays) && !self.gpu.is_rehearsing() {
+        let Planned { work, sinks } = call.plan()?;
+        if work.needs_host() && !self.gpu.is_rehearsing() {
             return Ok(outcome::of(&self.gpu, work.queue(true)?, sinks));
         }
         let plan = Rc::new(work.plan);

@@ -65,12 +65,12 @@ struct Parameter {
     /// The values of a choice, or else the names of the element types that it may have.
     values: Vec<&'static str>,
     written: bool,
-    /// Whether it may be a host array; or for a result, whether that is returned as a number.
+    /// Whether it may be a host array.
     host: bool,
     listed: bool,
     optional: bool,
     named: bool,
-    /// The key that it is returned under, if it is allocated when left out.
+    /// For a number that the call returns if no GPU array is given for it: its key in the result.
     result: Option<&'static str>,
 }
 
@@ -103,7 +103,7 @@ fn parameter(param: &Param, dtypes: Dtypes) -> Parameter {
         listed: param.listed,
         optional: !matches!(param.absent, Absent::Refused),
         named: param.named,
-        result: if let Absent::Allocated(key) = param.absent { Some(key) } else { None },
+        result: if let Absent::Returned(key) = param.absent { Some(key) } else { None },
     }
 }
 

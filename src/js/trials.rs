@@ -1,22 +1,22 @@
 //! Lets tests reach what the layers below can do but no public export uses: a batch or a status in any
-//! kernel, allocated results, and formulas made at run time. None of this is in the package.
+//! kernel, and formulas made at run time. None of this is in the package.
 
 use wasm_bindgen::prelude::*;
 
 use super::context::Context;
 use crate::array::{Band, Banded};
 use crate::call::prelude::*;
-use crate::call::{Arguments, Class, Values};
+use crate::call::{Arguments, Values};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::formula::read;
-use crate::kernels::map::{copy, map};
+use crate::kernels::map::map;
 use crate::kernels::scan::scan;
 use crate::kernels::{Formula, status};
 use crate::math::products::herk;
 use crate::math::solve::trsm;
-use crate::math::{Side, lines, sorting, vectors};
+use crate::math::{Side, sorting, vectors};
 
 #[wasm_bindgen]
 impl Context {
@@ -30,19 +30,11 @@ impl Context {
     /// From now on, every call obeys the status that is the only argument here, or none if that is absent.
     pub fn obey(&self, values: &Values, numbers: &[f64]) -> Result {
         let status = Arguments { values, numbers, buffers: &self.buffers }.get(0);
-        let view = (status.class != Class::Absent).then(|| status.view("status")).transpose()?;
+        let view = (!status.is_absent()).then(|| status.view("status")).transpose()?;
         self.status.replace(view.as_ref().map(Into::into));
         self.repeats.take();
         Ok(())
     }
-}
-
-fn summarise(work: &mut Work, [x, sums, copied, first_norm, axis]: &[Value; 5]) -> Result {
-    let by_line = x.lines(axis);
-    ensure!(by_line.rows > 0, "x must have a line");
-    lines::sums(work, &by_line, sums.view())?;
-    copy(work, x.view(), copied.view())?;
-    vectors::nrm2(work, &by_line.row_range(0..1).transposed(), first_norm.view())
 }
 
 fn weighted_sum(work: &mut Work, [out, terms]: &[Value; 2]) -> Result {
@@ -77,18 +69,6 @@ fn sort_and_accumulate(work: &mut Work, [x, out]: &[Value; 2]) -> Result {
 const FLOATS: Dtypes = Dtypes::FLOATS;
 
 pub static EXPORTS: &[Export] = &[
-    export!(
-        "summarise",
-        "The sum of each line, a copy of x, and the norm of its first line.",
-        [
-            array("x", lines(M, N)).stored(FLOATS).or_on_host(),
-            array("sums", vector(M)).or_allocated("sums"),
-            array("copy", lines(M, N)).or_allocated("copy"),
-            array("norm", Shape::Single("one number")).of(RealPart).or_on_host().or_allocated("norm"),
-            axis()
-        ],
-        summarise
-    ),
     export!(
         "weightedSum",
         "out = terms[0] + 2 · terms[1] + 3 · terms[2] + …, by a formula that is written for the list.",

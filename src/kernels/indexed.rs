@@ -36,6 +36,7 @@ fn launch<'a>(
 ) -> (Launch<'a>, u64) {
     let mut launch = Launch::new(variant, rows.dtype.computed(), pack, sources);
     launch
+        .lean(pack > 1)
         .constant("THREADS", threads)
         .param("rows", rows.rows)
         .param("cols", rows.cols)
@@ -58,6 +59,7 @@ fn sum_blocks(work: &mut Work, x: &View, order: &View, levels: u32, table: &View
     for level in 1..=levels {
         let groups = (u64::from(blocks(level)) * u64::from(x.cols / pack)).div_ceil(threads.into());
         Launch::new("scatter blocks", sums.dtype, pack, &[&RUNS, &BLOCKS])
+            .lean(pack > 1)
             .constant("THREADS", threads)
             .constant("BLOCK_BITS", BLOCK_BITS)
             .constant("AHEAD", rows_ahead(work, x, table))

@@ -9,6 +9,7 @@ use crate::gpu::Work;
 use crate::shaders::formulas::moves::SAME;
 use crate::shaders::{BAND, MAP, Source};
 
+/// In f32 operations for an element. A formula that costs more gets one element to a thread; see `Map::of_cost`.
 const MOST_COST_IN_PACKS: u32 = 400;
 
 /// The settings of a map. `map` serves where the usual ones do.
@@ -58,7 +59,7 @@ impl Map {
             rows > 1 && (down || view.structure.mirror != (false, false))
         };
         let stack = if formula.operands().any(|operand| crosses(&operand.view)) { 8 } else { 1 };
-        let adjacent = stack > 1 || formula.output().view.is_packed(pack);
+        let adjacent = pack == 1 || stack > 1 || formula.output().view.is_packed(pack);
         let packs = u64::from(rows.next_multiple_of(stack)) * u64::from(cols.div_ceil(pack));
         let threads = work.tuning.threads;
         // For the watchdog: a formula has about one product for each operand past its second.
@@ -67,10 +68,10 @@ impl Map {
 
         Launch::new(if adjacent { "map adjacent" } else { "map spaced" }, scalar, pack, &[&BAND, &MAP])
             .include(sources)
+            .lean(pack > 1)
             .constant("THREADS", threads)
             .constant("STACK", stack)
             .flag("ADJACENT", adjacent)
-            .flag("BANDED", masked)
             .region((rows, cols), band)
             // Unknown to the compiler; see `opaque` in shaders/expressions/f32.wgsl.
             .param("zero", 0)

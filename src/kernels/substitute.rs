@@ -35,7 +35,6 @@ pub fn substitute(work: &mut Work, a: &View, band: Band, b: &View) -> Result {
     let memory = if turned { a.transposed() } else { a.clone() };
     Launch::new("substitute", b.dtype, pack, &[&BAND, &TURNS, if b.dtype == Dtype::F64 { &F64 } else { &BLOCKS }])
         .constant("THREADS", THREADS)
-        .flag("BANDED", true)
         .flag("UPPER", !band.is_lower())
         .flag("TURNED", turned)
         .flag("WHOLE", (wide || pack == 1) && a.rows.is_multiple_of(pack) && band.width() >= a.rows.into())

@@ -27,8 +27,8 @@ pub fn symv(work: &mut Work, a: &View, stored: Band, x: &View, formula: &Formula
     let tiles = n.div_ceil(TILE);
     let partials = View::scratch(work, Dtype::F32, (tiles, n), formula.batch_count())?;
     Launch::new("symv", Dtype::F32, 4, &[&BAND, &SYMV])
+        .lean(true)
         .constant("THREADS", 2 * TILE)
-        .flag("BANDED", true)
         .region((n, n), stored)
         .read("a", &a, true)
         .read("x", &x.transposed(), false)

@@ -117,6 +117,7 @@ impl Layer<'_> {
             _ = if self.accumulates { launch.update(out, own, false) } else { launch.write(out, own, false) };
         }
         launch
+            .lean(true)
             .constant("THREADS", THREADS)
             .constant("PARTS", stored.len() as u32)
             .constant("LANES", lanes)

@@ -2,7 +2,7 @@
 
 use super::tensor::{Shape, Tensor};
 use crate::array::{Dtype, View};
-use crate::call::{Argument, Arguments, Class, check_binding, check_size};
+use crate::call::{Argument, Arguments, Content, check_binding, check_size};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::math::expression::convert;
@@ -35,11 +35,13 @@ pub struct Call<'a> {
 }
 
 fn tensor_of(work: &Work, given: &Argument, name: &str) -> Result<Tensor> {
-    let rank = match given.class {
-        Class::Vector => 1,
-        Class::Matrix => 2,
-        Class::Batch => 3,
-        Class::List | Class::Host => fail!("{name} must be a GPU array; received {}. Use array(…)", given.summary()),
+    let rank = match given.content {
+        Content::Vector { .. } => 1,
+        Content::Matrix { .. } => 2,
+        Content::Batch { .. } => 3,
+        Content::List { .. } | Content::Host { .. } => {
+            fail!("{name} must be a GPU array; received {}. Use array(…)", given.summary())
+        }
         _ => fail!("{name} must be a GpuVector, GpuMatrix or GpuBatch; received {}", given.summary()),
     };
     let view = given.view(name)?;
@@ -51,7 +53,7 @@ fn tensor_of(work: &Work, given: &Argument, name: &str) -> Result<Tensor> {
 impl<'a> Call<'a> {
     pub fn new(name: &'static str, work: Work<'a>, args: Arguments<'a>, steps: &'a [f64]) -> Result<Self> {
         let given = args.get(0);
-        let out = (given.class != Class::Absent).then(|| tensor_of(&work, &given, "out")).transpose()?;
+        let out = (!given.is_absent()).then(|| tensor_of(&work, &given, "out")).transpose()?;
         ensure!(!given.dtype.has_blocks(), "out must not be a QuantizedMatrix, which cannot be written");
         Ok(Self { name, work, args, steps, next: 1, out, inputs: Vec::with_capacity(4), detour: None })
     }
@@ -92,15 +94,17 @@ impl<'a> Call<'a> {
 
     /// A list of sizes that JavaScript has checked, or none.
     pub fn shape(&mut self) -> Option<Shape> {
-        let list = Some(self.argument()).filter(|given| given.class == Class::List)?;
-        Some(Shape::new(&list.items().map(|size| size.first as u32).collect::<Vec<_>>()))
+        let list = Some(self.argument()).filter(|given| matches!(given.content, Content::List { .. }))?;
+        Some(Shape::new(&list.items().map(|size| size.number().unwrap_or(0.0) as u32).collect::<Vec<_>>()))
     }
 
     pub fn flag(&mut self, name: &str) -> Result<bool> {
         let given = self.argument();
-        let is_flag = matches!(given.class, Class::Flag | Class::Absent);
-        ensure!(is_flag, "{name} must be true or false; received {}", given.summary());
-        Ok(given.first != 0.0)
+        match given.content {
+            Content::Flag(flag) => Ok(flag),
+            Content::Absent => Ok(false),
+            _ => fail!("{name} must be true or false; received {}", given.summary()),
+        }
     }
 
     /// Allocates the result, or checks that `out` suits it. Returns none if it has no elements to compute.
@@ -144,7 +148,7 @@ impl<'a> Call<'a> {
     pub fn new_array(&mut self, shape: Shape, dtype: Dtype) -> Result<Tensor> {
         self.check_result(shape, dtype)?;
         let buffer = self.work.gpu.allocate(shape.len() * dtype.bytes())?;
-        self.args.hand_over("", &buffer, dtype, shape.as_slice());
+        self.args.hand_over(&buffer, dtype, shape.as_slice());
         let tensor = Tensor::dense(&View::new(buffer, dtype, 0, 0), shape);
         tensor.view.will_be_replaced(&mut self.work);
         Ok(tensor)
@@ -161,7 +165,7 @@ impl<'a> Call<'a> {
 impl Argument<'_> {
     /// The place in `Shape::sizes` of the axis that this names, if it is given. Negative ones count from the end.
     pub fn axis(&self, shape: Shape) -> Result<Option<usize>> {
-        if self.class == Class::Absent {
+        if self.is_absent() {
             return Ok(None);
         }
         let rank = shape.rank as i32;

@@ -3,27 +3,39 @@
 use super::call::{Call, Writes};
 use super::tensor::{Shape, Tensor};
 use crate::array::Dtype;
-use crate::call::{Argument, Class, number_text};
+use crate::call::{Content, number_text};
 use crate::error::Result;
 use crate::kernels::Factor;
 use crate::kernels::formula::{Input, read};
 use crate::math::expression::{Expression, convert};
 use crate::math::random::draw;
 
-/// The steps that push a value. A step is two numbers: a place in this list and the operations' after it, and
-/// then which hole, the number itself, or where in the text the operation is.
+/// The steps that push a value. JavaScript sends each step as a code and a detail. The codes count through this list
+/// and then through `OPERATIONS`. The detail is which hole, the number itself, or where an operation is in the text.
 pub const LEAVES: [&str; 4] = ["hole", "number", "row", "col"];
+const HOLE: usize = 0;
+const NUMBER: usize = 1;
+const ROW: usize = 2;
+const COLUMN: usize = 3;
 
 /// What `${…}` holds.
-enum Hole<'a> {
+enum Hole {
     Array(Tensor),
-    Number(Argument<'a>),
+    Real(f64),
+    Complex(f64, f64),
 }
 
 /// Refuses a number that would silently become infinite.
 fn check_range(number: f64, dtype: Dtype) -> Result {
     let fits = dtype.is_double() || !number.is_finite() || (number as f32).is_finite();
     ensure!(fits, "{} is past the end of Float32Array, which is 3.4e38: use Float64Array", number_text(number));
+    Ok(())
+}
+
+/// A number from a hole is a parameter and not part of the shader, since it may differ at the next call.
+fn push_number(expression: &mut Expression, dtype: Dtype, re: f64, im: f64) -> Result {
+    check_range(re, dtype).and(check_range(im, dtype))?;
+    expression.push(Input::Scalar(Factor::Known(dtype, dtype.encode(re, im))), dtype);
     Ok(())
 }
 
@@ -46,11 +58,12 @@ pub fn evaluate(call: &mut Call) -> Result {
     let mut holes = Vec::with_capacity(hole_count as usize);
     for at in 1..=hole_count {
         let given = call.argument();
-        holes.push(match given.class {
-            Class::Number | Class::Flag => Hole::Number(given),
-            Class::Complex => {
+        holes.push(match given.content {
+            Content::Number(number) => Hole::Real(number),
+            Content::Flag(flag) => Hole::Real(u8::from(flag).into()),
+            Content::Complex { re, im } => {
                 scalar = scalar.widened(Dtype::C32);
-                Hole::Number(given)
+                Hole::Complex(re, im)
             }
             _ => {
                 let tensor =
@@ -82,17 +95,14 @@ pub fn evaluate(call: &mut Call) -> Result {
     let mut expression = Expression::new(scalar, count, (rows, cols));
     for &[code, detail] in call.steps.as_chunks().0 {
         match code as usize {
-            0 => match &holes[detail as usize] {
+            HOLE => match &holes[detail as usize] {
                 Hole::Array(tensor) => expression.push(read(&tensor.spread_over(shape)), tensor.dtype().computed()),
-                Hole::Number(Argument { class, first, second, .. }) => {
-                    let dtype = if *class == Class::Complex { scalar } else { scalar.real() };
-                    check_range(*first, dtype).and(check_range(*second, dtype))?;
-                    expression.push(Input::Scalar(Factor::Known(dtype, dtype.encode(*first, *second))), dtype);
-                }
+                Hole::Real(number) => push_number(&mut expression, scalar.real(), *number, 0.0)?,
+                Hole::Complex(re, im) => push_number(&mut expression, scalar, *re, *im)?,
             },
-            1 => check_range(detail, scalar).map(|()| expression.push_constant(detail))?,
-            2 => expression.push(Input::Row, Dtype::U32),
-            3 => expression.push(Input::Column, Dtype::U32),
+            NUMBER => check_range(detail, scalar).map(|()| expression.push_constant(detail))?,
+            ROW => expression.push(Input::Row, Dtype::U32),
+            COLUMN => expression.push(Input::Column, Dtype::U32),
             code => expression
                 .apply(&mut call.work, code - LEAVES.len())
                 .map_err(|error| error.within(&format!("at character {}", detail as u32 + 1)))?,

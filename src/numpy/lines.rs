@@ -3,7 +3,6 @@
 use super::call::{Call, Writes};
 use super::tensor::{Shape, Tensor};
 use crate::array::{Dtype, View, regroup};
-use crate::call::Class;
 use crate::error::Result;
 use crate::kernels::formula::read;
 use crate::kernels::map::Map;
@@ -46,7 +45,7 @@ pub fn summarise(call: &mut Call, summary: Summary) -> Result {
     let mut x = call.tensor("x")?;
     let shape = x.shape();
     let (axis, keeps_dims, ddof) = (call.argument().axis(shape)?, call.flag("keepDims")?, call.argument());
-    let is_number = ddof.class == Class::Absent || ddof.number().is_some_and(|ddof| ddof >= 0.0);
+    let is_number = ddof.is_absent() || ddof.number().is_some_and(|ddof| ddof >= 0.0);
     ensure!(is_number, "ddof must be a number that is not negative; received {}", ddof.summary());
     let kept: &[u32] = if keeps_dims { &[1] } else { &[] };
     let result_shape = match axis {
@@ -85,7 +84,7 @@ pub fn summarise(call: &mut Call, summary: Summary) -> Result {
         Summary::Value { greatest } => statistics::extremes(work, x, greatest, false, out),
         Summary::Position { greatest } => statistics::extremes(work, x, greatest, true, out),
         Summary::Variance | Summary::Deviation => {
-            statistics::variances(work, x, (f64::from(x.cols) - ddof.first).max(0.0), out)?;
+            statistics::variances(work, x, (f64::from(x.cols) - ddof.number().unwrap_or(0.0)).max(0.0), out)?;
             if summary == Summary::Variance {
                 return Ok(());
             }

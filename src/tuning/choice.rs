@@ -39,8 +39,8 @@ choices! {
     GemmPeel = "gemm.peel", [];
     GemmPieces = "gemm.pieces", [1, 3];
     GemmRepack = "gemm.repack", [0, 1];
-    /// 1 always runs the substitute for a product's kernel, and 0 never does.
-    GemmSubstitute = "gemm.substitute", [1];
+    /// 1 always runs the interim kernel in place of a product's tuned one, and 0 never does.
+    GemmInterim = "gemm.interim", [1];
     GemmTile = "gemm.tile", [0, 1, 2, 3];
     /// The largest order of a matrix that gets the kernels for small ones, and of a leaf of divide and conquer.
     LinalgSmall = "linalg.small", [];

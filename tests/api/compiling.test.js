@@ -173,20 +173,20 @@ test("prepare refuses what would have an effect, and reports a bad call", async 
   device.destroy();
 });
 
-test("a substitute gives a product's first results, and its tuned kernel takes over", async () => {
+test("an interim kernel gives a product's first results, and its tuned kernel takes over", async () => {
   const device = await ownDevice();
   force(device, "software", 0);
-  // The profile of a real GPU stays, but not the forced choice, under which no substitute would run.
+  // The profile of a real GPU stays, but not the forced choice, under which no interim kernel would run.
   const profile = profileOf(device);
   force(device, "software");
   useProfile(device, profile);
   const [A, C] = [1, 0].map((value) => GpuMatrix.from(device, new Float32Array(400).fill(value), 20, 20));
   const call = () => sgemm(device, N, N, 20, 20, 20, 1, A, 20, A, 20, 1, C, 20);
   const labels = async () => (await dispatchesOf(device, call)).map(({ label }) => label.split(" ")[1]);
-  assert.deepStrictEqual(await labels(), ["substitute"]);
-  // Nothing asks for the tuned kernel but the substitute.
+  assert.deepStrictEqual(await labels(), ["interim"]);
+  // Nothing asks for the tuned kernel but the interim kernel.
   let calls = 2;
-  for (; (await labels())[0] === "substitute"; calls++) await turns();
+  for (; (await labels())[0] === "interim"; calls++) await turns();
   await holds(C, new Array(400).fill(20 * calls));
   device.destroy();
 });

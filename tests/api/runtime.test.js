@@ -115,18 +115,18 @@ test("grids past 65,535 workgroups are covered, and nothing beyond", async () =>
   assert.ok(wasmMemoryBytes() < 16 << 20, "the data went through wasm memory");
 });
 
-test("long work is cut into several submits, and into more on the slower substitute", async () => {
+test("long work is cut into several submits, and into more on the slower interim kernel", async () => {
   const device = await ownDevice();
   const n = 4096;
   const [a, c] = [GpuMatrix.zeros(device, n, n), GpuMatrix.zeros(device, n, n)];
   const submits = [0, 0];
-  for (const substitute of [0, 1]) {
-    force(device, "gemm.substitute", substitute);
+  for (const interim of [0, 1]) {
+    force(device, "gemm.interim", interim);
     // Counted but not run: a software adapter would take minutes.
     await patched(
       device.queue,
       "submit",
-      () => submits[substitute]++,
+      () => submits[interim]++,
       () => sgemm(device, N, N, n, n, n, 1, a, n, a, n, 0, c, n),
     );
   }

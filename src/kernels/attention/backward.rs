@@ -33,6 +33,7 @@ impl Attention<'_> {
         {
             let (count, others) = if for_keys { (self.keys.rows, queries) } else { (queries, self.keys.rows) };
             let mut launch = Launch::new("attention backward", Dtype::F32, 4, &[&BACKWARD]);
+            launch.lean(true);
             launch
                 .constant("THREADS", THREADS)
                 .constant("PACKS", packs)

@@ -135,6 +135,7 @@ impl Attention<'_> {
         let per_key = u64::from(self.head_size) * if is_few { 64 } else { 6 * u64::from(tile.queries) };
         let (variant, kernel) = if is_few { ("attention few", &FEW) } else { ("attention many", &MANY) };
         let mut launch = Launch::new(variant, Dtype::F32, 4, &[&QUERIES, kernel]);
+        launch.lean(true);
         match is_few {
             true => launch.constant("STEPS", tile.keys.div_ceil(THREADS / packs)),
             false => launch

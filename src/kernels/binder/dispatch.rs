@@ -52,41 +52,41 @@ impl Bound {
 impl Launch<'_> {
     /// Plans `groups` workgroups for each matrix of the batch, of about `group_cost` f32 operations each.
     pub fn run(&mut self, work: &mut Work, groups: u64, group_cost: u64) -> Result {
-        self.run_unless_substituted(work, groups, group_cost, None).map(drop)
+        self.run_unless_compiling(work, groups, group_cost, None).map(drop)
     }
 
-    /// The same, for a kernel that is slow to compile and has a substitute that would take `substitute_ns`. If that is
-    /// the quicker way to the result, it plans nothing, and returns true so that the caller plans the substitute.
-    pub fn run_unless_substituted(
+    /// The same, for a kernel that is slow to compile and has an interim kernel that would take `interim_ns`. If that is
+    /// the quicker way to the result, it plans nothing, and returns true so that the caller plans the interim kernel.
+    pub fn run_unless_compiling(
         &mut self,
         work: &mut Work,
         groups: u64,
         group_cost: u64,
-        substitute_ns: Option<u64>,
+        interim_ns: Option<u64>,
     ) -> Result<bool> {
         if groups == 0 {
             return Ok(false);
         }
-        let Some(bound) = self.bind_all(work, substitute_ns)? else { return Ok(true) };
+        let Some(bound) = self.bind_all(work, interim_ns)? else { return Ok(true) };
         bound.dispatch(work, groups, group_cost).map(|()| false)
     }
 
     /// For a kernel that runs many times on the same operands, which then takes far less time to plan.
     pub fn bound(&mut self, work: &mut Work) -> Result<Bound> {
-        Ok(self.bind_all(work, None)?.expect("there is no substitute"))
+        Ok(self.bind_all(work, None)?.expect("there is no interim kernel"))
     }
 
-    /// Gives nothing if the substitute should run.
-    fn bind_all(&mut self, work: &mut Work, substitute_ns: Option<u64>) -> Result<Option<Bound>> {
+    /// Gives nothing if the interim kernel should run.
+    fn bind_all(&mut self, work: &mut Work, interim_ns: Option<u64>) -> Result<Option<Bound>> {
         let count = self.slots.iter().fold(1, |most, slot| slot.view.batch.count.max(most));
-        let teamed = self.teamed;
-        self.flag("BATCHED", count > 1 || teamed).flag("TEAMED", teamed);
+        let Self { teamed, is_lean, has_band, .. } = *self;
+        self.flag("BATCHED", count > 1 || !is_lean).flag("BANDED", has_band || !is_lean).flag("TEAMED", teamed);
         let status = status::for_launch(work, count);
         let mut slots: Vec<Slot> = std::mem::take(&mut self.slots);
         if let Some(status) = &status {
             let is_written = slots.iter().any(|slot| slot.writes && slot.view.buffer.id == status.buffer.id);
             ensure!(!is_written, "a status must not be in the same buffer as an output");
-            slots.push(Slot::new(Name::Status, status, true, false, None));
+            slots.push(Slot::new(Name::Status, status, (true, false), 1, false));
         }
         if count > 1 {
             check_batch(&slots, count)?;
@@ -96,7 +96,7 @@ impl Launch<'_> {
         let params = self.pack_params(&slots, &bindings)?;
         let module = Module { launch: self, slots: &slots, bindings: &bindings, cells: &cells };
         let pipeline = work.gpu.pipeline(module.key(), &bindings, &|| module.describe())?;
-        if substitute_ns.is_some_and(|time| work.substitutes_for(&pipeline, time)) {
+        if interim_ns.is_some_and(|time| work.allows_interim_for(&pipeline, time)) {
             return Ok(None);
         }
 

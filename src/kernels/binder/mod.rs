@@ -57,6 +57,8 @@ pub struct Launch<'a> {
     formula: Option<(&'a Formula, Dtype)>,
     masked: bool,
     teamed: bool,
+    is_lean: bool,
+    has_band: bool,
 }
 
 impl<'a> Launch<'a> {
@@ -74,6 +76,8 @@ impl<'a> Launch<'a> {
             formula: None,
             masked: false,
             teamed: false,
+            is_lean: false,
+            has_band: false,
         };
         launch.include(types::arithmetic(scalar)).include(&[&shaders::GRID]).include(sources).constant("PACK", pack);
         launch
@@ -105,6 +109,7 @@ impl<'a> Launch<'a> {
 
     /// The parameters of shaders/band.wgsl.
     pub fn region(&mut self, (rows, cols): (u32, u32), band: Band) -> &mut Self {
+        self.has_band = band != Band::ALL;
         let clamp = |diagonal: i64| diagonal.clamp(-i64::from(rows), cols.into()) as u32;
         self.param("rows", rows)
             .param("cols", cols)
@@ -121,6 +126,13 @@ impl<'a> Launch<'a> {
     /// Declares that the workgroups are for the whole batch, and that the kernel shares the matrices out itself.
     pub fn teamed(&mut self) -> &mut Self {
         self.teamed = true;
+        self
+    }
+
+    /// By default one pipeline serves with or without a batch or a band, which leaves fewer to compile. The code for those
+    /// takes a few registers, and a kernel that would be slower for that is *lean*: it gets each only when it needs it.
+    pub fn lean(&mut self, is_lean: bool) -> &mut Self {
+        self.is_lean = is_lean;
         self
     }
 
@@ -163,7 +175,7 @@ impl<'a> Launch<'a> {
             Storage::Blocks { scale, decode, .. } => _ = self.include(&[decode.0.source, scale.0.source]),
             Storage::Words | Storage::Internal => {}
         }
-        self.slots.push(Slot::new(name, view, reads, writes, adjacent.then_some(self.pack)));
+        self.slots.push(Slot::new(name, view, (reads, writes), self.pack, adjacent));
         self
     }
 

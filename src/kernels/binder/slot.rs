@@ -75,11 +75,14 @@ pub struct Slot<'a> {
 }
 
 impl<'a> Slot<'a> {
-    pub fn new(name: Name, view: &'a View, reads: bool, writes: bool, adjacent_pack: Option<u32>) -> Self {
-        let wide = adjacent_pack.filter(|&pack| pack > 1 && view.is_packed(pack));
+    /// `adjacent` is as for `Launch::input`.
+    pub fn new(name: Name, view: &'a View, (reads, writes): (bool, bool), pack: u32, adjacent: bool) -> Self {
+        let wide = (adjacent && pack > 1 && view.is_packed(pack)).then_some(pack);
+        // Where a pack has only one element to load, knowing that it repeats would save nothing, and cost a pipeline.
+        let repeats = pack > 1 && view.cols > 1 && view.col_stride == 0 && view.structure.is_strided();
         let packing = match wide {
             Some(_) => Packing::Wide,
-            None if view.col_stride == 0 && view.structure.is_strided() => Packing::Repeated,
+            None if repeats => Packing::Repeated,
             None => Packing::Strided,
         };
         let cell = match view.dtype.format().bits * wide.unwrap_or(1) {

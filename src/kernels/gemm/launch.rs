@@ -1,7 +1,7 @@
 //! One dispatch of shaders/gemm/tiles.wgsl.
 
 use super::Product;
-use super::tiles::{SPEED_OF_SUBSTITUTE, Tile};
+use super::tiles::{SPEED_OF_INTERIM, Tile};
 use super::tiling::Tiling;
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
@@ -19,11 +19,11 @@ fn gap(tile: &Tile, scalar: Dtype, room: u32) -> u32 {
     if 2 * tile.depth * (tile.side() + gap) * pack_bytes <= room { gap } else { 0 }
 }
 
-/// How long the substitute would take over a product, if it is one to have a substitute.
-fn substitute_ns(tuning: &Tuning, product: &Product, batch_count: u32) -> Option<u64> {
+/// How long the interim kernel would take over a product, if the product is to have one.
+fn interim_ns(tuning: &Tuning, product: &Product, batch_count: u32) -> Option<u64> {
     let ((m, n), profile) = (product.shape(), &tuning.profile);
     let operations = f64::from(m) * f64::from(n) * f64::from(product.depth()) * f64::from(batch_count);
-    let rate = f64::from(profile.cores * profile.operations_per_core) * f64::from(SPEED_OF_SUBSTITUTE) / 100.0;
+    let rate = f64::from(profile.cores * profile.operations_per_core) * f64::from(SPEED_OF_INTERIM) / 100.0;
     // Whoever forces a choice wants to see that very kernel run.
     let is_wanted = tuning.unrolls() && !product.scalar.is_double() && !tuning.has_forced_choices();
     is_wanted.then_some((operations * product.term_cost as f64 / rate) as u64)
@@ -38,28 +38,32 @@ pub fn launch(
     formula: &Formula,
     carried: Option<(u32, &View)>,
 ) -> Result {
-    let time = substitute_ns(&work.tuning, product, formula.batch_count());
-    let is_forced = work.tuning.choose(Choice::GemmSubstitute, 0) != 0 && !product.scalar.is_double();
+    let time = interim_ns(&work.tuning, product, formula.batch_count());
+    let is_forced = work.tuning.choose(Choice::GemmInterim, 0) != 0 && !product.scalar.is_double();
     if is_forced || launch_tile(work, product, tiling, formula, carried, time)? {
-        let tiling = Tiling { tile: tiling.tile.substitute(work.tuning.threads), ..*tiling };
+        let tiling = Tiling { tile: tiling.tile.interim(work.tuning.threads), ..*tiling };
         launch_tile(work, product, &tiling, formula, carried, None)?;
     }
     Ok(())
 }
 
-/// Returns true if it has left the work to the substitute.
+/// Returns true if it has left the work to the interim kernel.
 fn launch_tile(
     work: &mut Work,
     product: &Product,
     &Tiling { ref tile, piece, at_once }: &Tiling,
     formula: &Formula,
     carried: Option<(u32, &View)>,
-    substitute_ns: Option<u64>,
+    interim_ns: Option<u64>,
 ) -> Result<bool> {
     let Product { scalar, band, a_band, .. } = *product;
     let (shape, depth) = (product.shape(), product.depth());
-    // Each operand is read in packs along whichever of its sides runs along memory.
-    let (a_along_k, b_along_k) = (product.a.view.runs_along_rows(), !product.b.view.runs_along_rows());
+    // Each operand is read in packs along whichever of its sides runs along memory. In f64 the arithmetic takes far
+    // longer than any order of loads, so one pipeline serves every transposition.
+    let (a_along_k, b_along_k) = match scalar.is_double() {
+        true => (true, false),
+        false => (product.a.view.runs_along_rows(), !product.b.view.runs_along_rows()),
+    };
     let a = if a_along_k { product.a.clone() } else { product.a.transposed() };
     let b = if b_along_k { product.b.transposed() } else { product.b.clone() };
     // Wide accesses need a pipeline of their own, which is not worth compiling for a tiny product.
@@ -67,9 +71,9 @@ fn launch_tile(
 
     let groups = tile.count(shape) * u64::from(if at_once { depth.div_ceil(piece) } else { 1 });
     let cost = u64::from(tile.side().pow(2)) * u64::from(piece) * product.term_cost;
-    // A substitute spends most of its time on loads, which the watchdog must count too.
-    let is_substitute = tile.pack == 1 && !scalar.is_double();
-    let cost = if is_substitute { cost * u64::from(100 / SPEED_OF_SUBSTITUTE) } else { cost };
+    // An interim kernel spends most of its time on loads, which the watchdog must count too.
+    let is_interim = tile.pack == 1 && !scalar.is_double();
+    let cost = if is_interim { cost * u64::from(100 / SPEED_OF_INTERIM) } else { cost };
     // With a triangle, the workgroups do half the work on average. That may only be counted on if they all
     // go in one dispatch, since one of several could get all the busy ones.
     let triangle = if a_band == Band::ALL {
@@ -103,7 +107,7 @@ fn launch_tile(
         .flag("A_ALONG_K", a_along_k)
         .flag("B_ALONG_K", b_along_k)
         .flag("UNROLLED", work.tuning.unrolls() && tile.pack > 1)
-        .flag("BANDED", band != Band::ALL)
+        .lean(tile.pack > 1)
         .flag("TRIANGULAR", a_band != Band::ALL)
         .flag("CARRIES", carried.is_some())
         .region(shape, band)
@@ -114,5 +118,5 @@ fn launch_tile(
         .input("a", &a, wide)
         .input("b", &b, wide)
         .formula(formula, scalar, wide)
-        .run_unless_substituted(work, groups, cost, substitute_ns)
+        .run_unless_compiling(work, groups, cost, interim_ns)
 }

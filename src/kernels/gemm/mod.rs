@@ -10,7 +10,7 @@ mod tiny;
 
 use self::launch::launch;
 use self::sliced::Digits;
-use self::tiling::{Problem, Tiling};
+use self::tiling::{ProductSize, Tiling};
 use super::binder::{Launch, operation_cost};
 use super::formula::Input;
 use super::map::{Map, duplicate};
@@ -120,20 +120,20 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         Kernel::Thin => return thin::multiply(work, &product, formula),
         Kernel::Tiles => {}
     }
-    let problem = Problem { scalar, shape, depth, batch_count, may_split: scalar != Dtype::U32 };
-    if let Some(digits) = Digits::choose(&work.tuning, &problem, product.normwise) {
+    let size = ProductSize { scalar, shape, depth, batch_count, may_split: scalar != Dtype::U32 };
+    if let Some(digits) = Digits::choose(&work.tuning, &size, product.normwise) {
         return digits.product(work, &product, &formula);
     }
     if batch_count > 1
         && work.status.is_none()
-        && Digits::choose(&work.tuning, &Problem { batch_count: 1, ..problem }, product.normwise).is_some()
+        && Digits::choose(&work.tuning, &ProductSize { batch_count: 1, ..size }, product.normwise).is_some()
     {
         return one_by_one(work, &product, &formula);
     }
     if let Some(parts) = peel(&work.tuning, &product, &formula) {
         return parts.into_iter().try_for_each(|(product, formula)| gemm(work, product, formula));
     }
-    let tiling = Tiling::choose(&work.tuning, &problem);
+    let tiling = Tiling::choose(&work.tuning, &size);
     // A batch would need a copy of each matrix.
     if batch_count == 1 {
         repack(work, &mut product.a, shape.1, tiling.tile.pack)?;

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::tiling::Problem;
+use super::tiling::ProductSize;
 use super::{Product, gemm};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
@@ -67,8 +67,8 @@ fn reach(rows: &Range<u32>, band: Band, cols: u32) -> Range<u32> {
     clamp(i64::from(rows.start) + band.lowest)..clamp(i64::from(rows.end) + band.highest)
 }
 
-/// One side of the product, with a line for each row of a or column of b.
-struct Side {
+/// a or b, as it is cut into digits. It has a line for each row of a, or each column of b.
+struct SlicedOperand {
     lines: View,
     band: Band,
     exponents: View,
@@ -89,17 +89,17 @@ struct Panel<'a> {
 
 impl Digits {
     /// The kind to use for a product, if slices are worth their extra passes.
-    pub fn choose(tuning: &Tuning, problem: &Problem, normwise: bool) -> Option<&'static Self> {
-        let (Problem { shape: (m, n), depth: k, .. }, profile) = (*problem, &tuning.profile);
-        if !problem.scalar.is_double() || k == 0 {
+    pub fn choose(tuning: &Tuning, size: &ProductSize, normwise: bool) -> Option<&'static Self> {
+        let (ProductSize { shape: (m, n), depth: k, .. }, profile) = (*size, &tuning.profile);
+        if !size.scalar.is_double() || k == 0 {
             return None;
         }
         // The scratch is bounded for one product, but a batch would need it for each.
         // The digits' k is not shared out, so with few elements most of the GPU would stand idle.
         let elements = u64::from(m) * u64::from(n);
-        let fills = elements * problem.scalar.bytes() / 8 >= ELEMENTS_PER_CORE * u64::from(profile.cores);
+        let fills = elements * size.scalar.bytes() / 8 >= ELEMENTS_PER_CORE * u64::from(profile.cores);
         // Normwise digits round more coarsely, so they must gain more.
-        let pays = problem.batch_count == 1
+        let pays = size.batch_count == 1
             && m.min(n) / if normwise { 2 } else { 1 } >= profile.digits_from_side
             && k >= profile.digits_from_depth
             && fills
@@ -109,37 +109,30 @@ impl Digits {
         DIGITS.get(tuning.choose(Choice::GemmDigits, preferred).checked_sub(1)? as usize)
     }
 
-    fn launch<'a>(
-        &self,
-        threads: u32,
-        variant: &'static str,
-        scalar: Dtype,
-        source: &'static Source,
-        band: Band,
-    ) -> Launch<'a> {
+    fn launch<'a>(&self, threads: u32, variant: &'static str, scalar: Dtype, source: &'static Source) -> Launch<'a> {
         let mut launch = Launch::new(variant, scalar, 1, &[&BAND, source]);
         launch.constant("THREADS", threads).constant("BITS", self.bits).constant("SLICES", self.slices);
-        launch.constant("PRECISION", self.bits * self.slices - 2).flag("BANDED", band != Band::ALL);
+        launch.constant("PRECISION", self.bits * self.slices - 2);
         launch
     }
 
-    /// Cuts these lines of one side into digits. The result has a column for each real line, and the slices one
+    /// Cuts these lines of an operand into digits. The result has a column for each real line, and the slices one
     /// below the other.
-    fn slice(&self, work: &mut Work, side: &Side, lines: &Range<u32>, ks: &Range<u32>) -> Result<View> {
-        let complex = u32::from(side.lines.dtype.is_complex());
-        let doubled = complex & u32::from(side.is_b);
+    fn slice(&self, work: &mut Work, operand: &SlicedOperand, lines: &Range<u32>, ks: &Range<u32>) -> Result<View> {
+        let complex = u32::from(operand.lines.dtype.is_complex());
+        let doubled = complex & u32::from(operand.is_b);
         let (width, words) = (count(lines) << doubled, (count(ks) << complex).div_ceil(self.per_word));
-        let digits = within(&side.digits, (self.slices + 1) * words, width);
-        self.launch(work.tuning.threads, "slice", side.lines.dtype, &SLICE, side.band)
-            .region((lines.end, ks.end), side.band)
+        let digits = within(&operand.digits, (self.slices + 1) * words, width);
+        self.launch(work.tuning.threads, "slice", operand.lines.dtype, &SLICE)
+            .region((lines.end, ks.end), operand.band)
             .param("first_line", lines.start)
             .param("first_k", ks.start)
             .param("lines", width)
             .param("words", words)
             .param("doubled", doubled)
-            .param("reversed", side.is_b.into())
-            .read("a", &side.lines, false)
-            .read("exponents", &side.exponents, false)
+            .param("reversed", operand.is_b.into())
+            .read("a", &operand.lines, false)
+            .read("exponents", &operand.exponents, false)
             .write("digits", &digits, false)
             .run(work, (width * words).div_ceil(work.tuning.threads).into(), 1 << 17)?;
         Ok(digits)
@@ -193,7 +186,7 @@ impl Digits {
                 .write("peaks", &peaks, false)
                 .run(work, peaks.len().div_ceil(threads.into()), u64::from(threads * STRETCH) * 32)?;
             product
-                .describe_a(&mut self.launch(threads, "finish", product.scalar, &FINISH, band))
+                .describe_a(&mut self.launch(threads, "finish", product.scalar, &FINISH))
                 .constant("STRETCH", STRETCH)
                 .constant("AT_ONCE", if product.scalar.is_complex() { 1 } else { 4 })
                 .region((rows.end, cols.end), band)
@@ -221,15 +214,15 @@ impl Digits {
         let batch_count = formula.batch_count();
         let exponents = View::scratch(work, Dtype::U32, (a.rows + b.cols, 1), batch_count)?;
         let all_sums = room(work, Dtype::U32x4, (height, width), batch_count)?;
-        let sides = [
-            Side {
+        let operands = [
+            SlicedOperand {
                 lines: a.clone(),
                 band: product.a_band,
                 exponents: exponents.row_range(0..a.rows),
                 digits: room(work, Dtype::U32, (words, height), batch_count)?,
                 is_b: false,
             },
-            Side {
+            SlicedOperand {
                 lines: b.transposed(),
                 band: Band::ALL,
                 exponents: exponents.row_range(a.rows..exponents.rows),
@@ -237,21 +230,22 @@ impl Digits {
                 is_b: true,
             },
         ];
-        for side in &sides {
-            let terms = Terms { band: side.band, ..Terms::of(&side.lines) };
+        for operand in &operands {
+            let terms = Terms { band: operand.band, ..Terms::of(&operand.lines) };
             let reduction =
                 Reduction { helpers: const { &[&FIELDS] }, ..Reduction::merged(&EXPONENTS, dtype, Dtype::U32) };
-            reduce(work, reduction, &terms, &keep(&side.exponents))?;
+            reduce(work, reduction, &terms, &keep(&operand.exponents))?;
         }
         for rows in spans(0..a.rows, side) {
             for cols in spans(reach(&rows, band, b.cols), side / parts) {
                 let sums = within(&all_sums, count(&rows), count(&cols) * parts);
                 let wanted = if parts == 1 { band.seen_from(rows.start, cols.start, sums.shape()) } else { Band::ALL };
                 for (at, ks) in spans(reach(&rows, product.a_band, a.cols), self.run / parts).enumerate() {
-                    let digits = [self.slice(work, &sides[0], &rows, &ks)?, self.slice(work, &sides[1], &cols, &ks)?];
+                    let digits =
+                        [self.slice(work, &operands[0], &rows, &ks)?, self.slice(work, &operands[1], &cols, &ks)?];
                     self.multiply(work, digits, &sums, wanted, at == 0)?;
                 }
-                let free = &sides[usize::from(width > height)].digits;
+                let free = &operands[usize::from(width > height)].digits;
                 self.finish(
                     work,
                     product,
@@ -268,15 +262,15 @@ impl Digits {
 mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;
 
-    use super::{Digits, Dtype, Problem, Tuning};
+    use super::{Digits, Dtype, ProductSize, Tuning};
     use crate::tuning::Profile;
 
     #[wasm_bindgen_test]
     fn the_profile_decides_whether_and_which_digits_are_used() {
         let bits = |profile, side| {
-            let problem =
-                Problem { scalar: Dtype::F64, shape: (side, side), depth: side, batch_count: 1, may_split: true };
-            Digits::choose(&Tuning::new(256, profile), &problem, false).map(|digits| digits.bits)
+            let size =
+                ProductSize { scalar: Dtype::F64, shape: (side, side), depth: side, batch_count: 1, may_split: true };
+            Digits::choose(&Tuning::new(256, profile), &size, false).map(|digits| digits.bits)
         };
         let large = Profile::LARGE_GPU;
         assert_eq!([bits(large, 406), bits(large, 407), bits(Profile::SOFTWARE, 4096)], [None, Some(11), None]);

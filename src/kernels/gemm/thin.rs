@@ -116,7 +116,7 @@ pub fn multiply(work: &mut Work, product: &Product, formula: Formula) -> Result 
             .flag("TURNED", turned)
             .flag("RAGGED", !depth.is_multiple_of(pack))
             .flag("UNROLLED", work.tuning.unrolls())
-            .flag("BANDED", product.is_banded())
+            .lean(true)
             .region((rows, cols), if turned { product.band.transposed() } else { product.band })
             .masked(product.is_banded())
             .param("depth", depth)

@@ -69,7 +69,7 @@ static FOR_DOUBLES: [Tile; 1] =
 static FOR_DOUBLES_WITH_128_THREADS: [Tile; 1] =
     [Tile { name: "gemm 8", pack: 1, seats: 8, row_seats: 8, packs: 1, depth: 4, speed: |_| 100 }];
 
-pub const SPEED_OF_SUBSTITUTE: u32 = 10;
+pub const SPEED_OF_INTERIM: u32 = 10;
 
 impl Tile {
     /// Those whose workgroups have at most `threads`. Each fits WebGPU's default 16 KiB of workgroup memory.
@@ -85,16 +85,16 @@ impl Tile {
 
     /// The tile that serves while this one compiles. Each thread has a single sum, so its shader is short. It takes the
     /// same terms in the same order and in strips of the same length, so it gives the same bits.
-    pub fn substitute(&self, threads: u32) -> Self {
+    pub fn interim(&self, threads: u32) -> Self {
         let seats = if threads < 256 { 8 } else { 16 };
         Self {
-            name: "gemm substitute",
+            name: "gemm interim",
             pack: 1,
             seats,
             row_seats: seats,
             packs: 1,
             depth: self.strip(),
-            speed: |_| SPEED_OF_SUBSTITUTE,
+            speed: |_| SPEED_OF_INTERIM,
         }
     }
 

@@ -17,7 +17,7 @@ const OVERHEAD_IN_TERMS: u64 = 32;
 
 /// What the choice depends on.
 #[derive(Clone, Copy)]
-pub struct Problem {
+pub struct ProductSize {
     pub scalar: Dtype,
     /// m × n, and k.
     pub shape: (u32, u32),
@@ -35,7 +35,7 @@ pub struct Tiling {
     pub at_once: bool,
 }
 
-impl Problem {
+impl ProductSize {
     fn output_bytes(&self) -> u64 {
         (u64::from(self.shape.0) * u64::from(self.shape.1) * self.scalar.bytes())
             .saturating_mul(self.batch_count.into())
@@ -82,35 +82,34 @@ impl Problem {
 }
 
 impl Tiling {
-    pub fn choose(tuning: &Tuning, problem: &Problem) -> Self {
-        let Problem { scalar, depth, may_split, .. } = *problem;
+    pub fn choose(tuning: &Tuning, size: &ProductSize) -> Self {
+        let ProductSize { scalar, depth, may_split, .. } = *size;
         let tiles = Tile::all(scalar, tuning.threads);
-        let is_possible = |&pieces: &u32| {
-            pieces == 1 || may_split && depth / pieces >= SHORTEST_PIECE && problem.has_room_for(pieces)
-        };
+        let is_possible =
+            |&pieces: &u32| pieces == 1 || may_split && depth / pieces >= SHORTEST_PIECE && size.has_room_for(pieces);
         let mut best = (u64::MAX, 0, 1);
         for (at, tile) in tiles.iter().enumerate() {
             // Also tried: the most pieces that give each core one workgroup, or two. One more would cost a further round.
-            let groups = problem.groups(tile).max(1);
+            let groups = size.groups(tile).max(1);
             let filling = [1, 2].map(|rounds| (rounds * u64::from(tuning.profile.cores) / groups).max(1) as u32);
             for pieces in PIECES.into_iter().chain(filling).filter(is_possible) {
-                let time = problem.nanoseconds(&tuning.profile, tile, pieces);
-                let handicap = if problem.scratch_bytes(pieces) > MODEST_SCRATCH { time / 10 } else { 0 };
+                let time = size.nanoseconds(&tuning.profile, tile, pieces);
+                let handicap = if size.scratch_bytes(pieces) > MODEST_SCRATCH { time / 10 } else { 0 };
                 best = best.min((time.saturating_add(handicap), at as u32, pieces));
             }
         }
         let (_, best_tile, best_pieces) = best;
         let mut tile = *tiles[tuning.choose(Choice::GemmTile, best_tile) as usize % tiles.len()];
         // A small team's long strips hide its waits on a core that has few workgroups. With many, short ones let more run at once.
-        if tile.row_seats < tile.seats && problem.groups(&tile) > 4 * u64::from(tuning.profile.cores) {
+        if tile.row_seats < tile.seats && size.groups(&tile) > 4 * u64::from(tuning.profile.cores) {
             tile.depth /= 2;
         }
 
         // However fast it would be, no thread may run too long. Products of digits come already cut; see sliced.rs.
         let fewest = if scalar == Dtype::U32 { 1 } else { depth.div_ceil(tuning.longest_run()) };
-        let may_run_at_once = may_split && problem.has_room_for(fewest);
+        let may_run_at_once = may_split && size.has_room_for(fewest);
         let at_once = if may_run_at_once { tuning.choose(Choice::GemmPieces, best_pieces.max(fewest)) } else { 1 };
-        let piece = problem.piece(&tile, at_once.max(fewest));
+        let piece = size.piece(&tile, at_once.max(fewest));
         Self { tile, piece, at_once: at_once >= fewest && piece < depth }
     }
 }
@@ -119,11 +118,11 @@ impl Tiling {
 mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;
 
-    use super::{Dtype, Problem, Profile, Tiling, Tuning};
+    use super::{Dtype, ProductSize, Profile, Tiling, Tuning};
 
     fn choose(profile: Profile, side: u32, depth: u32) -> Tiling {
-        let problem = Problem { scalar: Dtype::F32, shape: (side, side), depth, batch_count: 1, may_split: true };
-        Tiling::choose(&Tuning::new(256, profile), &problem)
+        let size = ProductSize { scalar: Dtype::F32, shape: (side, side), depth, batch_count: 1, may_split: true };
+        Tiling::choose(&Tuning::new(256, profile), &size)
     }
 
     #[wasm_bindgen_test]

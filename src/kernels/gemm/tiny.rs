@@ -35,7 +35,6 @@ pub fn launch(work: &mut Work, product: &Product, formula: &Formula) -> Result {
         .constant("THREADS", threads)
         .constant("STEP", step)
         .flag("TRIANGULAR", product.a_band != Band::ALL)
-        .flag("BANDED", product.is_banded())
         .region((m, n), product.band)
         .masked(product.is_banded())
         .param("count", count)

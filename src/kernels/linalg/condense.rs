@@ -17,19 +17,19 @@ use crate::shaders::linalg::{REFLECTOR, TOTALS};
 use crate::tuning::Choice;
 
 /// A row-major copy of the matrix, whose rows are padded to whole packs.
-pub struct Side {
+pub struct WorkingCopy {
     /// Afterwards, row i has the tail of its reflector, still to be multiplied by `reflectors[i][1]`.
     pub matrix: View,
     /// τ, and that scale.
     pub reflectors: View,
 }
 
-/// With one side, that is Hermitian. With two, the first is the conjugate transpose of the second. `couplings` gets β
+/// A Hermitian matrix has one copy. Any other has two, of which the first is the conjugate transpose of the second. `couplings` gets β
 /// of each step: the subdiagonal, or the diagonal and the superdiagonal in turns. `diagonal` is only for a Hermitian
 /// matrix.
-pub fn condense(work: &mut Work, sides: &[Side], diagonal: &View, couplings: &View) -> Result {
-    let View { dtype, rows: n, batch, .. } = sides[0].matrix;
-    let (threads, is_hermitian) = (work.tuning.threads, sides.len() == 1);
+pub fn condense(work: &mut Work, copies: &[WorkingCopy], diagonal: &View, couplings: &View) -> Result {
+    let View { dtype, rows: n, batch, .. } = copies[0].matrix;
+    let (threads, is_hermitian) = (work.tuning.threads, copies.len() == 1);
     let pack = if dtype.is_double() { 1 } else { 16 / dtype.bytes() as u32 };
     let padded = n.next_multiple_of(4);
     let vectors = View::scratch(work, dtype, (7, padded), batch.count)?;
@@ -38,7 +38,7 @@ pub fn condense(work: &mut Work, sides: &[Side], diagonal: &View, couplings: &Vi
         fill(work, zeroed, &Factor::real(dtype, 0.0))?;
     }
     let mut kernels = Vec::new();
-    for Side { matrix, reflectors } in sides {
+    for WorkingCopy { matrix, reflectors } in copies {
         let begin = |variant, kernel| {
             let mut launch = launch(variant, dtype, threads, pack, &[&TOTALS, &REFLECTOR, kernel]);
             launch
@@ -65,7 +65,7 @@ pub fn condense(work: &mut Work, sides: &[Side], diagonal: &View, couplings: &Vi
     }
     for step in 0..if is_hermitian { n } else { 2 * n - 1 } {
         let (line, start) = if is_hermitian { (step, step + 1) } else { (step / 2, step.div_ceil(2)) };
-        let ((reflect, sweep), length) = (&kernels[step as usize % sides.len()], n - line);
+        let ((reflect, sweep), length) = (&kernels[step as usize % copies.len()], n - line);
         let lanes = lanes(work, dtype, length, pack);
         let params = [step, line, start, lanes];
         reflect.run(work, &params, 1, cost(dtype, 8 * u64::from(length + threads)))?;

@@ -13,6 +13,19 @@ use crate::shaders::Source;
 use crate::shaders::formulas::ARITHMETIC;
 use crate::shaders::linalg::{F32, F64, FORMULAS, NUMBERS};
 
+/// What to do to a matrix with a scale, 2^power, that is kept on the GPU. Shaders multiply the power by this value and
+/// then halve it, so that a square root needs no fraction.
+#[derive(Clone, Copy)]
+pub enum Rescale {
+    Not = 0,
+    Multiply = 2,
+    /// By the square of the scale.
+    MultiplyTwice = 4,
+    Divide = -2,
+    /// By its square root, which is the scale of a Cholesky factor.
+    DivideByRoot = -1,
+}
+
 /// The files that every kernel and formula here may call into.
 pub fn helpers(scalar: Dtype) -> &'static [&'static Source] {
     match scalar.is_double() {

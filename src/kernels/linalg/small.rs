@@ -1,6 +1,6 @@
 //! Kernels for small matrices. Each does a whole job in one dispatch, with a team of threads for each matrix.
 
-use super::{cost, launch, rows, unrolls};
+use super::{Rescale, cost, launch, rows, unrolls};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
@@ -157,9 +157,9 @@ pub struct Triangles {
     pub pivots: View,
     /// Whether the exchanges come after the triangles in a solve, and in reverse, as for a transposed matrix.
     pub exchanges_last: bool,
-    /// The matrix is 2^(power · halves / 2) times the true one.
+    /// The triangles have been scaled by 2^power, and `to_true_solution` makes up for that in what is solved with them.
     pub power: View,
-    pub halves: u32,
+    pub to_true_solution: Rescale,
 }
 
 /// Whether `solve` takes these right-hand sides. A tiny system may have any number, since each has a thread.
@@ -178,7 +178,7 @@ pub fn solve(work: &mut Work, a: &Triangles, b: &View, x: &View) -> Result {
         .param("has", bits(|triangle| !triangle.is_empty()))
         .param("unit", bits(|triangle| triangle.structure.unit))
         .param("exchanges", u32::from(!a.pivots.is_empty()) << u32::from(a.exchanges_last))
-        .param("halves", a.halves);
+        .param("rescale", a.to_true_solution as u32);
     launch.read("lower", &lower, false).read("upper", &upper, false).read("pivots", &a.pivots, false);
     launch.read("power", &a.power, false).read("b", b, false).write("x", x, false);
     let columns = u64::from(x.batch.count) * u64::from(x.cols);

@@ -46,7 +46,7 @@ impl Held {
             .constant("THREADS", threads)
             .constant("TOTALS", 1)
             .constant("EACH", each)
-            .flag("BANDED", false)
+            .lean(true)
             .flag("UNROLLED", work.tuning.unrolls())
             .region(terms.a.shape(), Band::ALL)
             .param("lane_bits", lanes.ilog2())

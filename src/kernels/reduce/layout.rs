@@ -5,7 +5,7 @@ use crate::array::Dtype;
 use crate::tuning::{Choice, Tuning};
 
 /// What the decision depends on.
-pub struct Problem {
+pub struct Workload {
     pub rows: u32,
     pub length: u32,
     /// The most terms that a row has in the band.
@@ -61,17 +61,17 @@ fn power_of_two_within(count: u32, most: u32) -> u32 {
 }
 
 impl Layout {
-    pub fn choose(tuning: &Tuning, problem: &Problem, may_split: bool) -> Self {
-        let totals = problem.rows_per_thread(tuning);
-        let team = if problem.along { problem.team_along(tuning, totals) } else { problem.team_across(tuning) };
+    pub fn choose(tuning: &Tuning, workload: &Workload, may_split: bool) -> Self {
+        let totals = workload.rows_per_thread(tuning);
+        let team = if workload.along { workload.team_along(tuning, totals) } else { workload.team_across(tuning) };
         let round = LOADS_PER_ROUND * team.stride;
         let rounds = team.span.div_ceil(round).max(1);
-        let wanted = if may_split { problem.pieces(tuning, rounds, team.blocks) } else { 1 };
+        let wanted = if may_split { workload.pieces(tuning, rounds, team.blocks) } else { 1 };
         let piece = rounds.div_ceil(wanted) * round;
         Self {
-            along: problem.along,
-            pack: problem.pack,
-            unroll: problem.unroll(tuning),
+            along: workload.along,
+            pack: workload.pack,
+            unroll: workload.unroll(tuning),
             lanes: team.lanes,
             totals,
             blocks: team.blocks,
@@ -81,7 +81,7 @@ impl Layout {
     }
 }
 
-impl Problem {
+impl Workload {
     /// The workgroups that one matrix needs, for the batch to fill the GPU.
     fn enough_groups(&self, tuning: &Tuning) -> u32 {
         let wants_fewer = !self.along || self.stored.format().bits == 8;
@@ -166,12 +166,12 @@ impl Problem {
 mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;
 
-    use super::{Dtype, LOADS_PER_ROUND, Layout, MOST_ROUNDS, Problem, Tuning};
+    use super::{Dtype, LOADS_PER_ROUND, Layout, MOST_ROUNDS, Tuning, Workload};
     use crate::tuning::Profile;
 
-    fn gemv(rows: u32, length: u32, along: bool, batch_count: u32) -> Problem {
+    fn gemv(rows: u32, length: u32, along: bool, batch_count: u32) -> Workload {
         let (stored, reach) = (Dtype::F32, length);
-        Problem {
+        Workload {
             rows,
             length,
             reach,

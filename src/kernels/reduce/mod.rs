@@ -4,7 +4,7 @@
 mod held;
 mod layout;
 
-use self::layout::{Layout, Problem};
+use self::layout::{Layout, Workload};
 use super::binder::{Launch, operation_cost};
 use super::formula::Input;
 use super::map::map;
@@ -25,6 +25,8 @@ pub struct Reduction {
     pub total: Dtype,
     /// The files that those call into, besides the arithmetic of `scalar`.
     pub helpers: &'static [&'static Source],
+    /// Whether it is a small part of any job that it is in. It then takes the form that the most calls can share.
+    pub is_minor: bool,
 }
 
 impl Reduction {
@@ -34,7 +36,7 @@ impl Reduction {
     }
 
     pub fn new(sources: [&'static Source; 2], scalar: Dtype, total: Dtype) -> Self {
-        Self { sources, scalar, total, helpers: &[] }
+        Self { sources, scalar, total, helpers: &[], is_minor: false }
     }
 
     /// Σ a·b
@@ -86,7 +88,7 @@ impl Terms {
         Self { b: (&x.transposed().broadcast(terms.a.shape())).into(), ..terms }
     }
 
-    fn problem(&self, reduction: Reduction, batch_count: u32) -> Problem {
+    fn workload(&self, reduction: Reduction, batch_count: u32) -> Workload {
         let (rows, length) = self.a.shape();
         let reach = self.band.width().min(length.into()) as u32;
         // The few elements that a row has in a narrow band lie close together in either layout.
@@ -100,12 +102,13 @@ impl Terms {
         };
         // Wide loads need a pipeline of their own, which is not worth compiling for a tiny problem.
         let worthwhile = (!emulated || stored == Dtype::F64 && self.b.view.cols > 0)
+            && !reduction.is_minor
             && rows.max(length) > 16
             && memory.cols >= widest;
         let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
         let vector = &self.b.view;
         let has_common_vector = vector.row_stride == 0 && self.band == Band::ALL;
-        Problem {
+        Workload {
             rows,
             length,
             reach,
@@ -132,7 +135,7 @@ pub fn keep(totals: &View) -> Formula {
 /// The formula's operands are vectors with one element per row.
 pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Formula) -> Result {
     let count = formula.batch_count();
-    let layout = Layout::choose(&work.tuning, &terms.problem(reduction, count), true);
+    let layout = Layout::choose(&work.tuning, &terms.workload(reduction, count), true);
     let (rows, pieces) = (terms.a.shape().0, layout.pieces);
     if pieces == 1 {
         return Pass { reduction, first: None, layout: &layout, spread: false }.run(work, terms, formula);
@@ -144,7 +147,7 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
 
     Pass { reduction, first: None, layout: &layout, spread: false }.run(work, terms, &keep(&partials))?;
     let totals = Terms { b: absent(&terms.b), ..Terms::of(&partials) };
-    let layout = Layout::choose(&work.tuning, &totals.problem(reduction, count), false);
+    let layout = Layout::choose(&work.tuning, &totals.workload(reduction, count), false);
     Pass { reduction, first: Some(absent(&terms.a)), layout: &layout, spread: false }.run(work, &totals, formula)
 }
 
@@ -152,7 +155,7 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
 /// The formula may be run without the reduction's files, so it must not use their types or functions.
 pub fn reduce_and_spread(work: &mut Work, reduction: Reduction, terms: &Terms, formula: Formula) -> Result {
     let count = formula.batch_count();
-    let layout = Layout::choose(&work.tuning, &terms.problem(reduction, count), true);
+    let layout = Layout::choose(&work.tuning, &terms.workload(reduction, count), true);
     let (rows, length) = terms.a.shape();
     if let Some(held) = held::Held::choose(&work.tuning, &layout, terms) {
         return held.run(work, reduction, terms, formula);
@@ -191,11 +194,11 @@ impl Pass<'_> {
         Launch::new(variant, reduction.scalar, layout.pack, &[&BAND, &TREE, stage, kernel])
             .include(&reduction.sources)
             .include(reduction.helpers)
+            .lean(first.is_none() && !reduction.is_minor)
             .constant("THREADS", threads)
             .constant("UNROLL", layout.unroll)
             .constant("TOTALS", layout.totals)
             .flag("SPREAD", spread)
-            .flag("BANDED", terms.band != Band::ALL)
             .region(terms.a.shape(), terms.band)
             .param("lane_bits", layout.lanes.ilog2())
             .param("blocks", layout.blocks)

@@ -19,6 +19,11 @@ const MAX_ARGUMENTS: usize = 27;
 /// The most work for an element in one kernel. More would take drivers seconds to compile.
 const MAX_COST: u32 = 1 << 14;
 
+/// Arithmetic on complex numbers takes about this many times that on real ones.
+const COMPLEX_COST: u32 = 4;
+/// In choosing what to set aside, an operand counts as this much work: a kernel can bind only about eight arrays.
+const COST_OF_AN_OPERAND: u32 = MAX_COST / 8;
+
 /// A part of the expression that has a value. Its steps run from `start` to those of the next part.
 #[derive(Clone, Copy)]
 struct Part {
@@ -34,8 +39,8 @@ pub struct Expression {
     /// How many matrices the result has, and their shape. Every array has been broadcast to that.
     count: u32,
     shape: (u32, u32),
-    /// The arguments, by their numbers.
-    inputs: Vec<Input>,
+    /// The arguments, by their numbers. One is `None` once no step uses it, or if it stands for an array without elements.
+    inputs: Vec<Option<Input>>,
     steps: Vec<Step>,
     stack: Vec<Part>,
 }
@@ -55,9 +60,9 @@ impl Expression {
         self.stack[place].start..self.stack.get(place + 1).map_or(self.steps.len(), |next| next.start)
     }
 
-    fn argument(&mut self, input: Input, dtype: Dtype) -> Step {
-        let is_same = |known: &Input| match (known, &input) {
-            (Input::Read(known), Input::Read(operand)) => known.view.coincides(&operand.view),
+    fn argument(&mut self, input: Option<Input>, dtype: Dtype) -> Step {
+        let is_same = |known: &Option<Input>| match (known, &input) {
+            (Some(Input::Read(known)), Some(Input::Read(operand))) => known.view.coincides(&operand.view),
             _ => false,
         };
         let number = self.inputs.iter().position(is_same).unwrap_or(self.inputs.len());
@@ -74,7 +79,7 @@ impl Expression {
 
     /// An array, an index, or a number that may differ next time. `dtype` is what it is loaded as.
     pub fn push(&mut self, input: Input, dtype: Dtype) {
-        let step = self.argument(input, dtype);
+        let step = self.argument(Some(input), dtype);
         self.push_step(step, dtype.is_complex());
     }
 
@@ -94,7 +99,7 @@ impl Expression {
             work.gpu.limits.max_storage_buffers_per_shader_stage as usize - 1 - usize::from(work.status.is_some());
         let has_room = self.inputs.len() <= free.min(MAX_ARGUMENTS) || {
             let all = arguments(&self.steps[self.stack[first].start..]);
-            let arrays = all.iter().filter(|[number, _]| matches!(self.inputs[*number as usize], Input::Read(_)));
+            let arrays = all.iter().filter(|[number, _]| matches!(self.inputs[*number as usize], Some(Input::Read(_))));
             all.len() <= MAX_ARGUMENTS && arrays.count() <= free
         };
         has_room && self.stack[first..].iter().fold(cost, |sum, part| sum + part.cost) <= MAX_COST
@@ -103,11 +108,11 @@ impl Expression {
     /// Gives a value a kernel of its own, so that what follows only loads it.
     fn set_aside(&mut self, work: &mut Work, place: usize) -> Result {
         let (dtype, range) = (self.dtype(place), self.steps_of(place));
-        let mut input = Input::Column;
+        let mut input = None;
         if self.count > 0 && self.shape.0 > 0 && self.shape.1 > 0 {
             let values = View::scratch(work, dtype, self.shape, self.count)?;
             self.store(work, place, &values)?;
-            input = read(&values);
+            input = Some(read(&values));
         }
         self.steps[range.start] = self.argument(input, dtype);
         self.steps.drain(range.start + 1..range.end);
@@ -116,7 +121,7 @@ impl Expression {
         // This lets the scratch memory of an earlier value serve a later one.
         for (number, input) in (0..).zip(&mut self.inputs) {
             if !self.steps.iter().any(|step| step[..2] == [ARGUMENT, number]) {
-                *input = Input::Value;
+                *input = None;
             }
         }
         Ok(())
@@ -135,10 +140,12 @@ impl Expression {
             Some((_, is_complex)) if !has_complex_test => is_complex,
             _ => fail!("{} takes only real numbers: use re(), im() or abs()", operation.name.trim_end_matches('_')),
         };
-        let cost = operation.weight_for(has_complex).cost(self.scalar.is_double()) * if is_complex { 4 } else { 1 };
+        let cost =
+            operation.weight_for(has_complex).cost(self.scalar.is_double()) * if is_complex { COMPLEX_COST } else { 1 };
         while !self.fits_a_kernel(work, first, cost) {
             let size = |place: &usize| {
-                arguments(&self.steps[self.steps_of(*place)]).len() as u32 * (MAX_COST / 8) + self.stack[*place].cost
+                arguments(&self.steps[self.steps_of(*place)]).len() as u32 * COST_OF_AN_OPERAND
+                    + self.stack[*place].cost
             };
             let computed = (first..self.stack.len()).filter(|&place| self.steps_of(place).len() > 1);
             let Some(largest) = computed.max_by_key(size) else { break };
@@ -154,11 +161,11 @@ impl Expression {
         Ok(())
     }
 
-    /// Stores the value at this place of the stack. `out` may be exactly one of the operands.
+    /// Stores the value at this place of the stack. `out` must have elements, and may be exactly one of the operands.
     pub fn store(&self, work: &mut Work, place: usize, out: &View) -> Result {
         let steps = &self.steps[self.steps_of(place)];
         let mut inputs: Vec<_> =
-            arguments(steps).iter().map(|[number, _]| self.inputs[*number as usize].clone()).collect();
+            arguments(steps).iter().filter_map(|[number, _]| self.inputs[*number as usize].clone()).collect();
         let mut out = out.clone();
         if out.batch.count > 1 && !inputs.iter().any(|input| matches!(input, Input::Row)) {
             let mut views = vec![&mut out];

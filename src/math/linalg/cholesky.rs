@@ -9,10 +9,10 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Formula;
 use crate::kernels::gemm::{Product, gemm};
-use crate::kernels::linalg::{panels, small};
+use crate::kernels::linalg::{Rescale, panels, small};
 use crate::math::solve::solve;
 
-/// The lower triangle of the result is L, scaled by half the power.
+/// The lower triangle of the result is L, scaled by the square root of the matrix's scale.
 pub fn factor(work: &mut Work, a: &View, info: &View) -> Result<Scaled> {
     if small::takes(work, a.shape()) {
         let (view, power) = (room(work, a.dtype, a.shape(), a.batch.count)?, words(work, a.batch.count)?);
@@ -36,7 +36,7 @@ pub fn factor(work: &mut Work, a: &View, info: &View) -> Result<Scaled> {
 
 /// Stores the lower triangle of what `factor` gave.
 pub fn restore(work: &mut Work, factor: &Scaled, out: &View) -> Result {
-    rescale(work, &factor.view, Band::LOWER, (&factor.power, -1), out)
+    rescale(work, &factor.view, Band::LOWER, (&factor.power, Rescale::DivideByRoot), out)
 }
 
 /// out ← L, with zeros above
@@ -57,7 +57,8 @@ pub fn triangles(factor: &Scaled) -> Triangles {
 /// From the caller's L. It fails at a zero on the diagonal.
 pub fn given(work: &mut Work, l: &View, info: &View) -> Result<Triangles> {
     let lower = Triangles::given(work, &Banded { view: l.clone(), band: Band::LOWER }, info)?;
-    Ok(Triangles { upper: lower.lower.adjoint(), halves: 4, ..lower })
+    // L and its adjoint each have the whole scale.
+    Ok(Triangles { upper: lower.lower.adjoint(), to_true_solution: Rescale::MultiplyTwice, ..lower })
 }
 
 /// Replaces L by the lower triangle of A⁻¹, unless L has a zero on its diagonal.
@@ -68,5 +69,7 @@ pub fn invert(work: &mut Work, l: &View, info: &View) -> Result {
     solve(work, &Banded { view: view.clone(), band: Band::LOWER }, &inverse)?;
     let product = Product { band: Band::LOWER, ..Product::new(l.dtype, &inverse.adjoint(), &inverse) };
     gemm(work, product, Formula::store(&view))?;
-    super::unless_failed(work, info, &|work| rescale(work, &view.hermitian_if(true), Band::LOWER, (&power, 4), l))
+    super::unless_failed(work, info, &|work| {
+        rescale(work, &view.hermitian_if(true), Band::LOWER, (&power, Rescale::MultiplyTwice), l)
+    })
 }

@@ -7,12 +7,12 @@ use super::tridiagonal::Tridiagonal;
 use crate::array::{Band, Banded, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::kernels::linalg::condense::{Side, condense};
-use crate::kernels::linalg::small;
+use crate::kernels::linalg::condense::{WorkingCopy, condense};
+use crate::kernels::linalg::{Rescale, small};
 use crate::math::expression::convert;
 use crate::shaders::formulas::arithmetic;
 
-impl Side {
+impl WorkingCopy {
     pub(super) fn new(work: &mut Work, matrix: View) -> Result<Self> {
         Ok(Self { reflectors: View::scratch(work, matrix.dtype, (matrix.rows, 2), matrix.batch.count)?, matrix })
     }
@@ -42,7 +42,7 @@ impl Side {
 /// Stores values that were found for a scaled matrix, or NaN if that has failed.
 pub(super) fn store_values(work: &mut Work, values: &View, power: &View, info: &View, out: &View) -> Result {
     replace_failed(work, values, info, f64::NAN, values)?;
-    rescale(work, values, Band::ALL, (power, -2), out)
+    rescale(work, values, Band::ALL, (power, Rescale::Divide), out)
 }
 
 /// `a` is one triangle. The values ascend, and the vectors are columns. `info` is a column that is not finite, or n + 1
@@ -54,12 +54,12 @@ pub fn eigh(work: &mut Work, a: &Banded, values: &View, vectors: &View, info: &V
     }
     let Scaled { view, power } = Scaled::if_finite(work, &whole, info)?;
     let tridiagonal = Tridiagonal::new(work, values.dtype, n, whole.batch.count)?;
-    let sides = [Side::new(work, view)?];
-    condense(work, &sides, &tridiagonal.diagonal(), &tridiagonal.couplings())?;
+    let copies = [WorkingCopy::new(work, view)?];
+    condense(work, &copies, &tridiagonal.diagonal(), &tridiagonal.couplings())?;
     let found = tridiagonal.solve(work, 0..vectors.cols, info, n + 1)?;
     store_values(work, &tridiagonal.diagonal(), &power, info, values)?;
     if vectors.is_empty() {
         return Ok(());
     }
-    sides[0].reflect(work, 1, &found, info, vectors)
+    copies[0].reflect(work, 1, &found, info, vectors)
 }

@@ -98,9 +98,14 @@ pub fn replace_failed(work: &mut Work, x: &View, info: &View, replacement: f64, 
     apply(work, x.dtype, formulas::UNLESS_FAILED.writing(inputs, [out]))
 }
 
+/// A search through a matrix takes little time beside the factorisation that it serves.
+fn search(reduction: Reduction) -> Reduction {
+    Reduction { helpers: helpers(reduction.scalar), is_minor: true, ..reduction }
+}
+
 /// Gives the formula the greatest magnitude of a real or imaginary part, in each row.
 pub fn largest(work: &mut Work, a: &View, band: Band, formula: &Formula) -> Result {
-    let reduction = Reduction { helpers: helpers(a.dtype), ..Reduction::merged(&LARGEST, a.dtype, a.dtype.real()) };
+    let reduction = search(Reduction::merged(&LARGEST, a.dtype, a.dtype.real()));
     reduce(work, reduction, &Terms { band, ..Terms::of(a) }, formula)
 }
 
@@ -125,7 +130,7 @@ pub fn find(work: &mut Work, sought: Sought, x: &View, formula: &Formula) -> Res
         Sought::NotFinite => (&FIRST_NOT_FINITE, x.dtype),
         Sought::Set => (&FIRST_SET, Dtype::F32),
     };
-    let reduction = Reduction { helpers: helpers(scalar), sources: [kind, &FIRST], scalar, total: Dtype::U32 };
+    let reduction = search(Reduction::new([kind, &FIRST], scalar, Dtype::U32));
     reduce(work, reduction, &Terms::of(&x.transposed()), formula)
 }
 

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Formula;
 use crate::kernels::formula::{Input, read};
+use crate::kernels::linalg::Rescale;
 use crate::math::solve::solve;
 use crate::shaders::linalg::formulas;
 
@@ -28,13 +29,13 @@ pub fn of_full_rank(work: &mut Work, a: &View, adjoint: bool, b: &View, info: &V
         q.apply(work, true, &view)?;
         solve(work, &Banded { view: r, band: Band::UPPER }, &view.row_range(0..n))?;
         return unless_failed(work, info, &|work| {
-            let shifts = [(&power, -2), (&of_columns, 2)];
+            let shifts = [(&power, Rescale::Divide), (&of_columns, Rescale::Multiply)];
             rescale_twice(work, &view.row_range(0..n), Band::ALL, shifts, &b.row_range(0..n))?;
-            rescale(work, &view.row_range(n..long), Band::ALL, (&power, -2), &b.row_range(n..long))
+            rescale(work, &view.row_range(n..long), Band::ALL, (&power, Rescale::Divide), &b.row_range(n..long))
         });
     }
     let padded = room(work, a.dtype, b.shape(), b.batch.count)?;
-    rescale(work, &b.row_range(0..n), Band::ALL, (&of_columns, 2), &padded.row_range(0..n))?;
+    rescale(work, &b.row_range(0..n), Band::ALL, (&of_columns, Rescale::Multiply), &padded.row_range(0..n))?;
     fill_with(work, &padded.row_range(n..long), 0.0)?;
     let scaled = Scaled::by_column(work, &padded, Range::Unit, b.batch.count)?;
     solve(work, &Banded { view: r.adjoint(), band: Band::LOWER }, &scaled.view.row_range(0..n))?;
@@ -96,7 +97,7 @@ impl Truncated {
         let c = room(work, b.dtype, (self.values.rows, b.cols), x.batch.count)?;
         product(work, &self.u.adjoint(), &view, true, Formula::store(&c))?;
         let scaled = self.finish(work, &c)?;
-        rescale_twice(work, &scaled, Band::ALL, [(&power, -2), (&self.power, 2)], x)
+        rescale_twice(work, &scaled, Band::ALL, [(&power, Rescale::Divide), (&self.power, Rescale::Multiply)], x)
     }
 
     /// out ← A⁺
@@ -104,6 +105,6 @@ impl Truncated {
         let c = room(work, out.dtype, (self.u.cols, self.u.rows), out.batch.count)?;
         copy_band(work, &self.u.adjoint(), Band::ALL, &c)?;
         let scaled = self.finish(work, &c)?;
-        rescale(work, &scaled, Band::ALL, (&self.power, 2), out)
+        rescale(work, &scaled, Band::ALL, (&self.power, Rescale::Multiply), out)
     }
 }

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::formula::{Input, read};
+use crate::kernels::linalg::Rescale;
 use crate::kernels::reduce::keep;
 use crate::kernels::status::unless_set;
 use crate::math::expression::convert;
@@ -67,7 +68,13 @@ pub fn solve(work: &mut Work, a: &View, factorise: Factorise, b: &View, x: &View
             &formulas::WITH_SUCCESS.updating([Input::Value, word(step)], [&solves]),
         )?;
     }
-    rescale_twice(work, &solution, Band::ALL, [(&wanted.power, -2), (&power, 2)], &solution)?;
+    rescale_twice(
+        work,
+        &solution,
+        Band::ALL,
+        [(&wanted.power, Rescale::Divide), (&power, Rescale::Multiply)],
+        &solution,
+    )?;
     apply(work, double, formulas::UNLESS_FAILED.writing([read(b), spread(&solves, b), read(&solution)], [x]))?;
     apply(work, double, formulas::ITERATIONS.writing([read(&solves), read(&info)], [iterations]))
 }

@@ -5,6 +5,7 @@ use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::formula::{Input, read};
+use crate::kernels::linalg::Rescale;
 use crate::kernels::reduce::keep;
 use crate::shaders::linalg::formulas;
 
@@ -27,23 +28,23 @@ pub struct Scaled {
     pub power: View,
 }
 
-/// A power, and how many halves of it to scale by.
-pub type Shift<'a> = (&'a View, i32);
+/// The power of a scale, which is one number, a row or a column; and what to do with that scale.
+pub type Shift<'a> = (&'a View, Rescale);
 
-/// out ← x · 2^(both shifts), within the band. Each power is one number, a row or a column.
-pub fn rescale_twice(work: &mut Work, x: &View, band: Band, [(p, a), (q, b)]: [Shift; 2], out: &View) -> Result {
-    let inputs = [read(x), spread(p, x), word(a), spread(q, x), word(b)];
+/// out ← x after both shifts, within the band. They are made at once, so nothing overflows between them.
+pub fn rescale_twice(work: &mut Work, x: &View, band: Band, [first, second]: [Shift; 2], out: &View) -> Result {
+    let inputs = [read(x), spread(first.0, x), word(first.1 as i32), spread(second.0, x), word(second.1 as i32)];
     apply_to(work, x.dtype, band, formulas::RESCALED.writing(inputs, [out]))
 }
 
 pub fn rescale(work: &mut Work, x: &View, band: Band, shift: Shift, out: &View) -> Result {
-    rescale_twice(work, x, band, [shift, (shift.0, 0)], out)
+    rescale_twice(work, x, band, [shift, (shift.0, Rescale::Not)], out)
 }
 
 impl Scaled {
     fn new(work: &mut Work, a: &View, band: Band, power: View, count: u32) -> Result<Self> {
         let view = room(work, a.dtype, a.shape(), count)?;
-        rescale(work, a, band, (&power, 2), &view)?;
+        rescale(work, a, band, (&power, Rescale::Multiply), &view)?;
         Ok(Self { view, power })
     }
 
@@ -80,12 +81,12 @@ impl Scaled {
 
     /// Stores the band at its true size.
     pub fn restore(&self, work: &mut Work, band: Band, out: &View) -> Result {
-        rescale(work, &self.view, band, (&self.power, -2), out)
+        rescale(work, &self.view, band, (&self.power, Rescale::Divide), out)
     }
 
     /// Stores LU or QR factors, of which only the upper triangle has the matrix's scale.
     pub fn restore_factors(&self, work: &mut Work, out: &View) -> Result {
         self.restore(work, Band::UPPER, out)?;
-        rescale(work, &self.view, Band::BELOW, (&self.power, 0), out)
+        rescale(work, &self.view, Band::BELOW, (&self.power, Rescale::Not), out)
     }
 }

@@ -8,7 +8,7 @@ use super::tridiagonal::Tridiagonal;
 use crate::array::{Band, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::kernels::linalg::condense::{Side, condense};
+use crate::kernels::linalg::condense::{WorkingCopy, condense};
 use crate::kernels::linalg::small;
 use crate::shaders::linalg::formulas;
 
@@ -67,14 +67,14 @@ impl Svd<'_> {
         let adjoint = room(work, a.dtype, a.shape(), count)?;
         copy_band(work, &view.adjoint(), Band::ALL, &adjoint)?;
         let tridiagonal = Tridiagonal::new(work, real, 2 * n, count)?;
-        let sides = [Side::new(work, adjoint)?, Side::new(work, view)?];
-        condense(work, &sides, &a.absent(real), &tridiagonal.couplings())?;
+        let copies = [WorkingCopy::new(work, adjoint)?, WorkingCopy::new(work, view)?];
+        condense(work, &copies, &a.absent(real), &tridiagonal.couplings())?;
         let wanted = if self.u.is_empty() && self.v.is_empty() { n..n } else { n..2 * n };
         let found = tridiagonal.solve(work, wanted, self.info, n + 1)?;
         let values = tridiagonal.diagonal().row_range(n..2 * n).upside_down();
         apply(work, real, formulas::NOT_NEGATIVE.updating([], [&values]))?;
         store_values(work, &values, &power, self.info, self.values)?;
-        for (side, out, first, skipped) in [(&sides[0], self.u, 1, 0), (&sides[1], self.v, 0, 1)] {
+        for (copy, out, first, skipped) in [(&copies[0], self.u, 1, 0), (&copies[1], self.v, 0, 1)] {
             if out.is_empty() {
                 continue;
             }
@@ -86,7 +86,7 @@ impl Svd<'_> {
                 &descending.arranged((n, n), (2 * descending.row_stride, descending.col_stride)),
                 &vectors,
             )?;
-            side.reflect(work, skipped, &vectors, self.info, out)?;
+            copy.reflect(work, skipped, &vectors, self.info, out)?;
         }
         Ok(())
     }

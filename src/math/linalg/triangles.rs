@@ -6,7 +6,7 @@ use crate::array::{Band, Banded, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 pub use crate::kernels::linalg::small::Triangles;
-use crate::kernels::linalg::{panels, small};
+use crate::kernels::linalg::{Rescale, panels, small};
 use crate::kernels::reduce::keep;
 use crate::math::solve::solve;
 
@@ -20,7 +20,14 @@ impl Triangles {
     pub fn single(Scaled { view, power }: &Scaled, band: Band) -> Self {
         let none = view.absent(view.dtype);
         let (lower, upper) = if band.is_lower() { (view.clone(), none) } else { (none, view.clone()) };
-        Self { lower, upper, pivots: view.absent(Dtype::U32), exchanges_last: false, power: power.clone(), halves: 2 }
+        Self {
+            lower,
+            upper,
+            pivots: view.absent(Dtype::U32),
+            exchanges_last: false,
+            power: power.clone(),
+            to_true_solution: Rescale::Multiply,
+        }
     }
 
     /// Of a triangle as the caller has it. With a unit diagonal it cannot be scaled, and cannot be singular.
@@ -69,8 +76,14 @@ impl Triangles {
         }
         exchange(work, true)?;
         match self.power.is_empty() {
-            true => rescale(work, &view, Band::ALL, (&power, -2), x),
-            false => rescale_twice(work, &view, Band::ALL, [(&power, -2), (&self.power, self.halves as i32)], x),
+            true => rescale(work, &view, Band::ALL, (&power, Rescale::Divide), x),
+            false => rescale_twice(
+                work,
+                &view,
+                Band::ALL,
+                [(&power, Rescale::Divide), (&self.power, self.to_true_solution)],
+                x,
+            ),
         }
     }
 

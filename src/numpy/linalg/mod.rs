@@ -5,7 +5,6 @@ mod problem;
 use self::problem::{Each, Failure, Problem, as_batch};
 use super::call::Call;
 use crate::array::{Band, Banded, Dtype, View};
-use crate::call::Class;
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::math::expression::convert;
@@ -22,7 +21,7 @@ pub fn cholesky(call: &mut Call) -> Result {
 }
 
 fn system(call: &mut Call, name: &str) -> Result<Problem> {
-    Problem::square(call, name, Job::Copy)?.with_sides(call, Job::Copy)?.with_info(call)
+    Problem::square(call, name, Job::Copy)?.with_right_hand_sides(call, Job::Copy)?.with_info(call)
 }
 
 /// `triangles` gets the matrix and its status.
@@ -33,7 +32,7 @@ fn solve_by(
 ) -> Result {
     let x = problem.result(call, problem.solutions(), problem.dtype)?;
     problem.solve(call, Failure::Singular, &|work, a, info| {
-        let b = problem.sides(work)?;
+        let b = problem.right_hand_sides(work)?;
         triangles(work, a, info)?.solve(work, &b, &x)
     })
 }
@@ -61,7 +60,7 @@ pub fn lu_solve(call: &mut Call) -> Result {
         pivots.shape()
     );
     let pivots = as_batch(&pivots, problem.is_batch());
-    let problem = problem.with_sides(call, Job::Copy)?.with_info(call)?;
+    let problem = problem.with_right_hand_sides(call, Job::Copy)?.with_info(call)?;
     solve_by(call, &problem, &|work, factors, info| lu::given(work, factors, &pivots, info))
 }
 
@@ -130,11 +129,7 @@ fn truncate(
 ) -> Result {
     let given = call.argument();
     let rcond = given.number().filter(|rcond| (0.0..=1.0).contains(rcond));
-    ensure!(
-        rcond.is_some() || given.class == Class::Absent,
-        "rcond must be a number from 0 to 1; received {}",
-        given.summary()
-    );
+    ensure!(rcond.is_some() || given.is_absent(), "rcond must be a number from 0 to 1; received {}", given.summary());
     let out = problem.result(call, each, dtype)?;
     if problem.is_empty() {
         fill_with(&mut call.work, &out, 0.0)?;
@@ -146,9 +141,9 @@ fn truncate(
 }
 
 pub fn lstsq(call: &mut Call) -> Result {
-    let problem = Problem::new(call, "A", Job::Svd)?.with_sides(call, Job::Svd)?.with_info(call)?;
+    let problem = Problem::new(call, "A", Job::Svd)?.with_right_hand_sides(call, Job::Svd)?.with_info(call)?;
     truncate(call, &problem, problem.solutions(), problem.dtype, &|work, svd, x| {
-        let b = problem.sides(work)?;
+        let b = problem.right_hand_sides(work)?;
         svd.solve(work, &b, x)
     })
 }

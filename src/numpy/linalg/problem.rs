@@ -1,7 +1,6 @@
 //! Reads the matrices of a `linalg` function, makes its results, and decides where its status goes.
 
 use crate::array::{Dtype, View};
-use crate::call::Class;
 use crate::error::{Code, Error, Result};
 use crate::gpu::Work;
 use crate::math::linalg::fill_with;
@@ -60,7 +59,7 @@ impl Problem {
     }
 
     /// Reads B.
-    pub fn with_sides(mut self, call: &mut Call, job: Job) -> Result<Self> {
+    pub fn with_right_hand_sides(mut self, call: &mut Call, job: Job) -> Result<Self> {
         let mut b = call.uncopied("B")?;
         let (shapes, is_vector) = ((self.a.shape(), b.shape()), b.rank == 1);
         if is_vector {
@@ -96,11 +95,11 @@ impl Problem {
     /// Reads the option `info`.
     pub fn with_info(mut self, call: &mut Call) -> Result<Self> {
         let (given, count) = (call.argument(), self.a.view.batch.count);
-        if given.class == Class::Absent {
+        if given.is_absent() {
             return Ok(self);
         }
         ensure!(
-            (given.class, given.dtype, given.first) == (Class::Vector, Dtype::U32, count.into()),
+            given.vector_length() == Some(count) && given.dtype == Dtype::U32,
             "info must be a GpuVector of Uint32Array with an element for each matrix, which makes {count}; received {}",
             given.summary()
         );
@@ -164,7 +163,7 @@ impl Problem {
         self.converted(work, &self.a)
     }
 
-    pub fn sides(&self, work: &mut Work) -> Result<View> {
+    pub fn right_hand_sides(&self, work: &mut Work) -> Result<View> {
         self.converted(work, self.b.as_ref().map_or(&self.a, |(b, _)| b))
     }
 

@@ -53,23 +53,23 @@ const CASES = {
 };
 
 for (const [name, [setUp, choices = {}]] of Object.entries(CASES)) {
-  test(`${name}: the substitute gives the same bits`, async () => {
+  test(`${name}: the interim kernel gives the same bits`, async () => {
     const device = await ownDevice();
     const matrix = (type, rows, cols) => GpuMatrix.from(device, NUMBERS[type](rows * cols), rows, cols);
     for (const [choice, value] of Object.entries(choices)) force(device, choice, value);
     if (choices["gemm.digits"] && !hasPackedDot()) force(device, "gemm.digits", 1);
     const results = [];
-    for (const substitute of [0, 1]) {
-      force(device, "gemm.substitute", substitute);
+    for (const interim of [0, 1]) {
+      force(device, "gemm.interim", interim);
       const [output, call] = setUp(device, matrix);
       const before = JSON.stringify([...(await output.read())]);
       const labels = (await dispatchesOf(device, call)).map(({ label }) => label);
       assert.strictEqual(
-        labels.some((label) => label.startsWith("gemm substitute")),
-        substitute === 1,
+        labels.some((label) => label.startsWith("gemm interim")),
+        interim === 1,
       );
       results.push(JSON.stringify([...(await output.read())]));
-      assert.ok(results[substitute] !== before && !results[substitute].includes("null"), "nothing was computed");
+      assert.ok(results[interim] !== before && !results[interim].includes("null"), "nothing was computed");
     }
     assert.ok(results[0] === results[1], "they differ");
     device.destroy();
