@@ -51,21 +51,9 @@ export async function buildPackage(quick) {
   }
   cpSync(join(TEMPLATE, "globals.d.ts"), join(DIST, "globals.d.ts"));
 
-  const within = (/** @type {string} */ folder) =>
-    readdirSync(join(TEMPLATE, folder))
-      .filter((name) => /^\w+\.js$/.test(name))
-      .map((name) => `${folder}/${name}`);
-  const entries = [
-    "index.js",
-    "internals.js",
-    "random.js",
-    "generated/nn.js",
-    "math/index.js",
-    ...within("classes"),
-    ...within("generated/routines"),
-  ];
-  // It needs packages that a first run installs after this file is loaded.
-  const { bundle, bundleForTrials } = await import("./bundle.js");
-  await bundle(TEMPLATE, DIST, entries);
+  // These need packages that a first run installs after this file is loaded.
+  const [{ writeModules }, { bundle, bundleForTrials }] = [await import("./modules.js"), await import("./bundle.js")];
+  await writeModules(TEMPLATE, DIST);
+  await bundle(TEMPLATE, DIST);
   await bundleForTrials(TEMPLATE, join(core, "development"), moduleOf(signatures.trials), join(ROOT, "target/trials"));
 }

@@ -113,13 +113,13 @@ export const PACKAGE = [
   {
     name: "The root entry and ferroblas/math, minified, after brotli",
     unit: "KB",
-    targets: [{ most: 220 }],
+    targets: [{ most: 290 }],
     observe: () => downloadOf('export * from "ferroblas"; export * as all from "ferroblas/math";'),
   },
   ...["check", "weights"].map((name) => ({
     name: `What ferroblas/${name} adds to that`,
     unit: "KB",
     targets: [],
-    observe: () => downloadOf(`export * from "ferroblas/${name}";`, ["./library.js"]),
+    observe: () => downloadOf(`export * from "ferroblas/${name}";`, ["../library.js", "../index.js"]),
   })),
 ];

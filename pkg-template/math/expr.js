@@ -43,7 +43,7 @@ function into(out) {
  * @function
  * @type {import("./types.js").Expr}
  */
-export const expr = Object.assign(
+export const expr = /* @__PURE__ */ Object.assign(
   (/** @type {unknown} */ text, /** @type {unknown[]} */ ...holes) => evaluate(undefined, text, holes),
   { into },
 );

@@ -22,63 +22,63 @@ const reduction = (name, ...more) => declared(name, 1, "axis", "keepDims", ...mo
  * @function
  * @type {T.Reduction<"sum">}
  */
-export const sum = reduction("sum");
+export const sum = /* @__PURE__ */ reduction("sum");
 
 /**
  * The mean along `axis`, or of the whole array.
  * @function
  * @type {T.Reduction<"sum">}
  */
-export const mean = reduction("mean");
+export const mean = /* @__PURE__ */ reduction("mean");
 
 /**
  * The sum of squared deviations from the mean, divided by their number less `ddof`, which is 0 by default.
  * @function
  * @type {T.Reduction<"size", import("../arrays/dtypes.js").HostArray, { ddof?: number }>}
  */
-export const variance = reduction("variance", "ddof");
+export const variance = /* @__PURE__ */ reduction("variance", "ddof");
 
 /**
  * The square root of `variance`.
  * @function
  * @type {typeof variance}
  */
-export const std = reduction("std", "ddof");
+export const std = /* @__PURE__ */ reduction("std", "ddof");
 
 /**
  * The square root of the sum of squares, with no overflow on the way.
  * @function
  * @type {T.Reduction<"size">}
  */
-export const norm = reduction("norm");
+export const norm = /* @__PURE__ */ reduction("norm");
 
 /**
  * The least element, or NaN if there is one.
  * @function
  * @type {T.Reduction<"element", T.RealArray>}
  */
-export const min = reduction("min");
+export const min = /* @__PURE__ */ reduction("min");
 
 /**
  * The greatest element, or NaN if there is one.
  * @function
  * @type {typeof min}
  */
-export const max = reduction("max");
+export const max = /* @__PURE__ */ reduction("max");
 
 /**
  * The first position of what `min` gives. Without `axis` it counts row after row.
  * @function
  * @type {T.Reduction<"position", T.RealArray>}
  */
-export const argmin = reduction("argmin");
+export const argmin = /* @__PURE__ */ reduction("argmin");
 
 /**
  * The first position of what `max` gives. Without `axis` it counts row after row.
  * @function
  * @type {typeof argmin}
  */
-export const argmax = reduction("argmax");
+export const argmax = /* @__PURE__ */ reduction("argmax");
 
 /**
  * Running sums along `axis`. Without one they go through the whole array, row after row, and are a vector.
@@ -86,21 +86,21 @@ export const argmax = reduction("argmax");
  * @type {<A extends T.Operand, Along extends T.Axis<T.RankOf<A>> | undefined = undefined>(
  *   x: A, options?: { axis?: Along } & T.Into<T.Accumulated<A, Along>>) => T.Accumulated<A, Along>}
  */
-export const cumsum = declared("cumsum", 1, "axis");
+export const cumsum = /* @__PURE__ */ declared("cumsum", 1, "axis");
 
 /**
  * Sorts along `axis`, by default the last: ascending, with NaN at the end.
  * @function
  * @type {T.Sorting<"element">}
  */
-export const sort = declared("sort", 1, "axis");
+export const sort = /* @__PURE__ */ declared("sort", 1, "axis");
 
 /**
  * The positions of the elements in the order of `sort`. Equal elements keep their order.
  * @function
  * @type {T.Sorting<"position">}
  */
-export const argsort = declared("argsort", 1, "axis");
+export const argsort = /* @__PURE__ */ declared("argsort", 1, "axis");
 
 /**
  * Picks along `axis`, or from the whole array, row after row. An index out of range gives NaN, or 2³² − 1 for integers.
@@ -110,14 +110,14 @@ export const argsort = declared("argsort", 1, "axis");
  *   x: A, indices: Indices, options?: { axis?: Along } & T.Into<T.Taken<A, Indices, Along>>
  * ) => T.Taken<A, Indices, Along>}
  */
-export const take = declared("take", 2, "axis");
+export const take = /* @__PURE__ */ declared("take", 2, "axis");
 
 /**
  * The matrix product, as NumPy's `@`. A vector is a row on the left and a column on the right.
  * @function
  * @type {<A extends T.Operand, B extends T.Operand>(a: A, b: B, options?: T.Into<T.Product<A, B>>) => T.Product<A, B>}
  */
-export const matmul = declared("matmul", 2);
+export const matmul = /* @__PURE__ */ declared("matmul", 2);
 
 /**
  * Joins arrays along `axis`, by default the first.

@@ -1,4 +1,7 @@
 // `ferroblas/math`: numerical code as in NumPy. Each function checks its arguments, queues its work and returns an array.
+//
+// A bundler drops the functions that a program does not import. It would keep any that is made by a call at the top of a
+// file, so those calls are marked as pure.
 
 export { GpuBatch } from "../classes/GpuBatch.js";
 export { GpuMatrix } from "../classes/GpuMatrix.js";

@@ -28,14 +28,14 @@ const several =
  * @function
  * @type {T.OfMatrix}
  */
-export const cholesky = declared("cholesky", 1, "info");
+export const cholesky = /* @__PURE__ */ declared("cholesky", 1, "info");
 
 /**
  * X for which A·X = B, given `cholesky(A)`.
  * @function
  * @type {T.Solver}
  */
-export const choleskySolve = declared("choleskySolve", 2, "info");
+export const choleskySolve = /* @__PURE__ */ declared("choleskySolve", 2, "info");
 
 /**
  * LU with partial pivoting. `LU` holds U, and below it L without its diagonal of ones. Row k was exchanged with row
@@ -43,9 +43,9 @@ export const choleskySolve = declared("choleskySolve", 2, "info");
  * @function
  * @type {T.Lu}
  */
-export const lu = several("lu", ["LU", "pivots"], "info");
+export const lu = /* @__PURE__ */ several("lu", ["LU", "pivots"], "info");
 
-const solveByFactors = declared("luSolve", 3, "info");
+const solveByFactors = /* @__PURE__ */ declared("luSolve", 3, "info");
 
 /**
  * X for which A·X = B, given `lu(A)`.
@@ -63,63 +63,63 @@ export const luSolve = (factors, B, options) => {
  * @function
  * @type {T.Solver}
  */
-export const solve = declared("solve", 2, "info");
+export const solve = /* @__PURE__ */ declared("solve", 2, "info");
 
 /**
  * The same for the upper triangle of A, or the `lower` one. With `unit`, its diagonal counts as ones.
  * @function
  * @type {T.Solver<{ lower?: boolean, unit?: boolean }>}
  */
-export const solveTriangular = declared("solveTriangular", 2, "info", "lower", "unit");
+export const solveTriangular = /* @__PURE__ */ declared("solveTriangular", 2, "info", "lower", "unit");
 
 /**
  * The inverse. To multiply by it, `solve` is quicker and more accurate.
  * @function
  * @type {T.OfMatrix}
  */
-export const inv = declared("inv", 1, "info");
+export const inv = /* @__PURE__ */ declared("inv", 1, "info");
 
 /**
  * The determinant, which is 0 for a singular matrix.
  * @function
  * @type {T.Det}
  */
-export const det = declared("det", 1);
+export const det = /* @__PURE__ */ declared("det", 1);
 
 /**
  * The determinant as `sign` · exp(`logAbs`), which cannot overflow.
  * @function
  * @type {T.Slogdet}
  */
-export const slogdet = several("slogdet", ["sign", "logAbs"]);
+export const slogdet = /* @__PURE__ */ several("slogdet", ["sign", "logAbs"]);
 
 /**
  * A = Q·R, where Q has orthonormal columns and R is upper triangular. Q has min(m, n) columns, or m if `full`.
  * @function
  * @type {T.Qr}
  */
-export const qr = several("qr", ["Q", "R"], "full");
+export const qr = /* @__PURE__ */ several("qr", ["Q", "R"], "full");
 
 /**
  * The shortest X that brings A·X closest to B. Singular values up to `rcond` times the largest count as zero.
  * @function
  * @type {T.Solver<T.Cutoff>}
  */
-export const lstsq = declared("lstsq", 2, "info", "rcond");
+export const lstsq = /* @__PURE__ */ declared("lstsq", 2, "info", "rcond");
 
 /**
  * The pseudo-inverse, with `rcond` as in `lstsq`.
  * @function
  * @type {T.OfMatrix<T.Cutoff>}
  */
-export const pinv = declared("pinv", 1, "info", "rcond");
+export const pinv = /* @__PURE__ */ declared("pinv", 1, "info", "rcond");
 
 /**
  * How many singular values exceed `rcond` times the largest.
  * @function
  * @type {T.Rank}
  */
-export const matrixRank = declared("matrixRank", 1, "info", "rcond");
+export const matrixRank = /* @__PURE__ */ declared("matrixRank", 1, "info", "rcond");
 
 /**
  * The eigenvalues of a symmetric or Hermitian matrix, ascending, and its eigenvectors as columns. Only the lower
@@ -127,25 +127,25 @@ export const matrixRank = declared("matrixRank", 1, "info", "rcond");
  * @function
  * @type {T.Eigh}
  */
-export const eigh = several("eigh", ["values", "vectors"], "info");
+export const eigh = /* @__PURE__ */ several("eigh", ["values", "vectors"], "info");
 
 /**
  * Only the eigenvalues of `eigh`.
  * @function
  * @type {T.Values}
  */
-export const eigvalsh = declared("eigvalsh", 1, "info");
+export const eigvalsh = /* @__PURE__ */ declared("eigvalsh", 1, "info");
 
 /**
  * A = U·diag(S)·Vh, with S descending. U and Vh have min(m, n) vectors, or all if `full`.
  * @function
  * @type {T.Svd}
  */
-export const svd = several("svd", ["U", "S", "Vh"], "info", "full");
+export const svd = /* @__PURE__ */ several("svd", ["U", "S", "Vh"], "info", "full");
 
 /**
  * Only the singular values of `svd`.
  * @function
  * @type {T.Values}
  */
-export const svdvals = declared("svdvals", 1, "info");
+export const svdvals = /* @__PURE__ */ declared("svdvals", 1, "info");

@@ -1,7 +1,7 @@
 // The tarball under each bundler, with no configuration.
 
 import assert from "node:assert";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
@@ -75,4 +75,61 @@ test("check and weights are in a bundle only if they are imported", async () => 
   assert.deepStrictEqual(await bundleOf("", "/math", "/nn"), [false, false]);
   assert.deepStrictEqual(await bundleOf("/check"), [true, false]);
   assert.deepStrictEqual(await bundleOf("/weights"), [false, true]);
+});
+
+/** Each takes the path of a program, and returns its bundle, minified as it would be for visitors. */
+const BUNDLERS = {
+  async esbuild(entry) {
+    const options = { entryPoints: [entry], bundle: true, minify: true, format: "esm", write: false };
+    return (await esbuild.build(options)).outputFiles[0].text;
+  },
+  async Vite(entry) {
+    const { output } = await vite.build({ ...settings, build: { write: false, rollupOptions: { input: entry } } });
+    return output[0].code;
+  },
+  async webpack(entry) {
+    const output = { path: join(folder, "shaken"), filename: "app.js" };
+    await promisify(webpack)({ mode: "production", context: folder, entry, output });
+    return readFileSync(join(output.path, output.filename), "utf8");
+  },
+};
+
+/** Some text from each part, which no minifier changes. */
+const PARTS = {
+  array: /is on the GPU already/,
+  concat: /expected a list of one or more arrays/,
+  expr: /Unclosed \(/,
+  linalg: /["'`]logAbs["'`]/,
+  linspace: /["'`]linspace["'`]/,
+  nn: /name:["'`]layerNorm/,
+  sgemm: /["'`]sgemm["'`],/,
+  tune: /["'`]tune["'`],/,
+};
+
+for (const [name, bundle] of Object.entries(BUNDLERS)) {
+  test(`${name} drops the functions that a program does not import`, async () => {
+    async function partsKept(fromRoot, fromMath) {
+      const entry = join(folder, "some.js");
+      const imports = `import { ${fromRoot} } from "ferroblas"; import { ${fromMath} } from "ferroblas/math";`;
+      writeFileSync(entry, `${imports} console.log(${fromRoot}, ${fromMath});`);
+      const code = await bundle(entry);
+      return Object.keys(PARTS).filter((part) => PARTS[part].test(code));
+    }
+    assert.deepStrictEqual(await partsKept("init", "array, sum"), ["array"]);
+    const all = await partsKept("nn, sgemm, tune", "array, concat, expr, linalg, linspace");
+    assert.deepStrictEqual(all, Object.keys(PARTS));
+  });
+}
+
+test("a module of math leaves no code in a bundle that uses none of its functions", async () => {
+  const modules = join(folder, "node_modules/ferroblas/dist/math");
+  // The parser sets itself up as it loads. It has nothing else, so it is dropped or kept whole.
+  const files = readdirSync(modules).filter((file) => file.endsWith(".js") && file !== "parse.js");
+  assert.ok(files.length > 5);
+  for (const file of files) {
+    const contents = readFileSync(join(modules, file), "utf8").replace(/^export (\{[^}]*\}|\*.*);/gm, "");
+    const { code } = await esbuild.transform(contents, { format: "esm", treeShaking: true, minify: true });
+    // Only a constant such as 2 ** 31 may be left, since whatever calls or defines a function has brackets.
+    assert.doesNotMatch(code, /[(`]/, file);
+  }
 });

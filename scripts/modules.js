@@ -1,0 +1,108 @@
+// Turns the modules of pkg-template into those of the package.
+//
+// What every program needs goes into one file, library.js, since that loads in a third of the time of many. All else stays
+// in modules that import from it, and a bundler drops each of those whole unless the program uses it.
+
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { ROOT } from "./shell.js";
+
+/** What goes into library.js: the files at the top of pkg-template, and those of these folders. */
+const IN_LIBRARY = /^((arrays|classes|quantised|generated)\/)?[\w-]+\.js$/;
+/** These would match that, but one gathers all the exports, and the other is a namespace that a program may not use. */
+const APART = ["index.js", "generated/nn.js"];
+/** Each file of these folders stays a module, so that a program pays only for those that it uses. */
+const FILE_BY_FILE = ["math", "generated/routines"];
+/** Each of these becomes one module, since it is used whole or not at all. */
+const WHOLE = ["tune/index.js", "check/index.js", "weights/index.js"];
+
+const isInLibrary = (/** @type {string} */ name) => IN_LIBRARY.test(name) && !APART.includes(name);
+/** @type {(from: string, to: string) => string} */
+const pathBetween = (from, to) => relative(from, to).replaceAll("\\", "/");
+
+/**
+ * Takes only what is used of Hugging Face's packages. Their own builds are single files that drag in 400 KB of tables, and
+ * their exports lead only to those for Node. So this starts from their sources, and declares those free of side effects.
+ * @type {import("esbuild").Plugin}
+ */
+const SPARING = {
+  name: "sparing",
+  setup({ onResolve, resolve }) {
+    onResolve({ filter: /./ }, async ({ path, importer, resolveDir, kind, pluginData }) => {
+      if (pluginData || !`${importer} ${path}`.includes("@huggingface")) return undefined;
+      const wanted = /^@huggingface\/(hub|gguf)$/.test(path) ? join(ROOT, "node_modules", path, "src/index.ts") : path;
+      const found = await resolve(wanted, { resolveDir, kind, pluginData: true });
+      // A file that its package keeps from browsers is not found, and is left to esbuild.
+      return existsSync(found.path) ? { ...found, sideEffects: false } : undefined;
+    });
+  },
+};
+
+/**
+ * For building the modules of one folder. Where they import another module of the package, that stays an import. Where
+ * they import a file that is in library.js, they take its names from there, and it is added to `wanted`.
+ * @param {string} source
+ * @param {string} folder
+ * @param {string[]} modules
+ * @param {Set<string>} wanted
+ * @returns {import("esbuild").Plugin}
+ */
+function linking(source, folder, modules, wanted) {
+  const asImport = (/** @type {string} */ name) => ({
+    path: pathBetween(folder, name).replace(/^(?!\.)/, "./"),
+    external: true,
+    sideEffects: false,
+  });
+  return {
+    name: "linking",
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^library$/ }, () => asImport("library.js"));
+      onResolve({ filter: /^\./ }, ({ path, resolveDir, importer, kind }) => {
+        const name = pathBetween(source, resolve(resolveDir, path));
+        if (!isInLibrary(name)) return kind !== "entry-point" && modules.includes(name) ? asImport(name) : undefined;
+        wanted.add(name);
+        // An entry must export only its own share of library.js, so there the file is loaded, as a list of its names.
+        const isExportedWhole = kind === "entry-point" || importer === join(source, "index.js");
+        return isExportedWhole ? undefined : asImport("library.js");
+      });
+      onLoad({ filter: /\.js$/ }, async ({ path }) => {
+        if (!isInLibrary(pathBetween(source, path))) return undefined;
+        return { contents: `export { ${Object.keys(await import(pathToFileURL(path).href))} } from "library";` };
+      });
+    },
+  };
+}
+
+/**
+ * @param {string} source
+ * @param {string} dist
+ */
+export async function writeModules(source, dist) {
+  const filesOf = (/** @type {string} */ folder) =>
+    readdirSync(join(source, folder))
+      .filter((name) => /^[\w-]+\.js$/.test(name))
+      .map((name) => `${folder}/${name}`);
+  // These are in library.js, but users and tests also import them by their own names.
+  const named = ["internals.js", "random.js", ...filesOf("classes").filter((name) => /\/[A-Z]/.test(name))];
+  const modules = [...APART, ...WHOLE, ...FILE_BY_FILE.flatMap(filesOf), ...named];
+  const options = /** @type {const} */ ({ bundle: true, format: "esm", absWorkingDir: source });
+
+  const wanted = new Set();
+  for (const folder of new Set(modules.map(dirname))) {
+    await build({
+      ...options,
+      entryPoints: modules.filter((name) => dirname(name) === folder),
+      outdir: join(dist, folder),
+      plugins: [linking(source, folder, modules, wanted), SPARING],
+    });
+  }
+  const contents = [...wanted]
+    .sort()
+    .map((name) => `export * from "./${name}";`)
+    .join("");
+  await build({ ...options, stdin: { contents, resolveDir: source }, outfile: join(dist, "library.js") });
+  // If two files of library.js export the same name, it has neither. Loading each module shows that.
+  for (const name of modules) await import(pathToFileURL(join(dist, name)).href);
+}
