@@ -15,7 +15,7 @@ function report(error) {
 async function main() {
   const text = /** @type {const} */ ({ type: "string" });
   const { values, positionals } = parseArgs({
-    options: { model: text, folder: text, format: text, context: text, temperature: text, limit: text },
+    options: { model: text, format: text, context: text, temperature: text, limit: text },
     allowPositionals: true,
   });
   /** @type {(name: keyof typeof values, otherwise: number, least: number) => number} */
@@ -26,13 +26,8 @@ async function main() {
   };
   const settings = { temperature: number("temperature", 0.3, 0), limit: number("limit", 512, 1) };
   const options = { format: /** @type {any} */ (values.format), context: number("context", 2048, 1) };
-  if (values.model && values.folder) throw new Error("Give either --model or --folder.");
   const device = await init();
-  const chat = await openChat(
-    device,
-    await openModel(device, values.folder ?? sourceOf(values.model ?? DEFAULT_MODEL)),
-    options,
-  );
+  const chat = await openChat(device, await openModel(device, sourceOf(values.model ?? DEFAULT_MODEL)), options);
 
   const answer = async (/** @type {string} */ message) => {
     for await (const piece of chat.reply(message, settings)) process.stdout.write(piece);

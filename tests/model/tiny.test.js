@@ -19,7 +19,7 @@ for (const [name, { prompt, tokens, logits }] of Object.entries(expected.cases))
   });
 }
 
-test("the command takes a file with --model and a folder with --folder, and says what it cannot open", () => {
+test("the command takes a file or a folder with --model, and says what it cannot open", () => {
   const run = (...args) =>
     execFileSync("node", ["examples/chat/main.js", "--temperature", "0", "--limit", "9", ...args, "Hi"], {
       encoding: "utf8",
@@ -27,6 +27,6 @@ test("the command takes a file with --model and a folder with --folder, and says
     });
   const reply = run("--model", "tests/model/tiny/qwen2.gguf");
   assert.ok(reply.trim().length > 0);
-  assert.strictEqual(run("--folder", "tests/model/tiny/qwen2"), reply);
+  assert.strictEqual(run("--model", "tests/model/tiny/qwen2"), reply);
   assert.throws(() => run("--model", "tests/model/tiny"), /several files of weights. Name one of llama3.gguf/);
 });
