@@ -16,6 +16,7 @@ For only the site or the examples, take the library from npm:
 /** For what takes minutes to get, which every checkout shares. */
 export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ferroblas");
 export const TRANSLATOR = "tests/portability/translator/Cargo.toml";
+export const WEBKIT_LIBRARY = "libjavascriptcoregtk-4.1-0";
 
 export const IS_DEBIAN = existsSync("/etc/debian_version");
 
@@ -40,7 +41,7 @@ export function setUpRust() {
   const folder = join(root, "bin");
   if (!output(join(folder, "wasm-bindgen"), ["--version"])) {
     // Optimising it would take minutes, and save only seconds in each build.
-    run("cargo", ["install", "wasm-bindgen-cli", "--debug", "--version", version, "--root", root], {
+    run("cargo", ["install", "wasm-bindgen-cli", "--locked", "--debug", "--version", version, "--root", root], {
       CARGO_PROFILE_DEV_DEBUG: "false",
     });
   }
@@ -99,6 +100,13 @@ export function setUpJudges() {
 export function setUpWine() {
   if (onPath(["wine"]) && onPath(["x86_64-w64-mingw32-gcc"])) return;
   installDebianPackages(["wine", "wine64", "gcc-mingw-w64-x86-64-win32"], "Install Wine and MinGW-w64's gcc.");
+}
+
+/** What tests/portability/webkit needs to build Safari's compiler. */
+export function setUpWebKit() {
+  const packages = [WEBKIT_LIBRARY, "g++", "libglib2.0-dev", "libicu-dev", "pkgconf", "ruby", "xz-utils"];
+  if (packages.every(isInstalled)) return;
+  installDebianPackages(packages, "Safari's compiler is built from Debian's source package webkit2gtk.");
 }
 
 export function setUpNetlib() {

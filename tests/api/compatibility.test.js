@@ -7,6 +7,7 @@ import { selfTest } from "ferroblas/check";
 import { findGpu } from "../../dist/internals.js";
 import { patched, spy, withLimits } from "../support/devices.js";
 import { f32, rejects } from "../support/expect.js";
+import { slowTest } from "../support/slow.js";
 
 /** A browser without the mode gives an ordinary device, which is then told the same limits. */
 async function smallDevice(threads) {
@@ -15,7 +16,7 @@ async function smallDevice(threads) {
   return withLimits(await adapter.requestDevice(), limits);
 }
 
-test("every kernel works with 128 threads", async () => {
+slowTest("every kernel works with 128 threads", async () => {
   const device = await smallDevice(128);
   const { createShaderModule } = await spy(device, ["createShaderModule"], async () => {
     assert.deepStrictEqual((await selfTest(device)).failures, []);

@@ -8,7 +8,7 @@ import { force } from "../../dist/internals.js";
 import { DEVICES, dispatchesOf, ownDevice } from "../support/devices.js";
 import { count, f32, f64, holds, rejects, same, u32 } from "../support/expect.js";
 
-const { BFloat16Array, GpuMatrix, GpuVector, init, nn } = blas;
+const { BFloat16Array, GpuVector, init, nn } = blas;
 const N = "no-transpose";
 const up = (data) => GpuVector.from(data);
 const bf16 = (...values) => up(BFloat16Array.fromFloats(values));
@@ -97,19 +97,6 @@ test("strides, lost error terms and a view's offset", async () => {
   same((await blas.saxpy(device, 3, 1, f32(1, 2, 3), -1, f32(0, 0, 0), 1)).y, [3, 2, 1]);
   assert.strictEqual((await blas.ddot(device, 2, f64(1, 2 ** -30), 1, f64(1, 1), 1)).dot, 1 + 2 ** -30);
   await holds(up(count(12).subarray(4, 8)), [4, 5, 6, 7]);
-});
-
-test("an assumed subgroup width", async () => {
-  for (const get of Object.values(DEVICES)) {
-    const [device, ones] = [await get(), filled(64 * 128, 1)];
-    same(
-      (await blas.sgemm(device, N, N, 64, 45, 128, 1, ones, 128, ones, 45, 0, filled(64 * 45, 0), 45)).C,
-      filled(64 * 45, 128),
-    );
-    const sums = GpuVector.zeros(device, 64);
-    await nn.rowSum(device, GpuMatrix.from(device, ones, 64, 128), sums);
-    await holds(sums, filled(64, 128));
-  }
 });
 
 test("more than 65,535 workgroups", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert";
 import { test } from "node:test";
+import "../support/optimised.js";
 import { cleanup, GpuVector, init, sdot } from "ferroblas";
 import { selfTest } from "ferroblas/check";
 import { ownDevice, spy } from "../support/devices.js";

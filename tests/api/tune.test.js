@@ -9,6 +9,7 @@ import { ownDevice, patched } from "../support/devices.js";
 import { f32, holds, rejects } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 import { routine } from "../support/routines.js";
+import { slowTest } from "../support/slow.js";
 
 /** A profile with nothing measured. */
 const untuned = async () => tune(await init(), { seconds: 1e-9 });
@@ -19,7 +20,7 @@ async function warningsOf(action) {
   return warnings;
 }
 
-test("tune replaces bad numbers, leaves results right, and its profile serves a later visit", async () => {
+slowTest("tune replaces bad numbers, leaves results right, and its profile serves a later visit", async () => {
   let device = await init();
   // A software adapter would take a minute to compile the loops that are written out.
   force(device, "unroll", 0);

@@ -4,6 +4,7 @@ import assert from "node:assert";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import "../support/optimised.js";
 
 const ANSWERS = JSON.parse(readFileSync(new URL("../values/linalg_examples.json", import.meta.url)));
 

@@ -5,6 +5,7 @@ import { after, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { context } from "esbuild";
 import { launch } from "../support/browser.js";
+import { WITH_SLOW } from "../support/slow.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -19,7 +20,7 @@ export async function testApiIn(name, files, concurrency) {
     write: false,
     format: "esm",
     alias: { "node:test": path("shims/test.js"), "node:assert": "assert" },
-    banner: { js: "const process = { env: {} };" },
+    banner: { js: `const process = { env: { FERROBLAS_SLOW: ${WITH_SLOW} } };` },
   });
   const { port } = await bundler.serve({ host: "127.0.0.1", port: 0, servedir: path("shims") });
   after(() => bundler.dispose());

@@ -1,5 +1,6 @@
 // Node has the same WebGPU as Chromium, so by default only what a page can change is run again.
-// The site's test runs the self-test, which stands for the kernels. FERROBLAS_ALL=1 runs every file, which suits a real GPU.
+// With the slow tests, the site runs the self-test, which stands for the kernels.
+// FERROBLAS_API_IN_CHROMIUM=1 runs every file, which suits a real GPU.
 
 import { API_FILES, testApiIn } from "./api-in-browser.js";
 
@@ -8,6 +9,6 @@ const ABOUT_THE_HOST =
 
 await testApiIn(
   "Chromium",
-  API_FILES.filter((file) => process.env.FERROBLAS_ALL || ABOUT_THE_HOST.test(file)),
+  API_FILES.filter((file) => process.env.FERROBLAS_API_IN_CHROMIUM || ABOUT_THE_HOST.test(file)),
   1,
 );

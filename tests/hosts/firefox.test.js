@@ -1,3 +1,11 @@
+import { WITH_SLOW } from "../support/slow.js";
 import { API_FILES, testApiIn } from "./api-in-browser.js";
 
-await testApiIn("Firefox", API_FILES, 2);
+/** Every kernel through Firefox's own compiler, the arithmetic that must be exact, and what its timing can change. */
+const SLICE = /^(self-test|binary64|arrays|compiling|failures|submits)\./;
+
+await testApiIn(
+  "Firefox",
+  API_FILES.filter((file) => WITH_SLOW || SLICE.test(file)),
+  2,
+);

@@ -2,7 +2,8 @@
 
 import assert from "node:assert";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { join, sep } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { CORE_CACHE } from "../../scripts/core.js";
@@ -11,6 +12,7 @@ import { ROOT } from "../../scripts/shell.js";
 import { NAMES as LAPACK } from "../lapack/conventions.js";
 import { ROUTINES } from "../support/routines.js";
 import { samplesIn } from "../support/samples.js";
+import { slowTest } from "../support/slow.js";
 import { ENV, EXPECTED, install, TARBALL } from "./installed.js";
 
 const app = install(TARBALL);
@@ -35,6 +37,16 @@ test("the tarball has no install script", () => {
     Object.values(packages).filter(({ hasInstallScript }) => hasInstallScript),
     [],
   );
+});
+
+test("the tarball has the changelog", () => {
+  assert.match(readFileSync(join(app.folder, "node_modules/ferroblas/CHANGELOG.md"), "utf8"), /^# Changelog/);
+});
+
+test("the wasm has the files that a panic names, but no path of the machine that built it", () => {
+  const wasm = readFileSync(join(app.folder, "node_modules/ferroblas/dist/ferroblas.wasm"), "latin1");
+  assert.ok(wasm.includes("src/gpu/queue.rs") && wasm.includes("crates/wgpu-"));
+  for (const path of [ROOT, homedir() + sep, ".cargo", ".rustup"]) assert.ok(!wasm.includes(path), path);
 });
 
 test("importing starts no wasm and asks for no GPU", () => {
@@ -65,7 +77,7 @@ test("a strict TypeScript program gets exact types", () => {
   );
 });
 
-test("the types compile under TypeScript 5 and 7, with or without a browser's own", () => {
+slowTest("the types compile under TypeScript 5 and 7, with or without a browser's own", () => {
   const old = install(TARBALL, "typescript@5.9");
   const compilers = [(...args) => tool("tsc", ...args), (...args) => old.run("npx", "tsc", ...args)];
   const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"];
@@ -84,7 +96,7 @@ test("publint and attw find nothing", () => {
   assert.match(tool("attw", TARBALL, "--profile", "esm-only", "--entrypoints", ...entries), /No problems found|🟢/);
 });
 
-test("a git URL builds the package, and runs the README's first example", () => {
+slowTest("a git URL builds the package, and runs the README's first example", () => {
   // A repository of the files as they are now, committed or not.
   const repository = join(app.folder, "ferroblas.git");
   const git = (...args) => app.run("git", "-C", ROOT, `--git-dir=${repository}`, `--work-tree=${ROOT}`, ...args);

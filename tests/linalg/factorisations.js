@@ -7,6 +7,7 @@ import { linalg, zeros } from "ferroblas/math";
 import { check, drawFor, JUDGES, SMALL_BLOCKS } from "../support/factorisations.js";
 import * as M from "../support/matrices.js";
 import { seeded } from "../support/random.js";
+import { slowTest } from "../support/slow.js";
 
 const range = (n, value) => Array.from({ length: n }, (_, i) => value(i));
 const square = (...orders) => orders.map((n) => [n, n]);
@@ -46,6 +47,10 @@ const PATTERNS = {
 
 export function testFactorisations(dtype) {
   const epsilon = M.epsilonOf(dtype);
+  // `npm test` has each kernel in each precision, through the tests near the ends of the range. Complex numbers get no more
+  // there, and f64 gets no large matrices, since a software adapter takes minutes over those.
+  const realTest = M.isComplex(dtype) ? slowTest : test;
+  const largeTest = dtype === "Float32Array" ? test : slowTest;
   for (const name of Object.keys(JUDGES)) {
     const isSquare = name === "cholesky" || name === "eigh";
     const run = async (random, shapes, more) => {
@@ -53,14 +58,16 @@ export function testFactorisations(dtype) {
         await check(await init(), name, dtype, drawFor(name, random, dtype, rows, cols), more);
     };
 
-    test(`${name} of ${dtype} at each edge of its kernels and panels`, () =>
-      run(seeded(name), [...square(1, 2, 3, 4, 5, 17, 32, 33, 63, 64, 65, 96, 97, 129), ...OBLONG]));
+    largeTest(`${name} of ${dtype} at each edge of its kernels and panels`, () =>
+      run(seeded(name), [...square(1, 2, 3, 4, 5, 17, 32, 33, 63, 64, 65, 96, 97, 129), ...OBLONG]),
+    );
 
-    test(`${name} of ${dtype} in small blocks`, () =>
-      run(seeded(name), [...square(4, 5, 7, 8, 9, 12, 13, 25, 67), ...OBLONG.slice(2, 6)], { choices: SMALL_BLOCKS }));
+    realTest(`${name} of ${dtype} in small blocks`, () =>
+      run(seeded(name), [...square(4, 5, 7, 8, 9, 12, 13, 25, 67), ...OBLONG.slice(2, 6)], { choices: SMALL_BLOCKS }),
+    );
 
     if (name === "lu") {
-      test(`lu of ${dtype} with its panels in registers, and a column at a time`, async () => {
+      largeTest(`lu of ${dtype} with its panels in registers, and a column at a time`, async () => {
         for (const registers of [0, 32, 128])
           await run(
             seeded(name),
@@ -74,7 +81,7 @@ export function testFactorisations(dtype) {
       });
     }
 
-    test(`${name} of ${dtype} in any layout, and of batches`, async () => {
+    realTest(`${name} of ${dtype} in any layout, and of batches`, async () => {
       const [device, random] = [await init(), seeded(name)];
       for (const placement of ["turned", "inset"]) {
         await run(
@@ -112,7 +119,7 @@ export function testFactorisations(dtype) {
     });
 
     if (name === "cholesky") continue;
-    test(`${name} of ${dtype} that is clustered, graded or of low rank`, async () => {
+    largeTest(`${name} of ${dtype} that is clustered, graded or of low rank`, async () => {
       const [device, random] = [await init(), seeded(name)];
       // LU of a singular matrix is no failure if there is an `info`.
       const options = name === "lu" ? { info: zeros(1, { dtype: Uint32Array }) } : undefined;
@@ -134,7 +141,7 @@ export function testFactorisations(dtype) {
     });
   }
 
-  test(`cholesky of ${dtype} keeps each row of a graded matrix to its own precision`, async () => {
+  realTest(`cholesky of ${dtype} keeps each row of a graded matrix to its own precision`, async () => {
     for (const n of [17, 70]) {
       const plain = M.rounded(drawFor("cholesky", seeded(n), dtype, n), dtype);
       const weight = (i) => 2 ** (((i * 7) % 90) - 45);
@@ -145,7 +152,7 @@ export function testFactorisations(dtype) {
     }
   });
 
-  test(`the full qr and svd of ${dtype}, and the values alone`, async () => {
+  realTest(`the full qr and svd of ${dtype}, and the values alone`, async () => {
     const [device, random] = [await init(), seeded("full")];
     for (const [rows, cols] of [
       [7, 3],

@@ -8,6 +8,7 @@ import { drawFor, resultsOf, SMALL_BLOCKS, withChoices } from "../support/factor
 import * as M from "../support/matrices.js";
 import { place } from "../support/placed.js";
 import { seeded } from "../support/random.js";
+import { slowTest } from "../support/slow.js";
 
 const { adjoint, close, download, norm, product, scaled } = M;
 const range = (n, value) => Array.from({ length: n }, (_, i) => value(i));
@@ -39,6 +40,7 @@ const SOLVERS = {
 
 export function testSolvers(dtype) {
   const isSingle = dtype.includes("32");
+  const realTest = M.isComplex(dtype) ? slowTest : test;
   const ends = isSingle ? [2 ** -120, 2 ** 118] : [2 ** -1016, 2 ** 1014];
   const exact = (A, scale = 1) => scaled(M.rounded(scaled(A, scale), dtype), 1 / scale);
   const solves = (A, X, B, label) => close(product(A, X), B, dtype, label, norm(A) * norm(X), A.cols);
@@ -46,7 +48,7 @@ export function testSolvers(dtype) {
   for (const [name, { draw, hide, solve, isScalable }] of Object.entries(SOLVERS)) {
     const hidden = (A) => M.mapped(A, (value, i, j) => (hide?.(i, j) ? Number.NaN : value));
 
-    test(`${name} of ${dtype} has a small residual, into an array among canaries`, async () => {
+    realTest(`${name} of ${dtype} has a small residual, into an array among canaries`, async () => {
       const [device, random] = [await init(), seeded(name)];
       const cases = [
         [1, 1],
@@ -153,7 +155,7 @@ export function testSolvers(dtype) {
     assert.deepStrictEqual([...sign.re, ...logAbs.re.slice(1)], [-1, 0, 1, -Infinity, 0]);
   });
 
-  test(`lstsq, pinv and matrixRank of ${dtype}, of any shape and rank`, async () => {
+  realTest(`lstsq, pinv and matrixRank of ${dtype}, of any shape and rank`, async () => {
     const [device, random] = [await init(), seeded("least")];
     const cases = [
       [9, 4, 4],

@@ -17,6 +17,8 @@ export const ALIASED = {
   ),
 };
 
+export const MISTYPED = { label: "mistyped", code: program("", "out[1] + 0.5f") };
+
 export const WRAPPING_SHIFT = { label: "wrapping shift", code: program("", "out[1] << out[2]") };
 
 export const DIVERGENT_BARRIER = {

@@ -1,4 +1,4 @@
-// Every shader, before the compilers of the browsers and GPUs that are not here. dxc.js has one more.
+// Every shader, before the compilers of the browsers and GPUs that are not here. dxc.slow.js and safari.slow.js have two more.
 
 import assert from "node:assert";
 import { test } from "node:test";
@@ -22,6 +22,22 @@ test("each judge rejects what it is there for", async () => {
   const rejected = [];
   for (const judge of Object.values(JUDGES)) rejected.push((await judge(samples)).map(({ module }) => module.label));
   assert.deepStrictEqual(rejected, [["aliased"], ["wrapping shift"], ["divergent barrier"], ["aliased"], ["aliased"]]);
+});
+
+test("a module has its files' code as it is written, line for line", () => {
+  const file = "shaders/map.wgsl";
+  const lines = SHADER_FILES[file]
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.replace(/\s*\/\/.*/, ""));
+  const { code } = modules.find(({ code }) => code.includes(`// ${file}\n`));
+  const found = code.split(`// ${file}\n`)[1].split("\n");
+  // Only a type's alias is replaced by what it names.
+  const hasAlias = (at) => /Value/.test(lines[at]);
+  assert.deepStrictEqual(
+    found.slice(0, lines.length).filter((_, at) => !hasAlias(at)),
+    lines.filter((_, at) => !hasAlias(at)),
+  );
 });
 
 // If one of these fails for a new kernel, no drawn call reaches it: give it a `Choice`, or widen arguments.js.

@@ -6,16 +6,19 @@ import { setUpTranslator } from "../../scripts/setup.js";
 import { ROOT } from "../../scripts/shell.js";
 import { execute, inBatches } from "./batches.js";
 
-/**
- * Gives each module a `path`, to which `.wgsl`, `.spv`, `.hlsl` or `.metal` can be added, and a
- * `refusal` if it has none of the last three. The files stay in target/portability, to be read.
- */
-export async function translate(modules, name) {
-  const [folder, translator] = [join(ROOT, "target/portability", name), setUpTranslator()];
+/** Writes each module to a file, and gives it a `path` to which `.wgsl` can be added. They stay in target/portability. */
+export function place(modules, name) {
+  const folder = join(ROOT, "target/portability", name);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   const placed = modules.map((module, at) => ({ ...module, path: join(folder, String(at)) }));
   for (const { path, code } of placed) writeFileSync(`${path}.wgsl`, code);
+  return placed;
+}
+
+/** Places the modules. Each then has files that end in `.spv`, `.hlsl` and `.metal`, or else a `refusal`. */
+export async function translate(modules, name) {
+  const [placed, translator] = [place(modules, name), setUpTranslator()];
   await inBatches(placed, 200, (batch) =>
     execute(
       translator,

@@ -4,6 +4,7 @@ import assert from "node:assert";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { slowTest } from "../support/slow.js";
 import { FAILED_REQUEST, OUT, open, PHONE, withoutAccessTo } from "./driver.js";
 
 const numberIn = (text, pattern) => Number(pattern.exec(text)[1]);
@@ -14,7 +15,7 @@ const slide = (slider, values) =>
     for (const value of values) Object.assign(input, { value }).dispatchEvent(new Event("input", { bubbles: true }));
   }, values);
 
-test("f64 restores the picture that f32 loses, and the slider skips the positions that it has left", async (t) => {
+slowTest("f64 restores the picture that f32 loses, and the slider skips the positions that it has left", async (t) => {
   const { field, texts, status, watchStatus, photograph } = await open(t, "precision.html");
   const errors = async () => (await texts("output")).map((text) => numberIn(text, /: (.*)/));
   await status(/Blurred 4 times/);
@@ -67,7 +68,7 @@ test("the Gaussian process passes through its points, wherever pointer or keyboa
   );
 });
 
-test("the SVD's error falls to nothing at full rank, and it takes the visitor's picture", async (t) => {
+slowTest("the SVD's error falls to nothing at full rank, and it takes the visitor's picture", async (t) => {
   const { page, field, status, photograph } = await open(t, "svd.html");
   const errorAt = async (rank) => numberIn(await status(new RegExp(`Rank ${rank} `)), /off by (\S+)/);
   const some = await errorAt(12);
@@ -88,7 +89,7 @@ test("the SVD's error falls to nothing at full rank, and it takes the visitor's 
   assert.ok((await errorAt(40)) < 0.05);
 });
 
-test("the network trains with a falling curve, and reads digits drawn by pointer and by keyboard", async (t) => {
+slowTest("the network trains with a falling curve, and reads digits drawn by pointer and by keyboard", async (t) => {
   const { page, press, texts, status, watchStatus, focused, photograph } = await open(t, "digits.html");
   await press("Train");
   assert.strictEqual(await focused(), "train");
@@ -154,7 +155,7 @@ test("the benchmark loads its peers on demand, can be stopped, and charts checke
   assert.ok(await page.$$eval(".bars", (all) => all.every((bars) => bars.scrollWidth <= bars.clientWidth)));
 });
 
-test("Check my GPU can be stopped, passes, tunes, and copies its report", async (t) => {
+slowTest("Check my GPU can be stopped, passes, tunes, and copies its report", async (t) => {
   const { page, press, status, watchStatus, photograph } = await open(t, "check.html");
   page.setDefaultTimeout(1_200_000);
   await press("Check");

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ROOT } from "../../scripts/shell.js";
 import { startHub } from "../support/hub.js";
+import { slowTest } from "../support/slow.js";
 import { FILES } from "../support/tiny-model.js";
 import { FAILED_REQUEST, OUT, open, withoutAccessTo } from "./driver.js";
 
@@ -29,7 +30,7 @@ test("a model that does not arrive gets advice, on a page no wider than a phone"
   }
 });
 
-test("the chat downloads once, loads again for other weights, and shows its speed", async (t) => {
+slowTest("the chat downloads once, loads again for other weights, and shows its speed", async (t) => {
   const { page, hub, press, field, texts, status, focused, photograph } = await openWithHub(t, "chat.html", FILES);
   await (await field("message")).type("Early\n");
   await status(/Download the model first/);
@@ -76,7 +77,7 @@ test("the chat takes a folder or a GGUF file, and keeps its model if the next is
   await status(/Ready/);
 });
 
-test("the search finds lines by their meaning, with the real model", async (t) => {
+slowTest("the search finds lines by their meaning, with the real model", async (t) => {
   const names = [
     "model.safetensors",
     "config.json",

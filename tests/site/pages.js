@@ -9,6 +9,7 @@ import { parseHTML } from "linkedom";
 import { createServer } from "vitepress";
 import { ROOT } from "../../scripts/shell.js";
 import { DEMOS } from "../../www/demos/list.js";
+import { slowTest } from "../support/slow.js";
 import { BUILT, FAILED_REQUEST, open, SITE, withoutAccessTo } from "./driver.js";
 
 const PAGES = new Map(
@@ -120,7 +121,7 @@ test("a demo whose code does not arrive says so", async (t) => {
   await photograph("no-code");
 });
 
-test("the server of `npm start` shows it too, and sends the digits in under 2 MB", async (t) => {
+slowTest("the server of `npm start` shows it too, and sends the digits in under 2 MB", async (t) => {
   const server = await (await createServer(join(ROOT, "www"), { host: "127.0.0.1", port: 0 })).listen();
   const site = server.resolvedUrls.local[0];
   // It must outlast the pages, which would report its going.
