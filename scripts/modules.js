@@ -4,7 +4,7 @@
 // in modules that import from it, and a bundler drops each of those whole unless the program uses it.
 
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { ROOT } from "./shell.js";
@@ -15,8 +15,8 @@ const IN_LIBRARY = /^((arrays|classes|quantised|generated)\/)?[\w-]+\.js$/;
 const APART = ["index.js", "generated/nn.js"];
 /** Each file of these folders stays a module, so that a program pays only for those that it uses. */
 const FILE_BY_FILE = ["math", "generated/routines"];
-/** Each of these becomes one module, since it is used whole or not at all. */
-const WHOLE = ["tune/index.js", "check/index.js", "weights/index.js"];
+/** Each of these folders becomes one module, since it is used whole or not at all. */
+const WHOLE = ["tune", "check", "weights"];
 
 const isInLibrary = (/** @type {string} */ name) => IN_LIBRARY.test(name) && !APART.includes(name);
 /** @type {(from: string, to: string) => string} */
@@ -45,7 +45,7 @@ const SPARING = {
  * they import a file that is in library.js, they take its names from there, and it is added to `wanted`.
  * @param {string} source
  * @param {string} folder
- * @param {string[]} modules
+ * @param {Map<string, string>} modules The name in the package of each, by that of its source.
  * @param {Set<string>} wanted
  * @returns {import("esbuild").Plugin}
  */
@@ -61,7 +61,8 @@ function linking(source, folder, modules, wanted) {
       onResolve({ filter: /^library$/ }, () => asImport("library.js"));
       onResolve({ filter: /^\./ }, ({ path, resolveDir, importer, kind }) => {
         const name = pathBetween(source, resolve(resolveDir, path));
-        if (!isInLibrary(name)) return kind !== "entry-point" && modules.includes(name) ? asImport(name) : undefined;
+        const module = modules.get(name);
+        if (!isInLibrary(name)) return module && kind !== "entry-point" ? asImport(module) : undefined;
         wanted.add(name);
         // An entry must export only its own share of library.js, so there the file is loaded, as a list of its names.
         const isExportedWhole = kind === "entry-point" || importer === join(source, "index.js");
@@ -86,14 +87,17 @@ export async function writeModules(source, dist) {
       .map((name) => `${folder}/${name}`);
   // These are in library.js, but users and tests also import them by their own names.
   const named = ["internals.js", "random.js", ...filesOf("classes").filter((name) => /\/[A-Z]/.test(name))];
-  const modules = [...APART, ...WHOLE, ...FILE_BY_FILE.flatMap(filesOf), ...named];
+  const modules = new Map([...APART, ...FILE_BY_FILE.flatMap(filesOf), ...named].map((name) => [name, name]));
+  for (const folder of WHOLE) modules.set(`${folder}/index.js`, `${folder}.js`);
   const options = /** @type {const} */ ({ bundle: true, format: "esm", absWorkingDir: source });
 
   const wanted = new Set();
-  for (const folder of new Set(modules.map(dirname))) {
+  for (const folder of new Set([...modules.values()].map(dirname))) {
     await build({
       ...options,
-      entryPoints: modules.filter((name) => dirname(name) === folder),
+      entryPoints: [...modules]
+        .filter(([, name]) => dirname(name) === folder)
+        .map(([file, name]) => ({ in: file, out: basename(name, ".js") })),
       outdir: join(dist, folder),
       plugins: [linking(source, folder, modules, wanted), SPARING],
     });
@@ -104,5 +108,5 @@ export async function writeModules(source, dist) {
     .join("");
   await build({ ...options, stdin: { contents, resolveDir: source }, outfile: join(dist, "library.js") });
   // If two files of library.js export the same name, it has neither. Loading each module shows that.
-  for (const name of modules) await import(pathToFileURL(join(dist, name)).href);
+  for (const name of modules.values()) await import(pathToFileURL(join(dist, name)).href);
 }

@@ -120,6 +120,6 @@ export const PACKAGE = [
     name: `What ferroblas/${name} adds to that`,
     unit: "KB",
     targets: [],
-    observe: () => downloadOf(`export * from "ferroblas/${name}";`, ["../library.js", "../index.js"]),
+    observe: () => downloadOf(`export * from "ferroblas/${name}";`, ["./library.js", "./index.js"]),
   })),
 ];
