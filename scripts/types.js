@@ -60,8 +60,11 @@ function typeOf({ kind, values, host, takesBatch }, onHost, elementTypes) {
 
 /** @type {(params: Parameter[], form: Form) => string} */
 function noteOn(params, { onHost, givesResults }) {
-  const answer = params.find(({ result }) => result);
-  if (givesResults) return `Writes the answer to the one element of \`${answer?.name}\`, so nothing is read back.`;
+  if (givesResults) {
+    const names = params.filter(({ result }) => result).map(({ name }) => `\`${name}\``);
+    const what = names.length === 1 ? "answer to the one element of" : "results to";
+    return `Writes the ${what} ${names.join(" and ")}, so nothing is read back.`;
+  }
   if (!params.some(({ host }) => host)) return "";
   const written = params.filter(({ written, result }) => written && !result);
   const names = written.map(({ name }) => `\`${name}\``).join(" and ");
