@@ -64,7 +64,7 @@ impl Gpu {
     pub(super) fn clear(self: &Rc<Self>, buffer: &Rc<Buffer>) {
         let (last_use, buffer) = (self.send_users_of(buffer), buffer.clone());
         let clear = move |gpu: &Gpu| {
-            if buffer.size <= MAX_UPLOADED_ZEROS.into() {
+            if buffer.size <= u64::from(MAX_UPLOADED_ZEROS) {
                 return gpu.raw_queue.write_start_of(buffer.raw(), 0, &gpu.zeros, 0, buffer.size as u32);
             }
             let mut encoder = gpu.device.create_command_encoder(&Default::default());

@@ -37,7 +37,7 @@ pub fn substitute(work: &mut Work, a: &View, band: Band, b: &View) -> Result {
         .constant("THREADS", THREADS)
         .flag("UPPER", !band.is_lower())
         .flag("TURNED", turned)
-        .flag("WHOLE", (wide || pack == 1) && a.rows.is_multiple_of(pack) && band.width() >= a.rows.into())
+        .flag("WHOLE", (wide || pack == 1) && a.rows.is_multiple_of(pack) && band.width() >= u64::from(a.rows))
         .region(a.shape(), band)
         .param("columns", b.cols)
         .param("lane_bits", lanes.ilog2())

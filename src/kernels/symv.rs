@@ -16,7 +16,7 @@ pub fn symv(work: &mut Work, a: &View, stored: Band, x: &View, formula: &Formula
     let n = a.rows;
     // A plain reduction reads each stored element twice. The tiled kernel reads it once, which only pays
     // where memory sets the speed: for a large, full triangle of f32.
-    let may_tile = a.dtype == Dtype::F32 && stored.width() >= n.into() && work.tuning.threads >= 2 * TILE;
+    let may_tile = a.dtype == Dtype::F32 && stored.width() >= u64::from(n) && work.tuning.threads >= 2 * TILE;
     let tiled =
         may_tile && work.tuning.choose(Choice::SymvTiled, (n >= work.tuning.profile.symv_tiles_from).into()) != 0;
     if !tiled {

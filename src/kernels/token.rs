@@ -74,7 +74,7 @@ impl Layer<'_> {
         let rows = parts.iter().fold(0, |rows: u32, one| rows.saturating_add(one.weights.rows));
         let (loads, is_quantised) = (self.x.cols / pack, parts[0].weights.dtype.has_blocks());
         // The smaller the weights, the more of the traffic is x's, and so the more rows should share it.
-        let is_large = u64::from(rows) * u64::from(self.x.cols) >= tuning.profile.share_vector_from.into();
+        let is_large = u64::from(rows) * u64::from(self.x.cols) >= u64::from(tuning.profile.share_vector_from);
         let pairs = tuning.choose(Choice::ReduceTotals, if is_large && is_quantised { 4 } else { 2 }).div_ceil(2);
         let teams = rows.div_ceil(2 * pairs).saturating_mul(count);
         let to_fill = 1 << (tuning.profile.reduce_groups * THREADS / teams).max(8).ilog2();

@@ -225,7 +225,7 @@ fn repack(work: &mut Work, operand: &mut Operand, uses: u32, pack: u32) -> Resul
     let (view, profile) = (&operand.view, &work.tuning.profile);
     let ragged = pack > 1 && operand.rest.is_empty() && !view.is_packed(pack) && !view.transposed().is_packed(pack);
     let pays = uses >= profile.repack_from_uses
-        && view.len() >= profile.repack_from_elements.into()
+        && view.len() >= u64::from(profile.repack_from_elements)
         && view.len() * view.dtype.bytes() < MAX_REPACKED;
     if ragged && work.tuning.choose(Choice::GemmRepack, pays.into()) != 0 {
         operand.view = duplicate(work, view)?;

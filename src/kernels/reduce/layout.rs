@@ -119,7 +119,7 @@ impl Workload {
         // A thread with several rows loads the vector once for all of them. The smaller the matrix's elements,
         // the more of the traffic is the vector's, and so the more rows should share it.
         let elements = u64::from(self.rows) * u64::from(self.length);
-        let large = self.rows >= 64 && self.length >= 1024 && elements >= tuning.profile.share_vector_from.into();
+        let large = self.rows >= 64 && self.length >= 1024 && elements >= u64::from(tuning.profile.share_vector_from);
         let preferred = match (large && self.has_b, self.stored.has_blocks()) {
             (false, _) => 1,
             (true, false) => 2,
