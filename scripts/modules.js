@@ -3,7 +3,7 @@
 // What every program needs goes into one file, library.js, since that loads in a third of the time of many. All else stays
 // in modules that import from it, and a bundler drops each of those whole unless the program uses it.
 
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
@@ -37,6 +37,23 @@ const SPARING = {
       // A file that its package keeps from browsers is not found, and is left to esbuild.
       return existsSync(found.path) ? { ...found, sideEffects: false } : undefined;
     });
+  },
+};
+
+/**
+ * The parser of GGUF drops U+FEFF from the start of each string, which makes two of a tokenizer's tokens one.
+ * @type {import("esbuild").Plugin}
+ */
+const KEEPING_MARKS = {
+  name: "keeping byte order marks",
+  setup({ onLoad }) {
+    onLoad({ filter: /@huggingface.gguf.src.gguf\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replaceAll(
+        "new TextDecoder()",
+        'new TextDecoder("utf-8", { ignoreBOM: true })',
+      ),
+      loader: "ts",
+    }));
   },
 };
 
@@ -99,7 +116,7 @@ export async function writeModules(source, dist) {
         .filter(([, name]) => dirname(name) === folder)
         .map(([file, name]) => ({ in: file, out: basename(name, ".js") })),
       outdir: join(dist, folder),
-      plugins: [linking(source, folder, modules, wanted), SPARING],
+      plugins: [linking(source, folder, modules, wanted), SPARING, KEEPING_MARKS],
     });
   }
   const contents = [...wanted]

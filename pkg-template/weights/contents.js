@@ -16,7 +16,7 @@ const MAX_SHARDS = 1000;
 const CONVERT = "which only Python can read. Save the model as safetensors, as save_pretrained does";
 
 /** @type {(folder: Folder, path: string) => Promise<ModelFile>} */
-export async function needed(folder, path) {
+async function needed(folder, path) {
   const file = await folder.open(path);
   if (!file) throw badFile(folder, `has no ${path}`);
   return file;
@@ -54,6 +54,10 @@ async function firstFile(folder) {
     if (file) return [path, file];
   }
   const path = folder.chosen ?? onlyWeightsIn(folder);
+  // One shard stands for the whole model.
+  const indexPath = path.replace(/-\d+-of-\d+\.safetensors$/, ".safetensors.index.json");
+  const index = indexPath !== path && (await needed(folder, path)) && (await folder.open(indexPath));
+  if (index) return [indexPath, index];
   return [path, await needed(folder, path)];
 }
 
@@ -79,7 +83,7 @@ async function readHeader(file) {
 /** @param {Folder} folder */
 export async function readContents(folder) {
   const [path, file] = await firstFile(folder);
-  const numbered = parseGgufShardFilename(path);
+  const [numbered, directory] = [parseGgufShardFilename(path), path.replace(/[^/]*$/, "")];
   /** The paths of the shards, and the names of tensors that they must hold. */
   let [shards, promised] = [[path], /** @type {string[]} */ ([])];
   if (path.endsWith(".json")) {
@@ -87,7 +91,7 @@ export async function readContents(folder) {
     const names = [...new Set(Object.values(places))];
     if (names.length === 0 || !names.every(isWithinFolder))
       throw badFile(file, "is no index of shards: its weight_map must name files in the same folder");
-    [shards, promised] = [names.map((name) => path.replace(/[^/]*$/, "") + name), Object.keys(places)];
+    [shards, promised] = [names.map((name) => directory + name), Object.keys(places)];
   } else if (numbered) {
     const nameOf = (/** @type {number} */ at) =>
       `${numbered.prefix}-${String(at).padStart(5, "0")}-of-${numbered.total}.gguf`;
@@ -107,5 +111,5 @@ export async function readContents(folder) {
   if (missing !== undefined) throw badFile(file, `lists ${JSON.stringify(missing)}, which is in none of its shards`);
   if (format === "gguf" && metadata["split.count"] > shards.length)
     throw badFile(file, `is one of ${metadata["split.count"]} shards, which must keep their names: …-00001-of-….gguf`);
-  return { name: file.name, format, metadata, tensors };
+  return { name: file.name, directory, format, metadata, tensors };
 }

@@ -18,21 +18,24 @@ const builtIns = () =>
   );
 
 /**
- * Reads straight into `into`, which leaves no garbage. Returns how many bytes there were.
- * @type {(fs: any, path: string, start: number, into: Bytes) => Promise<number>}
+ * Reads straight into `into`, which leaves no garbage. Returns how many bytes there were, and the file's state after that.
+ * @type {(fs: any, path: string, start: number, into: Bytes) => Promise<{ count: number, state: any }>}
  */
 async function readInto(fs, path, start, into) {
   const handle = await fs.open(path);
   try {
-    for (let done = 0; ; ) {
-      const { bytesRead } = await handle.read(into, done, into.length - done, start + done);
-      done += bytesRead;
-      if (bytesRead === 0 || done === into.length) return done;
+    for (let count = 0; ; ) {
+      const { bytesRead } = await handle.read(into, count, into.length - count, start + count);
+      count += bytesRead;
+      if (bytesRead === 0 || count === into.length) return { count, state: await handle.stat() };
     }
   } finally {
     await handle.close();
   }
 }
+
+/** @type {(before: any, after: any) => boolean} */
+const isSameFile = (before, after) => ["ino", "size", "mtimeMs", "ctimeMs"].every((key) => before[key] === after[key]);
 
 /**
  * @param {string} place A path or a `file:` URL, of a folder or of a file in one.
@@ -61,8 +64,10 @@ export async function folderOnDisk(place) {
         name: whole,
         size: found.size,
         async read(start, into) {
-          const count = await readInto(fs, whole, start, into).catch(unreadable(whole));
+          const { count, state } = await readInto(fs, whole, start, into).catch(unreadable(whole));
           checkLength({ name: whole, size: start + count }, start + into.length);
+          if (!isSameFile(found, state))
+            throw badFile({ name: whole }, "has changed since it was opened. Open it again");
         },
       };
     },
@@ -71,7 +76,7 @@ export async function folderOnDisk(place) {
 
 /**
  * @param {string} [given] The folder.
- * @returns {Promise<import("./cache.js").Store>}
+ * @returns {Promise<import("./cache.js").Shelf>}
  */
 export async function storeOnDisk(given) {
   const [fs, { join }, , { homedir }, { createHash, randomUUID }] = await builtIns();
@@ -81,7 +86,19 @@ export async function storeOnDisk(given) {
     async get(key, room) {
       const found = await fs.stat(pathOf(key)).catch(() => undefined);
       if (!found || found.size > room.length) return undefined;
-      return room.subarray(0, await readInto(fs, pathOf(key), 0, room));
+      // The time says when it was last used. A folder that cannot be written can still be read.
+      await fs.utimes(pathOf(key), new Date(), new Date()).catch(() => {});
+      return room.subarray(0, (await readInto(fs, pathOf(key), 0, room)).count);
+    },
+    async list() {
+      // The folder may be the caller's, so only what is named as ours counts.
+      const names = await fs.readdir(folder).catch(() => []);
+      const paths = names.filter((/** @type {string} */ name) => /^[\da-f]{64}$/.test(name));
+      const entryOf = async (/** @type {string} */ name) => {
+        const { size = 0, mtimeMs = 0 } = await fs.stat(join(folder, name)).catch(() => ({}));
+        return { size, mtimeMs, remove: () => fs.rm(join(folder, name), { force: true }) };
+      };
+      return (await Promise.all(paths.map(entryOf))).sort((a, b) => a.mtimeMs - b.mtimeMs);
     },
     async put(key, bytes) {
       // Renamed once whole, so that an interrupted run leaves nothing to mistake for it.

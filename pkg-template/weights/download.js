@@ -2,7 +2,9 @@
 // goes on where it was. Blocks that follow one another come from a single response.
 
 import { failure } from "../errors.js";
+import { BLOCK } from "./cache.js";
 import { fileOfBlob, MAX_TEXT } from "./files.js";
+import { fetchPatiently, isCompressed, sizeOf, startOf, statusText, versionOf } from "./responses.js";
 
 /** @import { Bytes, ModelFile } from "./files.js" */
 
@@ -13,30 +15,34 @@ import { fileOfBlob, MAX_TEXT } from "./files.js";
  * @property {string} [version] What tells this content from any other at the URL. Without it, nothing is cached.
  * @property {boolean} [isPinned] Whether the URL itself names that version.
  * @property {Record<string, string>} [headers]
+ * @property {string} [ifForbidden] Advice, for when the server will not give it to us.
  */
 
-const BLOCK = 4 << 20;
+/** The parts of a query with which the large stores of files sign a URL. They change each time, and the file does not. */
+const SIGNATURE =
+  /^(x-(amz|goog|oss)-.*|signature|sig|token|hmac|expires|exp|policy|key-pair-id|awsaccesskeyid|googleaccessid|s(e|t|p|pr|r|v|k.+))$/i;
 
 /** @type {(url: string, fault: string, cause?: unknown) => Error} */
 export const downloadFailure = (url, fault, cause) =>
   failure("DOWNLOAD_FAILED", `could not download ${url}: ${fault}`, cause);
 
-/** @param {Response} response */
-const versionOf = ({ headers }) => headers.get("etag") ?? headers.get("last-modified") ?? undefined;
-
 /**
- * The size of the whole file, if the response tells. A server that ignores ranges starts at 0.
- * @type {(response: Response, start: number) => number | undefined}
+ * Where a block is in the cache.
+ * @type {(remote: Remote, start: number) => string}
  */
-function sizeOf({ status, headers }, start) {
-  const [total, length] = [headers.get("content-range")?.match(/\/(\d+)$/)?.[1], headers.get("content-length")];
-  if (total !== undefined) return Number(total);
-  if (length === null || (headers.get("content-encoding") ?? "identity") !== "identity") return undefined;
-  return Number(length) + (status === 206 ? start : 0);
+function keyOf({ url, version, size }, start) {
+  const key = new URL(url);
+  for (const name of [...key.searchParams.keys()]) if (SIGNATURE.test(name)) key.searchParams.delete(name);
+  key.searchParams.set("ferroblas", `${version} ${size} ${BLOCK} ${start}`);
+  return key.href;
 }
 
 export class Downloads {
-  /** @type {{ remote: Remote, reader: ReadableStreamDefaultReader<Bytes>, position: number, rest: Bytes } | undefined} */
+  /**
+   * The open response. If it is `partial` it may end early, which is no fault as long as it got past `asked`.
+   * @type {{ remote: Remote, reader: ReadableStreamDefaultReader<Bytes>, position: number, rest: Bytes, asked: number,
+   *   partial: boolean } | undefined}
+   */
   #stream;
   /** @type {{ remote: Remote, start: number, bytes: Bytes } | undefined} */
   #held;
@@ -68,20 +74,27 @@ export class Downloads {
     // A browser's own cache would keep a second copy.
     /** @type {RequestInit} */
     const settings = { headers: { ...headers, range: `bytes=${start}-` }, signal: this.#signal, cache: "no-store" };
-    return fetch(url, settings).catch(this.#broken(url));
+    return fetchPatiently(url, settings).catch(this.#broken(url));
   }
 
   /** @type {(remote: Remote, response: Response, start: number) => void} */
-  #follow(remote, { body, status }, start) {
-    const reader = (body ?? new Blob().stream()).getReader();
-    this.#stream = { remote, reader, position: status === 206 ? start : 0, rest: new Uint8Array() };
+  #follow(remote, response, asked) {
+    const [reader, position] = [(response.body ?? new Blob().stream()).getReader(), startOf(response, asked)];
+    this.#stream = { remote, reader, position, rest: new Uint8Array(), asked, partial: response.status === 206 };
+    if (position > asked)
+      throw downloadFailure(remote.url, `the server sent it from byte ${position}, not from ${asked}`);
   }
 
   /** @type {(remote: Remote, start: number) => Promise<void>} */
   async #reconnect(remote, start) {
     const response = await this.#request(remote.url, start, remote.headers);
     this.#follow(remote, response, start);
-    if (!response.ok) throw downloadFailure(remote.url, `the server answered ${response.status}`);
+    if (!response.ok) {
+      const advice = remote.ifForbidden && [401, 403].includes(response.status) ? `. ${remote.ifForbidden}` : "";
+      throw downloadFailure(remote.url, `the server ${statusText(response.status)}${advice}`);
+    }
+    // Compressed bytes can be read only from their beginning.
+    if (isCompressed(response) && startOf(response, start) > 0) return this.#reconnect(remote, 0);
     const isSame = remote.isPinned || versionOf(response) === remote.version;
     if (!isSame || (sizeOf(response, start) ?? remote.size) !== remote.size)
       throw downloadFailure(remote.url, "the file has changed since it was opened, or the server sent another");
@@ -90,9 +103,13 @@ export class Downloads {
   /** @type {(remote: Remote, start: number, into: Bytes) => Promise<void>} */
   async #receive(remote, start, into) {
     if (this.#stream?.remote !== remote || this.#stream.position !== start) await this.#reconnect(remote, start);
-    for (const stream = this.#stream; stream && stream.position < start + into.length; ) {
+    for (let stream = this.#stream; stream && stream.position < start + into.length; stream = this.#stream) {
       if (stream.rest.length === 0) {
         const { value } = await stream.reader.read().catch(this.#broken(remote.url));
+        if (!value && stream.partial && stream.position > stream.asked) {
+          await this.#reconnect(remote, stream.position);
+          continue;
+        }
         if (!value) throw downloadFailure(remote.url, `it broke off after ${stream.position} of ${remote.size} bytes`);
         stream.rest = value;
       }
@@ -103,20 +120,31 @@ export class Downloads {
     }
   }
 
+  /**
+   * A block from the cache, if that has all of it.
+   * @type {(remote: Remote, start: number, room: Bytes) => Promise<Bytes | undefined>}
+   */
+  async #kept(remote, start, room) {
+    const bytes = remote.version === undefined ? undefined : await this.#cache.get(keyOf(remote, start), room);
+    return bytes?.length === room.length ? bytes : undefined;
+  }
+
+  /** @type {(remote: Remote, start: number, bytes: Bytes) => Promise<void>} */
+  async #keep(remote, start, bytes) {
+    if (remote.version !== undefined) await this.#cache.put(keyOf(remote, start), bytes);
+  }
+
   /** @type {(remote: Remote, start: number) => Promise<Bytes>} */
   async #block(remote, start) {
     if (this.#held?.remote === remote && this.#held.start === start) return this.#held.bytes;
     this.#held = undefined;
     this.#room ??= new Uint8Array(BLOCK);
     const room = this.#room.subarray(0, Math.min(BLOCK, remote.size - start));
-    const key = new URL(remote.url);
-    key.searchParams.set("ferroblas", `${remote.version} ${remote.size} ${BLOCK} ${start}`);
-    const isCached = remote.version !== undefined;
-    let bytes = isCached ? await this.#cache.get(key.href, room) : undefined;
-    if (bytes?.length !== room.length) {
+    let bytes = await this.#kept(remote, start, room);
+    if (!bytes) {
       bytes = room;
       await this.#receive(remote, start, bytes);
-      if (isCached) await this.#cache.put(key.href, bytes);
+      await this.#keep(remote, start, bytes);
     }
     this.#held = { remote, start, bytes };
     return bytes;
@@ -153,16 +181,25 @@ export class Downloads {
     // Buckets answer 403 for a missing file, and development servers send their front page.
     const isPage = response.ok && response.headers.get("content-type")?.startsWith("text/html");
     if (isOptional && (isPage || [403, 404].includes(response.status))) return undefined;
-    if (!response.ok && response.status !== 416) throw downloadFailure(url, `the server answered ${response.status}`);
-    return size === undefined ? this.#whole(url) : this.file(remote);
+    if (response.status === 416) return this.file(remote);
+    if (!response.ok) throw downloadFailure(url, `the server ${statusText(response.status)}`);
+    if (size === undefined) return fileOfBlob(url, await this.#whole(url));
+    // A page cannot see that another origin has compressed a file, so a small one is read to its end, whatever its stated size.
+    if (size > BLOCK || (await this.#kept(remote, 0, new Uint8Array(size)))) return this.file(remote);
+    const blob = await this.#whole(url);
+    if (blob.size === size) await this.#keep(remote, 0, new Uint8Array(await blob.arrayBuffer()));
+    return blob.size < size ? this.file(remote) : fileOfBlob(url, blob);
   }
 
-  /** A file of unknown size has to be held in memory. */
+  /** The open response, held in memory. */
   async #whole(/** @type {string} */ url) {
     const parts = [];
     for (let size = 0; size <= MAX_TEXT; ) {
       const part = (await this.#stream?.reader.read().catch(this.#broken(url)))?.value;
-      if (!part) return fileOfBlob(url, new Blob(parts));
+      if (!part) {
+        this.pause();
+        return new Blob(parts);
+      }
       size += part.length;
       parts.push(part);
     }

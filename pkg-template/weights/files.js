@@ -63,10 +63,17 @@ export async function textOf(file) {
   return decode(file, bytes);
 }
 
+/** Python writes these three, which JSON lacks. Strings are matched too, so that the words are left alone in those. */
+const STRING_OR_SPECIAL = /"[^"\\]*(?:\\.[^"\\]*)*"|Infinity|NaN/g;
+/** Stands for NaN until the text has been parsed. No file has this string. */
+const NOT_A_NUMBER = "\0NaN";
+const SPELLINGS = new Map(Object.entries({ Infinity: "1e999", NaN: JSON.stringify(NOT_A_NUMBER) }));
+
 /** @type {(file: { name: string }, text: string) => any} */
 export function parseJson(file, text) {
   try {
-    return JSON.parse(text);
+    const plain = text.replace(STRING_OR_SPECIAL, (found) => SPELLINGS.get(found) ?? found);
+    return JSON.parse(plain, plain === text ? undefined : (_, value) => (value === NOT_A_NUMBER ? Number.NaN : value));
   } catch (cause) {
     throw badFile(file, `is truncated, or is not JSON: ${/** @type {Error} */ (cause).message}`, cause);
   }

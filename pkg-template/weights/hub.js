@@ -3,6 +3,7 @@
 import { listFiles, modelInfo } from "@huggingface/hub";
 import { invalid, summary } from "../errors.js";
 import { downloadFailure } from "./download.js";
+import { fetchPatiently, statusText } from "./responses.js";
 
 /**
  * @typedef {{ commit: string, sizes: [path: string, size: number][] }} Listing
@@ -12,10 +13,25 @@ import { downloadFailure } from "./download.js";
 /** Room for the listing of some ten thousand files. */
 const LISTING_BYTES = 1 << 20;
 
-/** @type {(repo: string, revision: string, access: Access) => Promise<Listing>} */
-async function askHub(repo, revision, { hubUrl, accessToken, signal }) {
-  /** @type {{ hubUrl?: string, accessToken?: string, fetch: typeof fetch }} */
-  const access = { hubUrl, accessToken, fetch: (url, settings) => fetch(url, { ...settings, signal }) };
+/** `hf://owner/name`, then perhaps `@revision`, then perhaps `/path`. Only a revision under `refs` has slashes. */
+const SOURCE = /^hf:\/\/(\w[\w.-]*\/\w[\w.-]*)(?:@(refs\/[^/]+\/[^/]+|[^/]+))?(?:\/(.*[^/]))?\/?$/;
+
+const IF_FORBIDDEN =
+  "A gated model needs its licence accepted on its page of the hub, and an accessToken of the account that did so";
+
+/** @type {(access: Access) => Record<string, string> | undefined} */
+const headersOf = ({ accessToken }) => (accessToken ? { authorization: `Bearer ${accessToken}` } : undefined);
+
+/** @type {(repo: string, revision: string, options: Access) => Promise<Listing>} */
+async function askHub(repo, revision, options) {
+  const { hubUrl, signal } = options;
+  // The hub's package would refuse a mirror's token, which need not start with hf_, so it is added here.
+  /** @type {{ hubUrl?: string, fetch: typeof fetch }} */
+  const access = {
+    hubUrl,
+    fetch: (url, settings) =>
+      fetchPatiently(url, { ...settings, signal, headers: { ...settings?.headers, ...headersOf(options) } }),
+  };
   const { sha } = await modelInfo({ ...access, name: repo, revision, additionalFields: ["sha"] });
   /** @type {Listing} */
   const listing = { commit: sha, sizes: [] };
@@ -26,15 +42,14 @@ async function askHub(repo, revision, { hubUrl, accessToken, signal }) {
 }
 
 /**
- * @param {string} source `hf://owner/name`, then perhaps `@revision`, then perhaps `/file`.
+ * @param {string} source
  * @param {Access} options
  * @param {import("./cache.js").Store} cache
  * @param {import("./download.js").Downloads} downloads
  * @returns {Promise<import("./files.js").Folder>}
  */
 export async function folderOnHub(source, options, cache, downloads) {
-  const [, repo, given = "main", chosen] =
-    source.match(/^hf:\/\/(\w[\w.-]*\/\w[\w.-]*)(?:@([^/]+))?(?:\/(.+)|\/)?$/) ?? [];
+  const [, repo, given = "main", named] = source.match(SOURCE) ?? [];
   if (!repo)
     throw invalid(`a model on the hub is named hf://owner/name[@revision][/file]; received ${summary(source)}`);
   const [revision, hubUrl] = [
@@ -58,24 +73,34 @@ export async function folderOnHub(source, options, cache, downloads) {
       options.signal?.throwIfAborted();
       const isRefused = cause.statusCode < 500 && cause.statusCode !== 429;
       const advice = "Check the name and the revision; a private or gated model needs an accessToken";
-      const fault = isRefused
-        ? `the hub answered ${cause.statusCode}. ${advice}`
+      const fault = cause.statusCode
+        ? `the hub ${statusText(cause.statusCode)}${isRefused ? `. ${advice}` : ""}`
         : `${hubUrl} is out of reach (${cause.message})`;
       if (isRefused || !listing) throw downloadFailure(source, fault, cause);
     }
   }
 
   const [commit, sizes] = [listing.commit, new Map(listing.sizes)];
-  const headers = options.accessToken ? { authorization: `Bearer ${options.accessToken}` } : undefined;
+  const inFolder = [...sizes.keys()].filter((path) => path.startsWith(`${named}/`));
+  const prefix = inFolder.length > 0 ? `${named}/` : "";
   return {
-    name: `hf://${repo}`,
-    paths: [...sizes.keys()],
-    chosen,
+    name: `hf://${repo}${prefix && `/${named}`}`,
+    paths: prefix ? inFolder.map((path) => path.slice(prefix.length)) : [...sizes.keys()],
+    chosen: prefix ? undefined : named,
     revision: commit,
-    async open(path) {
+    async open(within) {
+      const path = prefix + within;
       const url = `${hubUrl}/${repo}/resolve/${commit}/${path.split("/").map(encodeURIComponent).join("/")}`;
       const size = sizes.get(path);
-      return size === undefined ? undefined : downloads.file({ url, size, version: commit, isPinned: true, headers });
+      if (size === undefined) return undefined;
+      return downloads.file({
+        url,
+        size,
+        version: commit,
+        isPinned: true,
+        headers: headersOf(options),
+        ifForbidden: IF_FORBIDDEN,
+      });
     },
   };
 }

@@ -1,12 +1,12 @@
 // The entry `ferroblas/weights`: opens safetensors and GGUF files, and loads their tensors onto the GPU.
 
-import { checkOptionNames, during, invalid, raisedBy, summary } from "../errors.js";
+import { checkCount, checkOptionNames, during, invalid, raisedBy, summary } from "../errors.js";
 import { openDevice } from "../internals.js";
 import { checkProgressOptions } from "../progress-options.js";
 import { openCache } from "./cache.js";
-import { needed, readContents } from "./contents.js";
+import { readContents } from "./contents.js";
 import { Downloads } from "./download.js";
-import { isWithinFolder, parseJson, textOf } from "./files.js";
+import { badFile, isWithinFolder, parseJson, textOf } from "./files.js";
 import { folderOf } from "./sources.js";
 import { upload } from "./upload.js";
 
@@ -23,6 +23,7 @@ import { upload } from "./upload.js";
  *   Gets the bytes of the tensors that have been loaded, and of all that have been asked for.
  * @property {AbortSignal} [signal] Stops the opening, and any loading after it.
  * @property {boolean | string} [cache] False keeps no downloads. A string names the folder in Node, or the cache in a browser.
+ * @property {number} [cacheLimit] The most bytes to keep there: 8 GiB by default. The oldest make room.
  * @property {string} [accessToken] For a private or gated model on the hub.
  * @property {string} [hubUrl] For a mirror of the hub.
  */
@@ -49,7 +50,8 @@ import { upload } from "./upload.js";
 
 /** @param {Options} options */
 function checkOptions(options) {
-  checkProgressOptions(options, ["file", "cache", "accessToken", "hubUrl"]);
+  checkProgressOptions(options, ["file", "cache", "cacheLimit", "accessToken", "hubUrl"]);
+  if (options.cacheLimit !== undefined) checkCount("cacheLimit", options.cacheLimit);
   for (const name of /** @type {const} */ (["file", "accessToken", "hubUrl", "cache"])) {
     const value = options[name];
     if (value === undefined || (name === "cache" && typeof value === "boolean") || (typeof value === "string" && value))
@@ -60,7 +62,8 @@ function checkOptions(options) {
 
 /** @param {string} path */
 function checkedPath(path) {
-  if (isWithinFolder(path)) return path;
+  const plain = typeof path === "string" ? path.replace(/(?<=^|\/)(\.\/)+/g, "") : path;
+  if (isWithinFolder(plain)) return plain;
   throw invalid(`a file must be named by its path within the model's folder; received ${summary(path)}`);
 }
 
@@ -75,7 +78,7 @@ export async function openWeights(device, source, options) {
   const [own, settings] = [during("openWeights", () => openDevice(device)), options ?? {}];
   during("openWeights", () => checkOptions(settings));
   const { signal, onProgress, file } = settings;
-  const cache = openCache(settings.cache ?? true);
+  const cache = openCache(settings.cache ?? true, settings.cacheLimit);
   const downloads = new Downloads(cache, signal);
 
   /** @type {Promise<unknown>} */
@@ -99,7 +102,7 @@ export async function openWeights(device, source, options) {
     return result.catch((error) => Promise.reject(error === signal?.reason ? error : raisedBy(call, error)));
   };
 
-  const [folder, { tensors, ...contents }] = await inTurn("openWeights", async () => {
+  const [folder, { tensors, directory, ...contents }] = await inTurn("openWeights", async () => {
     const folder = await folderOf(source, settings, cache, downloads);
     return /** @type {const} */ ([
       folder,
@@ -134,14 +137,18 @@ export async function openWeights(device, source, options) {
     return inTurn("load", loading).finally(() => (progress.total -= left));
   }
 
-  const beside = (/** @type {string} */ path) => needed(folder, checkedPath(path));
+  /** Where the weights are in a folder of their own, files that all its models share are left at the top. */
+  const find = async (/** @type {string} */ path) =>
+    (directory && (await folder.open(directory + checkedPath(path)))) || folder.open(checkedPath(path));
+  const beside = async (/** @type {string} */ path) =>
+    (await find(path)) ?? Promise.reject(badFile(folder, `has no ${path}`));
   return {
     ...contents,
     revision: folder.revision,
     tensors: new Map([...tensors].map(([name, { type, shape }]) => [name, { type, shape: [...shape] }])),
     load,
     get: async (name, options) => /** @type {Tensor} */ ((await load([name], options)).get(name)),
-    has: (path) => inTurn("has", async () => Boolean(await folder.open(checkedPath(path)))),
+    has: (path) => inTurn("has", async () => Boolean(await find(path))),
     text: (path) => inTurn("text", async () => textOf(await beside(path))),
     json: (path) => inTurn("json", () => beside(path).then(async (file) => parseJson(file, await textOf(file)))),
   };

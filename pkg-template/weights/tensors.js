@@ -51,7 +51,7 @@ export function measured(tensor) {
  */
 export function checkPlaces(tensors) {
   let end = 0;
-  for (const tensor of tensors.filter(({ bytes }) => bytes !== 0).sort((a, b) => a.start - b.start)) {
+  for (const tensor of tensors.filter(({ shape }) => !shape.includes(0)).sort((a, b) => a.start - b.start)) {
     if (tensor.start < end) throw badTensor(tensor, "overlaps another");
     end = tensor.start + (tensor.bytes ?? 1);
   }

@@ -2,6 +2,7 @@
 
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { gzipSync } from "node:zlib";
 
 /**
  * The answer to a request, as { status, headers, body }. `state.commits` has each commit's files, and `state.main` names one.
@@ -19,14 +20,16 @@ export function answerOfHub(state, url, headers) {
       ...own,
     },
   });
-  if (state.token && headers.authorization !== `Bearer ${state.token}`) return reply(401, "");
-  const [, kind, revision, name] = path.match(/\/(revision|tree|resolve)\/([^/]+)\/?(.*)/) ?? [
+  if (state.busy?.length > 0) return reply(state.busy.shift(), "", { "retry-after": state.retryAfter });
+  const needsToken = state.token && (!state.isListingOpen || path.includes("/resolve/"));
+  if (needsToken && headers.authorization !== `Bearer ${state.token}`) return reply(401, "");
+  const [, kind, revision, name] = path.match(/\/(revision|tree|resolve)\/(refs\/pr\/\d+|[^/]+)\/?(.*)/) ?? [
     path,
     "",
     "main",
     path.slice(7),
   ];
-  const commit = revision === "main" ? state.main : revision;
+  const commit = revision === "main" ? state.main : (state.refs?.[revision] ?? revision);
   const files = state.commits[commit];
   if (!files) return reply(404, "");
   if (kind === "revision") return reply(200, JSON.stringify({ sha: commit }));
@@ -35,15 +38,20 @@ export function answerOfHub(state, url, headers) {
       200,
       JSON.stringify(Object.entries(files).map(([path, { length }]) => ({ type: "file", path, size: length }))),
     );
-  const file = files[name];
+  const file = state.storesGzip && files[name] ? gzipSync(files[name]) : files[name];
   if (!file) return state.frontPage ? reply(200, "<!doctype html>", { "content-type": "text/html" }) : reply(404, "");
-  const version = state.hasNoVersions ? {} : { etag: `"${commit}"` };
+  const version = {
+    ...(!state.hasNoVersions && { etag: `"${commit}"` }),
+    ...(state.storesGzip && { "content-encoding": "gzip" }),
+  };
   if (state.ignoresRanges || !headers.range) return reply(200, file, version);
-  const start = Number(headers.range.match(/\d+/));
-  if (start >= file.length) return reply(416, "");
-  return reply(206, file.subarray(start), {
+  const asked = Number(headers.range.match(/\d+/));
+  if (asked >= file.length) return reply(416, "");
+  const start = asked - (asked % (state.roundsRangesTo ?? 1));
+  const end = Math.min(file.length, start + (state.longestRange ?? file.length));
+  return reply(206, file.subarray(start, end), {
     ...version,
-    "content-range": `bytes ${start}-${file.length - 1}/${file.length}`,
+    "content-range": `bytes ${start}-${end - 1}/${file.length}`,
   });
 }
 

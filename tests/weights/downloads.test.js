@@ -1,7 +1,7 @@
 // Weights from a server of files, and from the hub.
 
 import assert from "node:assert";
-import { readdirSync, truncateSync } from "node:fs";
+import { readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { init } from "ferroblas";
@@ -43,6 +43,10 @@ for (const settings of [
   { ignoresRanges: true },
   { frontPage: true, hasNoVersions: true },
   { ignoresRanges: true, hasNoLengths: true },
+  { storesGzip: true },
+  { roundsRangesTo: 1_000_003 },
+  { longestRange: 3_000_001 },
+  { roundsRangesTo: 1009, longestRange: 999_983 },
 ]) {
   test(`a URL of a file or a folder loads in any order, from a server with ${JSON.stringify(settings)}`, async (t) => {
     const { open } = await start(t, settings);
@@ -118,6 +122,66 @@ test("what a server refuses is named, and a token opens a private model", async 
   hub.token = "hf_secret";
   await rejects(open("hf://owner/name"), "needs an accessToken");
   await check(await open("hf://owner/name", { accessToken: hub.token }), FIRST);
+});
+
+test("a gated model says what its download needs, and a mirror's token is sent whatever its form", async (t) => {
+  const { hub, open } = await start(t, { token: "of-a-mirror", isListingOpen: true });
+  await rejects(open("hf://owner/name"), "answered 401. A gated model needs its licence accepted", "DOWNLOAD_FAILED");
+  hub.isListingOpen = false;
+  await check(await open("hf://owner/name", { accessToken: hub.token }), FIRST);
+});
+
+test("a busy server is asked again after the wait that it names, but not for ever", async (t) => {
+  const { hub, open } = await start(t, { retryAfter: "0.2" });
+  for (const source of ["hf://owner/name", "/files/model.safetensors"]) {
+    const begun = performance.now();
+    hub.busy = [429, 503];
+    const weights = await open(source, { cache: false });
+    assert.ok(performance.now() - begun >= 390);
+    hub.busy = [503];
+    await check(weights, FIRST);
+  }
+  for (const [retryAfter, tries] of [
+    ["0", 4],
+    ["3600", 1],
+  ]) {
+    Object.assign(hub, { retryAfter, busy: Array(9).fill(429) });
+    await rejects(open("/files/model.safetensors"), "answered 429, so it is busy: try again later", "DOWNLOAD_FAILED");
+    assert.strictEqual(9 - hub.busy.length, tries);
+  }
+});
+
+test("a signed URL is kept once, and the cache stays within its limit without touching other files", async (t) => {
+  const { hub, cache, open } = await start(t);
+  const held = () => readdirSync(cache).reduce((sum, name) => sum + statSync(join(cache, name)).size, 0);
+  const size = COMMITS[FIRST]["model.safetensors"].length;
+  for (const at of [1, 2, 3])
+    await check(await open(`/files/model.safetensors?X-Amz-Signature=${at}&Expires=${at}`), FIRST);
+  assert.ok(held() >= size && held() < size + 1000, `${held()} bytes`);
+  writeFileSync(join(cache, "notes.txt"), "mine");
+  hub.main = SECOND;
+  await check(await open("/files/model.safetensors", { cacheLimit: 14 * MiB }), SECOND);
+  assert.ok(held() >= size && held() <= 14 * MiB, `${held()} bytes`);
+  assert.ok(readdirSync(cache).includes("notes.txt"));
+});
+
+test("a revision may be a pull request, and a path may start with a dot", async (t) => {
+  const { open } = await start(t, { refs: { "refs/pr/1": SECOND } });
+  for (const source of ["hf://owner/name@refs/pr/1", "hf://owner/name@refs/pr/1/model.safetensors"]) {
+    const weights = await open(source);
+    assert.strictEqual(weights.revision, SECOND);
+    assert.deepStrictEqual(await weights.json("./sub folder/./config.json"), { commit: SECOND });
+  }
+});
+
+test("a model in a folder of the hub has that folder's files, and else those at the top", async (t) => {
+  const files = { "config.json": "1", "shared.json": "2", "long/config.json": "3" };
+  const commit = Object.fromEntries(Object.entries(files).map(([name, text]) => [name, Buffer.from(text)]));
+  commit["long/model.safetensors"] = safetensors([["a", "U32", [1], Uint32Array.of(7)]]);
+  const { open } = await start(t, { commits: { [FIRST]: commit } });
+  const weights = await open("hf://owner/name/long/model.safetensors");
+  assert.deepStrictEqual([await weights.json("config.json"), await weights.json("shared.json")], [3, 2]);
+  assert.strictEqual(await (await open("hf://owner/name/long")).json("config.json"), 3);
 });
 
 test("a signal stops a download that has stalled", async (t) => {
