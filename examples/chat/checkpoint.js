@@ -3,6 +3,7 @@
 import { readConfig, shapesOf } from "./config.js";
 import { DIVISORS, ggufConfig, ggufName } from "./gguf.js";
 import { createLlama } from "./llama.js";
+import { readSampling } from "./sampling.js";
 
 /**
  * Refuses what cannot run, before the long download. Returns what loads the model.
@@ -28,10 +29,11 @@ export async function checkLlama(weights, context) {
   const extra = isGguf && [...weights.tensors.keys()].find((name) => !names.has(name) && name !== DIVISORS);
   if (extra)
     throw new Error(`Unsupported architecture: ${weights.name} has ${extra}, which this example does not use.`);
+  const sampling = await readSampling(weights);
 
   /** @type {(device: GPUDevice, format?: "Q8_0" | "Q4_0") => ReturnType<typeof createLlama>} */
   return async (device, format) => {
     const arrays = await weights.load(names, { quantize: format });
-    return createLlama(device, config, new Map(shapes.map(([name]) => [name, arrays.get(nameOf(name))])));
+    return createLlama(device, config, new Map(shapes.map(([name]) => [name, arrays.get(nameOf(name))])), sampling);
   };
 }

@@ -2,6 +2,7 @@
 // token after token, with the token and its position on the GPU.
 
 import { GpuMatrix, GpuVector, nn, record } from "ferroblas";
+import { createSampler } from "./sampling.js";
 
 /** @typedef {{ destroy(): void }} Owned */
 
@@ -16,8 +17,9 @@ const NO_TOKEN = 2 ** 32 - 1;
  * @param {GPUDevice} device
  * @param {import("./config.js").Config} config
  * @param {Map<string, any>} tensors Those of `shapesOf`. They now belong to the model.
+ * @param {import("./sampling.js").Sampling} [sampling]
  */
-export async function createLlama(device, config, tensors) {
+export async function createLlama(device, config, tensors, sampling) {
   const { width, hidden, heads, cacheHeads, headSize, vocabulary, context, epsilon, interleaved } = config;
   const [queryWidth, keyWidth] = [heads * headSize, cacheHeads * headSize];
   const owned = /** @type {Owned[]} */ ([...tensors.values()]);
@@ -37,6 +39,8 @@ export async function createLlama(device, config, tensors) {
   const head = weight("lm_head") ?? embeddings;
   const layers = Array.from({ length: config.layers }, (_, at) => {
     const layer = `model.layers.${at}`;
+    // As halves of one array, the two caches take one of the few buffers that a shader may have.
+    const cache = own(GpuMatrix.zeros(device, 2 * context, keyWidth));
     return {
       attentionNorm: weight(`${layer}.input_layernorm`),
       qkv: linear(...[..."qkv"].map((name) => `${layer}.self_attn.${name}_proj`)),
@@ -44,14 +48,15 @@ export async function createLlama(device, config, tensors) {
       mlpNorm: weight(`${layer}.post_attention_layernorm`),
       gateAndUp: linear(`${layer}.mlp.gate_proj`, `${layer}.mlp.up_proj`),
       down: linear(`${layer}.mlp.down_proj`),
-      keys: own(GpuMatrix.zeros(device, context, keyWidth)),
-      values: own(GpuMatrix.zeros(device, context, keyWidth)),
+      keys: cache.block(0, 0, context, keyWidth),
+      values: cache.block(context, 0, context, keyWidth),
     };
   });
   const frequencies = own(GpuVector.from(device, Float32Array.from(config.frequencies)));
-  const [token, position, seed, one] = [0, 0, 0, 1].map((value) => own(GpuVector.from(device, Uint32Array.of(value))));
+  const [token, position, one] = [0, 0, 1].map((value) => own(GpuVector.from(device, Uint32Array.of(value))));
   const drawn = own(GpuVector.zeros(device, BURST, Uint32Array));
-  const [logits, temperature] = [vocabulary, 1].map((length) => own(GpuVector.zeros(device, length)));
+  const logits = own(GpuVector.zeros(device, vocabulary));
+  const sampler = own(createSampler(device, vocabulary, sampling));
 
   /** @param {number} count Tokens. */
   const workspace = (count) =>
@@ -78,7 +83,7 @@ export async function createLlama(device, config, tensors) {
         project(gated, layer.down, x, { accumulate: true }),
       ]),
       nn.linear(device, x.row(x.rows - 1), head, logits, { rmsNorm: lastNorm, epsilon }),
-      nn.sample(device, logits, seed, token, { temperature }),
+      ...sampler.draw(logits, token),
       nn.add(device, positions.subarray(-1), one, position),
     ];
   }
@@ -122,8 +127,7 @@ export async function createLlama(device, config, tensors) {
    * @param {{ temperature?: number, seed?: number, limit?: number }} [options]
    */
   async function* generate(tokens, options = {}) {
-    temperature.write(Float32Array.of(options.temperature ?? 0));
-    seed.write(Uint32Array.of(options.seed ?? 0));
+    sampler.start(tokens, options);
     const start = tokens.findIndex((value, at) => value !== cached[at] || at === tokens.length - 1);
     cached = cached.slice(0, start);
     await prompt(tokens.slice(start), start);

@@ -1,7 +1,8 @@
-// Turns sentences into vectors of length 1, as sentence-transformers does with a model of BERT's kind.
+// Turns sentences into vectors, as sentence-transformers does with a model of BERT's kind.
 
 import { Tokenizer } from "@huggingface/tokenizers";
 import { GpuMatrix, GpuVector, nn } from "ferroblas";
+import { array, astype, expr, scope } from "ferroblas/math";
 import { layer, layerShapes } from "./bert.js";
 
 /** @import { Weights } from "ferroblas/weights" */
@@ -32,7 +33,21 @@ async function readConfig(weights) {
     );
   const { max_seq_length, do_lower_case } = await weights.json("sentence_bert_config.json");
   const tokenizing = await weights.json("tokenizer_config.json");
+  const own = "config_sentence_transformers.json";
+  const { default_prompt_name: named, prompts, truncate_dim } = (await weights.has(own)) ? await weights.json(own) : {};
+  const prompt = named ? prompts?.[named] : "";
+  if (typeof prompt !== "string") throw new Error(`default_prompt_name in ${own} is ${named}, which its prompts lack.`);
+  if (prompt && pooling.include_prompt === false)
+    throw new Error(
+      "Unsupported model: include_prompt in 1_Pooling/config.json is false, and this example needs true.",
+    );
+  const kept = truncate_dim ?? json.hidden_size;
+  if (!Number.isInteger(kept) || kept < 1)
+    throw new Error(`truncate_dim in ${own} must be a positive whole number; it is ${JSON.stringify(kept)}.`);
   return {
+    prompt,
+    kept: Math.min(kept, json.hidden_size),
+    normalises: steps.includes("Normalize"),
     width: json.hidden_size,
     hidden: json.intermediate_size,
     heads: json.num_attention_heads,
@@ -62,7 +77,8 @@ export async function openEmbedder(device, weights) {
   const unit = GpuVector.from(device, new Float32Array(width).fill(width ** -0.5));
 
   /** What is past the model's limit is cut off, but for the token that marks the end. */
-  function tokenize(/** @type {string} */ sentence) {
+  function tokenize(/** @type {string} */ text) {
+    const sentence = config.prompt + text;
     const { ids } = tokenizer.encode(config.lowers ? sentence.toLowerCase() : sentence);
     return ids.length > longest ? [...ids.slice(0, longest - 1), ...ids.slice(-1)] : ids;
   }
@@ -108,11 +124,18 @@ export async function openEmbedder(device, weights) {
       const waiting = sentences
         .map((text, row) => ({ ids: tokenize(text), row }))
         .sort((a, b) => b.ids.length - a.ids.length);
-      const embeddings = GpuMatrix.zeros(device, sentences.length, width);
-      while (waiting.length > 0)
-        await addUp(waiting.splice(0, Math.max(1, BATCH_TOKENS / waiting[0].ids.length)), embeddings);
-      await nn.rmsNorm(device, embeddings, unit, { epsilon: 0 });
-      return embeddings;
+      const counts = new Float32Array(sentences.length);
+      for (const { ids, row } of waiting) counts[row] = config.poolsAll ? ids.length : 1;
+      const sums = GpuMatrix.zeros(device, sentences.length, width);
+      try {
+        while (waiting.length > 0)
+          await addUp(waiting.splice(0, Math.max(1, BATCH_TOKENS / waiting[0].ids.length)), sums);
+        if (config.normalises) await nn.rmsNorm(device, sums, unit, { epsilon: 0 });
+        else scope(() => void expr.into(sums)`${sums} / ${array(counts, { device, shape: [counts.length, 1] })}`);
+        return astype(sums.block(0, 0, sums.rows, config.kept), Float32Array);
+      } finally {
+        sums.destroy();
+      }
     },
     destroy() {
       for (const array of [unit, ...tensors.values()]) array.destroy();

@@ -28,3 +28,33 @@ test("the search finds the line that answers a question", () => {
   });
   assert.match(found, /^0\.\d+\tWash it cold/);
 });
+
+test("a default prompt, truncate_dim and the lack of a Normalize module are honoured", async () => {
+  const device = await init();
+  const weights = await openWeights(device, DEFAULT_MODEL);
+  async function embed(sentence, changes) {
+    const json = async (name) => (changes[name] ?? ((same) => same))(await weights.json(name));
+    const embedder = await openEmbedder(device, { ...weights, json });
+    return (await embedder.embed([sentence])).read().finally(embedder.destroy);
+  }
+  const [sentence, own] = [expected.sentences[0], "config_sentence_transformers.json"];
+  const wanted = new Float32Array(new Uint8Array(Buffer.from(expected.embeddings, "base64")).buffer, 0, 384);
+  const prompts = { query: sentence.slice(0, 4) };
+  const short = await embed(sentence.slice(4), {
+    [own]: () => ({ prompts, default_prompt_name: "query", truncate_dim: 100 }),
+  });
+  assert.strictEqual(short.length, 100);
+  assert.ok(distance(wanted.subarray(0, 100), short) < 2e-6);
+
+  const mean = await embed(sentence, { "modules.json": (modules) => modules.slice(0, 2) });
+  const length = Math.hypot(...mean);
+  assert.ok(
+    distance(
+      wanted,
+      mean.map((value) => value / length),
+    ) < 2e-6,
+  );
+  // The sum of the tokens' vectors would be many times longer than their mean.
+  assert.ok(length > 2 && length < 10, `its length is ${length}`);
+  await assert.rejects(embed(sentence, { [own]: () => ({ default_prompt_name: "none" }) }), /default_prompt_name/);
+});

@@ -9,7 +9,7 @@ export const CONFIG = {
   num_hidden_layers: 1,
   num_attention_heads: 4,
   num_key_value_heads: 2,
-  vocab_size: 96,
+  vocab_size: 98,
   max_position_embeddings: 300,
   tie_word_embeddings: false,
 };
@@ -27,8 +27,8 @@ function weights() {
     "mlp.down_proj": [32, 64],
   };
   const shapes = [
-    ["model.embed_tokens", [96, 32]],
-    ["lm_head", [96, 32]],
+    ["model.embed_tokens", [98, 32]],
+    ["lm_head", [98, 32]],
     ["model.norm", [32]],
     ...Object.entries(layer).map(([name, shape]) => [`model.layers.0.${name}`, shape]),
   ];
@@ -39,7 +39,9 @@ function weights() {
     return [`${name}.weight`, { dtype: "BF16", shape, data_offsets: [begin, end] }];
   });
   const header = Buffer.from(JSON.stringify(Object.fromEntries(entries)));
-  const data = BFloat16Array.fromFloats(randomFloat32Array(end / 2, -1, 1, 1));
+  const floats = randomFloat32Array(end / 2, -1, 1, 1);
+  // The last two rows of the head are those of the special tokens. As zeros they never win, so no reply ends early.
+  const data = BFloat16Array.fromFloats(floats.fill(0, (2 * 98 - 2) * 32, 2 * 98 * 32));
   return Buffer.concat([
     Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer),
     header,
