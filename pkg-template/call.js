@@ -2,6 +2,7 @@
 // in order whether or not they are awaited.
 
 import { Arguments } from "./arguments.js";
+import { Region } from "./arrays/region.js";
 import { contextOf, ownDevice } from "./contexts.js";
 import { checkOptionNames, invalid, summary } from "./errors.js";
 import { isPlainObject } from "./realms.js";
@@ -15,6 +16,8 @@ import { perform } from "./recording.js";
  * @property {number} [count] How many arguments come before the options. A BLAS routine has no options, and
  *   ignores extra arguments as wgblas does, so it has no count.
  * @property {string[]} [options]
+ * @property {number[]} [written] The places of the arguments that it writes. Its options follow its other arguments.
+ * @property {boolean} [inPlace] Whether the first argument takes the place of one of those that is left out.
  */
 
 /**
@@ -40,18 +43,32 @@ function withOptionsInLine(values, count, options = []) {
 }
 
 /**
+ * The ids of the buffers that a call was meant to write, as far as its arguments tell. They may be anything.
+ * @type {(declaration: Declaration, device: GPUDevice, values: any[]) => number[]}
+ */
+function outputsOf({ count = Number.POSITIVE_INFINITY, options = [], written = [], inPlace }, device, values) {
+  const [leading, given] = [values.filter((value) => !isPlainObject(value)), values.findLast(isPlainObject)];
+  const arrays = written.flatMap(
+    (at) => (at < count ? leading[at] : given?.[options[at - count]]) ?? (inPlace && values[0]),
+  );
+  return arrays.flatMap((array) => (Region.of(array)?.device === device && Region.of(array)?.bufferId) || []);
+}
+
+/**
  * @param {Declaration} declaration
  * @param {GPUDevice} givenDevice
  * @param {unknown[]} values
  */
-export function call({ id, name, count, options }, givenDevice, values) {
+export function call(declaration, givenDevice, values) {
+  const { id, name, count, options } = declaration;
   const device = ownDevice(givenDevice);
-  return perform(name, device, () => {
+  const action = () => {
     const context = contextOf(device);
     const args = new Arguments(device, count === undefined ? values : withOptionsInLine(values, count, options));
     return context.call(id, args, args.numbers);
-  });
+  };
+  return perform(name, device, action, () => outputsOf(declaration, device, values));
 }
 
-/** @type {(id: number, name: string, device: GPUDevice, values: unknown[]) => Promise<any>} */
-export const routine = (id, name, device, values) => call({ id, name }, device, values);
+/** @type {(id: number, name: string, written: number[], device: GPUDevice, values: unknown[]) => Promise<any>} */
+export const routine = (id, name, written, device, values) => call({ id, name, written }, device, values);

@@ -1,9 +1,9 @@
-// The devices that `init` made.
+// The devices that `init` made or was given.
 
-import { closeContext, openContext, ownDevice } from "./contexts.js";
+import { closeContext, contextOf, isDevice, openContext, ownDevice } from "./contexts.js";
 import { loadCore } from "./core.js";
-import { during, failure, invalid, summary } from "./errors.js";
-import { findGpu } from "./platform.js";
+import { checkOptions, during, failure, invalid, summary } from "./errors.js";
+import { findGpu, noAdapter } from "./platform.js";
 import { readProfile } from "./profiles.js";
 
 /**
@@ -13,7 +13,11 @@ import { readProfile } from "./profiles.js";
  * @property {Iterable<string>} [requiredFeatures] Features that your own code needs on the device.
  * @property {import("./profiles.js").Profile | null} [profile] What `tune` resolved to on an earlier visit.
  * @property {boolean} [dumpShaders] Node only, and only on the first call: prints the translated shaders.
+ * @property {GPUDevice} [device] A device of your own, to be the default. Only `profile` may go with it.
  */
+
+/** Those that say what kind of device to make. */
+const DEVICE_OPTIONS = /** @type {const} */ (["powerPreference", "benchmark", "requiredFeatures", "dumpShaders"]);
 
 /** @type {GPUFeatureName[]} */
 const WELCOME_FEATURES = ["subgroups", "core-features-and-limits"];
@@ -22,21 +26,29 @@ const WELCOME_FEATURES = ["subgroups", "core-features-and-limits"];
 const requests = new Map();
 
 /**
- * Oldest first; the first is the default.
- * @type {Map<GPUDevice, { key: string, info: GPUAdapterInfo }>}
+ * Oldest first, but for one that `init` was given; the first is the default. The caller's own have no key.
+ * @type {Map<GPUDevice, { key?: string, info: Partial<GPUAdapterInfo> }>}
  */
-const devices = new Map();
+let devices = new Map();
+
+/**
+ * The device that `init` was last given, while that is the default.
+ * @type {GPUDevice | undefined}
+ */
+let chosen;
 
 /** @param {GPUDevice} device */
 function forget(device) {
   const known = devices.get(device);
-  if (known) requests.delete(known.key);
-  return devices.delete(device);
+  if (known?.key) requests.delete(known.key);
+  if (device === chosen) chosen = undefined;
+  devices.delete(device);
+  return known;
 }
 
 /**
  * @param {string} key
- * @param {Required<Omit<InitOptions, "profile">>} options
+ * @param {Required<Omit<InitOptions, "profile" | "device">>} options
  */
 async function createDevice(key, { powerPreference, benchmark, requiredFeatures, dumpShaders }) {
   const gpu = await findGpu(dumpShaders);
@@ -44,7 +56,7 @@ async function createDevice(key, { powerPreference, benchmark, requiredFeatures,
   // The second request takes any adapter, and is the only one that older GPUs answer.
   const adapter =
     (await gpu.requestAdapter({ powerPreference })) ?? (await gpu.requestAdapter({ featureLevel: "compatibility" }));
-  if (!adapter) throw failure("UNSUPPORTED", "No WebGPU adapter found");
+  if (!adapter) throw noAdapter();
 
   const features = /** @type {Set<GPUFeatureName>} */ (new Set(requiredFeatures));
   for (const feature of features) {
@@ -66,63 +78,86 @@ async function createDevice(key, { powerPreference, benchmark, requiredFeatures,
   return device;
 }
 
-/**
- * Gets a device with the adapter's full limits. The same options, whatever their `profile`, give the same device.
- * @param {InitOptions} [options]
- * @returns {Promise<GPUDevice>}
- */
-export async function init(options) {
-  const {
-    powerPreference = "high-performance",
-    benchmark = false,
-    requiredFeatures = [],
-    dumpShaders = false,
-    profile,
-  } = options ?? {};
+/** @param {GPUDevice} given */
+function choose(given) {
+  const device = ownDevice(given);
+  contextOf(device);
+  if (!devices.has(device)) device.lost.then(() => forget(device));
+  devices = new Map([[device, { info: device.adapterInfo ?? {} }], ...devices]);
+  chosen = device;
+  return device;
+}
+
+/** @param {InitOptions} options */
+function request({
+  powerPreference = "high-performance",
+  benchmark = false,
+  requiredFeatures = [],
+  dumpShaders = false,
+}) {
   if (powerPreference !== "high-performance" && powerPreference !== "low-power") {
     throw invalid(`powerPreference must be 'high-performance' or 'low-power'; received ${summary(powerPreference)}`);
   }
   if (typeof requiredFeatures !== "object" || !requiredFeatures?.[Symbol.iterator]) {
     throw invalid(`requiredFeatures must be a list of names; received ${summary(requiredFeatures)}`);
   }
-  const useProfile = profile === undefined || profile === null ? undefined : during("init", () => readProfile(profile));
   const features = [...new Set(requiredFeatures)].map(String).sort();
   const key = [powerPreference, Boolean(benchmark), ...features].join();
-  let request = requests.get(key);
-  if (!request) {
-    request = createDevice(key, {
+  let made = requests.get(key);
+  if (!made) {
+    made = createDevice(key, {
       powerPreference,
       benchmark: Boolean(benchmark),
       requiredFeatures: features,
       dumpShaders,
     });
-    requests.set(key, request);
-    request.catch(() => requests.delete(key));
+    requests.set(key, made);
+    made.catch(() => requests.delete(key));
   }
-  const device = await request;
+  return made;
+}
+
+/**
+ * Gets a device with the adapter's full limits. The same options, whatever their `profile`, give the same device.
+ * @param {InitOptions} [options]
+ * @returns {Promise<GPUDevice>}
+ */
+export async function init(options) {
+  const given = options ?? {};
+  const wish = DEVICE_OPTIONS.find((name) => given[name] !== undefined);
+  const useProfile = during("init", () => {
+    if (isDevice(options)) throw invalid("to use a device of your own, write init({ device })");
+    checkOptions(options, [...DEVICE_OPTIONS, "profile", "device"]);
+    if (given.device !== undefined && wish) throw invalid(`${wish} cannot be used with device, which exists already`);
+    const useProfile = given.profile === undefined || given.profile === null ? undefined : readProfile(given.profile);
+    if (given.device !== undefined) choose(given.device);
+    return useProfile;
+  });
+  const device = (!wish && chosen) || (await request(given));
   useProfile?.(device);
   return device;
 }
 
 /**
  * Destroys one device that `init` made, or all of them. Calls still in flight on it reject.
+ * A device of your own only stops being the default.
  * @param {GPUDevice} [device]
  */
 export function cleanup(device) {
   for (const doomed of device === undefined ? [...devices.keys()] : [ownDevice(device)]) {
-    if (!forget(doomed)) continue;
+    if (!forget(doomed)?.key) continue;
     closeContext(doomed, "the device was destroyed by cleanup()");
     doomed.destroy();
   }
 }
 
 /**
- * Names the GPU behind a device that `init` made; by default the first.
+ * Names the GPU behind a device that `init` gave; by default the first.
  * @param {GPUDevice} [device]
  * @returns {{ description: string, device: string }}
  */
 export function gpuName(device = [...devices.keys()][0]) {
-  const info = devices.get(ownDevice(device))?.info;
+  const { info } = devices.get(ownDevice(device)) ?? {};
   if (!info) throw failure("NOT_INITIALIZED", "WebGPU adapter not initialized: call init() first");
   return { description: info.description || "unknown", device: info.device || "unknown" };
 }

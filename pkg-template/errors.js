@@ -3,7 +3,7 @@
 /**
  * @typedef {"INVALID_ARGUMENT" | "TOO_LARGE" | "DESTROYED" | "DEVICE_LOST" | "OUT_OF_MEMORY" | "SHADER"
  *   | "GPU_FAILURE" | "UNSUPPORTED" | "NOT_INITIALIZED" | "SINGULAR" | "NOT_POSITIVE_DEFINITE" | "NOT_FINITE"
- *   | "NO_CONVERGENCE" | "BAD_FILE" | "DOWNLOAD_FAILED"} ErrorCode
+ *   | "NOT_SYMMETRIC" | "NOT_TRIANGULAR" | "OUT_OF_RANGE" | "NOT_COMPUTED" | "NO_CONVERGENCE" | "BAD_FILE" | "DOWNLOAD_FAILED"} ErrorCode
  */
 
 /**
@@ -58,9 +58,10 @@ export function startFailure(cause) {
 export function summary(value) {
   if (typeof value === "string") return `'${value.slice(0, 40)}'`;
   if (typeof value === "number" || value === undefined || value === null) return String(value);
+  if (typeof value === "function" && /^[A-Z]/.test(value.name)) return `the class ${value.name}`;
   const name = typeof value === "object" ? value.constructor?.name || "object" : typeof value;
   const isHidden = value instanceof Object.getPrototypeOf(Uint8Array) && !ArrayBuffer.isView(value);
-  return `${/^[AEIOaeio]/.test(name) ? "an" : "a"} ${name}${isHidden ? " behind a Proxy" : ""}`;
+  return `${/^([AEIOaeio]|HTML|SVG)/.test(name) ? "an" : "a"} ${name}${isHidden ? " behind a Proxy" : ""}`;
 }
 
 /**
@@ -80,6 +81,16 @@ export function checkOptionNames(options, names) {
   const unknown = Object.keys(options).find((key) => !names.includes(key));
   if (unknown !== undefined)
     throw invalid(`there is no option ${summary(unknown)}; it has ${names.join(", ") || "none"}`);
+}
+
+/**
+ * The same for options that may be left out, or be something else by mistake.
+ * @type {(options: unknown, names: string[]) => void}
+ */
+export function checkOptions(options, names) {
+  if (typeof (options ?? {}) !== "object")
+    throw invalid(`options must be an object, such as { ${names[0]}: … }; received ${summary(options)}`);
+  checkOptionNames(options ?? {}, names);
 }
 
 /** @typedef {"row-major" | "column-major"} Layout */

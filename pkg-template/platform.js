@@ -74,3 +74,15 @@ export async function findGpu(dumpShaders) {
   dawn ??= loadDawn(dumpShaders);
   return dawn;
 }
+
+/** The error for a host that has WebGPU, but offers no GPU. */
+export function noAdapter() {
+  const host = Reflect.get(globalThis, "process");
+  const forLinux =
+    "It needs a Vulkan driver: install your GPU's, or without a GPU Mesa's, as with `apt install libvulkan1 mesa-vulkan-drivers`";
+  const forServers = host?.platform === "linux" ? forLinux : "Install or update the GPU's driver";
+  const advice = host?.versions?.node
+    ? forServers
+    : "The browser may have it turned off, or not support this GPU or its driver";
+  return failure("UNSUPPORTED", `No WebGPU adapter found. ${advice}`);
+}

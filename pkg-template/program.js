@@ -22,6 +22,8 @@ export class Program {
    * @type {Set<Region>}
    */
   #arrays;
+  /** The ids of the buffers that it writes. */
+  #outputs;
   /** The value of `Region.destructions` when the operands were last checked. */
   #checkedAt = -1;
 
@@ -36,6 +38,7 @@ export class Program {
     if (!(plan instanceof Recorded)) throw invalid("make a program with record(), not with new");
     this.#device = device;
     this.#plan = plan;
+    this.#outputs = plan.outputs();
     this.#operands = operands;
     this.#arrays = arrays;
     markOriginal(this);
@@ -67,7 +70,12 @@ export class Program {
    */
   run() {
     const program = original(this);
-    return perform("run", program.#device, () => program.#start());
+    return perform(
+      "run",
+      program.#device,
+      () => program.#start(),
+      () => program.#outputs,
+    );
   }
 
   /** Frees the program and its own arrays, and lets go of its operands. Runs that were already asked for still happen. */

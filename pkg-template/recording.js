@@ -2,6 +2,7 @@
 
 import { contextOf } from "./contexts.js";
 import { invalid, raisedBy } from "./errors.js";
+import { refusal } from "./refusal.js";
 
 /** @import { Region } from "./arrays/region.js" */
 
@@ -74,10 +75,9 @@ export function noteOperands(regions) {
   if (recording) regions.forEach(noteOperand);
 }
 
-/** @type {(name: string, device: GPUDevice, action: () => unknown) => Promise<any>} */
-async function performNow(name, device, action) {
+/** @type {(name: string, device: GPUDevice, outcome: unknown) => Promise<any>} */
+async function finish(name, device, outcome) {
   try {
-    const outcome = action();
     const result = await outcome;
     // A small call waits for nothing, but it is in flight until here, so it must notice a `cleanup` in its tick.
     if (outcome === undefined) contextOf(device);
@@ -92,17 +92,19 @@ async function performNow(name, device, action) {
  * @param {string} name
  * @param {GPUDevice} device
  * @param {() => unknown} action
+ * @param {() => Iterable<number>} [outputs] Gives the ids of the buffers that it writes. It is asked only if it is refused.
  * @returns {Promise<any>}
  */
-export function perform(name, device, action) {
-  if (!recording) return performNow(name, device, action);
+export function perform(name, device, action, outputs) {
   try {
     checkRecordingDevice(device);
-    action();
+    const outcome = action();
+    return recording?.result ?? finish(name, device, outcome);
   } catch (error) {
+    if (!recording) return refusal(raisedBy(name, error), device, outputs?.() ?? []);
     recording.failures.push(raisedBy(name, error));
+    return recording.result;
   }
-  return recording.result;
 }
 
 /**

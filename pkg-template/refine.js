@@ -11,16 +11,17 @@ const B = 5;
 /**
  * @param {number} id
  * @param {string} name
+ * @param {number[]} written
  * @param {(device: GPUDevice, ...args: any[]) => Promise<any>} fallback
  * @param {GPUDevice} device
  * @param {any[]} args
  */
-export function refine(id, name, fallback, device, args) {
+export function refine(id, name, written, fallback, device, args) {
   if (recordingDevice() && !isRehearsing()) return perform(name, device, () => refuseIfRecording(name));
   const [X, ldx, iter, ...last] = args.slice(B + 2);
   // The layout may take the place of `iter`.
   const [counter, rest] = typeof iter === "string" ? [undefined, [iter]] : [iter, last];
-  const attempt = routine(id, name, device, args);
+  const attempt = routine(id, name, written, device, args);
   if (isRehearsing()) return attempt;
   return attempt.then(async (tried) => {
     try {

@@ -20,15 +20,19 @@ const FALLBACKS = new Map([
 /** @param {Signature} signature */
 function functionOf({ name, id, level, params }) {
   const options = params.filter(({ named }) => named).map((param) => param.name);
+  const written = params.flatMap((param, at) => (param.written ? at : []));
   const declaration = JSON.stringify({
     id,
     name,
     count: params.length - options.length,
     options: options.length > 0 ? options : undefined,
+    written,
+    inPlace: params.some((param) => param.written && param.optional && !param.named) || undefined,
   });
-  const body = level > 0 ? `routine(${id}, "${name}", device, args)` : `call(${declaration}, device, args)`;
+  const body =
+    level > 0 ? `routine(${id}, "${name}", [${written}], device, args)` : `call(${declaration}, device, args)`;
   const fallback = FALLBACKS.get(name);
-  const refined = `refine(${id}, "${name}", ${fallback}, device, args)`;
+  const refined = `refine(${id}, "${name}", [${written}], ${fallback}, device, args)`;
   return `export function ${name}(device, ...args) { return ${fallback ? refined : body}; }\n`;
 }
 

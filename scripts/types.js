@@ -42,7 +42,7 @@ function typeOf({ kind, values, host, takesBatch }, onHost, elementTypes) {
   const union = (/** @type {string[]} */ types) => [...new Set(types)].join(" | ");
   if (kind === "choice") return union(values.map((value) => `"${value}"`));
   if (kind === "scalar") return union([elementOf(values[0]), ...values.map((array) => `GpuVector<${array}>`)]);
-  const plain = { number: "number", flag: "boolean", axis: "0 | 1" }[kind];
+  const plain = { number: "number", flag: "boolean", axis: "0 | 1 | 2 | -1 | -2 | -3" }[kind];
   if (plain) return plain;
   if (kind === "host" || (host && onHost)) return union(values);
   const classes = { vector: ["GpuVector"], matrix: ["GpuMatrix"] }[kind] ?? ["GpuVector", "GpuMatrix"];

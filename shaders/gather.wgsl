@@ -1,4 +1,4 @@
-// out[i] = table[indices[i]], a pack to a thread. An index out of range gives the value `missing`.
+// out[i] = table[indices[i]], a pack to a thread. An index out of range gives zeros.
 
 fn run(group: u32, thread: u32) {
   let packs = div_ceil(params.cols, PACK);
@@ -12,8 +12,9 @@ fn run(group: u32, thread: u32) {
     store_pack_out(i, j, 1u, load_pack_table(row, j, 1u));
     return;
   }
+  if (j == 0u && (row != NO_INDEX || params.allows_none == 0u)) { checked_index(row, params.table_rows); }
   for (var column = j; column < min(j + PACK, params.cols); column++) {
-    var value = load_missing(0u, 0u);
+    var value = Scalar();
     if (row < params.table_rows) { value = load_table(row, column); }
     store_out(i, column, value);
   }

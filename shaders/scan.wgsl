@@ -3,33 +3,50 @@
 // TOTALS_ONLY has helped to find.
 
 var<private> own: array<Scalar, RUN>;
+var<private> terms: array<Scalar, RUN>;
+var<workgroup> team_turns: array<array<atomic<u32>, 4>, select(1u, THREADS, TOTALS_ONLY)>;
 var<workgroup> team_sums: array<Scalar, THREADS>;
 
-// Fills `own` with the running sums of the elements from column j, taking those past the end as zeros.
+// Fills `terms` with the elements from column j, taking those past the end as zeros, and `own` with their running sums.
 fn sum_run(i: u32, j: u32) {
   if (j + RUN <= params.cols) {
     for (var p = 0u; p < PACKS; p++) { // unroll
       let values = load_pack_x(i, j + p * PACK, 1u);
       for (var k = 0u; k < PACK; k++) { // unroll
-        own[p * PACK + k] = values[k];
+        terms[p * PACK + k] = values[k];
       }
     }
   } else {
     for (var k = 0u; k < RUN; k++) { // unroll
-      own[k] = Scalar();
-      if (j + k < params.cols) { own[k] = load_x(i, j + k); }
+      terms[k] = Scalar();
+      if (j + k < params.cols) { terms[k] = load_x(i, j + k); }
     }
   }
   var sum = Scalar();
   for (var k = 0u; k < RUN; k++) { // unroll
-    sum = add(sum, own[k]);
+    sum = add(sum, terms[k]);
     own[k] = sum;
   }
 }
 
-fn store_run(i: u32, j: u32, start: Scalar) {
+fn with_run(before: Turns, j: u32) -> Turns {
+  var turns = before;
+  for (var k = 0u; k < RUN; k++) { // unroll
+    turns = with_term(turns, terms[k], j + k);
+  }
+  return turns;
+}
+
+fn store_run(i: u32, j: u32, start: Scalar, end: Scalar) {
   for (var k = 0u; k < RUN; k++) { // unroll
     own[k] = add(start, own[k]);
+  }
+  if (!is_identical(own[RUN - 1u], end)) {
+    let turns = with_run(Turns(), j);
+    for (var k = 0u; k < RUN; k++) { // unroll
+      if (k + 1u < RUN) { own[k] = kept_within(own[k], end, j + k + 1u, turns); }
+    }
+    own[RUN - 1u] = end;
   }
   if (j + RUN <= params.cols) {
     for (var p = 0u; p < PACKS; p++) { // unroll
@@ -46,14 +63,15 @@ fn store_run(i: u32, j: u32, start: Scalar) {
   }
 }
 
-// Leaves in each lane's place of `team_sums` the sum of the values up to its own.
+// Leaves in each lane's place of `team_sums` the sum of the values up to its own. A half of the lanes always adds
+// the very sum that the half before ends with, so these are true to the signs of the values.
 fn sum_lanes(thread: u32, lane: u32, lanes: u32, value: Scalar) {
   var sum = value;
   for (var gap = 1u; gap < 2u * lanes; gap *= 2u) {
     workgroupBarrier();
     team_sums[thread] = sum;
     workgroupBarrier();
-    if (lane >= gap) { sum = add(team_sums[thread - gap], sum); }
+    if ((lane & gap) != 0u) { sum = add(team_sums[(thread & ~(gap - 1u)) - 1u], sum); }
   }
 }
 
@@ -69,18 +87,34 @@ fn run(group: u32, thread: u32) {
 
   var sum = Scalar();
   if (!TOTALS_ONLY && piece > 0u && piece < params.pieces) { sum = load_before(i, piece - 1u); }
+  // Nothing follows the last piece, so it may end anywhere.
+  var end = Scalar();
+  var turns = Turns(select(0xffffffffu, 0u, TOTALS_ONLY));
+  if (!TOTALS_ONLY && piece + 1u < params.pieces) {
+    end = load_before(i, piece);
+    turns = load_turns(i, piece);
+  }
   for (var step = 0u; step < params.piece; step += lanes * RUN) {
     sum_run(i, first + step);
     if (TOTALS_ONLY) {
       sum = add(sum, own[RUN - 1u]);
+      turns = with_run(turns, first + step);
     } else {
       sum_lanes(thread, lane, lanes, own[RUN - 1u]);
-      store_run(i, first + step, add(sum, select(team_sums[max(thread, 1u) - 1u], Scalar(), lane == 0u)));
+      let j = first + step;
+      let start = add(sum, select(team_sums[max(thread, 1u) - 1u], Scalar(), lane == 0u));
+      store_run(i, j, kept_within(start, end, j, turns), kept_within(add(sum, team_sums[thread]), end, j + RUN, turns));
       sum = add(sum, team_sums[last]);
     }
   }
   if (TOTALS_ONLY) {
+    let seat = select(0u, last, TOTALS_ONLY);
+    for (var k = 0u; k < select(2u, 4u, COMPLEX); k++) { atomicMax(&team_turns[seat][k], turns[k]); }
     sum_lanes(thread, lane, lanes, sum);
-    if (thread == last && piece < params.pieces) { store_out(i, piece, team_sums[last]); }
+    if (thread == last && piece < params.pieces) {
+      for (var k = 0u; k < 4u; k++) { turns[k] = atomicLoad(&team_turns[seat][k]); }
+      store_out(i, piece, team_sums[last]);
+      store_turns(i, piece, turns);
+    }
   }
 }

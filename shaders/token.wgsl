@@ -109,7 +109,7 @@ fn store_pair(part: u32, ending: Ending, sums: vec2f, position: u32) {
   if (is_turned(part)) { values = turned(values, position, ending.frequency); }
   if (ACCUMULATE) { values += ending.before; }
   let is_cached = part >= params.uncached;
-  if (is_cached & (position >= params.capacity)) { return; }
+  if (is_cached && checked_unless_none(position, params.capacity) >= params.capacity) { return; }
   for (var k = 0u; k < select(2u, 1u, GATED); k++) {
     if (ending.rows[k] < height_of(part)) { store_out(part, select(0u, position, is_cached), ending.rows[k], values[k]); }
   }

@@ -2,39 +2,45 @@
 
 use std::fmt::Arguments;
 use std::ops::Deref;
+use std::rc::Rc;
 
 use wasm_bindgen::JsValue;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Code {
-    InvalidArgument,
-    TooLarge,
-    Destroyed,
-    DeviceLost,
-    OutOfMemory,
-    Shader,
-    GpuFailure,
-    Singular,
-    NotPositiveDefinite,
-    NotFinite,
-    NoConvergence,
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Code { $($variant),+ }
+
+        const NAMES: &[(Code, &str)] = &[$((Code::$variant, $name)),+];
+    };
+}
+
+codes! {
+    InvalidArgument = "INVALID_ARGUMENT",
+    TooLarge = "TOO_LARGE",
+    Destroyed = "DESTROYED",
+    DeviceLost = "DEVICE_LOST",
+    OutOfMemory = "OUT_OF_MEMORY",
+    Shader = "SHADER",
+    GpuFailure = "GPU_FAILURE",
+    OutOfRange = "OUT_OF_RANGE",
+    NotComputed = "NOT_COMPUTED",
+    Singular = "SINGULAR",
+    NotPositiveDefinite = "NOT_POSITIVE_DEFINITE",
+    NotSymmetric = "NOT_SYMMETRIC",
+    NotTriangular = "NOT_TRIANGULAR",
+    NotFinite = "NOT_FINITE",
+    NoConvergence = "NO_CONVERGENCE",
 }
 
 impl Code {
     fn name(self) -> &'static str {
-        match self {
-            Self::InvalidArgument => "INVALID_ARGUMENT",
-            Self::TooLarge => "TOO_LARGE",
-            Self::Destroyed => "DESTROYED",
-            Self::DeviceLost => "DEVICE_LOST",
-            Self::OutOfMemory => "OUT_OF_MEMORY",
-            Self::Shader => "SHADER",
-            Self::GpuFailure => "GPU_FAILURE",
-            Self::Singular => "SINGULAR",
-            Self::NotPositiveDefinite => "NOT_POSITIVE_DEFINITE",
-            Self::NotFinite => "NOT_FINITE",
-            Self::NoConvergence => "NO_CONVERGENCE",
-        }
+        NAMES[self as usize].1
+    }
+
+    /// Any other name stands for a bad argument.
+    pub fn named(name: &str) -> Self {
+        NAMES.iter().find(|(_, known)| *known == name).map_or(Self::InvalidArgument, |(code, _)| *code)
     }
 }
 
@@ -46,7 +52,7 @@ pub struct Details {
 
 /// A single pointer, which takes far less code to pass up at each `?`.
 #[derive(Clone, Debug)]
-pub struct Error(Box<Details>);
+pub struct Error(Rc<Details>);
 
 impl Deref for Error {
     type Target = Details;
@@ -60,7 +66,7 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { code, message: message.into() }))
+        Self(Rc::new(Details { code, message: message.into() }))
     }
 
     /// For `fail!`. Not inlined, since there are hundreds of those.

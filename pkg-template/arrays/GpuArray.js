@@ -2,6 +2,7 @@
 
 import { isDevice, ownDevice } from "../contexts.js";
 import { defaultDevice } from "../devices.js";
+import { refuseMisuse } from "./misuse.js";
 import { readItem } from "./nested.js";
 import { Region } from "./region.js";
 
@@ -33,7 +34,8 @@ export class GpuArray {
   }
 
   /**
-   * The memory, for a renderer or another library. Await our calls, or `flush(device)`, before using it.
+   * The memory, for a renderer or another library. Await those of our calls that return promises, or
+   * `flush(device)`, before using it.
    * @returns {GPUBuffer}
    */
   get buffer() {
@@ -64,7 +66,8 @@ export class GpuArray {
   }
 
   /**
-   * The elements as they are after every call made so far, in the array's own layout and without gaps.
+   * The elements as they are after every call made so far, without gaps. They go row after row, unless
+   * the matrix was made with the layout "column-major".
    * @overload
    * @returns {Promise<Fresh<T>>}
    */
@@ -94,6 +97,8 @@ export class GpuArray {
     this.destroy();
   }
 }
+
+refuseMisuse(GpuArray.prototype);
 
 /** @param {object} array */
 export const ownRegion = (array) => /** @type {Region} */ (Region.of(array));

@@ -1,44 +1,43 @@
 // Reads a GPU array into plain nested lists.
 
 import { MAX_OBJECTS } from "../classes/complex-array.js";
-import { failure, invalid, raisedBy } from "../errors.js";
+import { failure, invalid } from "../errors.js";
 
 /** @import { Region } from "./region.js" */
 
 /**
- * The elements as numbers or complex objects, in the order of the layout. The read is queued before this returns.
+ * Reads the elements as numbers or complex objects, and gives what `arrange` makes of them.
+ * @template T
  * @param {string} call
  * @param {Region} region
- * @returns {Promise<ArrayLike<unknown>>}
+ * @param {() => void} check
+ * @param {(flat: ArrayLike<unknown>) => T} arrange
+ * @returns {Promise<T>}
  */
-async function elementsOf(call, region) {
-  try {
-    const flat = await region.read(undefined, call);
-    return flat.toFloat32Array?.() ?? flat;
-  } catch (error) {
-    throw raisedBy(call, error);
-  }
+const readAs = (call, region, check, arrange) =>
+  region.read(undefined, call, { check, arrange: (flat) => arrange(flat.toFloat32Array?.() ?? flat) });
+
+/** @param {Region} region */
+export function readItem(region) {
+  const check = () => {
+    if (region.count !== 1) throw invalid(`the array must have one element; it is ${region.label}. Use toArray()`);
+  };
+  return readAs("item", region, check, (flat) => flat[0]);
 }
 
 /** @param {Region} region */
-export async function readItem(region) {
-  if (region.count !== 1) throw invalid(`item: the array must have one element; it is ${region.label}. Use toArray()`);
-  return (await elementsOf("item", region))[0];
-}
-
-/** @param {Region} region */
-export async function readNested(region) {
-  const { shape, rows, cols, columnMajor } = region;
-  if (shape.reduce((count, size) => count * Math.max(size, 1), 1) > MAX_OBJECTS) {
-    throw failure("TOO_LARGE", `toArray: plain lists hold at most ${MAX_OBJECTS} elements: use read()`);
-  }
-  const flat = await elementsOf("toArray", region);
+export function readNested(region) {
+  const { shape, rows, cols, goesByColumns } = region;
+  const check = () => {
+    if (shape.reduce((count, size) => count * Math.max(size, 1), 1) > MAX_OBJECTS)
+      throw failure("TOO_LARGE", `plain lists hold at most ${MAX_OBJECTS} elements: use read()`);
+  };
   const strides =
-    shape.length === 1 ? [1] : [rows * cols, ...(columnMajor ? [1, rows] : [cols, 1])].slice(-shape.length);
-  /** @type {(axis: number, start: number) => unknown} */
-  const nest = (axis, start) =>
+    shape.length === 1 ? [1] : [rows * cols, ...(goesByColumns ? [1, rows] : [cols, 1])].slice(-shape.length);
+  /** @type {(flat: ArrayLike<unknown>, axis: number, start: number) => unknown} */
+  const nest = (flat, axis, start) =>
     axis === shape.length
       ? flat[start]
-      : Array.from({ length: shape[axis] }, (_, at) => nest(axis + 1, start + at * strides[axis]));
-  return nest(0, 0);
+      : Array.from({ length: shape[axis] }, (_, at) => nest(flat, axis + 1, start + at * strides[axis]));
+  return readAs("toArray", region, check, (flat) => nest(flat, 0, 0));
 }

@@ -24,6 +24,7 @@ import { noteNewArray } from "./ownership.js";
  * @property {number} cols
  * @property {number} step A vector's stride or a matrix's leading dimension.
  * @property {boolean} columnMajor
+ * @property {boolean} [isTransposed] Whether it is the transpose of what was made, which flips `columnMajor`.
  * @property {number} [matrices] How many a batch has. They lie end to end.
  */
 
@@ -75,6 +76,7 @@ export class Region {
     this.origin = geometry.origin;
     this.step = geometry.step;
     this.columnMajor = geometry.columnMajor;
+    this.isTransposed = geometry.isTransposed ?? false;
     this.matrices = geometry.matrices ?? 1;
     if (owns) noteNewArray(this);
   }
@@ -85,6 +87,11 @@ export class Region {
 
   get count() {
     return this.matrices * this.rows * this.cols;
+  }
+
+  /** Whether `read` and `write` go column after column. They do only for a matrix that was made column-major. */
+  get goesByColumns() {
+    return this.columnMajor && !this.isTransposed;
   }
 
   get shape() {
@@ -107,6 +114,36 @@ export class Region {
   view(geometry) {
     if (this.bufferId === 0) throw failure("DESTROYED", "the array has been destroyed");
     return new Region(this.storage, this.dtype, geometry, { root: this.root });
+  }
+
+  /** A view of a matrix, or of each in a batch. */
+  transposed() {
+    return this.view({
+      ...this,
+      rows: this.cols,
+      cols: this.rows,
+      columnMajor: !this.columnMajor,
+      isTransposed: !this.isTransposed,
+    });
+  }
+
+  /**
+   * A view of a part of a matrix or a batch, which is read in the same order.
+   * @type {(origin: number, rows: number, cols: number) => Region}
+   */
+  matrix(origin, rows, cols) {
+    return this.view({ ...matrixAt(origin, rows, cols, this.columnMajor, this.step), isTransposed: this.isTransposed });
+  }
+
+  /** A view of all the elements of a matrix or a batch, in the order of `read`. */
+  flattened() {
+    const [outer, inner] = this.columnMajor ? [this.cols, this.rows] : [this.rows, this.cols];
+    const advice = "For a copy that has them so, use astype(x, x.dtype).asVector()";
+    if (outer > 1 && inner > 0 && this.step !== inner)
+      throw invalid(`asVector: the elements must be contiguous; lda is ${this.step}, not ${inner}. ${advice}`);
+    if (this.columnMajor !== this.goesByColumns && outer > 1 && inner > 1)
+      throw invalid(`asVector: the elements must lie row after row, and those of a transpose do not. ${advice}`);
+    return this.view(vectorAt(this.origin, this.count, 1));
   }
 
   /**
@@ -154,10 +191,12 @@ export class Region {
   /**
    * @param {unknown} [into]
    * @param {string} [call] What messages call it.
+   * @param {{ check(): void, arrange(flat: any): unknown }} [form] For a result that is not the flat array itself.
    */
-  read(into, call = "read") {
+  read(into, call = "read", form) {
     return perform(call, this.device, () => {
       refuseIfRecording(call);
+      form?.check();
       if (into !== undefined) this.#checkHostArray("read", into);
       else if (this.dtype.Complex && this.count > MAX_OBJECTS) {
         throw failure(
@@ -165,16 +204,19 @@ export class Region {
           `read: over ${MAX_OBJECTS} complex numbers must be read into an array of interleaved floats`,
         );
       }
-      const sink = (/** @type {Uint8Array} */ bytes) =>
-        fromBytes(this.dtype, bytes, into ?? blank(this.dtype, this.count));
+      const sink = (/** @type {Uint8Array} */ bytes) => {
+        const flat = fromBytes(this.dtype, bytes, into ?? blank(this.dtype, this.count));
+        return form ? form.arrange(flat) : flat;
+      };
       const args = this.#asArguments();
       return contextOf(this.device).read(args, args.numbers, sink);
     });
   }
 
+  /** The core goes row after row. */
   #asArguments() {
     const handle = {};
-    regions.set(handle, this.kind === Kind.batch ? this.view(vectorAt(this.origin, this.count, 1)) : this);
+    regions.set(handle, this.goesByColumns && this.bufferId !== 0 ? this.transposed() : this);
     return new Arguments(this.device, [handle]);
   }
 

@@ -78,15 +78,15 @@ export class Storage {
 
   /** Hands out the buffer, which may then come back through `wrap`. */
   share() {
-    if (!this.#isShared) this.#startSharing();
+    if (!this.#isDestroyed) liveContextOf(this.device)?.share(this.id);
+    else if (!this.#isShared) this.#replaceBuffer();
+    this.#isShared = true;
     if (!known.get(this.buffer)?.deref()) known.set(this.buffer, new WeakRef(this));
     markOriginal(this.buffer);
     return this.buffer;
   }
 
-  #startSharing() {
-    this.#isShared = true;
-    if (!this.#isDestroyed) return liveContextOf(this.device)?.share(this.id);
+  #replaceBuffer() {
     // Its memory may serve another array by now, so the caller gets a buffer that really is destroyed.
     this.buffer = this.device.createBuffer({ size: 0, usage: this.buffer.usage });
     this.buffer.destroy();

@@ -1,6 +1,6 @@
 // Known answers for the kernels behind `linalg`. Each matrix is built from its factors, which must come back.
 
-import { math } from "../index.js";
+import { dgesv, math, sgesv } from "../index.js";
 import { each, grid, inner, turned } from "./numbers.js";
 
 /** @import { Check, Stage } from "./stage.js" */
@@ -42,6 +42,14 @@ const gives = (given, call, answer) => (stage, type) => {
 const CASES = {
   cholesky: gives(POSITIVE, (A, out) => linalg.choleskySolve(linalg.cholesky(A), math.matmul(A, A), { out }), POSITIVE),
   inv: gives(GENERAL, (A, out) => linalg.inv(A, { out }), composed(V, RECIPROCALS, U)),
+  gesv(stage, type) {
+    const [A, B] = [GENERAL, product(GENERAL, U)].map((rows) => stage.matrix(type, rows));
+    const [pivots, info] = [VALUES.map(() => 0), [0]].map((zeros) => stage.vector("u32", zeros));
+    stage.call(type === "f32" ? sgesv : dgesv, ORDER, ORDER, A, A.lda, pivots, B, B.lda, info);
+    stage.expect(B, U, TOLERANCES[type]);
+    // The solution vouches for the factors.
+    for (const factors of [A, pivots]) stage.expect(factors, () => undefined);
+  },
   det: gives(GENERAL, (A, out) => linalg.det(A, { out }), [756]),
   eigvalsh: gives(POSITIVE, (A, out) => linalg.eigvalsh(A, { out }), VALUES.toReversed()),
   pinv: gives(GENERAL, (A, out) => linalg.pinv(A, { out }), composed(V, RECIPROCALS, U)),
@@ -50,7 +58,7 @@ const CASES = {
 /** @type {Check[]} */
 export const LINALG_CHECKS = Object.entries(CASES).flatMap(([name, prepare]) =>
   /** @type {const} */ (["f32", "f64"]).flatMap((type) =>
-    (name === "det" ? [{}] : [{}, AS_IF_LARGE]).map((choices) => ({
+    (["det", "gesv"].includes(name) ? [{}] : [{}, AS_IF_LARGE]).map((choices) => ({
       name: `${name}, ${choices === AS_IF_LARGE ? "large" : "small"} (${type})`,
       choices,
       prepare: (/** @type {Stage} */ stage) => prepare(stage, type),

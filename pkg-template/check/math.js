@@ -49,6 +49,7 @@ const IN_BOTH_PRECISIONS = {
   ...Object.fromEntries(Object.keys(EXPRESSIONS).map((text) => [`expr ${text}`, expression(text)])),
   max: alongRows("max", (row) => Math.max(...row)),
   argmin: alongRows("argmin", (row) => row.indexOf(Math.min(...row))),
+  mean: alongRows("mean", (row) => total(row) / row.length, 1e-5),
   variance: alongRows(
     "variance",
     (row) => total(row.map((x) => x * x)) / row.length - (total(row) / row.length) ** 2,
@@ -77,6 +78,18 @@ export const MATH_CHECKS = [
       const z = stage.vector("c32", [3, 4, -1, 2]);
       stage.call(() => math.expr.into(z)`${z} * ${z} - conj(${z})`);
       stage.expect(z, [-10, 28, -2, -2]);
+    },
+  },
+  {
+    name: "take, counting from the end",
+    prepare(stage) {
+      const [x, indices, out] = [
+        [5, 6, 7],
+        [-1, 1],
+        [0, 0],
+      ].map((values) => stage.vector("f32", values));
+      stage.call(() => math.take(x, indices, { out }));
+      stage.expect(out, [7, 6]);
     },
   },
   {

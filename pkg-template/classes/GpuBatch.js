@@ -2,7 +2,6 @@
 
 import { GpuArray, ownRegion } from "../arrays/GpuArray.js";
 import { readNested } from "../arrays/nested.js";
-import { batchAt, matrixAt, vectorAt } from "../arrays/region.js";
 import { checkCount, invalid } from "../errors.js";
 import { GpuMatrix } from "./GpuMatrix.js";
 import { GpuVector } from "./GpuVector.js";
@@ -52,11 +51,11 @@ export class GpuBatch extends GpuArray {
    */
   at(i) {
     const region = ownRegion(this);
-    const { origin, matrices, rows, cols, columnMajor } = region;
+    const { origin, matrices, rows, cols } = region;
     if (matrices === 0) throw invalid("at: the batch has no matrices");
     const index = Number.isInteger(i) && i < 0 && i >= -matrices ? i + matrices : i;
     checkCount("at: the index", index, matrices - 1);
-    return new GpuMatrix(region.view(matrixAt(origin + index * rows * cols, rows, cols, columnMajor)));
+    return new GpuMatrix(region.matrix(origin + index * rows * cols, rows, cols));
   }
 
   /**
@@ -64,10 +63,7 @@ export class GpuBatch extends GpuArray {
    * @returns {GpuBatch<T>}
    */
   transposed() {
-    const region = ownRegion(this);
-    return new GpuBatch(
-      region.view(batchAt(region.origin, region.matrices, region.cols, region.rows, !region.columnMajor)),
-    );
+    return new GpuBatch(ownRegion(this).transposed());
   }
 
   /** The view that `transposed` gives. */
@@ -76,12 +72,11 @@ export class GpuBatch extends GpuArray {
   }
 
   /**
-   * A view of all the elements, matrix after matrix, in the order of the layout.
+   * A view of all the elements, matrix after matrix, in the order of `read`.
    * @returns {GpuVector<T>}
    */
   asVector() {
-    const region = ownRegion(this);
-    return new GpuVector(region.view(vectorAt(region.origin, region.count, 1)));
+    return new GpuVector(ownRegion(this).flattened());
   }
 
   /** The matrices as lists of rows, in either layout. */

@@ -163,7 +163,7 @@ export class GpuMatrix extends GpuArray {
     checkCount("block: cols", cols, region.cols - col);
     const [down, across] = strides(region);
     const origin = region.origin + row * down + col * across;
-    return new GpuMatrix(region.view(matrixAt(origin, rows, cols, region.columnMajor, region.step)));
+    return new GpuMatrix(region.matrix(origin, rows, cols));
   }
 
   /**
@@ -202,10 +202,7 @@ export class GpuMatrix extends GpuArray {
    * @returns {GpuMatrix<T>}
    */
   transposed() {
-    const region = ownRegion(this);
-    return new GpuMatrix(
-      region.view(matrixAt(region.origin, region.cols, region.rows, !region.columnMajor, region.step)),
-    );
+    return new GpuMatrix(ownRegion(this).transposed());
   }
 
   /** The view that `transposed` gives. */
@@ -219,15 +216,10 @@ export class GpuMatrix extends GpuArray {
   }
 
   /**
-   * A view of all the elements, which must be contiguous, in the order of the layout.
+   * A view of all the elements, which must lie side by side in the order of `read`.
    * @returns {GpuVector<T>}
    */
   asVector() {
-    const region = ownRegion(this);
-    const [outer, inner] = region.columnMajor ? [region.cols, region.rows] : [region.rows, region.cols];
-    if (outer > 1 && inner > 0 && region.step !== inner) {
-      throw invalid(`asVector: the elements must be contiguous; lda is ${region.step}, not ${inner}`);
-    }
-    return new GpuVector(region.view(vectorAt(region.origin, region.count, 1)));
+    return new GpuVector(ownRegion(this).flattened());
   }
 }

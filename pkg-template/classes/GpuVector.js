@@ -6,7 +6,7 @@ import { readNested } from "../arrays/nested.js";
 import { batchAt, matrixAt, Region, vectorAt } from "../arrays/region.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
 import { ownDevice } from "../contexts.js";
-import { checkCount, checkLayout, invalid, summary } from "../errors.js";
+import { checkCount, checkLayout, checkOptions, during, invalid, summary } from "../errors.js";
 import { GpuBatch } from "./GpuBatch.js";
 import { GpuMatrix } from "./GpuMatrix.js";
 
@@ -102,6 +102,7 @@ export class GpuVector extends GpuArray {
    * @returns {GpuVector<ArrayOf<Class>>}
    */
   static wrap(device, buffer, length, options) {
+    during("wrap", () => checkOptions(options, ["dtype", "byteOffset"]));
     const storage = Storage.borrow(ownDevice(device), buffer);
     const dtype = dtypeOfClass(options?.dtype ?? Float32Array);
     const byteOffset = options?.byteOffset ?? 0;

@@ -103,16 +103,6 @@ export const sort = /* @__PURE__ */ declared("sort", 1, "axis");
 export const argsort = /* @__PURE__ */ declared("argsort", 1, "axis");
 
 /**
- * Picks along `axis`, or from the whole array, row after row. An index out of range gives NaN, or 2³² − 1 for integers.
- * @function
- * @type {<A extends T.Operand, Indices extends T.NdArray<Uint32Array>,
- *   Along extends T.Axis<T.RankOf<A>> | undefined = undefined>(
- *   x: A, indices: Indices, options?: { axis?: Along } & T.Into<T.Taken<A, Indices, Along>>
- * ) => T.Taken<A, Indices, Along>}
- */
-export const take = /* @__PURE__ */ declared("take", 2, "axis");
-
-/**
  * The matrix product, as NumPy's `@`. A vector is a row on the left and a column on the right.
  * @function
  * @type {<A extends T.Operand, B extends T.Operand>(a: A, b: B, options?: T.Into<T.Product<A, B>>) => T.Product<A, B>}

@@ -9,8 +9,9 @@ export { GpuVector } from "../classes/GpuVector.js";
 export { expr } from "./expr.js";
 export * from "./functions.js";
 export * as linalg from "./linalg.js";
-export * from "./making.js";
+export { arange, array, eye, full, linspace, ones, random, zeros } from "./making.js";
 export { scope } from "./scope.js";
+export { take } from "./take.js";
 
 /**
  * @typedef {import("./types.js").Dtype} Dtype

@@ -10,6 +10,8 @@ type Matrices = Exclude<Operand, GpuVector<HostArray>>;
 /** `info` takes the status of each matrix, so that a failure spoils nothing. */
 type Status = { info?: GpuVector<Uint32Array> };
 type Full = { full?: boolean };
+/** Which triangle to read, whatever the other holds. By default the matrix itself must show that. */
+export type Triangle = { lower?: boolean };
 export type Cutoff = { rcond?: number };
 
 type Computed<A> = Widened<ElementOf<A>>;
@@ -42,6 +44,6 @@ export type Slogdet = <A extends Matrices>(
 ) => { sign: GpuVector<Computed<A>>; logAbs: GpuVector<RealPart<Computed<A>>> };
 export type Qr = <A extends Matrices>(A: A, options?: Full) => { Q: Matrix<A>; R: Matrix<A> };
 export type Rank = (A: Matrices, options?: Status & Cutoff & Into<GpuVector<Uint32Array>>) => GpuVector<Uint32Array>;
-export type Eigh = <A extends Matrices>(A: A, options?: Status) => { values: Vector<A>; vectors: Matrix<A> };
-export type Values = <A extends Matrices>(A: A, options?: Status & Into<Vector<A>>) => Vector<A>;
+export type Eigh = <A extends Matrices>(A: A, options?: Status & Triangle) => { values: Vector<A>; vectors: Matrix<A> };
+export type Values<More = unknown> = <A extends Matrices>(A: A, options?: Status & More & Into<Vector<A>>) => Vector<A>;
 export type Svd = <A extends Matrices>(A: A, options?: Status & Full) => { U: Matrix<A>; S: Vector<A>; Vh: Matrix<A> };

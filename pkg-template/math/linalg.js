@@ -24,18 +24,19 @@ const several =
     });
 
 /**
- * The lower triangular L for which A = L·Lᴴ. A must be positive definite, and only its lower triangle is read.
+ * The lower triangular L for which A = L·Lᴴ. A must be symmetric and positive definite, or one triangle of such a
+ * matrix. With `lower`, only that triangle is read.
  * @function
- * @type {T.OfMatrix}
+ * @type {T.OfMatrix<T.Triangle>}
  */
-export const cholesky = /* @__PURE__ */ declared("cholesky", 1, "info");
+export const cholesky = /* @__PURE__ */ declared("cholesky", 1, "info", "lower");
 
 /**
- * X for which A·X = B, given `cholesky(A)`.
+ * X for which A·X = B, given `cholesky(A)` or its adjoint. With `lower`, only that triangle is read.
  * @function
- * @type {T.Solver}
+ * @type {T.Solver<T.Triangle>}
  */
-export const choleskySolve = /* @__PURE__ */ declared("choleskySolve", 2, "info");
+export const choleskySolve = /* @__PURE__ */ declared("choleskySolve", 2, "info", "lower");
 
 /**
  * LU with partial pivoting. `LU` holds U, and below it L without its diagonal of ones. Row k was exchanged with row
@@ -66,9 +67,9 @@ export const luSolve = (factors, B, options) => {
 export const solve = /* @__PURE__ */ declared("solve", 2, "info");
 
 /**
- * The same for the upper triangle of A, or the `lower` one. With `unit`, its diagonal counts as ones.
+ * The same for a triangular A. With `lower`, only that triangle is read. With `unit`, the diagonal counts as ones.
  * @function
- * @type {T.Solver<{ lower?: boolean, unit?: boolean }>}
+ * @type {T.Solver<T.Triangle & { unit?: boolean }>}
  */
 export const solveTriangular = /* @__PURE__ */ declared("solveTriangular", 2, "info", "lower", "unit");
 
@@ -80,7 +81,7 @@ export const solveTriangular = /* @__PURE__ */ declared("solveTriangular", 2, "i
 export const inv = /* @__PURE__ */ declared("inv", 1, "info");
 
 /**
- * The determinant, which is 0 for a singular matrix.
+ * The determinant. That of a singular matrix is 0, or rounding error.
  * @function
  * @type {T.Det}
  */
@@ -101,7 +102,8 @@ export const slogdet = /* @__PURE__ */ several("slogdet", ["sign", "logAbs"]);
 export const qr = /* @__PURE__ */ several("qr", ["Q", "R"], "full");
 
 /**
- * The shortest X that brings A·X closest to B. Singular values up to `rcond` times the largest count as zero.
+ * The shortest X that brings A·X closest to B. The units of A's columns have no say in its rank, unless `rcond` is given:
+ * then singular values up to that times the largest count as zero.
  * @function
  * @type {T.Solver<T.Cutoff>}
  */
@@ -115,26 +117,26 @@ export const lstsq = /* @__PURE__ */ declared("lstsq", 2, "info", "rcond");
 export const pinv = /* @__PURE__ */ declared("pinv", 1, "info", "rcond");
 
 /**
- * How many singular values exceed `rcond` times the largest.
+ * The rank, as `lstsq` finds it.
  * @function
  * @type {T.Rank}
  */
 export const matrixRank = /* @__PURE__ */ declared("matrixRank", 1, "info", "rcond");
 
 /**
- * The eigenvalues of a symmetric or Hermitian matrix, ascending, and its eigenvectors as columns. Only the lower
- * triangle is read.
+ * The eigenvalues of a symmetric or Hermitian matrix, ascending, and its eigenvectors as columns. With `lower`,
+ * only that triangle is read.
  * @function
  * @type {T.Eigh}
  */
-export const eigh = /* @__PURE__ */ several("eigh", ["values", "vectors"], "info");
+export const eigh = /* @__PURE__ */ several("eigh", ["values", "vectors"], "info", "lower");
 
 /**
  * Only the eigenvalues of `eigh`.
  * @function
- * @type {T.Values}
+ * @type {T.Values<T.Triangle>}
  */
-export const eigvalsh = /* @__PURE__ */ declared("eigvalsh", 1, "info");
+export const eigvalsh = /* @__PURE__ */ declared("eigvalsh", 1, "info", "lower");
 
 /**
  * A = U·diag(S)·Vh, with S descending. U and Vh have min(m, n) vectors, or all if `full`.

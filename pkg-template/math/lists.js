@@ -22,7 +22,10 @@ const complexTypeOf = (/** @type {unknown} */ value) =>
  * @type {(data: unknown, name: string) => { rows: [string, ArrayLike<any>][], shape: number[] }}
  */
 function rowsOf(data, name) {
-  if (!isList(data)) return { rows: [["", [data]]], shape: [1] };
+  if (!isList(data)) {
+    if (Object(data) !== data || complexTypeOf(data)) return { rows: [["", [data]]], shape: [1] };
+    throw invalid(`${name} must be a number, a list or a typed array; received ${summary(data)}`);
+  }
   const shape = [];
   for (let list = data; isList(list); list = list[0]) {
     if (shape.push(list.length) > 3)
@@ -52,14 +55,17 @@ function rowsOf(data, name) {
 }
 
 /**
- * The type that holds a row exactly, except that plain numbers get none.
+ * The types that hold a row exactly, except that plain numbers get none.
  * @param {ArrayLike<any>} row
  */
-function ownType(row) {
+function ownTypes(row) {
   const dtype = dtypeOfArray(row);
   if (dtype || !Array.isArray(row))
-    return dtype ?? dtypeOfClass(isTypedArray(row, Int32Array) ? Float64Array : Float32Array);
-  return complexTypeOf(row.find((value) => typeof value === "object"));
+    return [dtype ?? dtypeOfClass(isTypedArray(row, Int32Array) ? Float64Array : Float32Array)];
+  const types = new Set();
+  // It stops at a hole, of which a list can have billions at no cost. That is refused later.
+  for (let at = 0; row[at] !== undefined; at++) if (typeof row[at] === "object") types.add(complexTypeOf(row[at]));
+  return types.size > 0 ? [...types] : [undefined];
 }
 
 /** @param {(Dtype | undefined)[]} types */
@@ -76,14 +82,24 @@ function commonType(types) {
 }
 
 /**
+ * For each narrow type: the least size that is rounded to infinity, and what a number must be.
+ * @type {Record<string, [number, string]>}
+ */
+const ENDS = {
+  Float32Array: [3.4028235677973366e38, "within 3.4e38, or else dtype must be Float64Array"],
+  BFloat16Array: [3.39617752923046e38, "within 3.39e38, or else dtype must be Float64Array"],
+  HalfArray: [65520, "within 65504, or else dtype must be Float32Array"],
+};
+
+/**
  * Why a number cannot be stored in the type, if it cannot.
  * @type {(value: unknown, dtype: Dtype) => string | undefined}
  */
 function misfit(value, { Flat }) {
   if (typeof value !== "number") return "a number";
   if (Flat === Uint32Array) return value >>> 0 === value ? undefined : "an integer from 0 to 4294967295";
-  const overflows = Flat !== Float64Array && Number.isFinite(value) && !Number.isFinite(Math.fround(value));
-  return overflows ? "within 3.4e38, or else dtype must be Float64Array" : undefined;
+  const [infiniteFrom, advice] = ENDS[Flat.name] ?? [];
+  return Number.isFinite(value) && Math.abs(value) >= Number(infiniteFrom) ? advice : undefined;
 }
 
 /**
@@ -95,7 +111,7 @@ function misfit(value, { Flat }) {
 export function flatten(data, wanted, name) {
   if (Region.of(data)) throw invalid(`${name} is on the GPU already. For a copy, use astype(${name}, ${name}.dtype)`);
   const { rows, shape } = rowsOf(data, name);
-  const dtype = wanted ?? commonType(rows.map(([, row]) => ownType(row)));
+  const dtype = wanted ?? commonType(rows.flatMap(([, row]) => ownTypes(row)));
   const isReady = (/** @type {unknown} */ row) => !dtype.Complex && isArrayOf(row, dtype.Host);
   for (const [, row] of rows) checkAttached(/** @type {HostArray} */ (row));
   if (isReady(data)) return { flat: /** @type {HostArray} */ (data), shape, dtype };

@@ -1,6 +1,6 @@
 // The functions that make an array from nothing.
 
-import { dtypeOfClass } from "../arrays/dtypes.js";
+import { DTYPES, dtypeOfClass } from "../arrays/dtypes.js";
 import { Region } from "../arrays/region.js";
 import { Storage } from "../arrays/storage.js";
 import { checkCount, during, invalid, summary } from "../errors.js";
@@ -12,7 +12,6 @@ import { arrayAround } from "./results.js";
 
 /**
  * @import { Dtype, HostArray } from "../arrays/dtypes.js"
- * @import { Complex32 } from "../classes/Complex32.js"
  * @import * as T from "./types.js"
  */
 
@@ -70,7 +69,7 @@ function allocate({ shape, dtype, device }) {
  * A new array that holds `flat` at once, even while a program is being recorded.
  * @type {(target: Omit<Target, "out">, flat: HostArray) => any}
  */
-function upload(target, flat) {
+export function upload(target, flat) {
   const array = allocate(target);
   Region.of(array)?.initialise(flat);
   return array;
@@ -82,6 +81,16 @@ function upload(target, flat) {
  */
 function checkElement(name, value, { dtype }) {
   if (typeof value === "number" || typeof value === "string") flatten(value, dtype, name);
+}
+
+/**
+ * The type of a GPU array or of a complex number. Anything else makes f32, as quantised weights do.
+ * @param {unknown} value
+ */
+function typeOfValue(value) {
+  const own = Region.of(value)?.dtype;
+  const isOwn = (/** @type {Dtype} */ dtype) => dtype === own || (dtype.Complex && value instanceof dtype.Complex);
+  return DTYPES.find(isOwn) ?? dtypeOfClass(Float32Array);
 }
 
 /** @param {Record<string, unknown>} numbers */
@@ -136,13 +145,14 @@ export const zeros = (shape, options) =>
 export const ones = (shape, options) => during("ones", () => filling(plainTarget(shape, options))`${1}`);
 
 /**
- * An array with this value in every element. A GPU array is broadcast to the shape.
+ * An array with this value in every element. A GPU array is broadcast to the shape, and gives its type.
  * @function
- * @type {T.Filler<[value: number | Complex32 | T.NdArray]>}
+ * @type {T.Full}
  */
 export const full = (shape, value, options) =>
   during("full", () => {
-    const target = plainTarget(shape, options, value);
+    const given = optionsOf(options, "dtype", "device");
+    const target = { ...targetOf(shape, given, value), dtype: wantedType(given) ?? typeOfValue(value) };
     checkElement("value", value, target);
     return filling(target)`${value}`;
   });

@@ -13,10 +13,38 @@ const [PLACEHOLDER, SHOWN] = ["$___", `\${…}`];
 
 const CONSTANTS = new Map(Object.entries({ PI: Math.PI, E: Math.E, Infinity, NaN }));
 const SPELLINGS = new Map(Object.entries({ "===": "==", "!==": "!=", pow: "**" }));
-const ADVICE = new Map(Object.entries({ "^": "for a power, use **", "&": "use &&", "|": "use ||" }));
+const COMPARISONS = ["<", "<=", ">", ">=", "==", "!=", "===", "!=="];
+/** Functions of `ferroblas/math` that take a whole array, which an expression cannot do for one element. */
+const OF_ARRAYS = [
+  "sum",
+  "mean",
+  "variance",
+  "std",
+  "norm",
+  "min",
+  "max",
+  "argmin",
+  "argmax",
+  "cumsum",
+  "sort",
+  "matmul",
+];
 const FUNCTION_NAMES = ["pow", ...STEPS.flatMap(([name, arity]) => (arity > 0 && /^\w+$/.test(name) ? name : []))];
 
 const codeOf = (/** @type {string} */ name) => STEPS.findIndex(([known]) => known === name);
+
+/** @type {(node: any) => boolean} */
+const isComparison = (node) => COMPARISONS.includes(node.operator);
+
+/**
+ * For an operator that expressions lack. In NumPy `&` and `|` join tests, and elsewhere they work on bits.
+ * @type {(node: any) => string}
+ */
+function adviceOn({ left, operator, right }) {
+  if (operator === "^") return ": for a power, use **";
+  if (/^[&|]$/.test(operator) && [left, right].some(isComparison)) return `: to join tests, use ${operator}${operator}`;
+  return /^[&|<>]/.test(operator) ? ", nor any other on bits. For those, use %, floor and powers of 2" : "";
+}
 
 /** jsep, but each node knows where it starts and ends, and whether it is in brackets. */
 class Parser extends /** @type {any} */ (jsep).Jsep {
@@ -75,6 +103,13 @@ export function parse(parts) {
 
   /** @type {(node: any) => void} */
   function call({ callee, arguments: given, start }) {
+    if (OF_ARRAYS.includes(callee.name) && (given.length < 2 || !FUNCTION_NAMES.includes(callee.name))) {
+      const advice = `For that of a whole array, write \${${callee.name}(x)}`;
+      const fault = FUNCTION_NAMES.includes(callee.name)
+        ? "takes 2 or more arguments"
+        : "is not a function of one element";
+      refuse(start, `${callee.name} ${fault}. ${advice}`);
+    }
     if (!FUNCTION_NAMES.includes(callee.name)) {
       if (callee.object?.name) refuse(start, `write a function's name by itself, without '${callee.object.name}.'`);
       refuse(start, `there is no such function. There are ${FUNCTION_NAMES.join(", ")}`);
@@ -102,11 +137,14 @@ export function parse(parts) {
   }
 
   /** @type {(node: any) => void} */
-  function binary({ left, operator, right }) {
+  function binary(node) {
+    const { left, operator, right } = node;
     const place = text.indexOf(operator, endOf(left));
     const operation = SPELLINGS.get(operator) ?? operator;
-    if (codeOf(operation) < 0)
-      refuse(place, `there is no operator ${operator}${ADVICE.has(operator) ? `: ${ADVICE.get(operator)}` : ""}`);
+    if (codeOf(operation) < 0) refuse(place, `there is no operator ${operator}${adviceOn(node)}`);
+    // JavaScript would compare the 0 or 1 of the first comparison, which is not what it means in Python or on paper.
+    if (isComparison(node) && [left, right].some((side) => isComparison(side) && !side.isBracketed))
+      refuse(place, "comparisons cannot be chained: write a < b && b < c, or put brackets around one");
     // JavaScript refuses this too, since readers disagree on what it means.
     if (operator === "**" && left.type === "UnaryExpression" && !left.isBracketed)
       refuse(place, "put brackets around the power or its base: -(a ** b) or (-a) ** b");

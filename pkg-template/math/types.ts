@@ -102,14 +102,8 @@ export type Product<A, B> = Ranked<
 >;
 
 /** The indices' axes take the place of the one that they index. */
-export type Taken<A, Indices, Along> = Ranked<
-  Along extends number
-    ? RankOf<A> extends 1
-      ? RankOf<Indices>
-      : RankOf<Indices> extends 1
-        ? RankOf<A>
-        : 3
-    : RankOf<Indices>,
+export type Taken<A, Indices, Along, Rank = Indices extends NdArray ? RankOf<Indices> : RankOfData<Indices>> = Ranked<
+  Along extends number ? (RankOf<A> extends 1 ? Rank : Rank extends 1 ? RankOf<A> : 3) : Rank,
   Moved<ElementOf<A>>
 >;
 
@@ -145,6 +139,23 @@ export type Filler<Arguments extends unknown[] = [], Classes extends Dtype = Dty
   shape: S,
   ...args: [...Arguments, options?: Making<RankOfShape<S>, Class, Out> & More]
 ) => Made<RankOfShape<Settled<S>>, Settled<Class>, Settled<Out>>;
+
+/** The value gives the type, unless the options do. */
+export type Full = <
+  const S extends Shape,
+  V extends number | Complex32 | NdArray,
+  Class extends Dtype = never,
+  Out = never,
+>(
+  shape: S,
+  value: V,
+  options?: Making<RankOfShape<S>, Class, Out>,
+) => Made<
+  RankOfShape<Settled<S>>,
+  Settled<Class>,
+  Settled<Out>,
+  V extends number ? Float32Array : V extends Complex32 ? ComplexArray : ElementOf<V>
+>;
 
 export type Drawing = Filler<
   [],

@@ -26,12 +26,16 @@ fn place(task: Task, query: u32) -> vec2u {
 fn load_queries(task: Task, thread: u32) {
   let row = place(task, thread).x;
   // The last key that the row sees. Unless it is causal, it is given how many.
-  let position = load_positions(min(row, params.rows - 1u), 0u) + params.causal - 1u;
+  let given = load_positions(min(row, params.rows - 1u), 0u);
+  let position = given + params.causal - 1u;
   for (var at = thread; at < QUERIES * PACKS; at += THREADS) {
     let spot = place(task, at / PACKS);
     if (spot.x < params.rows) { queries[at % PACKS][at / PACKS] = load_pack_q(spot.x, spot.y + at % PACKS * PACK, 1u); }
   }
-  if (thread < QUERIES && row < params.rows) { limits[thread] = select(0u, position + 1u, position < params.capacity); }
+  if (thread < QUERIES && row < params.rows) {
+    checked_unless_none(given, params.capacity + 1u - params.causal);
+    limits[thread] = select(0u, position + 1u, position < params.capacity);
+  }
 }
 
 // Each piece puts its totals below those of the piece before.

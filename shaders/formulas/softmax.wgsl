@@ -36,16 +36,8 @@ fn both_gradients(predicted: f32, expected: f32, grad: f32, of_predicted: f32, o
   return array(predicted_gradient(predicted, expected, grad, of_predicted), expected_gradient(predicted, expected, grad, of_expected));
 }
 
-// `line` is the total of reductions/labelled.wgsl. The largest logit and the label's own are
-// subtracted before the logarithm is added, or their size would swallow its digits.
-fn label_loss(line: vec4u) -> f32 {
-  let parts = bitcast<vec4f>(line);
-  if (line.w == 0u || real_is_zero(parts.y) || real_is_nan(parts.y)) { return not_a_number(); }
-  if (line.z == MINUS_INFINITY_BITS) { return from_bits(INFINITY_BITS); }
-  return max(parts.x - parts.z, 0.0) + accurate_log(parts.y);
-}
-
+// `line` is the total of reductions/labelled.wgsl. Without a label there is no loss, and so no gradient.
 fn label_gradient(x: f32, column: u32, label: u32, line: vec4u, before: f32) -> f32 {
   let change = softmax(x, bitcast<vec2f>(line.xy)) - f32(column == label);
-  return select(before + change, not_a_number(), line.w == 0u);
+  return select(before + change, before, line.w == 0u);
 }

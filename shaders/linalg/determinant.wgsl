@@ -1,4 +1,4 @@
-// The determinant from scaled LU factors, with a thread for each matrix. The product's exponent is kept apart, so that
+// The determinant from balanced LU factors, with a thread for each matrix. The product's exponent is kept apart, so that
 // nothing overflows on the way. For a LOGARITHM, `value` gets the sign, and the magnitude is fraction · 2^exponent.
 
 fn exponent_or_zero(a: Scalar) -> i32 {
@@ -9,11 +9,11 @@ fn run(group: u32, thread: u32) {
   join_team(group, thread);
   if (!present) { return; }
   var product = from_real(REAL_ONE);
-  var exponent = -i32(load_power(0u, 0u) * params.rows);
+  var exponent = 0;
   for (var i = 0u; i < params.rows; i++) {
     let pivot = select(load_a(i, i), neg(load_a(i, i)), load_pivots(i, 0u) != i);
     product = mul(product, scaled(pivot, -exponent_or_zero(pivot)));
-    exponent += exponent_or_zero(pivot) + exponent_or_zero(product);
+    exponent += exponent_or_zero(pivot) + exponent_or_zero(product) - i32(load_powers(0u, i) + load_powers(1u, i));
     product = scaled(product, -exponent_or_zero(product));
   }
   // This also turns −0 into 0.

@@ -51,10 +51,29 @@ fn multiplier(a: Scalar, pivot: Divisor) -> Scalar {
 // An exponent that leaves room for elimination to make numbers 2^27 times larger.
 const ROOMY = MAX_EXPONENT - 28;
 
-// The power of two that gives `largest` an exponent from 0 to `highest`. Zeros get a power so great that undoing it
-// turns any rounding error into zero again.
+// So great that undoing it turns any rounding error into zero again.
+const POWER_OF_ZEROS = 4096;
+
+// The power of two that gives `largest` an exponent from 0 to `highest`.
 fn power_for(largest: Real, highest: i32) -> i32 {
-  if (real_is_zero(largest)) { return 4096; }
+  if (real_is_zero(largest)) { return POWER_OF_ZEROS; }
   let exponent = exponent_of(largest);
   return select(clamp(exponent, 0, highest) - exponent, 0, exponent > MAX_EXPONENT);
 }
+
+// The exponent of the larger part. Zero, infinity and NaN tell nothing of a scale, so they have one far below all others.
+const NO_LEVEL = -10000;
+fn level_of(a: Scalar) -> i32 {
+  let exponent = exponent_of(size_of(a));
+  return select(exponent, NO_LEVEL, is_zero(a) | (exponent > MAX_EXPONENT));
+}
+
+// Whether this is the level of a number, even after scaling.
+fn is_level(level: i32) -> bool { return level > NO_LEVEL / 2; }
+
+// The power of two that brings numbers up to this level to about 1; and as `power_for` does for ROOMY.
+fn evening_power(level: i32) -> i32 { return select(0, -level, is_level(level)); }
+fn roomy_power(level: i32) -> i32 { return select(0, clamp(level, 0, ROOMY) - level, is_level(level)); }
+
+// What an element that is scaled by 2^power adds to the sum of the levels of its line, and to their number.
+fn level_and_count(a: Scalar, power: i32) -> vec2i { return select(vec2i(), vec2i(level_of(a) + power, 1), is_level(level_of(a))); }

@@ -35,21 +35,28 @@ fn size_of_row() -> Real {
   return size;
 }
 
-// Multiplies the first row by 2^power, from column `first` on. A product may flush what is subnormal, which a small
-// power shows to be far below the largest element. For a large one the row is turned, which keeps the code short.
-fn scale_row(first: u32, power: i32) {
+// Multiplies the first row by 2^power, from column `first` on, where |power| <= DIGITS. A product may flush what is
+// subnormal, which so small a power shows to be far below the largest element.
+fn multiply_row(first: u32, power: i32) {
   if (power == 0) { return; }
+  for (var j = 0u; j < SIDE; j++) { // unroll if UNROLLED
+    if (j >= first) { own[0][j] = mul_real(power_of_two(power), own[0][j]); }
+  }
+}
+
+// The same for any power. For a large one the row is turned, which keeps the code short.
+fn scale_row(first: u32, power: i32) {
   if (abs(power) <= DIGITS) {
-    for (var j = 0u; j < SIDE; j++) { // unroll if UNROLLED
-      if (j >= first) { own[0][j] = mul_real(power_of_two(power), own[0][j]); }
-    }
+    multiply_row(first, power);
     return;
   }
-  for (var j = 0u; j < SIDE; j++) {
-    let value = scaled(own[0][0], select(0, power, j >= first));
-    for (var e = 0u; e < SIDE; e++) { // unroll if UNROLLED
-      own[0][e] = select(own[0][min(e + 1u, SIDE - 1u)], value, e + 1u == SIDE);
-    }
+  for (var j = 0u; j < SIDE; j++) { turn_row(scaled(own[0][0], select(0, power, j >= first))); }
+}
+
+// Drops the first element of the first row, and puts `last` at its end.
+fn turn_row(last: Scalar) {
+  for (var e = 0u; e < SIDE; e++) { // unroll if UNROLLED
+    own[0][e] = select(own[0][min(e + 1u, SIDE - 1u)], last, e + 1u == SIDE);
   }
 }
 

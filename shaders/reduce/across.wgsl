@@ -3,11 +3,18 @@
 
 var<private> states: array<State, PACK>;
 
-fn take_pack(i: u32, j: u32) {
-  let a = load_pack_a(i, j, 1u);
-  let b = load_pack_b(i, j, 1u);
-  for (var k = 0u; k < PACK; k++) { // unroll
-    states[k] = take(states[k], a[k], b[k], i);
+// The loads all come first, since a driver does not move one ahead of a branch in `take`.
+fn take_packs(i: u32, j: u32, step: u32) {
+  var a: array<Pack_a, UNROLL>;
+  var b: array<Pack_b, UNROLL>;
+  for (var u = 0u; u < UNROLL; u++) { // unroll
+    a[u] = load_pack_a(i + u * step, j, 1u);
+    b[u] = load_pack_b(i + u * step, j, 1u);
+  }
+  for (var u = 0u; u < UNROLL; u++) { // unroll
+    for (var k = 0u; k < PACK; k++) { // unroll
+      states[k] = take(states[k], a[u][k], b[u][k], i + u * step);
+    }
   }
 }
 
@@ -17,9 +24,7 @@ fn take_rows(j: u32, begin: u32, end: u32, step: u32) {
   while (i < end) {
     let far = i + (UNROLL - 1u) * step;
     if (far < end && spans_region(i, j, last) && spans_region(far, j, last)) {
-      for (var u = 0u; u < UNROLL; u++) { // unroll
-        take_pack(i + u * step, j);
-      }
+      take_packs(i, j, step);
       i = far + step;
     } else {
       for (var k = 0u; k < PACK; k++) { // unroll

@@ -40,6 +40,7 @@ fn div(dividend: Scalar, divisor: Scalar) -> Scalar {
 fn quick_div(a: Scalar, b: Scalar) -> Scalar { return div(a, b); }
 
 fn is_zero(a: Scalar) -> bool { return real_is_zero(re(a)) & real_is_zero(im(a)); }
+fn is_identical(a: Scalar, b: Scalar) -> bool { return real_is_identical(re(a), re(b)) & real_is_identical(im(a), im(b)); }
 fn is_one(a: Scalar) -> bool { return real_is_one(re(a)) & real_is_zero(im(a)); }
 
 fn combine(a: Real, x: Scalar, b: Real, y: Scalar) -> Scalar {

@@ -17,6 +17,8 @@ fn real_combine(a: Real, x: Real, b: Real, y: Real) -> Real { return a * x + b *
 fn real_abs(a: Real) -> Real { return bitcast<f32>(magnitude_bits(a)); }
 fn real_neg(a: Real) -> Real { return -a; }
 fn real_is_zero(a: Real) -> bool { return magnitude_bits(a) == 0u; }
+// The same bits, or both zero.
+fn real_is_identical(a: Real, b: Real) -> bool { return (bitcast<u32>(a) == bitcast<u32>(b)) | (real_is_zero(a) & real_is_zero(b)); }
 fn real_is_one(a: Real) -> bool { return bitcast<u32>(a) == 0x3f800000u; }
 fn real_is_nan(a: Real) -> bool { return magnitude_bits(a) > INFINITY_BITS; }
 fn real_is_smaller(a: Real, b: Real) -> bool { return magnitude_bits(a) < magnitude_bits(b); }

@@ -16,6 +16,7 @@ fn second(z: Pair) -> Real { return z.zw; }
 fn real_neg(a: Real) -> Real { return Real(a.x, a.y ^ SIGN); }
 fn real_abs(a: Real) -> Real { return Real(a.x, a.y & ~SIGN); }
 fn real_is_zero(a: Real) -> bool { return ((a.y << 1u) | a.x) == 0u; }
+fn real_is_identical(a: Real, b: Real) -> bool { return all(a == b) | (real_is_zero(a) & real_is_zero(b)); }
 fn real_is_one(a: Real) -> bool { return all(a == REAL_ONE); }
 fn real_is_nan(a: Real) -> bool { return ((a.y & ~SIGN) | min(a.x, 1u)) > REAL_INFINITY.y; }
 fn real_is_smaller(a: Real, b: Real) -> bool { return is_below(real_abs(a), real_abs(b)); }

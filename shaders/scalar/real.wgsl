@@ -17,6 +17,7 @@ fn mul_real(a: Real, b: Scalar) -> Scalar { return real_mul(a, b); }
 fn div(a: Scalar, b: Scalar) -> Scalar { return real_div(a, b); }
 fn quick_div(a: Scalar, b: Scalar) -> Scalar { return real_quick_div(a, b); }
 fn is_zero(a: Scalar) -> bool { return real_is_zero(a); }
+fn is_identical(a: Scalar, b: Scalar) -> bool { return real_is_identical(a, b); }
 fn is_one(a: Scalar) -> bool { return real_is_one(a); }
 
 // a·x + b·y

@@ -112,6 +112,10 @@ impl View {
         Self { origin: self.origin + i64::from(index) * self.batch.stride, batch: Batch::ONE, ..self.clone() }
     }
 
+    pub fn matrices(&self, range: Range<u32>) -> Self {
+        Self { batch: Batch::new(range.end - range.start, self.batch.stride), ..self.matrix(range.start) }
+    }
+
     /// No elements, for an operand that a kernel goes without. It reads zeros there, and its stores do nothing.
     pub fn absent(&self, dtype: Dtype) -> Self {
         Self::new(self.buffer.clone(), dtype, 0, 0)
@@ -136,6 +140,12 @@ impl View {
     /// The same bits, as integers; see `Dtype::as_words`.
     pub fn as_words(&self) -> Self {
         Self { dtype: self.dtype.as_words(), ..self.clone() }
+    }
+
+    /// The real and the imaginary parts of plain complex numbers.
+    pub fn parts(&self) -> [Self; 2] {
+        let doubled = self.with_axes(self.axes().map(|(length, stride)| (length, 2 * stride)));
+        [0, 1].map(|part| Self { dtype: self.dtype.real(), origin: 2 * self.origin + part, ..doubled.clone() })
     }
 
     /// A vector of two f32 in scratch memory, as one element.

@@ -88,7 +88,7 @@ pub enum Kind {
     /// One of these strings.
     Word(&'static [Word]),
     Flag,
-    /// 1 for the rows of a matrix, which is the default, or 0 for its columns.
+    /// An axis of the first argument, as NumPy counts them. By default it is the last.
     Axis,
 }
 
@@ -152,7 +152,7 @@ pub struct Param {
     pub absent: Absent,
     /// For a returned number that never tells anything new: whether a program may go without it.
     pub is_formality: bool,
-    /// For an option that shapes depend on. It is on for `true`, for axis 0, and for any word but the first.
+    /// For an option that shapes depend on. It is on for `true`, for any axis but the last, and for any word but the first.
     pub switch: Option<Switch>,
 }
 

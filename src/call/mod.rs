@@ -8,6 +8,7 @@
 //! The BLAS routines state their sizes and strides as arguments, so src/compat does the first two its own way.
 
 mod arguments;
+mod batches;
 mod buffers;
 #[macro_use]
 mod declaration;
@@ -25,7 +26,7 @@ use std::rc::Rc;
 pub use self::arguments::{Argument, Arguments, Class, Content, Values, listing, number_text};
 pub use self::buffers::Buffers;
 pub use self::declaration::{Absent, Export, Kind, Param, Takes};
-pub use self::limits::{check_binding, check_size};
+pub use self::limits::{check_binding, check_number, check_size};
 pub use self::plan::Planned;
 pub use self::shape::{Classes, Dimensions, Shape, Size, Sizes, Switch};
 pub use self::value::{Array, Value};

@@ -1,9 +1,11 @@
 //! Checks each argument against its parameter's kind and element type, and makes a `Value` of it.
 
+use super::batches::Lines;
 use super::declaration::Range;
-use super::shape::{Classes, Switch};
+use super::shape::Classes;
 use super::{
-    Absent, Argument, Array, Call, Class, Content, Kind, Param, Value, Word, check_binding, check_size, listing,
+    Absent, Argument, Array, Call, Class, Content, Kind, Param, Value, Word, check_binding, check_number, check_size,
+    listing,
 };
 use crate::array::{Dtype, View};
 use crate::error::Result;
@@ -13,15 +15,18 @@ impl Call<'_> {
     /// Reads one argument for each parameter, and checks that they agree.
     pub fn read_all(&mut self) -> Result {
         let params = self.export.params();
+        if self.args.includes(Class::Batch) {
+            self.check_batches()?;
+        }
         for (at, param) in params.iter().enumerate() {
             self.read_next(param, self.args.get(at))?;
+            if let (Kind::Scalar(range), Some(number)) = (param.kind, self.args.get(at).number()) {
+                // A scalar that may be anything is stored as it is, and any other is computed with.
+                let dtype = if range == Range::Any { self.values[0].view().dtype } else { param.dtype(self.dtype) };
+                check_number(number, dtype).map_err(|error| error.within(param.name))?;
+            }
         }
         (0..params.len()).try_for_each(|at| self.check_element_type(at))?;
-        let has_batch = self.args.includes(Class::Batch);
-        ensure!(
-            !has_batch || !self.sizes.is_on(Switch::Columns),
-            "axis must be 1 for a GpuBatch, which counts as its rows"
-        );
         self.export.body.check(&self.values)?;
         (0..params.len()).try_for_each(|at| self.check_shape(at))?;
         self.check_recordable(self.values.iter().flat_map(Value::arrays).any(|array| array.host.is_some()))?;
@@ -61,8 +66,7 @@ impl Call<'_> {
                 Content::Flag(flag) => Ok(Value::Flag(flag)),
                 _ => refuse("true or false"),
             },
-            Kind::Axis if matches!(whole, Some(0 | 1)) => Ok(Value::Flag(whole == Some(0))),
-            Kind::Axis => refuse("0 or 1"),
+            Kind::Axis => Ok(Value::Flag(self.lines()? != Lines::Rows)),
             Kind::Word(words) => given.word(name, words, dtype).map(Value::Word),
             Kind::Size(_) => whole.map_or_else(|| refuse(WHOLE), |size| Ok(Value::Size(size))),
             Kind::Scalar(_) if dtype == Dtype::U32 && given.number().is_some() && whole.is_none() => refuse(WHOLE),
@@ -76,9 +80,9 @@ impl Call<'_> {
         }
     }
 
-    fn read_array(&mut self, param: &Param, classes: Classes, given: &Argument) -> Result<Array> {
+    fn read_array(&mut self, param: &Param, classes: Classes, original: &Argument) -> Result<Array> {
         let (name, accepted) = (param.name, param.accepted(self.dtype));
-        let given = &given.as_rows();
+        let given = &original.as_rows();
         let host_length = given.host_length().filter(|_| param.may_be_on_host);
         let is_vector = given.vector_length().or(host_length).is_some();
         let (fits, class) = match classes {
@@ -99,7 +103,7 @@ impl Call<'_> {
         }
         let view = given.view(name)?;
         check_binding(self.work.gpu, name, &view)?;
-        Ok(Array::new(view, is_vector))
+        self.arrange(Array::new(view, is_vector), original)
     }
 
     /// An array that may be stored in several types must still compute in the one that its rule gives.

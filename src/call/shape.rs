@@ -169,7 +169,7 @@ impl Sizes {
 
     /// Takes from an array the sizes of its rule that have no value yet.
     fn learn(&mut self, shape: Shape, array: &Array, param: usize) {
-        let (rows, cols) = if array.is_vector { (1, array.view.rows) } else { array.view.shape() };
+        let (rows, cols) = if array.is_vector { (1, array.view.rows) } else { array.dimensions().rows_and_cols() };
         if let Shape::Rows(Extent(count, _), _) = shape {
             self.set(Size::RowsAreVectors, array.is_vector.into(), param);
             if array.is_vector {

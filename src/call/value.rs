@@ -12,16 +12,22 @@ pub struct Array {
     pub band: Band,
     /// For a host array, its place among the arguments. The view is then of its copy on the GPU.
     pub host: Option<usize>,
+    /// If the view is a batch whose columns are the call's lines: how many matrices it has. They count as one wide one.
+    pub side_by_side: u32,
 }
 
 impl Array {
     pub fn new(view: View, is_vector: bool) -> Self {
-        Self { view, is_vector, band: Band::ALL, host: None }
+        Self { view, is_vector, band: Band::ALL, host: None, side_by_side: 1 }
     }
 
     pub fn dimensions(&self) -> Dimensions {
         let View { rows, cols, .. } = self.view;
-        if self.is_vector { Dimensions::Vector(rows) } else { Dimensions::Matrix(rows, cols) }
+        if self.is_vector {
+            Dimensions::Vector(rows)
+        } else {
+            Dimensions::Matrix(rows, cols.saturating_mul(self.side_by_side))
+        }
     }
 
     /// With a vector as one row.
@@ -43,7 +49,7 @@ pub enum Value {
     Numbers(Vec<f64>),
     Size(u32),
     Word(Word),
-    /// A flag, or whether the axis is 0.
+    /// A flag, or whether the axis is not the last.
     Flag(bool),
 }
 
@@ -82,6 +88,16 @@ impl Value {
     /// A matrix whose rows are the lines along `axis`. A vector is one line.
     pub fn lines(&self, axis: &Self) -> View {
         if axis.is_set() { self.view().transposed() } else { self.rows() }
+    }
+
+    /// This vector, which has an element for each of the lines of `x`, in as many parts as those are.
+    pub fn for_lines_of(&self, x: &Self) -> View {
+        let (view, parts) = (self.view(), x.array().side_by_side);
+        if parts == 1 {
+            return view.clone();
+        }
+        let each = x.view().cols;
+        view.with_axes([(parts, i64::from(each) * view.row_stride), (each, view.row_stride), (1, 1)])
     }
 
     pub fn banded(&self) -> Banded {

@@ -8,6 +8,8 @@ use wgpu::BufferUsages;
 
 use super::ledger::Creation;
 use super::raw::RawBuffer;
+use super::refusal::Refusals;
+use super::trail::Mark;
 use super::{Gpu, adopt};
 use crate::error::{Error, Result};
 
@@ -31,11 +33,13 @@ pub struct Buffer {
     pub used: u64,
     pub(super) inner: wgpu::Buffer,
     pub(super) creation: Creation,
-    /// The failure that the contents derive from, if any. Reading a spoiled buffer rejects with it.
-    pub(super) spoiled: RefCell<Option<Error>>,
-    /// The number of the last submit that uses the buffer, and of the last that did so for an earlier array.
+    /// Whether the contents come from a failure, as far as the trail has been played.
+    pub(super) mark: Rc<Mark>,
+    pub(super) refusals: RefCell<Option<Refusals>>,
+    /// The number of the last submit that uses the buffer.
     pub(super) last_use: Cell<u64>,
-    pub(super) last_earlier_use: Cell<u64>,
+    /// That of the last one that its holder cannot wait for: the call returned no promise, or was on an earlier array.
+    pub(super) last_hidden_use: Cell<u64>,
     /// Whether it still holds what an earlier array left in it, where its own array should have zeros.
     pub(super) is_stale: Cell<bool>,
     pub(super) is_recorded: Cell<bool>,
@@ -45,6 +49,30 @@ pub struct Buffer {
 }
 
 impl Buffer {
+    fn new(id: u32, inner: wgpu::Buffer, used: u64, owner: Owner) -> Rc<Self> {
+        Rc::new(Self {
+            id,
+            size: inner.size(),
+            used,
+            inner,
+            creation: Creation::default(),
+            mark: Rc::default(),
+            refusals: RefCell::default(),
+            last_use: Cell::default(),
+            last_hidden_use: Cell::default(),
+            is_stale: Cell::default(),
+            is_recorded: Cell::default(),
+            is_shared: Cell::new(owner == Owner::Caller),
+            owner,
+            destroyed: Cell::default(),
+        })
+    }
+
+    /// The one that a device starts with. All others have ids from 1.
+    pub(super) fn permanent(inner: wgpu::Buffer) -> Rc<Self> {
+        Self::new(0, inner, 0, Owner::Pool)
+    }
+
     pub fn raw(&self) -> &RawBuffer {
         self.inner.as_webgpu().expect("WebGPU is the only backend").unchecked_ref()
     }
@@ -88,24 +116,6 @@ impl Drop for Buffer {
 }
 
 impl Gpu {
-    fn track(&self, inner: wgpu::Buffer, used: u64, owner: Owner) -> Rc<Buffer> {
-        Rc::new(Buffer {
-            id: self.next_id(),
-            size: inner.size(),
-            used,
-            inner,
-            creation: Creation::default(),
-            spoiled: RefCell::default(),
-            last_use: Cell::default(),
-            last_earlier_use: Cell::default(),
-            is_stale: Cell::default(),
-            is_recorded: Cell::default(),
-            is_shared: Cell::new(owner == Owner::Caller),
-            owner,
-            destroyed: Cell::default(),
-        })
-    }
-
     /// Whenever a buffer is dropped, wgpu looks through all the others of its `Device`, so freeing
     /// thousands would take seconds. So after every 256 buffers we take a new handle on the same device.
     fn allocator(&self) -> wgpu::Device {
@@ -122,7 +132,7 @@ impl Gpu {
         let size = bytes.max(1).next_multiple_of(16).min(self.limits.max_buffer_size);
         let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         let (inner, report) = self.ledger.watch(|| self.allocator().create_buffer(&descriptor));
-        let buffer = self.track(inner, bytes, owner);
+        let buffer = Buffer::new(self.next_id(), inner, bytes, owner);
         let created = buffer.clone();
         let _ = self.ledger.enter(async move {
             created.creation.settle(report.failure().await.map(|error| {
@@ -151,23 +161,21 @@ impl Gpu {
     }
 
     pub fn borrow(&self, raw: &RawBuffer) -> Rc<Buffer> {
-        let buffer = self.track(adopt::buffer(raw), raw.size() as u64, Owner::Caller);
+        let buffer = Buffer::new(self.next_id(), adopt::buffer(raw), raw.size() as u64, Owner::Caller);
         buffer.creation.settle(None);
         buffer
     }
 
-    /// Readies a buffer to be handed out: it then holds the results of every call that has resolved.
+    /// Readies a buffer to be handed out: it then holds the results of every call but those whose promises are pending.
     pub fn share(self: &Rc<Self>, buffer: &Rc<Buffer>) {
-        if buffer.is_shared.replace(true) {
+        let was_shared = buffer.is_shared.replace(true);
+        if was_shared && self.outbox.has_sent(buffer.last_hidden_use.get()) {
             return;
         }
-        if self.send_users_of(buffer).is_some() && !self.outbox.has_sent(buffer.last_earlier_use.get()) {
+        if self.send_users_of(buffer).is_some() && !self.outbox.has_sent(buffer.last_hidden_use.get()) {
             self.send_all();
         }
-        if self.renew(buffer, false) {
-            let buffer = buffer.clone();
-            let _ = self.ledger.enter(async move { _ = buffer.spoiled.take() });
-        }
+        self.renew(buffer, false);
     }
 
     /// Frees the memory, after every call made so far.
@@ -175,7 +183,7 @@ impl Gpu {
         self.forget(&buffer);
         buffer.destroyed.set(true);
         let (last_use, size) = (self.send_users_of(&buffer), buffer.size);
-        let free = move |gpu: &Gpu| {
+        let free = move |gpu: &Rc<Gpu>| {
             buffer.inner.destroy();
             // Dawn frees nothing until the next submit, so a loop of allocations would run out.
             if size >= 1 << 20 {

@@ -1,7 +1,6 @@
-//! Puts WebGPU's error reports back in order. They arrive late and in any order, but a failure can only be
-//! followed from one call's outputs to the next call's inputs if they are handled as the calls were made.
-//! So each allocation, upload and submit gets an entry in the *ledger*: a task that handles
-//! its report, and that runs after all the earlier entries.
+//! Puts WebGPU's error reports back in order. They arrive late and in any order, but the trail of the calls can be
+//! played only when all the earlier ones are in. So each allocation, large upload and submit gets an entry in the
+//! *ledger*: a task that handles its report, and that runs after all the earlier entries.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;

@@ -6,6 +6,7 @@ mod aliases;
 mod bind_groups;
 mod buffer;
 mod compiler;
+mod condense;
 mod ledger;
 mod outbox;
 mod pipeline;
@@ -13,14 +14,16 @@ mod pool;
 mod queue;
 mod raw;
 mod recording;
+mod refusal;
 mod results;
-mod run;
+mod send;
 mod shader;
 mod spares;
 mod submit;
 #[cfg(test)]
 mod tests;
 mod timer;
+mod trail;
 mod unused;
 mod upload;
 mod verdict;
@@ -30,7 +33,6 @@ mod work;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
 pub use self::bind_groups::Binding;
@@ -39,7 +41,9 @@ pub use self::pipeline::{MAX_PARAMS, Pipeline};
 pub use self::pool::Pooled;
 pub use self::queue::Queued;
 pub use self::raw::{RawBuffer, RawDevice, Traits, message_of};
+pub use self::refusal::Refusal;
 pub use self::shader::Shader;
+pub use self::verdict::Explain;
 pub use self::work::{Plan, StatusWords, Work, Writes, check_dispatch_count};
 use crate::error::{Code, Error, Result};
 use crate::tuning::{Choice, PackedDot, Profile, Tuning};
@@ -65,7 +69,7 @@ pub struct Gpu {
     raw: RawDevice,
     raw_queue: raw::RawQueue,
     ledger: ledger::Ledger,
-    pipelines: RefCell<FxHashMap<Vec<u32>, Rc<Pipeline>>>,
+    pipelines: RefCell<pipeline::Cache>,
     requests: compiler::Requests,
     bind_groups: RefCell<bind_groups::Cache>,
     open_submit: RefCell<submit::Submit>,
@@ -73,9 +77,14 @@ pub struct Gpu {
     outbox: outbox::Outbox,
     /// The number of the last submit that uses any buffer that the caller has too.
     last_shared_use: Cell<u64>,
+    /// That of the last one which must be sent by the end of the tick, even if its pipelines are not ready.
+    owed: Cell<u64>,
     recording: RefCell<Option<recording::Recording>>,
     /// The parameters of a submit's dispatches, each at its own dynamic offset.
     params: wgpu::Buffer,
+    /// Where the kernels of a submit leave their verdicts.
+    verdicts: Rc<Buffer>,
+    sheet: Cell<Option<verdict::Sheet>>,
     /// For intermediate results.
     scratch: Rc<pool::Pool>,
     /// For the GPU's copies of host arrays, and results on their way to the host.
@@ -112,12 +121,14 @@ impl Gpu {
             max_compute_workgroup_storage_size: limit("maxComputeWorkgroupStorageSize") as u32,
         };
         let (device, queue) = adopt::device(raw);
-        let params = device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: submit::PARAM_BUFFER_BYTES,
-            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
+        let own_buffer = |size, usage| {
+            device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        };
+        let params = own_buffer(
+            submit::PARAM_BUFFER_BYTES,
+            BufferUsages::UNIFORM | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+        );
+        let verdicts = Buffer::permanent(own_buffer(verdict::VERDICT_BUFFER_BYTES, storage_usage()));
         let packed_dot = match (traits.has_packed_dot(), traits.has_native_packed_dot()) {
             (false, _) => PackedDot::Missing,
             (true, false) => PackedDot::Emulated,
@@ -148,7 +159,10 @@ impl Gpu {
             outbox: Default::default(),
             last_shared_use: Default::default(),
             recording: Default::default(),
+            owed: Default::default(),
             params,
+            verdicts,
+            sheet: Default::default(),
             scratch: pool::Pool::new(storage_usage()),
             transfers: pool::Pool::new(storage_usage()),
             staging: pool::Pool::new(BufferUsages::MAP_READ | BufferUsages::COPY_DST),

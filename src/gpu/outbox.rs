@@ -5,11 +5,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use js_sys::{Array, Promise};
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
 
-use super::run::Run;
 use super::submit::Submit;
 use super::{Buffer, Gpu};
 use crate::error::Error;
@@ -17,14 +14,12 @@ use crate::error::Error;
 /// Waiting work holds on to memory that would otherwise be reused. Past either of these, it stops waiting for the
 /// background, so that a long loop of calls that are not awaited cannot use all the memory up.
 const MAX_HELD_BYTES: u64 = 256 << 20;
-const MAX_HELD_CALLS: usize = 1 << 16;
+const MAX_HELD_CALLS: usize = 1 << 12;
 /// Making a small buffer takes about as long as making one of this size, so it counts as one.
 const SMALLEST_BUFFER: u64 = 256 << 10;
-/// A submit with no more calls than this holds too little memory to be worth condensing.
-const FEW_CALLS: usize = 32;
 
 /// Something to do to a buffer, straight after the last submit that uses it.
-pub type Chore = Box<dyn FnOnce(&Gpu)>;
+pub type Chore = Box<dyn FnOnce(&Rc<Gpu>)>;
 
 #[derive(Default)]
 pub struct Outbox {
@@ -61,7 +56,7 @@ impl Outbox {
         let submit = may_go(waiting.front()?).then(|| waiting.pop_front())??;
         self.sent.set(submit.number);
         self.held_bytes.set(self.held_bytes.get() - submit.held_bytes);
-        self.held_calls.set(self.held_calls.get() - submit.runs.len());
+        self.held_calls.set(self.held_calls.get() - submit.parts.len());
         Some(submit)
     }
 
@@ -80,7 +75,7 @@ impl Outbox {
     pub fn add(&self, mut submit: Submit) {
         let bytes = submit.transfers.iter().map(|pooled| pooled.buffer.size.max(SMALLEST_BUFFER)).sum();
         self.hold(&mut submit, bytes);
-        self.held_calls.set(self.held_calls.get() + submit.runs.len());
+        self.held_calls.set(self.held_calls.get() + submit.parts.len());
         self.waiting.borrow_mut().push_back(submit);
     }
 }
@@ -120,44 +115,5 @@ impl Gpu {
             self.close_submit();
         }
         (!self.outbox.has_sent(last_use)).then_some(last_use)
-    }
-
-    fn send(self: &Rc<Self>, mut submit: Submit) {
-        // A pool refuses only a size past the device's limit, and `queue_run` has checked that.
-        let staging = (submit.copied_bytes > 0).then(|| self.staging.take(self, submit.copied_bytes).ok()).flatten();
-        let ((), report) = self.ledger.watch(|| submit.send(self, staging.as_ref()));
-        let mut runs: Vec<_> = submit.runs.drain(..).map(|(run, _)| run).collect();
-        runs.iter().flat_map(|run| &run.plan.successors).for_each(|pipeline| self.compile(pipeline));
-        let calls = runs.len();
-        // No report arrives during a loop that never waits, and its calls must not pile up until it ends.
-        if calls > FEW_CALLS && self.ledger.is_far_behind() {
-            runs = Run::condense(&runs);
-        }
-        let destination = staging.as_ref().map(|pooled| pooled.buffer.clone());
-        let download = submit.download.as_ref();
-        let mapped =
-            download.zip(staging).map(|(download, staging)| download.start(self, staging, submit.copied_bytes));
-        // A failure to map is ignored here and below, since whoever reads the bytes will meet it and report it.
-        let hearing = submit.hearing.zip(mapped.clone()).map(|(hearing, mapped)| (hearing, JsFuture::from(mapped)));
-        let settled = self.ledger.enter_for_calls(calls, async move {
-            let no_staging = destination.and_then(|buffer| buffer.creation.check().err());
-            let failure = no_staging.or(report.failure().await);
-            for run in runs {
-                run.settle(&failure);
-            }
-            if let Some((hearing, mapped)) = hearing {
-                let _ = mapped.await;
-                hearing.conclude();
-            }
-        });
-        if let Some(download) = download {
-            download.ready.resolve(&Promise::all_settled(&Array::of2(&settled, &mapped.into())));
-        }
-        for chore in submit.chores {
-            chore(self);
-        }
-        if let Some(submitted) = &submit.submitted {
-            submitted.resolve(&self.ledger.backlog().into());
-        }
     }
 }

@@ -3,6 +3,8 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::ledger::Creation;
 use super::results::Deferred;
 use super::{Binding, Gpu, Shader};
@@ -10,6 +12,29 @@ use crate::error::Result;
 
 /// The most bytes of parameters that a dispatch may have. They are binding 0.
 pub const MAX_PARAMS: u64 = 512;
+/// There is no end to the formulas that users can write, and a browser takes over a megabyte for each.
+const MAX_GENERATED: usize = 128;
+
+#[derive(Default)]
+pub struct Cache {
+    by_key: FxHashMap<Vec<u32>, Rc<Pipeline>>,
+    /// The ids of those whose formula was written at run time, from the least recently used.
+    generated: Vec<u32>,
+}
+
+impl Cache {
+    /// A program that uses a pipeline keeps it, even if it is dropped here.
+    fn note_use_of_generated(&mut self, id: u32) {
+        if let Some(place) = self.generated.iter().rposition(|known| *known == id) {
+            self.generated.remove(place);
+        }
+        self.generated.push(id);
+        if self.generated.len() > MAX_GENERATED {
+            let oldest = self.generated.remove(0);
+            self.by_key.retain(|_, pipeline| pipeline.id != oldest);
+        }
+    }
+}
 
 pub struct Pipeline {
     pub(super) id: u32,
@@ -41,14 +66,17 @@ impl Gpu {
         &self,
         mut key: Vec<u32>,
         bindings: &[Binding],
+        is_generated: bool,
         describe: &dyn Fn() -> (String, Shader),
     ) -> Result<Rc<Pipeline>> {
         // The layout depends on these, whatever the shader.
         key.extend(bindings.iter().map(|binding| u32::from(binding.writable)));
-        let mut pipelines = self.pipelines.borrow_mut();
-        let pipeline = pipelines.entry(key).or_insert_with(|| self.new_pipeline(bindings, describe()));
-        pipeline.creation.check()?;
-        Ok(pipeline.clone())
+        let mut cache = self.pipelines.borrow_mut();
+        let pipeline = cache.by_key.entry(key).or_insert_with(|| self.new_pipeline(bindings, describe())).clone();
+        if is_generated {
+            cache.note_use_of_generated(pipeline.id);
+        }
+        pipeline.creation.check().map(|()| pipeline)
     }
 
     fn new_pipeline(&self, bindings: &[Binding], (label, shader): (String, Shader)) -> Rc<Pipeline> {

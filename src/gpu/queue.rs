@@ -10,8 +10,8 @@ use wasm_bindgen_futures::spawn_local;
 use super::buffer::LARGE;
 use super::raw::sleep;
 use super::results::{Deferred, Pending};
-use super::run::Run;
 use super::submit::Submit;
+use super::trail::{Event, Flow, Mark, Run};
 use super::work::{Plan, Readback};
 use super::{Gpu, Pipeline, Pooled, Work};
 use crate::error::Result;
@@ -63,6 +63,23 @@ impl Work<'_> {
     pub fn queue(self, timed: bool) -> Result<Queued> {
         self.gpu.queue_run(Rc::new(self.plan), self.transfers, self.readbacks, timed)
     }
+
+    /// For a call that returns no promise. Its caller has nothing to wait for before using a buffer of their own, or
+    /// one that they have taken, so work on such a buffer cannot wait for a pipeline either.
+    pub fn queue_unawaited(self) -> Result {
+        let (gpu, plan) = (self.gpu, Rc::new(self.plan));
+        if plan.is_empty() {
+            return Ok(());
+        }
+        gpu.queue_run(plan.clone(), self.transfers, Vec::new(), false)?;
+        for buffer in plan.uses.iter().map(|used| &used.buffer) {
+            buffer.last_hidden_use.set(buffer.last_use.get());
+            if buffer.is_shared() {
+                gpu.owed.set(buffer.last_use.get());
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Gpu {
@@ -84,6 +101,7 @@ impl Gpu {
         timed: bool,
     ) -> Result<Queued> {
         plan.uses.iter().try_for_each(|used| used.buffer.check())?;
+        let result = (!readbacks.is_empty()).then(Rc::<Mark>::default);
         let timer = self.timer.as_ref().filter(|_| timed && !plan.is_empty());
         readbacks.extend(timer.map(|timer| timer.readback()));
         let (timed, incoming_bytes) = (timer.is_some(), self.staged_bytes(&readbacks)?);
@@ -94,19 +112,23 @@ impl Gpu {
             self.close_submit();
         }
 
-        let run = Rc::new(Run::new(self.renew_buffers_of(&plan), plan));
+        self.renew_buffers_of(&plan);
+        let flow = if result.is_some() { Flow::of_call(&plan, result.as_ref()) } else { plan.flow().clone() };
         self.open_submit.borrow_mut().starts_timer = timed;
-        self.add_dispatches(&run, &hazards);
-        self.open_submit.borrow_mut().stops_timer = timed;
+        let run = self.add_dispatches(&plan, flow, &hazards);
+        let closing = self.closing_for(&plan, &hazards, &transfers, &readbacks);
 
-        let closing = self.closing_for(&run.plan, &hazards, &transfers, &readbacks);
-        let ranges = self.open_submit.borrow_mut().add_results(&run.plan, transfers, readbacks);
+        let mut submit = self.open_submit.borrow_mut();
+        submit.stops_timer = timed;
+        let ranges = submit.add_results(transfers, readbacks);
         let queued = if hazards.may_fail() || !ranges.is_empty() {
-            let download = self.open_submit.borrow_mut().download();
-            Queued::With(Pending { gpu: self.clone(), run, download, ranges, timed })
+            let causes = run.other_causes.iter().chain([&run.submit]).cloned().chain(result).collect();
+            Queued::With(Pending { gpu: self.clone(), causes, download: submit.download(), ranges, timed })
         } else {
             Queued::Silently
         };
+        submit.outcome.trail.push(Event::Run(run));
+        drop(submit);
         match closing {
             Closing::Now => self.close_submit(),
             Closing::AfterTick => self.close_after_tick(),
@@ -132,7 +154,7 @@ impl Gpu {
         // Copies to the host come after all of a submit's dispatches. So one that reads an array must
         // go at once, or a later call could change the array before it is copied.
         let reads_array = readbacks.iter().any(|read| transfers.iter().all(|own| own.buffer.id != read.buffer.id));
-        if reads_array || !plan.verdicts.is_empty() {
+        if reads_array {
             return Closing::Now;
         }
         let is_watched = hazards.may_fail() || !readbacks.is_empty() || plan.uses_shared_buffer();
@@ -143,7 +165,12 @@ impl Gpu {
     fn close_after_tick(self: &Rc<Self>) {
         if !std::mem::replace(&mut self.open_submit.borrow_mut().is_due, true) {
             let gpu = self.clone();
-            spawn_local(async move { gpu.close_submit() });
+            spawn_local(async move {
+                gpu.close_submit();
+                if !gpu.outbox.has_sent(gpu.owed.get()) {
+                    gpu.send_all();
+                }
+            });
         }
     }
 
@@ -170,32 +197,40 @@ impl Gpu {
         !would_hold_others && has_same_risks && has_room
     }
 
-    /// Closes each submit that the run fills, and leaves the last one open.
-    fn add_dispatches(self: &Rc<Self>, run: &Rc<Run>, hazards: &Hazards) {
+    /// Closes each submit that the plan fills, and leaves the last one open.
+    fn add_dispatches(self: &Rc<Self>, plan: &Rc<Plan>, flow: Rc<Flow>, hazards: &Hazards) -> Run {
+        let compiling = (!hazards.new_pipelines.is_empty()).then(Rc::<Mark>::default);
+        let submit = self.open_submit.borrow().outcome.mark.clone();
+        let mut run = Run { flow, submit, other_causes: compiling.iter().cloned().collect(), verdicts: Vec::new() };
         let (mut next, max_cost) = (0, self.tuning.borrow().submit_cost());
         let mut is_cut = false;
         loop {
             let mut submit = self.open_submit.borrow_mut();
-            if submit.runs.is_empty() {
+            if submit.parts.is_empty() {
                 submit.risks = hazards.risky_buffers.clone();
             }
             submit.awaited.extend_from_slice(&hazards.new_pipelines);
             let first = next;
-            next = submit.fill(run, first, max_cost);
+            next = submit.fill(plan, first, max_cost, &mut run, compiling.clone());
             drop(submit);
-            if next == run.plan.dispatches.len() {
+            if next == plan.dispatches.len() {
                 break;
             }
-            is_cut |= next > first;
             self.close_submit();
+            let filled = std::mem::replace(&mut run.submit, self.open_submit.borrow().outcome.mark.clone());
+            if next > first {
+                run.other_causes.push(filled);
+                is_cut = true;
+            }
         }
-        if run.plan.uses_shared_buffer() {
+        if plan.uses_shared_buffer() {
             self.last_shared_use.set(self.open_submit.borrow().number);
         }
         // The last part of a large call may be small, but it goes when the rest has.
         if is_cut {
             self.close_after_tick();
         }
+        run
     }
 
     /// What the call that was just queued must wait for, if anything: for its submit to be sent, if that is due, and
@@ -211,7 +246,7 @@ impl Gpu {
     /// Moves the open submit to the outbox, unless it is empty, and opens another.
     pub(super) fn move_to_outbox(&self) {
         let mut open = self.open_submit.borrow_mut();
-        if !open.runs.is_empty() {
+        if !open.parts.is_empty() {
             let next = Submit::new(open.number + 1);
             self.outbox.add(std::mem::replace(&mut open, next));
         }

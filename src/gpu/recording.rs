@@ -2,32 +2,38 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use wasm_bindgen_futures::JsFuture;
 
-use super::work::Joined;
+use super::trail::Flow;
 use super::{Gpu, Plan, check_dispatch_count};
 use crate::error::Result;
 
 #[derive(Default)]
 pub struct Recording {
-    joined: Joined,
+    plan: Plan,
+    /// Where each buffer is among the plan's uses, by its id. A program may have many thousands.
+    places: FxHashMap<u32, usize>,
+    calls: Vec<Rc<Flow>>,
     /// If so, the plan will never run, and only its pipelines are wanted.
     is_rehearsal: bool,
 }
 
 impl Recording {
     fn append(&mut self, later: &Plan) -> Result {
-        check_dispatch_count((self.joined.plan.dispatches.len() + later.dispatches.len()) as u64)?;
-        self.joined.plan.dispatches.extend_from_slice(&later.dispatches);
+        check_dispatch_count((self.plan.dispatches.len() + later.dispatches.len()) as u64)?;
+        self.plan.dispatches.extend_from_slice(&later.dispatches);
         if self.is_rehearsal {
             return Ok(());
         }
-        let verdicts = &mut self.joined.plan.verdicts;
-        verdicts.iter_mut().for_each(|verdict| verdict.follow(later));
-        verdicts.extend_from_slice(&later.verdicts);
+        self.calls.extend_from_slice(later.flow().calls());
         for used in &later.uses {
             used.buffer.is_recorded.set(true);
-            self.joined.add_use(used);
+            let place = *self.places.entry(used.buffer.id).or_insert(self.plan.uses.len());
+            match self.plan.uses.get_mut(place) {
+                Some(known) => known.extend(used.reads, used.writes),
+                None => self.plan.uses.push(used.clone()),
+            }
         }
         Ok(())
     }
@@ -52,7 +58,8 @@ impl Gpu {
     }
 
     pub fn stop_recording(&self) -> Plan {
-        self.recording.take().unwrap_or_default().joined.plan
+        let Recording { plan, calls, .. } = self.recording.take().unwrap_or_default();
+        Plan { flow: Rc::new(Flow::Program(calls)).into(), ..plan }
     }
 
     /// Compiles the plan's pipelines, and waits until they and its buffers are known to exist.

@@ -1,6 +1,6 @@
 //! Waits for a call to succeed or fail, and brings its bytes back. Bytes that a failure spoiled are never handed over.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,8 +9,8 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
 use super::raw::{message_of, nudge_until};
-use super::run::Run;
-use super::{Gpu, Pooled, timer};
+use super::trail::Mark;
+use super::{Buffer, Gpu, Pooled, timer};
 use crate::error::{Code, Error, Result};
 
 const MAP_READ: u32 = 1;
@@ -39,35 +39,31 @@ impl Deferred {
     }
 }
 
-/// All that one submit brings back. It comes in one staging buffer, which stays mapped until its last reader is done.
-pub struct Download {
-    pub ready: Deferred,
-    staging: RefCell<Option<Pooled>>,
-}
+/// A buffer that the host can read. Once mapped, it stays so until its last reader is done.
+pub struct Staging(Pooled);
 
-impl Download {
-    pub fn new() -> Rc<Self> {
-        Rc::new(Self { ready: Deferred::new(), staging: RefCell::default() })
+impl Staging {
+    pub fn take(gpu: &Gpu, bytes: u64) -> Rc<Self> {
+        Rc::new(Self(gpu.staging.take(gpu, bytes).expect("a call whose results would not fit a buffer is refused")))
+    }
+
+    pub fn buffer(&self) -> &Rc<Buffer> {
+        &self.0.buffer
     }
 
     /// The promise settles once the bytes can be read.
-    pub fn start(&self, gpu: &Gpu, staging: Pooled, bytes: u64) -> Promise {
-        let map = || staging.buffer.raw().map_async(MAP_READ, 0.0, bytes as f64);
-        let mapped = if staging.buffer.is_risky() { gpu.ledger.watch(map).0 } else { map() };
+    pub fn map(&self, gpu: &Gpu, bytes: u64) -> Promise {
+        let map = || self.buffer().raw().map_async(MAP_READ, 0.0, bytes as f64);
+        let mapped = if self.buffer().is_risky() { gpu.ledger.watch(map).0 } else { map() };
         if gpu.needs_nudges {
             nudge_until(&gpu.raw_queue, &mapped);
         }
-        self.staging.replace(Some(staging));
         mapped
     }
 
-    pub(super) fn bytes(&self, range: &Range<u64>) -> Result<Uint8Array> {
-        let staging = self.staging.borrow();
+    pub fn bytes(&self, range: Range<u64>) -> Result<Uint8Array> {
         let length = range.end - range.start;
-        let Some(staging) = staging.as_ref().filter(|_| length > 0) else {
-            return Ok(Uint8Array::new_with_length(0));
-        };
-        match staging.buffer.raw().mapped_range(range.start as f64, length.next_multiple_of(4) as f64) {
+        match self.buffer().raw().mapped_range(range.start as f64, length.next_multiple_of(4) as f64) {
             Ok(mapped) => Ok(Uint8Array::new_with_byte_offset_and_length(&mapped, 0, length as u32)),
             Err(thrown) => {
                 let message = format!("the device was lost before the result was read: {}", message_of(&thrown));
@@ -77,10 +73,30 @@ impl Download {
     }
 }
 
-impl Drop for Download {
+impl Drop for Staging {
     fn drop(&mut self) {
-        if let Some(staging) = self.staging.take().filter(|pooled| pooled.buffer.check().is_ok()) {
-            staging.buffer.inner.unmap();
+        if self.buffer().check().is_ok() {
+            self.buffer().inner.unmap();
+        }
+    }
+}
+
+/// What the callers in one submit wait for.
+pub struct Download {
+    pub ready: Deferred,
+    /// Where their results are: a buffer, and the offset of the first.
+    pub place: OnceCell<(Rc<Staging>, u64)>,
+}
+
+impl Download {
+    pub fn new() -> Rc<Self> {
+        Rc::new(Self { ready: Deferred::new(), place: OnceCell::new() })
+    }
+
+    fn bytes(&self, range: &Range<u64>) -> Result<Uint8Array> {
+        match self.place.get().filter(|_| !range.is_empty()) {
+            Some((staging, offset)) => staging.bytes(offset + range.start..offset + range.end),
+            None => Ok(Uint8Array::new_with_length(0)),
         }
     }
 }
@@ -88,7 +104,8 @@ impl Drop for Download {
 /// The results that one call is waiting for.
 pub struct Pending {
     pub(super) gpu: Rc<Gpu>,
-    pub(super) run: Rc<Run>,
+    /// All that would make it fail.
+    pub(super) causes: Vec<Rc<Mark>>,
     pub(super) download: Rc<Download>,
     /// Where each readback is in the download.
     pub(super) ranges: Vec<Range<u64>>,
@@ -106,7 +123,7 @@ impl Pending {
     pub async fn results(&self) -> Result<Results> {
         let _ = JsFuture::from(self.download.ready.promise.clone()).await;
         self.gpu.check()?;
-        self.run.failure.borrow().clone().map_or(Ok(()), Err)?;
+        self.causes.iter().find_map(|mark| mark.get()).map_or(Ok(()), Err)?;
         let mut bytes = self.ranges.iter().map(|range| self.download.bytes(range)).collect::<Result<Vec<_>>>()?;
         let gpu_time_ms = bytes.pop_if(|_| self.timed).map(|stamps| timer::elapsed_ms(&stamps));
         Ok(Results { bytes, gpu_time_ms })

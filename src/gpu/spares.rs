@@ -54,6 +54,8 @@ impl Spares {
 impl Gpu {
     /// Takes back the buffer of an array that is no more.
     pub fn release(self: &Rc<Self>, buffer: Rc<Buffer>) {
+        buffer.refusals.take();
+        self.note_write(None, &buffer.mark, Writes::Whole);
         // Whoever else holds the buffer must find it destroyed, and not in use by another array.
         let is_held_elsewhere = buffer.is_shared() || buffer.is_recorded.get();
         if is_held_elsewhere || buffer.size > MAX_BYTES {
@@ -95,24 +97,18 @@ impl Gpu {
         let buffer = (has_a_round || !self.is_open(buffers.front()?.last_use.get())).then(|| buffers.pop_front())??;
         (spares.bytes, spares.count) = (spares.bytes - buffer.size, spares.count - 1);
         buffer.is_stale.set(true);
-        buffer.last_earlier_use.set(buffer.last_use.get());
+        buffer.last_hidden_use.set(buffer.last_use.get());
         buffer.check().is_ok().then_some(buffer)
     }
 
-    /// If this is the first use of a spare, makes it as good as new, and returns true. The caller must then have the
-    /// ledger forget any failure that spoiled it.
-    pub(super) fn renew(self: &Rc<Self>, buffer: &Rc<Buffer>, will_be_overwritten: bool) -> bool {
-        let is_stale = buffer.is_stale.take();
-        if is_stale && !will_be_overwritten {
+    /// If this is the first use of a spare, makes it as good as new.
+    pub(super) fn renew(self: &Rc<Self>, buffer: &Rc<Buffer>, will_be_overwritten: bool) {
+        if buffer.is_stale.take() && !will_be_overwritten {
             self.clear(buffer);
         }
-        is_stale
     }
 
-    /// Returns those that were spares.
-    pub(super) fn renew_buffers_of(self: &Rc<Self>, plan: &Plan) -> Vec<Rc<Buffer>> {
-        let renewed =
-            plan.uses.iter().filter(|used| self.renew(&used.buffer, !used.reads && used.writes == Writes::Whole));
-        renewed.map(|used| used.buffer.clone()).collect()
+    pub(super) fn renew_buffers_of(self: &Rc<Self>, plan: &Plan) {
+        plan.uses.iter().for_each(|used| self.renew(&used.buffer, !used.reads && used.writes == Writes::Whole));
     }
 }

@@ -36,10 +36,10 @@ async fn run(gpu: &Rc<Gpu>, buffer: &Rc<Buffer>, kernel: &str) -> Result<Vec<u32
     shader.append("header.wgsl", HEADER, &|_| None);
     shader.append("kernel.wgsl", kernel, &|name| (name == "COUNT").then_some(3));
     let bindings = [Binding { buffer: buffer.clone(), offset: 0, size: 16, writable: true }];
-    let pipeline = gpu.pipeline(vec![0], &bindings, &|| ("test".into(), shader.clone()))?;
+    let pipeline = gpu.pipeline(vec![0], &bindings, false, &|| ("test".into(), shader.clone()))?;
     let mut work = Work::new(gpu);
     work.touch(buffer, true, Writes::Part);
-    work.dispatch(&pipeline, &bindings, vec![0, 0, 10, 0], 1, 1)?;
+    work.dispatch(&pipeline, &bindings, vec![0, 0, 10, 0], 1, 1, None)?;
     work.read_back(buffer, 0, 16);
     let Queued::With(pending) = work.queue(false)? else { panic!("a readback has results") };
     let bytes = pending.results().await?.bytes[0].to_vec();

@@ -5,13 +5,18 @@ use std::rc::Rc;
 use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
 
-use super::{Buffer, Gpu, message_of};
+use super::outbox::Chore;
+use super::submit::Submit;
+use super::trail::Mark;
+use super::{Buffer, Gpu, Writes, message_of};
 use crate::error::{Code, Error, Result};
 
 /// An upload goes in pieces of this size, since Dawn does not reuse its staging memory for 4 MiB or more.
 const PIECE: u32 = 2 << 20;
 /// Up to this size, uploading zeros is quicker than a submit that clears.
 pub const MAX_UPLOADED_ZEROS: u32 = 64 << 10;
+/// A smaller upload to a buffer of our own fails only if the buffer does not exist, which any use of it finds out.
+const SMALLEST_WATCHED: u32 = 64 << 10;
 
 impl Gpu {
     /// Writes whole words. The caller may change `bytes` as soon as this returns.
@@ -22,27 +27,34 @@ impl Gpu {
             self.limit_held_memory();
         }
         let is_whole = buffer.is_pooled() || (offset == 0 && u64::from(bytes.length()) >= buffer.used);
-        let starts_afresh = self.renew(buffer, is_whole) || is_whole;
-        let Some(number) = self.send_users_of(buffer) else { return self.write(buffer, offset, bytes, starts_afresh) };
+        self.renew(buffer, is_whole);
+        let (last_use, mark) = (self.send_users_of(buffer), Rc::<Mark>::default());
+        buffer.refusals.take();
+        self.note_write(Some(mark.clone()), &buffer.mark, if is_whole { Writes::Whole } else { Writes::Part });
+        let Some(number) = last_use else { return self.write(buffer, offset, bytes, mark) };
         let (buffer, copy) = (buffer.clone(), Uint8Array::new(bytes));
         // If it fails, the buffer is spoiled, which is how a later read finds out.
-        let write = move |gpu: &Gpu| _ = gpu.write(&buffer, offset, &copy, starts_afresh);
+        let write = move |gpu: &Rc<Gpu>| _ = gpu.write(&buffer, offset, &copy, mark);
         self.outbox.add_chore(number, bytes.length().into(), Box::new(write));
         Ok(())
     }
 
-    /// If it `starts_afresh`, nothing is left of any failure that spoiled the buffer before.
-    fn write(&self, buffer: &Rc<Buffer>, offset: u64, bytes: &Uint8Array, starts_afresh: bool) -> Result {
-        let (thrown, report) = self.ledger.watch(|| self.write_in_pieces(buffer, offset, bytes));
-        let thrown = thrown.err().map(|thrown| Error::new(Code::GpuFailure, message_of(&thrown)));
-        let (buffer, failure) = (buffer.clone(), thrown.clone());
+    /// `mark` gets its failure.
+    fn write(&self, buffer: &Rc<Buffer>, offset: u64, bytes: &Uint8Array, mark: Rc<Mark>) -> Result {
+        let write = || {
+            let thrown = self.write_in_pieces(buffer, offset, bytes).err();
+            mark.set(thrown.map(|thrown| Error::new(Code::GpuFailure, message_of(&thrown))));
+            mark.get().map_or(Ok(()), Err)
+        };
+        if bytes.length() < SMALLEST_WATCHED && !buffer.is_shared() && !buffer.is_risky() {
+            return write();
+        }
+        let ((written, report), buffer) = (self.ledger.watch(write), buffer.clone());
         let _ = self.ledger.enter(async move {
-            let failure = buffer.creation.check().err().or(failure).or(report.failure().await);
-            if failure.is_some() || starts_afresh {
-                buffer.spoiled.replace(failure);
-            }
+            let reported = report.failure().await;
+            mark.set(buffer.creation.check().err().or(mark.get()).or(reported));
         });
-        thrown.map_or(Ok(()), Err)
+        written
     }
 
     /// Small pieces go through staging memory that the browser reuses, where a large one gets fresh pages.
@@ -63,16 +75,15 @@ impl Gpu {
     /// It shares no submit with calls, since one that failed would leave the old contents in place.
     pub(super) fn clear(self: &Rc<Self>, buffer: &Rc<Buffer>) {
         let (last_use, buffer) = (self.send_users_of(buffer), buffer.clone());
-        let clear = move |gpu: &Gpu| {
-            if buffer.size <= u64::from(MAX_UPLOADED_ZEROS) {
-                return gpu.raw_queue.write_start_of(buffer.raw(), 0, &gpu.zeros, 0, buffer.size as u32);
-            }
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            encoder.clear_buffer(&buffer.inner, 0, None);
-            gpu.queue.submit([encoder.finish()]);
+        let clear: Chore = if buffer.size <= u64::from(MAX_UPLOADED_ZEROS) {
+            Box::new(move |gpu| gpu.raw_queue.write_start_of(buffer.raw(), 0, &gpu.zeros, 0, buffer.size as u32))
+        } else {
+            let submit = Submit::clearing(buffer.clone());
+            self.note_write(Some(submit.outcome.mark.clone()), &buffer.mark, Writes::Whole);
+            Box::new(move |gpu| gpu.send(submit))
         };
         match last_use {
-            Some(number) => self.outbox.add_chore(number, 0, Box::new(clear)),
+            Some(number) => self.outbox.add_chore(number, 0, clear),
             None => clear(self),
         }
     }

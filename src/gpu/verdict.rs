@@ -1,98 +1,143 @@
-//! Lets a plan fail because of its data. Its kernels leave status words, which come back with its submit. The ledger
-//! waits for them, and if one is not zero it spoils the buffers that depend on it. The call itself waits for nothing.
+//! Learns from the GPU itself how each submit went. A submit ends by copying a *receipt* towards the host, which shows
+//! that it ran: Safari reports nothing when Metal discards one. After that come its *verdicts*, with which kernels
+//! report a fault in the data, such as an index out of range; see shaders/report.wgsl.
+//!
+//! Mapping a buffer is slow, so many submits write on one *sheet*, which is mapped when it is full or somebody waits.
 
-use std::cell::RefCell;
-use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use js_sys::Promise;
+use wasm_bindgen_futures::JsFuture;
 
-use super::results::Download;
-use super::work::{Plan, Readback, Writes};
-use super::{Buffer, Pooled, Work};
-use crate::error::Error;
+use super::results::Staging;
+use super::submit::MAX_DISPATCHES;
+use super::trail::{Mark, Trail};
+use super::{Binding, Gpu};
+use crate::error::{Code, Error};
 
-/// From the place of the first word that is not zero, and that word.
-pub type Explain = Box<dyn Fn(u32, u32) -> Error>;
+/// A receipt, or a verdict: whether there was a fault, and three words about it.
+pub type Line = [u32; 4];
+pub const LINE_BYTES: u64 = size_of::<Line>() as u64;
+pub const VERDICT_BUFFER_BYTES: u64 = MAX_DISPATCHES as u64 * LINE_BYTES;
 
-struct Words {
-    /// Held for as long as the plan, so that nothing else writes there before it has been read.
-    memory: Pooled,
-    count: u32,
-    explain: Explain,
-}
+/// A sheet has this much room, unless its first submit needs more.
+const SHEET_BYTES: u64 = 4 << 10;
+/// Results up to this size go on the sheet too, and need no mapping of their own.
+pub const SMALL_RESULT_BYTES: u64 = 16 << 10;
+/// A trail takes memory until it is played. The submits in the middle of a long call have none.
+const MAX_TRAILS_ON_SHEET: usize = 32;
 
-#[derive(Clone)]
+/// Makes the error from a verdict's three words.
+pub type Explain = Rc<dyn Fn([u32; 3]) -> Error>;
+
 pub struct Verdict {
-    words: Rc<Words>,
-    /// By their ids.
-    dependents: FxHashMap<u32, Rc<Buffer>>,
+    /// Among those of its submit.
+    pub place: u32,
+    pub mark: Rc<Mark>,
+    pub explain: Explain,
 }
 
-impl Work<'_> {
-    /// To be called once all that depends on the words has been planned.
-    pub fn fail_if_set(&mut self, memory: Pooled, count: u32, explain: Explain) {
-        let mut verdict =
-            Verdict { words: Rc::new(Words { memory, count, explain }), dependents: FxHashMap::default() };
-        verdict.pass_through(&self.plan, true);
-        self.plan.verdicts.push(verdict);
+/// What is kept of a submit until the GPU has answered.
+#[derive(Default)]
+pub struct Outcome {
+    pub mark: Rc<Mark>,
+    pub verdicts: Vec<Verdict>,
+    pub trail: Trail,
+}
+
+impl Outcome {
+    pub fn condense(&mut self) {
+        self.trail.condense();
+        // A verdict on which nothing depends any longer is held only here.
+        self.verdicts.retain(|verdict| Rc::strong_count(&verdict.mark) > 1);
+        self.verdicts.shrink_to_fit();
     }
-}
 
-impl Verdict {
-    fn pass_through(&mut self, plan: &Plan, depends: bool) {
-        for used in plan.uses.iter().filter(|used| !used.buffer.is_pooled()) {
-            if depends && used.writes != Writes::Nothing {
-                self.dependents.insert(used.buffer.id, used.buffer.clone());
-            } else if used.writes == Writes::Whole {
-                self.dependents.remove(&used.buffer.id);
+    /// `lines` start where its receipt should be.
+    fn settle(&self, receipt: Line, lines: Result<&[Line], &Error>) {
+        match lines {
+            Ok([found, verdicts @ ..]) if *found == receipt => {
+                for Verdict { place, mark, explain } in &self.verdicts {
+                    let [is_fault, details @ ..] = verdicts[*place as usize];
+                    mark.set((is_fault != 0).then(|| explain(details)));
+                }
+            }
+            _ if self.mark.get().is_some() => {}
+            Err(lost) => self.mark.set(Some(lost.clone())),
+            Ok(_) => {
+                let message = "the GPU dropped some calls and gave no reason, as it may when it is short of memory. Make them again";
+                self.mark.set(Some(Error::new(Code::GpuFailure, message)));
             }
         }
+        self.trail.play();
+    }
+}
+
+pub struct Sheet {
+    pub staging: Rc<Staging>,
+    /// The bytes of the receipts and verdicts so far. The last submit's results may follow them.
+    pub used: u64,
+    /// Each with its receipt, and the number of that line.
+    outcomes: Vec<(Outcome, Line, usize)>,
+    trails: usize,
+}
+
+impl Sheet {
+    pub fn add(&mut self, outcome: Outcome, receipt: Line, bytes: u64) {
+        self.trails += usize::from(!outcome.trail.events.is_empty());
+        self.outcomes.push((outcome, receipt, (self.used / LINE_BYTES) as usize));
+        self.used += bytes;
     }
 
-    /// Follows the failure through a later call of the same program, so that it spoils only what is computed from it.
-    pub(super) fn follow(&mut self, later: &Plan) {
-        let depends = later.uses.iter().any(|used| used.reads && self.dependents.contains_key(&used.buffer.id));
-        self.pass_through(later, depends);
+    fn takes(&self, bytes: u64) -> bool {
+        self.used + bytes <= self.staging.buffer().size && self.staging.buffer().check().is_ok()
     }
 
-    pub(super) fn readback(&self) -> Readback {
-        Readback { buffer: self.words.memory.buffer.clone(), offset: 0, bytes: 4 * u64::from(self.words.count) }
+    pub fn is_full(&self) -> bool {
+        self.trails == MAX_TRAILS_ON_SHEET
     }
 
-    fn failure(&self, download: &Download, range: &Range<u64>) -> Option<Error> {
-        let bytes = match download.bytes(range) {
-            Ok(bytes) => bytes,
-            Err(lost) => return Some(lost),
-        };
-        // A piece at a time, since wasm's memory never shrinks.
-        (0..bytes.length()).step_by(PIECE as usize).find_map(|start| {
-            let piece = bytes.subarray(start, start.saturating_add(PIECE)).to_vec();
-            let mut words = (start / 4..).zip(piece.as_chunks().0).map(|(at, word)| (at, u32::from_le_bytes(*word)));
-            words.find(|(_, word)| *word != 0).map(|(at, word)| (self.words.explain)(at, word))
+    fn settle(&self) {
+        let lines = self.staging.bytes(0..self.used).map(|bytes| {
+            let mut lines = vec![Line::default(); (self.used / LINE_BYTES) as usize];
+            bytes.copy_to(bytemuck::cast_slice_mut(&mut lines));
+            lines
+        });
+        for (outcome, receipt, first) in &self.outcomes {
+            outcome.settle(*receipt, lines.as_ref().map(|lines| &lines[*first..]));
+        }
+    }
+}
+
+impl Gpu {
+    /// Where a kernel leaves its verdict.
+    pub fn verdict_binding(&self) -> Binding {
+        Binding { buffer: self.verdicts.clone(), offset: 0, size: VERDICT_BUFFER_BYTES, writable: true }
+    }
+
+    /// A line that neither an earlier receipt nor, in all likelihood, a result has left on a sheet.
+    pub(super) fn new_receipt(&self) -> Line {
+        let id = self.next_id();
+        [id, !id, id.reverse_bits(), id.swap_bytes()]
+    }
+
+    /// The open sheet, or a new one if that lacks the room.
+    pub(super) fn take_sheet(&self, bytes: u64) -> Sheet {
+        match self.sheet.take() {
+            Some(sheet) if sheet.takes(bytes) => return sheet,
+            Some(sheet) => _ = self.fetch(sheet, 0),
+            None => {}
+        }
+        Sheet { staging: Staging::take(self, bytes.max(SHEET_BYTES)), used: 0, outcomes: Vec::new(), trails: 0 }
+    }
+
+    /// Resolves once the sheet and the results that follow it can be read, and the trails of its submits have been played.
+    pub(super) fn fetch(&self, sheet: Sheet, result_bytes: u64) -> Promise {
+        let mapped = JsFuture::from(sheet.staging.map(self, sheet.used + result_bytes));
+        self.ledger.enter(async move {
+            // If it could not be mapped, reading it says so.
+            let _ = mapped.await;
+            sheet.settle();
         })
-    }
-}
-
-const PIECE: u32 = 1 << 16;
-
-/// The verdicts of one run, on their way back.
-pub struct Hearing {
-    pub plan: Rc<Plan>,
-    pub download: Rc<Download>,
-    /// Where each verdict's words are in the download.
-    pub ranges: Vec<Range<u64>>,
-}
-
-impl Hearing {
-    /// The download must have arrived, and the run must have been settled. An earlier failure keeps its place as the
-    /// cause.
-    pub fn conclude(&self) {
-        for (verdict, range) in self.plan.verdicts.iter().zip(&self.ranges) {
-            if let Some(failure) = verdict.failure(&self.download, range) {
-                let spoil = |spoiled: &RefCell<Option<Error>>| _ = spoiled.borrow_mut().get_or_insert(failure.clone());
-                verdict.dependents.values().for_each(|buffer| spoil(&buffer.spoiled));
-            }
-        }
     }
 }

@@ -1,13 +1,14 @@
 //! Collects the dispatches of one call into a plan. The plan is complete before any of it is queued,
 //! so a call that is refused half way changes nothing.
 
-use std::cell::Ref;
+use std::cell::{OnceCell, Ref};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHasher;
 
-use super::verdict::Verdict;
+use super::trail::Flow;
+use super::verdict::Explain;
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
 use super::{Binding, Buffer, Gpu, Pipeline, Pooled};
 use crate::error::{Error, Result};
@@ -36,7 +37,12 @@ pub(super) struct Dispatch {
     pub params: Vec<u32>,
     pub grid: (u32, u32),
     pub cost: u64,
+    /// For a kernel that gives a verdict on its data.
+    pub explain: Option<Explain>,
 }
+
+/// The place among a dispatch's parameters of the line for its verdict, which each submit fills in.
+pub(super) const VERDICT_PARAM: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Writes {
@@ -71,13 +77,23 @@ pub struct Plan {
     pub(super) uses: Vec<Use>,
     /// The pipelines that it has slower interim kernels for. They start compiling once it has been sent.
     pub(super) successors: Vec<Rc<Pipeline>>,
-    /// The ways in which its data may make it fail.
-    pub(super) verdicts: Vec<Verdict>,
+    /// That of a single call is worked out when it is first needed.
+    pub(super) flow: OnceCell<Rc<Flow>>,
 }
 
 impl Plan {
     pub fn is_empty(&self) -> bool {
         self.dispatches.is_empty()
+    }
+
+    pub(super) fn flow(&self) -> &Rc<Flow> {
+        self.flow.get_or_init(|| Flow::of_call(self, None))
+    }
+
+    /// The ids of the arrays' buffers that it writes.
+    pub fn outputs(&self) -> Vec<u32> {
+        let written = self.uses.iter().filter(|used| used.writes != Writes::Nothing && !used.buffer.is_pooled());
+        written.map(|used| used.buffer.id).collect()
     }
 
     pub fn uses(&self, buffer: &Buffer) -> bool {
@@ -128,25 +144,6 @@ impl Plan {
         let buffers = self.uses.iter().map(|used| &used.buffer.creation);
         let pipelines = self.dispatches.iter().map(|dispatch| &dispatch.pipeline.creation);
         buffers.chain(pipelines).find_map(|creation| creation.check().err())
-    }
-}
-
-/// Several plans on their way to becoming one.
-#[derive(Default)]
-pub(super) struct Joined {
-    pub plan: Plan,
-    /// Where each buffer is among the plan's uses, by its id. A program may have many thousands.
-    places: FxHashMap<u32, usize>,
-}
-
-impl Joined {
-    pub fn add_use(&mut self, used: &Use) {
-        let uses = &mut self.plan.uses;
-        let place = *self.places.entry(used.buffer.id).or_insert(uses.len());
-        match uses.get_mut(place) {
-            Some(known) => known.extend(used.reads, used.writes),
-            None => uses.push(used.clone()),
-        }
     }
 }
 
@@ -252,6 +249,7 @@ impl<'a> Work<'a> {
         mut params: Vec<u32>,
         groups: u32,
         group_cost: u64,
+        explain: Option<&Explain>,
     ) -> Result {
         ensure!(group_cost <= MAX_GROUP_COST, TooLarge, "a workgroup would run for too long on a slow GPU");
         // Each dispatch gets a power of two of workgroups, so that few cores stand idle at its end. Rounding down
@@ -268,6 +266,7 @@ impl<'a> Work<'a> {
                 params: if first + count < groups { params.clone() } else { std::mem::take(&mut params) },
                 grid: (count.div_ceil(height), height),
                 cost: u64::from(count.max(FEWEST_CORES)) * group_cost,
+                explain: explain.cloned(),
             }));
         }
         Ok(())

@@ -10,8 +10,8 @@ use super::repeats::Repeats;
 use crate::array::View;
 use crate::call::outcome::{self, Sink};
 use crate::call::{Arguments, Buffers, Values};
-use crate::error::Result;
-use crate::gpu::{Gpu, RawBuffer, RawDevice, Traits, Work};
+use crate::error::{Code, Error, Result};
+use crate::gpu::{Gpu, RawBuffer, RawDevice, Refusal, Traits, Work};
 use crate::kernels::transfer;
 
 #[wasm_bindgen]
@@ -24,6 +24,9 @@ pub struct Context {
     pub(super) status: RefCell<Option<crate::gpu::StatusWords>>,
 }
 
+#[wasm_bindgen]
+pub struct Refused(Refusal);
+
 fn report_uncaptured_errors(device: &RawDevice) {
     let report = Closure::<dyn Fn(web_sys::Event)>::new(|event: web_sys::Event| {
         let error = js_sys::Reflect::get(&event, &"error".into()).unwrap_or_default();
@@ -33,11 +36,9 @@ fn report_uncaptured_errors(device: &RawDevice) {
 }
 
 impl Context {
-    /// The array that is the only argument, turned so that its rows are in the order of its layout.
-    pub(super) fn stored_order(&self, values: &Values, numbers: &[f64]) -> Result<View> {
-        let array = Arguments { values, numbers, buffers: &self.buffers }.get(0);
-        let view = array.view("the array")?;
-        Ok(if array.is_column_major() { view.transposed() } else { view })
+    /// The array that is the only argument.
+    fn only_array(&self, values: &Values, numbers: &[f64]) -> Result<View> {
+        Arguments { values, numbers, buffers: &self.buffers }.get(0).view("the array")
     }
 }
 
@@ -92,18 +93,24 @@ impl Context {
 
     pub fn write(&self, values: &Values, numbers: &[f64], bytes: &Uint8Array) -> Result {
         let mut work = Work::new(&self.gpu);
-        transfer::write(&mut work, &self.stored_order(values, numbers)?, bytes)?;
-        if !work.plan.is_empty() {
-            work.queue(false)?;
-        }
-        Ok(())
+        transfer::write(&mut work, &self.only_array(values, numbers)?, bytes)?;
+        work.queue_unawaited()
     }
 
-    /// Resolves to what `sink` makes of the elements' bytes.
+    /// Resolves to what `sink` makes of the elements' bytes, row after row.
     pub fn read(&self, values: &Values, numbers: &[f64], sink: Function) -> Result<JsValue> {
         let mut work = Work::new(&self.gpu);
-        transfer::read(&mut work, &self.stored_order(values, numbers)?)?;
+        transfer::read(&mut work, &self.only_array(values, numbers)?)?;
         Ok(outcome::of(&self.gpu, work.queue(false)?, vec![Sink { key: None, convert: sink }]))
+    }
+
+    /// For a buffer that a refused call would have written. Returns what `forgive` takes, once the caller has heard.
+    pub fn refuse(&self, id: u32, code: &str, message: String) -> Option<Refused> {
+        Some(Refused(self.gpu.spoil_until_heard(self.buffers.get(id)?, Error::new(Code::named(code), message))))
+    }
+
+    pub fn forgive(&self, refused: Refused, is_awaited: bool) {
+        self.gpu.forgive(refused.0, is_awaited);
     }
 
     pub fn flush(&self) {

@@ -19,10 +19,6 @@ impl Context {
         call.work.status.clone_from(&self.status.borrow());
         function(&mut call)?;
         let work = call.finish()?;
-        match self.gpu.record(&work.plan) {
-            Some(recorded) => recorded,
-            None if work.plan.is_empty() => Ok(()),
-            None => work.queue(false).map(drop),
-        }
+        self.gpu.record(&work.plan).unwrap_or_else(|| work.queue_unawaited())
     }
 }

@@ -19,6 +19,11 @@ impl Recorded {
     pub fn fingerprint(&self) -> u32 {
         self.0.fingerprint()
     }
+
+    /// The ids of the buffers that it writes.
+    pub fn outputs(&self) -> Vec<u32> {
+        self.0.outputs()
+    }
 }
 
 impl Context {

@@ -4,6 +4,7 @@
 
 use super::{Factor, Operand};
 use crate::array::View;
+use crate::gpu::Explain;
 use crate::shaders::formulas::{blas, moves};
 use crate::shaders::{Definition, Function};
 
@@ -64,6 +65,8 @@ pub struct Formula {
     pub outputs: Vec<Operand>,
     /// Whether the function also gets what the outputs held, after its inputs.
     pub updates: bool,
+    /// For a function that reports faults in its data.
+    pub explain: Option<Explain>,
 }
 
 impl<const PARAMETERS: usize, const RESULTS: usize> Function<PARAMETERS, RESULTS> {
@@ -91,12 +94,23 @@ impl Formula {
         outputs: &mut dyn Iterator<Item = Operand>,
         updates: bool,
     ) -> Self {
-        Self { code: Code::File(function), inputs, outputs: outputs.collect(), updates }
+        Self { code: Code::File(function), inputs, outputs: outputs.collect(), updates, explain: None }
     }
 
     /// out ← generated(inputs); see `Code::Generated`. Its text must depend on the recipe alone.
     pub fn generated(recipe: Vec<u32>, write: fn(&[u32]) -> String, inputs: Vec<Input>, out: &View) -> Self {
-        Self { code: Code::Generated { recipe, write }, inputs, outputs: vec![out.into()], updates: false }
+        Self {
+            code: Code::Generated { recipe, write },
+            inputs,
+            outputs: vec![out.into()],
+            updates: false,
+            explain: None,
+        }
+    }
+
+    /// Lets the function call those of shaders/report.wgsl and shaders/indices.wgsl.
+    pub fn reporting(self, explain: Explain) -> Self {
+        Self { explain: Some(explain), ..self }
     }
 
     /// out ← value

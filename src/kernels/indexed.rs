@@ -1,8 +1,8 @@
 //! Gathers and scatters rows by a vector of indices.
 
-use super::Factor;
 use super::binder::Launch;
 use super::formula::{Input, read};
+use super::indices::Bounds;
 use super::map::map;
 use super::sort::{Ties, sort};
 use crate::array::{Dtype, View};
@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::formulas::keys::INDEX_KEY;
 use crate::shaders::scatter::{BLOCKS, ROWS, RUNS};
-use crate::shaders::{GATHER, Source};
+use crate::shaders::{GATHER, INDICES, Source};
 
 /// A block holds 2^this rows, or blocks of the level below; see shaders/scatter/runs.wgsl.
 const BLOCK_BITS: u32 = 8;
@@ -31,7 +31,7 @@ fn launch<'a>(
     variant: &'static str,
     sources: &[&'static Source],
     rows: &View,
-    table: &View,
+    bounds: Bounds,
     pack: u32,
 ) -> (Launch<'a>, u64) {
     let mut launch = Launch::new(variant, rows.dtype.computed(), pack, sources);
@@ -40,14 +40,16 @@ fn launch<'a>(
         .constant("THREADS", threads)
         .param("rows", rows.rows)
         .param("cols", rows.cols)
-        .param("table_rows", table.rows);
+        .param("table_rows", bounds.count)
+        .include(&[&INDICES])
+        .reporting(Some(bounds.explain()));
     (launch, (u64::from(rows.rows) * u64::from(rows.cols.div_ceil(pack))).div_ceil(threads.into()))
 }
 
-/// An index out of range gives `missing`.
-pub fn gather(work: &mut Work, table: &View, indices: &View, missing: &Factor, out: &View) -> Result {
-    let (mut launch, groups) = launch(work.tuning.threads, "gather", &[&GATHER], out, table, pack_of(out, false));
-    launch.flag("DOWN", out.cols > 1 && !out.runs_along_rows()).scalar("missing", missing);
+/// `bounds` are those of the table's rows. An index that stands for none gives zeros.
+pub fn gather(work: &mut Work, table: &View, indices: &View, bounds: Bounds, out: &View) -> Result {
+    let (mut launch, groups) = launch(work.tuning.threads, "gather", &[&GATHER], out, bounds, pack_of(out, false));
+    launch.flag("DOWN", out.cols > 1 && !out.runs_along_rows()).param("allows_none", bounds.allows_none.into());
     launch.read("table", table, true).read("indices", indices, false).write("out", out, true).run(work, groups, 1 << 16)
 }
 
@@ -74,8 +76,15 @@ fn sum_blocks(work: &mut Work, x: &View, order: &View, levels: u32, table: &View
     Ok(sums)
 }
 
-/// Sorting the indices brings repeats together, in order, for one thread to handle.
-pub fn scatter(work: &mut Work, x: &View, indices: &View, table: &View, accumulate: bool) -> Result {
+/// Sorting the indices brings repeats together, in order, for one thread to handle. `subject` is as in `Bounds`.
+pub fn scatter(
+    work: &mut Work,
+    x: &View,
+    indices: &View,
+    subject: &'static str,
+    table: &View,
+    accumulate: bool,
+) -> Result {
     let mut order = indices.transposed();
     if indices.rows > 1 {
         let keys = View::scratch(work, Dtype::U32x2, (1, indices.rows), indices.batch.count)?;
@@ -84,8 +93,14 @@ pub fn scatter(work: &mut Work, x: &View, indices: &View, table: &View, accumula
     }
     let levels = if accumulate { x.rows.max(1).ilog2() / BLOCK_BITS } else { 0 };
     let sums = if levels > 0 { sum_blocks(work, x, &order, levels, table)? } else { x.block(0, 0, 0, 0) };
-    let (mut launch, groups) =
-        launch(work.tuning.threads, "scatter", &[&RUNS, &ROWS], x, table, pack_of(x, accumulate));
+    let (mut launch, groups) = launch(
+        work.tuning.threads,
+        "scatter",
+        &[&RUNS, &ROWS],
+        x,
+        Bounds::or_none(subject, table.rows),
+        pack_of(x, accumulate),
+    );
     launch
         .constant("BLOCK_BITS", BLOCK_BITS)
         .constant("AHEAD", if accumulate { rows_ahead(work, x, table) } else { 1 })

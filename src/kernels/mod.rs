@@ -7,6 +7,7 @@ mod factor;
 pub mod formula;
 pub mod gemm;
 pub mod indexed;
+pub mod indices;
 pub mod linalg;
 pub mod map;
 pub mod reduce;

@@ -1,10 +1,10 @@
 //! Running sums along each row.
 
 use super::binder::{Launch, operation_cost};
-use crate::array::View;
+use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::shaders::SCAN;
+use crate::shaders::{SCAN, SCAN_ENDS};
 use crate::tuning::Choice;
 
 /// The bytes that a thread takes in each round.
@@ -28,9 +28,9 @@ pub fn scan(work: &mut Work, x: &View, out: &View) -> Result {
     let piece = work.tuning.choose(Choice::ScanRounds, preferred) * lanes * run;
     let pieces = cols.div_ceil(piece);
 
-    let pass = |work: &mut Work, totals_only: bool, before: &View, out: &View| {
+    let pass = |work: &mut Work, totals_only: bool, before: &View, turns: &View, out: &View| {
         let pieces = pieces - u32::from(totals_only);
-        Launch::new("scan", scalar, run / 2, &[&SCAN])
+        Launch::new("scan", scalar, run / 2, &[&SCAN, &SCAN_ENDS])
             .constant("THREADS", threads)
             .constant("PACKS", 2)
             .constant("RUN", run)
@@ -42,6 +42,7 @@ pub fn scan(work: &mut Work, x: &View, out: &View) -> Result {
             .param("pieces", pieces)
             .read("x", x, true)
             .read("before", before, false)
+            .update("turns", turns, false)
             .write("out", out, !totals_only)
             .run(
                 work,
@@ -51,14 +52,15 @@ pub fn scan(work: &mut Work, x: &View, out: &View) -> Result {
     };
     let nothing = out.block(0, 0, 0, 0);
     if pieces == 1 {
-        return pass(work, false, &nothing, out);
+        return pass(work, false, &nothing, &out.absent(Dtype::U32x4), out);
     }
     // The last piece comes before no other, so its total is not needed.
-    let totals = match is_across {
-        true => View::scratch(work, scalar, (pieces - 1, rows), count)?.transposed(),
-        false => View::scratch(work, scalar, (rows, pieces - 1), count)?,
+    let mut for_pieces = |dtype| match is_across {
+        true => View::scratch(work, dtype, (pieces - 1, rows), count).map(|view| view.transposed()),
+        false => View::scratch(work, dtype, (rows, pieces - 1), count),
     };
-    pass(work, true, &nothing, &totals)?;
+    let (totals, turns) = (for_pieces(scalar)?, for_pieces(Dtype::U32x4)?);
+    pass(work, true, &nothing, &turns, &totals)?;
     scan(work, &totals, &totals)?;
-    pass(work, false, &totals, out)
+    pass(work, false, &totals, &turns, out)
 }

@@ -3,15 +3,17 @@
 
 use super::Factor;
 use super::binder::Launch;
+use super::indices::Bounds;
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::shaders::TOKEN;
 use crate::shaders::formulas::{ACTIVATIONS, NORMS};
 use crate::shaders::scalar::{TURN_BITS, TURNING, TURNS};
+use crate::shaders::{INDICES, TOKEN};
 use crate::tuning::{Choice, Tuning};
 
 const THREADS: u32 = 128;
+pub const CACHE_POSITION: &str = "linear: the position in the cache";
 /// What the shader calls the operands of each part.
 const PARTS: [[&str; 3]; 3] =
     [["weights0", "bias0", "out0"], ["weights1", "bias1", "out1"], ["weights2", "bias2", "out2"]];
@@ -66,7 +68,21 @@ impl Layer<'_> {
         let free = work.gpu.limits.max_storage_buffers_per_shader_stage as usize - taken;
         let each = if projections.iter().any(|one| one.bias.is_some()) { 3 } else { 2 };
         let most = if self.is_gated { 2 } else { (free / each).clamp(1, PARTS.len()) };
-        projections.chunks(most).try_for_each(|group| self.launch(work, group))
+        for group in projections.chunks(most) {
+            let mut bounds =
+                group.iter().find(|one| one.is_cached).map(|one| Bounds::or_none(CACHE_POSITION, one.out.rows));
+            let shares_binding = |pair: &&[Projection]| {
+                let [first, second] = [&pair[0].out.buffer, &pair[1].out.buffer];
+                first.id == second.id && first.size <= work.gpu.limits.max_storage_buffer_binding_size
+            };
+            let is_full = group.len() * each - group.windows(2).filter(shares_binding).count() >= free;
+            // Reporting takes a binding, and a check of its own is quicker than a second pass over x.
+            if let Some((bounds, positions)) = bounds.take_if(|_| is_full).zip(self.positions) {
+                bounds.check(work, positions)?;
+            }
+            self.launch(work, group, bounds)?;
+        }
+        Ok(())
     }
 
     /// The lanes of a team, the pairs of rows that it has, and the packs of a row that a lane loads in one turn.
@@ -92,7 +108,7 @@ impl Layer<'_> {
         (lanes, pairs, if loads.is_multiple_of(steps * lanes) { steps } else { 1 })
     }
 
-    fn launch(&self, work: &mut Work, parts: &[Projection]) -> Result {
+    fn launch(&self, work: &mut Work, parts: &[Projection], bounds: Option<Bounds>) -> Result {
         let (pack, depth) = (pack_of(parts), self.x.cols);
         let (lanes, pairs, steps) = self.layout(&work.tuning, parts, pack, parts[0].out.batch.count);
         let stored = if self.is_gated { &parts[..1] } else { parts };
@@ -118,6 +134,8 @@ impl Layer<'_> {
         }
         launch
             .lean(true)
+            .include(&[&INDICES])
+            .reporting(bounds.map(Bounds::explain))
             .constant("THREADS", THREADS)
             .constant("PARTS", stored.len() as u32)
             .constant("LANES", lanes)

@@ -4,13 +4,14 @@
 use js_sys::Uint8Array;
 
 use super::map::copy;
-use crate::array::View;
+use crate::array::{Batch, View, regroup};
 use crate::error::Result;
 use crate::gpu::Work;
 
 /// Whether WebGPU's own copies can reach it: it has no gaps, and starts on a word.
 fn starts_plainly(view: &View) -> bool {
-    let contiguous = view.len() == 1 || view.flattened().is_some_and(|row| row.col_stride == 1);
+    let as_row = view.stacked().and_then(|rows| rows.flattened());
+    let contiguous = as_row.is_some_and(|row| row.col_stride == 1 || row.cols == 1);
     contiguous && view.span().start.is_multiple_of(4) && view.buffer.allows_copies()
 }
 
@@ -18,7 +19,16 @@ fn starts_plainly(view: &View) -> bool {
 fn copy_in_pieces(work: &mut Work, from: &View, to: &View) -> Result {
     let limit = work.gpu.limits.max_storage_buffer_binding_size;
     if [from, to].iter().all(|view| view.window().end - view.window().start <= limit) {
-        return copy(work, from, to);
+        let (mut from, mut to) = (from.clone(), to.clone());
+        regroup(&mut [&mut to, &mut from]);
+        return copy(work, &from, &to);
+    }
+    let count = from.batch.count;
+    if count > 1 {
+        for half in [0..count / 2, count / 2..count] {
+            copy_in_pieces(work, &from.matrices(half.clone()), &to.matrices(half))?;
+        }
+        return Ok(());
     }
     if from.rows == 1 {
         return copy_in_pieces(work, &from.transposed(), &to.transposed());
@@ -29,13 +39,19 @@ fn copy_in_pieces(work: &mut Work, from: &View, to: &View) -> Result {
     Ok(())
 }
 
-/// A row-major matrix in a transfer buffer, filled with `bytes` if there are any.
+fn bytes_of(view: &View) -> u64 {
+    u64::from(view.batch.count) * view.len() * view.dtype.bytes()
+}
+
+/// Row-major matrices in a transfer buffer, filled with `bytes` if there are any.
 fn without_gaps(work: &mut Work, like: &View, bytes: Option<&Uint8Array>) -> Result<View> {
-    let buffer = work.transfer_buffer(like.len() * like.dtype.bytes())?;
+    let buffer = work.transfer_buffer(bytes_of(like))?;
     if let Some(bytes) = bytes {
         work.gpu.upload(&buffer, 0, bytes)?;
     }
-    Ok(View::new(buffer, like.dtype, like.rows, like.cols))
+    let mut view = View::new(buffer, like.dtype, like.rows, like.cols);
+    view.batch = Batch::new(like.batch.count, like.len() as i64);
+    Ok(view)
 }
 
 /// `bytes` holds the elements, padded to whole words.
@@ -53,7 +69,7 @@ pub fn write(work: &mut Work, view: &View, bytes: &Uint8Array) -> Result {
 
 /// Adds the elements to the work's readbacks.
 pub fn read(work: &mut Work, view: &View) -> Result {
-    let bytes = view.len() * view.dtype.bytes();
+    let bytes = bytes_of(view);
     if view.is_empty() || starts_plainly(view) {
         work.read_back(&view.buffer, view.span().start, bytes);
         return Ok(());

@@ -1,6 +1,6 @@
 //! Picks positions in each row of an f32 matrix by their values.
 
-use crate::array::Dtype::{F32, U32x2, U32x4};
+use crate::array::Dtype::{F32, U32x4};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
@@ -10,16 +10,7 @@ use crate::kernels::map::map;
 use crate::kernels::reduce::{Reduction, Terms, reduce};
 use crate::kernels::select;
 use crate::shaders::formulas::{keys, sampling};
-use crate::shaders::reductions::{DRAWN, LARGEST, drawn, largest};
-
-pub fn argmax(work: &mut Work, x: &View, out: &View) -> Result {
-    reduce(
-        work,
-        Reduction::merged(&LARGEST, F32, U32x2),
-        &Terms::of(x),
-        &largest::POSITION.writing([Input::Value], [out]),
-    )
-}
+use crate::shaders::reductions::{DRAWN, drawn};
 
 /// As many of the largest as `values` has columns, in descending order.
 pub fn top_k(work: &mut Work, x: &View, values: &View, indices: &View) -> Result {

@@ -6,10 +6,12 @@ use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::formula::{Input, by_column, read, scalar};
+use crate::kernels::indices::Bounds;
 use crate::kernels::reduce::{Reduction, Terms, reduce, reduce_and_spread};
 use crate::kernels::{Factor, Formula};
-use crate::shaders::formulas::{norms, softmax, sum};
-use crate::shaders::reductions::{EXPONENTIALS, LABELLED, MOMENTS, OWN_PRODUCTS, SHIFTED_MOMENTS};
+use crate::shaders::formulas::labels::LABEL_LOSS;
+use crate::shaders::formulas::{SOFTMAX, norms, softmax, sum};
+use crate::shaders::reductions::{EXPONENTIALS, LABELLED, MOMENTS, OWN_PRODUCTS, PLAIN_MOMENTS};
 
 /// outᵢ ← Σⱼ xᵢⱼ
 pub fn sums(work: &mut Work, x: &View, out: &View) -> Result {
@@ -40,9 +42,12 @@ pub fn softmax_cross_entropy(
     loss: &View,
     grad: Option<&View>,
 ) -> Result {
+    let bounds = Bounds::or_none("softmaxCrossEntropy: the label", logits.cols);
+    let formula = LABEL_LOSS.writing([Input::Value, read(labels), bounds.count_as_input()], [loss]);
     let labels = labels.broadcast(logits.shape());
-    let (reduction, terms) = (Reduction::merged(&LABELLED, F32, U32x4), Terms::pairs(logits, &labels));
-    reduce(work, reduction, &terms, &softmax::LABEL_LOSS.writing([Input::Value], [loss]))?;
+    let reduction = Reduction { helpers: const { &[&SOFTMAX] }, ..Reduction::merged(&LABELLED, F32, U32x4) };
+    let terms = Terms::pairs(logits, &labels);
+    reduce(work, reduction, &terms, &formula.reporting(bounds.explain()))?;
     let Some(grad) = grad else { return Ok(()) };
     let inputs = [read(logits), Input::Column, read(&labels), Input::Value];
     reduce_and_spread(work, reduction, &terms, softmax::LABEL_GRADIENT.updating(inputs, [grad]))
@@ -53,7 +58,7 @@ pub fn squares() -> Reduction {
 }
 
 pub fn moments() -> Reduction {
-    Reduction::new([&MOMENTS, &SHIFTED_MOMENTS], F32, U32x4)
+    Reduction::new([&MOMENTS, &PLAIN_MOMENTS], F32, U32x4)
 }
 
 pub fn row_length(x: &View) -> Input {

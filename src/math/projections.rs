@@ -10,6 +10,7 @@ use crate::kernels::formula::{Input, by_column, read};
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::indexed::scatter;
 use crate::kernels::rotary::Rotary;
+use crate::kernels::token::CACHE_POSITION;
 pub use crate::kernels::token::{Layer, Projection};
 use crate::kernels::{Factor, Formula, Operand};
 use crate::shaders::formulas::activations::{AFFINE, GATED};
@@ -41,7 +42,7 @@ pub fn project(work: &mut Work, layer: &Layer, projections: &[Projection]) -> Re
             Rotary { frequencies, positions, interleaved, is_backward: false }.run(work, out, out)?;
         }
         if wanted.is_cached {
-            scatter(work, out, positions, &wanted.out, false)?;
+            scatter(work, out, positions, CACHE_POSITION, &wanted.out, false)?;
         }
     }
     Ok(())

@@ -1,36 +1,60 @@
 //! Summaries of each row of a matrix. Every `out` has an element for each row.
 
-use crate::array::Dtype::{F32, U32x4};
+use super::expression::{Expression, code_of};
+use crate::array::Dtype::{F32, F32x2, F64, U32, U32x4};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Factor;
-use crate::kernels::formula::Input;
+use crate::kernels::formula::{Input, read};
 use crate::kernels::reduce::{Reduction, Terms, reduce};
-use crate::shaders::formulas::arithmetic::QUOTIENT_BY_REAL;
-use crate::shaders::reductions::{self, extreme, shifted_moments, squared_distances};
+use crate::shaders::reductions::{self, extreme, means_f32, means_f64, scaled_moments};
 
-pub fn means(work: &mut Work, x: &View, out: &View) -> Result {
-    let count = Input::Scalar(Factor::real(out.dtype.real(), x.cols.into()));
-    reduce(work, Reduction::elements(out.dtype), &Terms::of(x), &QUOTIENT_BY_REAL.writing([Input::Value, count], [out]))
+fn flag(value: bool) -> Input {
+    Input::Scalar(Factor::real(U32, u8::from(value).into()))
 }
 
-/// The sum of squared deviations from the mean, divided by `freedom`.
-pub fn variances(work: &mut Work, x: &View, freedom: f64, out: &View) -> Result {
-    let (scalar, inputs) = (x.dtype.computed(), [Input::Value, Input::Scalar(Factor::real(out.dtype, freedom))]);
-    // In f32 memory sets the speed, so it is read only once.
-    if scalar == F32 {
-        let firsts = x.arranged(x.shape(), (x.row_stride, 0));
-        let sources = [&reductions::MOMENTS, &reductions::SHIFTED_MOMENTS];
-        let formula = shifted_moments::VARIANCE_OF.writing(inputs, [out]);
-        return reduce(work, Reduction::new(sources, scalar, U32x4), &Terms::pairs(x, &firsts), &formula);
+pub fn means(work: &mut Work, x: &View, out: &View) -> Result {
+    if out.dtype.is_complex() {
+        return x.parts().iter().zip(&out.parts()).try_for_each(|(x, out)| means(work, x, out));
     }
-    let centres = View::scratch(work, scalar, (x.rows, 1), out.batch.count)?;
+    let count = Input::Scalar(Factor::real(out.dtype, x.cols.into()));
+    let (reduction, formula) = match out.dtype {
+        F32 => (
+            Reduction::merged(&reductions::MEANS_F32, F32, F32x2),
+            means_f32::MEAN_OF.writing([Input::Value, count], [out]),
+        ),
+        _ => (
+            Reduction::new([&reductions::MEANS_F64, &reductions::ELEMENTS], F64, U32x4),
+            means_f64::MEAN_OF.writing([Input::Value, count, flag(false)], [out]),
+        ),
+    };
+    reduce(work, reduction, &Terms::of(x), &formula)
+}
+
+/// The sum of squared deviations from the mean, divided by `freedom`; or if `is_root`, the square root of that.
+pub fn spreads(work: &mut Work, x: &View, freedom: f64, is_root: bool, out: &View) -> Result {
+    if x.dtype.is_complex() {
+        let mut both = Expression::new(out.dtype, out.batch.count, out.shape());
+        for part in x.parts() {
+            let spread = View::scratch(work, out.dtype, out.shape(), out.batch.count)?;
+            spreads(work, &part, freedom, is_root, &spread)?;
+            both.push(read(&spread), out.dtype);
+        }
+        both.apply(work, code_of(if is_root { "hypot" } else { "+" }))?;
+        return both.store(work, 0, out);
+    }
+    let inputs = [Input::Value, Input::Scalar(Factor::real(out.dtype, freedom)), flag(is_root)];
+    // In f32 memory sets the speed, so it is read only once.
+    if out.dtype == F32 {
+        let firsts = x.arranged(x.shape(), (x.row_stride, 0));
+        let reduction = Reduction::new([&reductions::MOMENTS, &reductions::SCALED_MOMENTS], F32, U32x4);
+        return reduce(work, reduction, &Terms::pairs(x, &firsts), &scaled_moments::SPREAD_OF.writing(inputs, [out]));
+    }
+    let centres = View::scratch(work, F64, (x.rows, 1), out.batch.count)?;
     means(work, x, &centres)?;
-    let sources = [&reductions::REAL_SUM, &reductions::SQUARED_DISTANCES];
-    let terms = Terms::pairs(x, &centres.broadcast(x.shape()));
-    let formula = squared_distances::DIVIDED_TOTAL.writing(inputs, [out]);
-    reduce(work, Reduction::new(sources, scalar, out.dtype), &terms, &formula)
+    let reduction = Reduction::new([&reductions::MEANS_F64, &reductions::SQUARED_DISTANCES], F64, U32x4);
+    reduce(work, reduction, &Terms::pairs(x, &centres.broadcast(x.shape())), &means_f64::MEAN_OF.writing(inputs, [out]))
 }
 
 /// The greatest element or the least, or else its first position. NaN beats every number.

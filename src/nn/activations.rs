@@ -69,7 +69,7 @@ pub static OPERATIONS: &[Export] = &[
     ),
     export!(
         "softmax",
-        "Makes each row (`axis: 1`, the default) or column (`axis: 0`) sum to 1. −∞ masks an entry. A line that \
+        "Makes each line along `axis`, by default the last, sum to 1. −∞ masks an entry. A line that \
          holds NaN or +∞, or is wholly masked, becomes NaN.",
         [along_axis("x"), along_axis("out").in_place().or_first(), axis()],
         |work, [x, out, axis]| lines::softmax(work, &x.lines(axis), &out.lines(axis))

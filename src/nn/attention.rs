@@ -110,8 +110,8 @@ pub static OPERATIONS: &[Export] = &[
         "Row i of q attends to rows 0 to positions[i] of keys and values. Rows hold heads end to end, and consecutive \
          heads of q share each head of the keys. The rows may be several `sequences`, all padded alike, each with its \
          own keys and counting its own positions. With `causal: false`, pass the length of each sequence in place of \
-         positions: all its rows attend to that many keys. scale is 1/√headSize by default. A position or a length \
-         past the keys, or a length of 0, gives NaN.",
+         positions: all its rows attend to that many keys. scale is 1/√headSize by default. A row that sees no key, \
+         as with a length of 0 or 4294967295 for none, is NaN.",
         [
             alike("q").stored(SINGLES),
             cached("keys").stored(SINGLES),

@@ -3,7 +3,8 @@
 use super::params::*;
 use crate::array::View;
 use crate::error::Result;
-use crate::math::choosing::{argmax, sample, top_k};
+use crate::math::choosing::{sample, top_k};
+use crate::math::statistics::extremes;
 
 const POSITIONS: Param = integers("out", vector(M)).written();
 
@@ -25,18 +26,18 @@ fn check_has_choices(name: &str, value: &Value, lines: &View) -> Result {
 pub static OPERATIONS: &[Export] = &[
     export!(
         "argmax",
-        "The position of the largest element of each row (`axis: 1`, the default) or column (`axis: 0`). The lowest \
-         position wins a tie, and NaN counts as the smallest.",
+        "The position of the largest element of each line along `axis`, by default the last. The lowest position wins \
+         a tie, and NaN counts as the largest.",
         [along_axis("x"), POSITIONS, axis()],
         |work, [x, out, axis]| {
             check_has_choices("x", x, &x.lines(axis))?;
-            argmax(work, &x.lines(axis), out.view())
+            extremes(work, &x.lines(axis), true, true, &out.for_lines_of(x))
         }
     ),
     export!(
         "topK",
         "The k largest elements of a vector, or of each row, in descending order with their positions, where k is \
-         the length of a row of values. The lowest position comes first in a tie, and NaN last.",
+         the length of a row of values. The lowest position comes first in a tie, and NaN counts as the largest.",
         [X, array("values", TOP).written(), integers("indices", TOP).written()],
         |work, [x, values, indices]| top_k(work, &x.rows(), &values.rows(), &indices.rows())
     ),

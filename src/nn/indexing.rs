@@ -2,8 +2,8 @@
 
 use super::params::*;
 use crate::array::{Dtype, View};
-use crate::kernels::Factor;
 use crate::kernels::indexed::{gather, scatter};
+use crate::kernels::indices::Bounds;
 
 const INDICES: Param = integers("indices", vector(K));
 const TABLES: Dtypes = Dtypes::WEIGHTS.and(Dtype::F64).and(Dtype::U32);
@@ -29,17 +29,18 @@ fn as_rows_of(table: &Value, rows: &Value) -> View {
 pub static OPERATIONS: &[Export] = &[
     export!(
         "gather",
-        "out[i] = table[indices[i]]: rows of a matrix, or elements of a vector. An index out of range gives zeros.",
+        "out[i] = table[indices[i]]: rows of a matrix, or elements of a vector. The index 4294967295 stands for none, \
+         and gives zeros.",
         [alike("table").stored(TABLES), INDICES, array("out", GATHERED).stored(Dtypes::REALS).written()],
         |work, [table, indices, out]| {
-            let zero = Factor::real(out.dtype(), 0.0);
-            gather(work, table.view(), indices.view(), &zero, &as_rows_of(table, out))
+            let bounds = Bounds::or_none("gather: the index", table.view().rows);
+            gather(work, table.view(), indices.view(), bounds, &as_rows_of(table, out))
         }
     ),
     export!(
         "scatter",
         "table[indices[i]] = x[i], or += with `accumulate`: rows of a matrix, or elements of a vector. Repeated \
-         indices act in order, and one out of range does nothing.",
+         indices act in order, and 4294967295, which stands for none, does nothing.",
         [
             array("x", SCATTERED).stored(Dtypes::REALS),
             INDICES,
@@ -50,6 +51,7 @@ pub static OPERATIONS: &[Export] = &[
             work,
             &as_rows_of(table, x),
             indices.view(),
+            "scatter: the index",
             table.view(),
             accumulate.is_set()
         )

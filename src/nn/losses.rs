@@ -39,7 +39,8 @@ pub static OPERATIONS: &[Export] = &[
     export!(
         "softmaxCrossEntropy",
         "loss[i] = −log softmax(line i of logits)[labels[i]], where lines are as in `softmax`. The gradient of the \
-         losses' sum is added to logitsGrad. A label out of range makes its loss and its line's gradient NaN.",
+         losses' sum is added to logitsGrad. The label 4294967295 stands for none: its loss is 0, and it adds no \
+         gradient.",
         [
             along_axis("logits"),
             integers("labels", vector(M)),
@@ -49,7 +50,8 @@ pub static OPERATIONS: &[Export] = &[
         ],
         |work, [logits, labels, loss, axis, grad]| {
             let grad = (!grad.is_absent()).then(|| grad.lines(axis));
-            softmax_cross_entropy(work, &logits.lines(axis), labels.view(), loss.view(), grad.as_ref())
+            let [labels, loss] = [labels, loss].map(|vector| vector.for_lines_of(logits));
+            softmax_cross_entropy(work, &logits.lines(axis), &labels, &loss, grad.as_ref())
         }
     ),
     export!(

@@ -3,7 +3,7 @@
 use super::tensor::{Shape, Tensor};
 use crate::array::{Dtype, View};
 use crate::call::{Argument, Arguments, Content, check_binding, check_size};
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::gpu::Work;
 use crate::math::expression::convert;
 
@@ -98,13 +98,18 @@ impl<'a> Call<'a> {
         Some(Shape::new(&list.items().map(|size| size.number().unwrap_or(0.0) as u32).collect::<Vec<_>>()))
     }
 
-    pub fn flag(&mut self, name: &str) -> Result<bool> {
+    /// A flag for which leaving it out is a third possibility.
+    pub fn choice(&mut self, name: &str) -> Result<Option<bool>> {
         let given = self.argument();
         match given.content {
-            Content::Flag(flag) => Ok(flag),
-            Content::Absent => Ok(false),
+            Content::Flag(flag) => Ok(Some(flag)),
+            Content::Absent => Ok(None),
             _ => fail!("{name} must be true or false; received {}", given.summary()),
         }
+    }
+
+    pub fn flag(&mut self, name: &str) -> Result<bool> {
+        Ok(self.choice(name)?.unwrap_or(false))
     }
 
     /// Allocates the result, or checks that `out` suits it. Returns none if it has no elements to compute.
@@ -120,6 +125,9 @@ impl<'a> Call<'a> {
         );
         if shape.len() == 0 {
             return Ok(None);
+        }
+        if self.inputs.iter().all(|input| input.buffer.id != out.view.buffer.id) {
+            out.view.will_be_replaced(&mut self.work);
         }
         let is_in_the_way =
             |input: &View| input.overlaps(&out.view) && !(writes == Writes::InPlace && input.coincides(&out.view));
@@ -149,6 +157,10 @@ impl<'a> Call<'a> {
         self.check_result(shape, dtype)?;
         let buffer = self.work.gpu.allocate(shape.len() * dtype.bytes())?;
         self.args.hand_over(&buffer, dtype, shape.as_slice());
+        if self.work.gpu.is_recording() && shape.len() > 0 {
+            let message = "the array was made inside record, and has no values until the program has run";
+            self.work.gpu.spoil(&buffer, Error::new(Code::NotComputed, message));
+        }
         let tensor = Tensor::dense(&View::new(buffer, dtype, 0, 0), shape);
         tensor.view.will_be_replaced(&mut self.work);
         Ok(tensor)

@@ -3,7 +3,7 @@
 use super::call::{Call, Writes};
 use super::tensor::{Shape, Tensor};
 use crate::array::Dtype;
-use crate::call::{Content, number_text};
+use crate::call::{Content, check_number};
 use crate::error::Result;
 use crate::kernels::Factor;
 use crate::kernels::formula::{Input, read};
@@ -18,6 +18,9 @@ const NUMBER: usize = 1;
 const ROW: usize = 2;
 const COLUMN: usize = 3;
 
+/// f32 holds every whole number up to this. An expression whose `row` or `col` goes further is computed in f64.
+const F32_INTEGERS: u32 = 1 << 24;
+
 /// What `${…}` holds.
 enum Hole {
     Array(Tensor),
@@ -25,16 +28,9 @@ enum Hole {
     Complex(f64, f64),
 }
 
-/// Refuses a number that would silently become infinite.
-fn check_range(number: f64, dtype: Dtype) -> Result {
-    let fits = dtype.is_double() || !number.is_finite() || (number as f32).is_finite();
-    ensure!(fits, "{} is past the end of Float32Array, which is 3.4e38: use Float64Array", number_text(number));
-    Ok(())
-}
-
 /// A number from a hole is a parameter and not part of the shader, since it may differ at the next call.
 fn push_number(expression: &mut Expression, dtype: Dtype, re: f64, im: f64) -> Result {
-    check_range(re, dtype).and(check_range(im, dtype))?;
+    check_number(re, dtype).and(check_number(im, dtype))?;
     expression.push(Input::Scalar(Factor::Known(dtype, dtype.encode(re, im))), dtype);
     Ok(())
 }
@@ -54,7 +50,7 @@ pub fn evaluate(call: &mut Call) -> Result {
     let (given_shape, given_dtype, hole_count) = (call.shape(), call.dtype(), call.count().unwrap_or(0));
     let mut shape = given_shape.unwrap_or(Shape::new(&[]));
     // Arrays from nothing are computed in f64, and rounded once.
-    let (mut scalar, mut has_arrays) = (if given_dtype.is_some() { Dtype::F64 } else { Dtype::F32 }, false);
+    let mut scalar = if given_dtype.is_some() { Dtype::F64 } else { Dtype::F32 };
     let mut holes = Vec::with_capacity(hole_count as usize);
     for at in 1..=hole_count {
         let given = call.argument();
@@ -68,7 +64,7 @@ pub fn evaluate(call: &mut Call) -> Result {
             _ => {
                 let tensor =
                     call.input(&given, "the value").map_err(|error| error.within(&format!("${{…}} number {at}")))?;
-                (shape, scalar, has_arrays) = (shape.broadcast(tensor.shape())?, scalar.widened(tensor.dtype()), true);
+                (shape, scalar) = (shape.broadcast(tensor.shape())?, scalar.widened(tensor.dtype()));
                 Hole::Array(tensor)
             }
         });
@@ -83,7 +79,8 @@ pub fn evaluate(call: &mut Call) -> Result {
             let fits = shape.broadcast(wanted).is_ok_and(|both| both == wanted);
             ensure!(fits, "the expression has shape {shape}, which does not broadcast to that of out, {wanted}");
             (shape, stored) = (wanted, Some(dtype));
-            if dtype.is_double() || dtype == Dtype::U32 && !has_arrays {
+            // Only f64 holds every u32.
+            if dtype.is_double() || dtype == Dtype::U32 {
                 scalar = scalar.widened(Dtype::F64);
             }
         }
@@ -92,6 +89,12 @@ pub fn evaluate(call: &mut Call) -> Result {
     call.check_result(shape, stored.unwrap_or(scalar.real()))?;
 
     let [count, rows, cols] = shape.sizes;
+    let uses = |leaf: usize| call.steps.iter().step_by(2).any(|&code| code as usize == leaf);
+    let rounds_indices =
+        !scalar.is_double() && (uses(ROW) && rows > F32_INTEGERS || uses(COLUMN) && cols > F32_INTEGERS);
+    if rounds_indices {
+        scalar = scalar.widened(Dtype::F64);
+    }
     let mut expression = Expression::new(scalar, count, (rows, cols));
     for &[code, detail] in call.steps.as_chunks().0 {
         match code as usize {
@@ -100,7 +103,7 @@ pub fn evaluate(call: &mut Call) -> Result {
                 Hole::Real(number) => push_number(&mut expression, scalar.real(), *number, 0.0)?,
                 Hole::Complex(re, im) => push_number(&mut expression, scalar, *re, *im)?,
             },
-            NUMBER => check_range(detail, scalar).map(|()| expression.push_constant(detail))?,
+            NUMBER => check_number(detail, scalar).map(|()| expression.push_constant(detail))?,
             ROW => expression.push(Input::Row, Dtype::U32),
             COLUMN => expression.push(Input::Column, Dtype::U32),
             code => expression
@@ -108,7 +111,8 @@ pub fn evaluate(call: &mut Call) -> Result {
                 .map_err(|error| error.within(&format!("at character {}", detail as u32 + 1)))?,
         }
     }
-    let dtype = stored.unwrap_or(expression.dtype(0));
+    let single = if expression.dtype(0).is_complex() { Dtype::C32 } else { Dtype::F32 };
+    let dtype = stored.unwrap_or(if rounds_indices { single } else { expression.dtype(0) });
     check_conversion(expression.dtype(0), dtype)?;
     let Some(out) = call.result(shape, dtype, Writes::InPlace)? else { return Ok(()) };
     expression.store(&mut call.work, 0, &out.view)

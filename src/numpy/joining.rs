@@ -4,8 +4,8 @@ use super::call::{Call, Writes};
 use super::tensor::Tensor;
 use crate::array::{Dtype, regroup};
 use crate::error::Result;
-use crate::kernels::Factor;
 use crate::kernels::indexed::gather;
+use crate::kernels::indices::Bounds;
 use crate::math::expression::convert;
 
 /// Takes the axis, the count of arrays, which is at least 1, and each of them.
@@ -39,11 +39,7 @@ pub fn concat(call: &mut Call) -> Result {
 
 pub fn take(call: &mut Call) -> Result {
     let (mut x, indices) = (call.tensor("x")?, call.tensor("indices")?);
-    ensure!(
-        indices.dtype() == Dtype::U32,
-        "indices must be of Uint32Array; received one of {}. Use astype(indices, Uint32Array)",
-        indices.dtype().name()
-    );
+    ensure!(!indices.dtype().is_complex(), "indices must be whole numbers; received a {}", indices.dtype().name());
     let axis = call.argument().axis(x.shape())?;
     if axis.is_none() {
         x = x.flattened(&mut call.work)?;
@@ -53,11 +49,17 @@ pub fn take(call: &mut Call) -> Result {
     ensure!(shape.len() == 0 || x.shape().sizes[axis] > 0, "there are no elements to take, in shape {}", x.shape());
     let Some(out) = call.result(shape, dtype, Writes::Dense)? else { return Ok(()) };
 
-    let (indices, mut picked) = (indices.flattened(&mut call.work)?.view, x.shape());
+    let (work, mut picked) = (&mut call.work, x.shape());
+    let bounds = Bounds { subject: "take: the index", count: picked.sizes[axis], allows_none: false };
+    let indices = match indices.flattened(work)? {
+        integers if integers.dtype() == Dtype::U32 => integers.view,
+        numbers => {
+            let doubles = numbers.computed_in(work, Dtype::F64)?;
+            bounds.indices_of(work, &doubles.view)?
+        }
+    };
     picked.sizes[axis] = indices.cols;
     let [mut table, mut out] = [x, Tensor::dense(&out.view, picked)].map(|tensor| tensor.view.along(axis));
     regroup(&mut [&mut out, &mut table]);
-    let missing = if dtype == Dtype::U32 { u32::MAX.into() } else { f64::NAN };
-    let missing = Factor::Known(dtype, dtype.encode(missing, missing));
-    gather(&mut call.work, &table.transposed(), &indices.transposed(), &missing, &out.transposed())
+    gather(work, &table.transposed(), &indices.transposed(), bounds, &out.transposed())
 }

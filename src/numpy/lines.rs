@@ -4,11 +4,8 @@ use super::call::{Call, Writes};
 use super::tensor::{Shape, Tensor};
 use crate::array::{Dtype, View, regroup};
 use crate::error::Result;
-use crate::kernels::formula::read;
-use crate::kernels::map::Map;
 use crate::kernels::scan::scan;
-use crate::math::{expression, lines, sorting, statistics, vectors};
-use crate::shaders::expressions::operators::OP_SQRT;
+use crate::math::{lines, sorting, statistics, vectors};
 
 /// The last of a shape's sizes.
 const COLUMNS: usize = 2;
@@ -84,11 +81,8 @@ pub fn summarise(call: &mut Call, summary: Summary) -> Result {
         Summary::Value { greatest } => statistics::extremes(work, x, greatest, false, out),
         Summary::Position { greatest } => statistics::extremes(work, x, greatest, true, out),
         Summary::Variance | Summary::Deviation => {
-            statistics::variances(work, x, (f64::from(x.cols) - ddof.number().unwrap_or(0.0)).max(0.0), out)?;
-            if summary == Summary::Variance {
-                return Ok(());
-            }
-            Map::of_cost(dtype, 1000, expression::sources(dtype, false)).run(work, OP_SQRT.writing([read(out)], [out]))
+            let freedom = (f64::from(x.cols) - ddof.number().unwrap_or(0.0)).max(0.0);
+            statistics::spreads(work, x, freedom, summary == Summary::Deviation, out)
         }
     }
 }

@@ -67,7 +67,7 @@ test("a failure spoils the result and what is computed from it, and nothing else
   const y = zeros(2);
   sgemv(device, "no-transpose", 2, 2, 1, A, 2, x, 1, 0, y, 1).catch(() => {});
   for (const spoiled of [x, expr`${x} * 0`, y])
-    await rejects(spoiled.read(), "solve: the matrix is singular: a zero pivot in column 1", "SINGULAR");
+    await rejects(spoiled.read(), "solve: the matrix is singular: the pivot in column 1 is zero", "SINGULAR");
   assert.strictEqual(await bystander.item(), 9);
   await holds(linalg.solve(array(GOOD), array([8, 12]), { out: x }), [1, 2]);
 });
@@ -95,7 +95,7 @@ test("each failure names its function, its matrix and its column, in small and l
     ];
     for (const [name, value, code, ...rest] of cases) {
       const first = (returned) => (returned.shape ? returned : Object.values(returned)[0]);
-      const message = new RegExp(`${name}: matrix 2 of the batch .* column ${column}$`);
+      const message = new RegExp(`${name}: matrix 2 of the batch .* column ${column}\\b`);
       await assert.rejects(first(linalg[name](batch(value), ...rest)).read(), { code, message });
       const info = words(3);
       const found = await first(linalg[name](batch(value), ...rest, { info })).read();
@@ -119,7 +119,11 @@ test("NaN passes through LU and QR, and an oblong SVD names where it is", async 
   await rejects(linalg.svd(A).U.read(), "NaN or infinity in row 1", "NOT_FINITE");
   await rejects(linalg.lstsq(A.T, zeros(3)).read(), "NaN or infinity in column 1", "NOT_FINITE");
   const pivots = array(Uint32Array.of(1, 2));
-  assert.ok((await linalg.luSolve({ LU: array(GOOD), pivots }, array([1, 1])).read()).some(Number.isNaN));
+  await rejects(
+    linalg.luSolve({ LU: array(GOOD), pivots }, array([1, 1])).read(),
+    "the pivot 2 is out",
+    "OUT_OF_RANGE",
+  );
 });
 
 test("empty matrices and batches have NumPy's results", async () => {

@@ -110,7 +110,9 @@ test("a band a million wide goes in pieces", async () => {
 
 test("scatter adds a run of any length, beside short ones, and gives the same bits each time", async () => {
   const [device, random] = [await init(), seeded("runs")];
-  const indices = Uint32Array.from({ length: 140_001 }, (_, at) => (at % 2 ? 2 : random.pick([0, 0, 0, 0, 4, 9])));
+  const indices = Uint32Array.from({ length: 140_001 }, (_, at) =>
+    at % 2 ? 2 : random.pick([0, 0, 0, 0, 4, 2 ** 32 - 1]),
+  );
   indices.fill(1, 0, 257);
   const scattered = async (x) => {
     const table = GpuVector.from(device, x.constructor.of(1, 1, 1, 1, 1));

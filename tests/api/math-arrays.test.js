@@ -133,8 +133,7 @@ test("a batch works in BLAS and nn, and their arrays work here", async () => {
   await ferroblas.saxpy(device, 8, -1, A, 1, C, 1);
   await nn.addRowBias(device, C, array([0, 100]));
   await holds(C, [4, 105, 4, 107, 48, 157, 56, 167]);
-  await rejects(nn.softmax(device, C, { axis: 0 }), "axis must be 1 for a GpuBatch");
-  await rejects(nn.relu(device, C.T), "x must be a GpuVector or GpuMatrix");
+  await rejects(nn.relu(device, C.T), "x must not be a column-major or transposed GpuBatch");
 
   const weights = QuantizedMatrix.from(ferroblas.quantize(new Float32Array(64).fill(127), "Q8_0"), 2, 32, "Q8_0");
   await is(matmul(weights, arange(32)), Float32Array, [127 * 496, 127 * 496]);
@@ -190,7 +189,7 @@ test("conversions to integers and to bf16 round once, to nearest even", async ()
   await is(expr`${array(u32(1, 2 ** 32 - 1))} - 2`, Float64Array, [-1, 2 ** 32 - 3]);
 });
 
-test("out may overlap the inputs, row and col count within each matrix, and a bad index is marked", async () => {
+test("out may overlap the inputs, and row and col count within each matrix", async () => {
   await init();
   const A = array([
     [1, 2],
@@ -206,12 +205,9 @@ test("out may overlap the inputs, row and col count within each matrix, and a ba
       .map((n) => (n * (n - 1)) / 2 + 0)
       .map(Math.abs),
   );
-  await holds(expr.into(zeros([3, 2, 2]).T)`10 * row + col`, [0, 10, 1, 11, 0, 10, 1, 11, 0, 10, 1, 11]);
+  await holds(expr.into(zeros([3, 2, 2]).T)`10 * row + col`, [0, 1, 10, 11, 0, 1, 10, 11, 0, 1, 10, 11]);
   await holds(full([2, 2], array([5, 6])), [5, 6, 5, 6]);
   await is(expr`${array([1])} * ${new Complex64(0, 2)}`, ferroblas.Complex32Array, [new Complex32(0, 2)]);
-  const indices = array(u32(1, 2, 2 ** 32 - 1));
-  await holds(take(array([5, 6]), indices), [6, NaN, NaN]);
-  await holds(take(array(u32(5, 6)), indices), [6, 2 ** 32 - 1, 2 ** 32 - 1]);
 });
 
 test("mistakes throw at once, and name the function, the shapes and the fix", async () => {
@@ -249,7 +245,7 @@ test("mistakes throw at once, and name the function, the shapes and the fix", as
     [() => astype(v, "float64"), "dtype must be one of the classes"],
     [() => concat([A, v]), "concat: shapes may differ only along axis 0, but list[0] has [2, 3] and list[1] has [2]"],
     [() => concat(A, A), "as in concat([a, b])"],
-    [() => take(A, v), "Use astype(indices, Uint32Array)"],
+    [() => take(A, z), "indices must be whole numbers"],
     [() => take(zeros([1, 1, 1]), zeros([1, 1], { dtype: Uint32Array }), { axis: 0 }), "4 axes"],
     [() => zeros(2, 3), "zeros: options must be an object"],
     [() => zeros([2, -1]), "each size of shape must be an integer"],

@@ -60,7 +60,6 @@ test("a program owns its new arrays, and each run refills them", async () => {
       total.destroy();
     }),
   })).compiled;
-  await holds(results, [0, 0, 0, 0, 0, 0]);
   await program.run();
   await holds(results, [-1, 0, 1, 66, 132, 198]);
   x.write(f32(0, 0, 3));

@@ -50,6 +50,7 @@ async function check(device, random, setting) {
   }
 }
 
+const NONE = 2 ** 32 - 1;
 const QKV = { inputs: 96, heights: [60], cached: [20, 7], norm: {}, half: 5, turned: 2 };
 const FORMS = [
   { ...QKV, type: BFloat16Array, norm: { Type: BFloat16Array } },
@@ -64,8 +65,10 @@ for (const [name, open] of Object.entries(DEVICES)) {
   test(`one token, on ${name}`, async () => {
     const [device, random] = [await open(), seeded(name)];
     for (const form of FORMS) {
-      // The second is past the cache, which it leaves as it is.
-      for (const position of [CAPACITY - 1, 131_071]) await check(device, random, { ...form, positions: [position] });
+      await check(device, random, { ...form, positions: [CAPACITY - 1] });
+      // Without a cache a position may be far on. With one, it may stand for none, which leaves that as it is.
+      const uncached = { ...form, heights: [...form.heights, ...(form.cached ?? [])], cached: [] };
+      await check(device, random, form.half ? { ...uncached, positions: [131_071] } : { ...form, positions: [NONE] });
     }
   });
 }
@@ -94,7 +97,7 @@ test("one token, with several loads of a row in each turn", async () => {
 
 test("several tokens, of which the last wins a position, and weights that are not aligned", async () => {
   const [device, random] = [await init(), seeded("several")];
-  for (const form of FORMS) await check(device, random, { ...form, positions: [3, 0, 77, 3, 8] });
+  for (const form of FORMS) await check(device, random, { ...form, positions: [3, 0, form.half ? 5 : NONE, 3, 8] });
   await check(device, random, { ...QKV, inputs: 35, type: Float32Array, aligned: false, positions: [2] });
 });
 
@@ -102,7 +105,7 @@ test("one token takes one dispatch, where the device has the bindings", async ()
   const device = await init();
   const setting = { ...FORMS[0], positions: [1] };
   const dispatches = await dispatchesOf(device, () => check(device, seeded("count"), setting));
-  assert.strictEqual(dispatches.length, device.limits.maxStorageBuffersPerShaderStage >= 10 ? 1 : 2);
+  assert.strictEqual(dispatches.length, device.limits.maxStorageBuffersPerShaderStage > 10 ? 1 : 2);
 });
 
 test("the norm does not hide an overflow", async () => {

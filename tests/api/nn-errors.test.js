@@ -25,7 +25,7 @@ test("a refusal names the operation, the argument, and what was expected and rec
     ["relu", [out, out, out], "nothing may follow its 2 arguments"],
     ["scale", [out, NaN], "factor must not be NaN"],
     ["fill", [u(1), -1], "value must be an integer from 0 to 4294967295; received -1"],
-    ["softmax", [wide, { axis: 2 }], "axis must be 0 or 1; received 2"],
+    ["softmax", [wide, { axis: 2 }], "axis must be an integer from -2 to 1; received 2"],
     ["softmax", [wide, { dim: 0 }], "there is no option 'dim'; it has axis"],
     ["padRows", [m(2, 4), wide], "out must be a 2 × 4 GpuMatrix, to match x, or wider"],
     ["addRowBias", [wide, v(2)], "bias must be a GpuVector of 3"],

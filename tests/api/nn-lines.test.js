@@ -117,18 +117,18 @@ atShapes(
   },
 );
 
-test("softmaxCrossEntropy on long lines, a masked label and one out of range", async () => {
+test("softmaxCrossEntropy on long lines, a masked label and one for none", async () => {
   const device = await init();
   const make = tensorsOn(device, seeded("loss"));
   const logits = make.matrix(grid(3, 50_001, (i, j) => (i === 1 && j === 5 ? -Infinity : Math.sin(j))));
   const loss = make.randomVector(3);
-  await nn.softmaxCrossEntropy(device, logits.gpu, make.vector([50_000, 5, 50_001], U32).gpu, loss.gpu);
-  await loss.expect([-Math.log(softmax(logits.values[0])[50_000]), Infinity, NaN], 4e-6);
+  await nn.softmaxCrossEntropy(device, logits.gpu, make.vector([50_000, 5, 2 ** 32 - 1], U32).gpu, loss.gpu);
+  await loss.expect([-Math.log(softmax(logits.values[0])[50_000]), Infinity, 0], 4e-6);
 });
 
 const crowded = (random) => random.pick([NaN, -Infinity, Infinity, 0, 1, random.between(-1, 1), random.between(-9, 9)]);
 
-atShapes("argmax and topK order ties by position, and NaN last", LONG, async (device, make, rows, cols, random) => {
+atShapes("argmax and topK order ties by position, and NaN first", LONG, async (device, make, rows, cols, random) => {
   const x = make.matrix(grid(rows, cols, () => crowded(random)));
   for (const axis of [0, 1]) {
     const best = linesOf(axis, x.values).map((line) => ranking(line)[0]);
@@ -180,40 +180,36 @@ test("sample draws from the tempered softmax, repeatably, and moves its seed on"
   await holds(out, new U32(draws).fill(3));
 });
 
-atShapes(
-  "gather and scatter, with repeats and indices out of range",
-  SHAPES,
-  async (device, make, rows, cols, random) => {
-    const Type = random.pick([Float32Array, Float32Array, Float64Array, BFloat16Array]);
-    const whole = (height) =>
-      make.matrix(
-        grid(height, cols, () => random.word() % 4),
-        Type,
-      );
-    const indices = make.vector(
-      Array.from({ length: random.pick([1, 2, 37]) }, () =>
-        random.pick([0, rows, 2 ** 32 - 1, random.word() % rows, random.word() % rows]),
-      ),
-      U32,
+atShapes("gather and scatter, with repeats and indices for none", SHAPES, async (device, make, rows, cols, random) => {
+  const Type = random.pick([Float32Array, Float32Array, Float64Array, BFloat16Array]);
+  const whole = (height) =>
+    make.matrix(
+      grid(height, cols, () => random.word() % 4),
+      Type,
     );
-    const [table, x] = [whole(rows), whole(indices.values.length)];
-    const out = make.randomMatrix(indices.values.length, cols, Type === BFloat16Array ? Float32Array : Type);
-    await nn.gather(device, table.gpu, indices.gpu, out.gpu);
-    await out.expect(indices.values.map((index) => table.values[index] ?? new Array(cols).fill(0)));
-    const mirror = [...table.values];
-    for (const accumulate of [true, false]) {
-      await nn.scatter(device, x.gpu, indices.gpu, table.gpu, { accumulate });
-      for (const [at, index] of indices.values.entries()) {
-        if (index < rows) mirror[index] = x.values[at].map((value, j) => value + (accumulate ? mirror[index][j] : 0));
-      }
-      assert.deepStrictEqual(await table.read(), mirror);
+  const indices = make.vector(
+    Array.from({ length: random.pick([1, 2, 37]) }, () =>
+      random.pick([0, rows - 1, 2 ** 32 - 1, random.word() % rows, random.word() % rows]),
+    ),
+    U32,
+  );
+  const [table, x] = [whole(rows), whole(indices.values.length)];
+  const out = make.randomMatrix(indices.values.length, cols, Type === BFloat16Array ? Float32Array : Type);
+  await nn.gather(device, table.gpu, indices.gpu, out.gpu);
+  await out.expect(indices.values.map((index) => table.values[index] ?? new Array(cols).fill(0)));
+  const mirror = [...table.values];
+  for (const accumulate of [true, false]) {
+    await nn.scatter(device, x.gpu, indices.gpu, table.gpu, { accumulate });
+    for (const [at, index] of indices.values.entries()) {
+      if (index < rows) mirror[index] = x.values[at].map((value, j) => value + (accumulate ? mirror[index][j] : 0));
     }
-  },
-);
+    assert.deepStrictEqual(await table.read(), mirror);
+  }
+});
 
 test("gather and scatter also move the elements of a vector", async () => {
   const device = await init();
-  const [table, indices, out] = [u32(10, 11, 12), u32(2, 9, 2, 0), u32(1, 1, 1, 1)].map((data) =>
+  const [table, indices, out] = [u32(10, 11, 12), u32(2, 2 ** 32 - 1, 2, 0), u32(1, 1, 1, 1)].map((data) =>
     GpuVector.from(device, data),
   );
   nn.gather(device, table, indices, out);

@@ -183,7 +183,7 @@ test("gather gives quantised rows exactly", async () => {
   for (const format of ["Q8_0", "Q4_0"]) {
     const make = tensorsOn(device, random);
     const [table, out] = [quantisedOn(device, random, 7, 96, format), make.randomMatrix(4, 96)];
-    await nn.gather(device, table.gpu, make.vector([6, 0, 7, 1], Uint32Array).gpu, out.gpu);
+    await nn.gather(device, table.gpu, make.vector([6, 0, 2 ** 32 - 1, 1], Uint32Array).gpu, out.gpu);
     await out.expect([table.values[6], table.values[0], new Array(96).fill(0), table.values[1]]);
   }
 });

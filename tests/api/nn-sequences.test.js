@@ -136,11 +136,11 @@ test("the gradients are the slopes of the output", async () => {
   }
 });
 
-test("a length of 0, or one past the keys, gives NaN in that sequence alone", async () => {
+test("a length of 0, or one for none, gives NaN in that sequence alone", async () => {
   const device = await init();
   const make = tensorsOn(device, seeded("lengths"));
   const [q, keys, values, out] = [0, 1, 2, 3].map(() => make.randomMatrix(3, 4));
-  const args = [device, q.gpu, keys.gpu, values.gpu, make.vector([0, 1, 2], Uint32Array).gpu, 4];
+  const args = [device, q.gpu, keys.gpu, values.gpu, make.vector([0, 1, 2 ** 32 - 1], Uint32Array).gpu, 4];
   const [nothing, zeros] = [NaN, 0].map((value) => new Array(4).fill(value));
   await nn.attention(...args, out.gpu, { causal: false });
   await out.expect([nothing, values.values[1], nothing], 2 ** -21);
@@ -168,8 +168,12 @@ test("no keys give NaN, and no queries nothing", async () => {
     GpuMatrix.zeros(1, 4),
   );
   await sums.expect(sums.values);
-  await nn.attentionBackward(device, q.gpu, none(), none(), integers(1), 4, q.gpu, sums.gpu, none(), none());
+  await nn.attentionBackward(device, q.gpu, none(), none(), integers(1), 4, q.gpu, sums.gpu, none(), none(), {
+    causal: false,
+  });
   await sums.expect([[NaN, NaN, NaN, NaN]]);
+  await nn.attentionBackward(device, q.gpu, none(), none(), integers(1), 4, q.gpu, sums.gpu, none(), none());
+  await rejects(sums.gpu.read(), "attention: the position 0 is out of range", "OUT_OF_RANGE");
 });
 
 test("rows that are not whole sequences are refused", async () => {

@@ -148,11 +148,11 @@ for (const pieces of [1, 3]) {
   });
 }
 
-test("attention gives NaN for a position past the cache, and only in that row", async () => {
+test("attention gives NaN for a position that stands for none, and only in that row", async () => {
   const device = await init();
   const make = tensorsOn(device, seeded("past"));
   const [q, keys, values, out] = [0, 1, 2, 3].map(() => make.randomMatrix(2, 4));
-  await nn.attention(device, q.gpu, keys.gpu, values.gpu, make.vector([2, 0], Uint32Array).gpu, 4, out.gpu);
+  await nn.attention(device, q.gpu, keys.gpu, values.gpu, make.vector([2 ** 32 - 1, 0], Uint32Array).gpu, 4, out.gpu);
   await out.expect([[NaN, NaN, NaN, NaN], values.values[0]], 2 ** -21);
 });
 
@@ -166,7 +166,7 @@ test("attention of a prompt: each query has its own position, and NaN reaches on
     const [q, out, keys] = [rows, rows, capacity].map((height) => make.randomMatrix(height, size));
     const values = make.matrix(grid(capacity, size, (i) => (i === spoiled ? NaN : random.between(-2, 2))));
     const positions = q.values.map(
-      (_, i) => [capacity, spoiled - 1, spoiled][i] ?? (i < 40 ? 0 : 130) + (random.word() % 70),
+      (_, i) => [2 ** 32 - 1, spoiled - 1, spoiled][i] ?? (i < 40 ? 0 : 130) + (random.word() % 70),
     );
     await nn.attention(device, q.gpu, keys.gpu, values.gpu, make.vector(positions, Uint32Array).gpu, size, out.gpu);
     const expected = q.values.map((query, i) =>

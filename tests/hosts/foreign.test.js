@@ -3,8 +3,9 @@
 import assert from "node:assert";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
+import { inspect } from "node:util";
 import { runInNewContext } from "node:vm";
-import { reactive, ref } from "@vue/reactivity";
+import { reactive, ref, watch } from "@vue/reactivity";
 import * as ferroblas from "ferroblas";
 import { ROOT } from "../../scripts/shell.js";
 import { ownDevice } from "../support/devices.js";
@@ -46,6 +47,15 @@ for (const [name, wrap] of Object.entries(WRAPPERS)) {
     await rejects(sdot(device, 2, x, 1, x, 1), "cleanup()", "DEVICE_LOST");
   });
 }
+
+test("an array can be logged and watched, though it is no number and no list", async () => {
+  const state = reactive({ x: GpuVector.from(await init(), f32(1, 2)), count: 0 });
+  assert.match(inspect(state), /2 of Float32Array/);
+  const seen = [];
+  watch(state, () => seen.push(state.count), { deep: true });
+  state.count++;
+  assert.deepStrictEqual(seen, [1]);
+});
 
 test("a device first seen behind a Proxy is refused by name, and works there once it has been seen", async () => {
   const device = await ownDevice();

@@ -69,7 +69,8 @@ test("a strict policy works if it allows wasm, and else the error names the dire
 
 test("the slim entry has no wasm, and takes the caller's", async () => {
   const slim = `import * as ferroblas from "${DIST}/slim.js";`;
-  assert.ok(readFileSync(join(folder, DIST, "slim.js")).length < 200_000);
+  const [script, wasm] = ["slim.js", "ferroblas.wasm"].map((name) => readFileSync(join(folder, DIST, name)).length);
+  assert.ok(script < wasm / 2);
   assert.match(await reportOf(browser, pageWith("bare", slim + COMPUTE)), /^NOT_INITIALIZED,.*loadWasm/);
   await works("slim", `${slim} await ferroblas.loadWasm("${DIST}/ferroblas.wasm"); ${COMPUTE}`);
 });

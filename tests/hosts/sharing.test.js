@@ -23,9 +23,11 @@ test("a tensor of TensorFlow.js is wrapped, changed by us and used by it again, 
     });
     assert.ok(writeBuffer.every(([, , data]) => data.byteLength <= 512));
   });
-  assert.ok(
-    made.createBuffer.every(([{ usage, mappedAtCreation }]) => !mappedAtCreation && !(usage & GPUBufferUsage.MAP_READ)),
+  // What the host can map has room for the library's receipts, but not for the tensor.
+  const mapped = made.createBuffer.filter(
+    ([{ usage, mappedAtCreation }]) => mappedAtCreation || usage & GPUBufferUsage.MAP_READ,
   );
+  assert.ok(mapped.reduce((bytes, [{ size }]) => bytes + size, 0) < n);
   same(
     await sum.data(),
     count(n).map((value) => 6 * (value + 1)),

@@ -31,7 +31,7 @@ const SOLVERS = {
   choleskySolve: {
     draw: (...args) => drawFor("cholesky", ...args),
     hide: (i, j) => i < j,
-    solve: (A, B, options) => linalg.choleskySolve(linalg.cholesky(A), B, options),
+    solve: (A, B, options) => linalg.choleskySolve(linalg.cholesky(A, { lower: true }), B, options),
     isScalable: true,
   },
   "solveTriangular, lower": triangular(true, false),

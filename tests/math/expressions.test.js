@@ -20,7 +20,11 @@ function drawText(random, depth) {
   const inner = () => drawText(random, depth - 1);
   if (depth === 0) return random.pick(["a", "a", "b", "b", "c", "d", "row", "col", "0", "2", ".25", "1e1", "PI"]);
   return random.pick([
-    ...Array(12).fill(() => `${inner()} ${random.pick(BINARY)} ${inner()}`),
+    // Comparisons cannot be chained, so each is in brackets.
+    ...Array(12).fill(() => {
+      const [left, operator, right] = [inner(), random.pick(BINARY), inner()];
+      return /[<>=]/.test(operator) ? `(${left} ${operator} ${right})` : `${left} ${operator} ${right}`;
+    }),
     () => `(${inner()})`,
     () => `${random.pick(["- ", "+ ", "!"])}(${inner()})`,
     () => `(${inner()} ? ${inner()} : ${inner()})`,

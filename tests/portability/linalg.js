@@ -24,9 +24,11 @@ export function callLinalg(device, isThorough) {
         const A = zeros(shape, { dtype, device });
         for (const call of ["cholesky", "eigh", "svd"]) linalg[call](A);
         linalg.solve(A, A);
+        if (isThorough) linalg.lu(A);
         if (!isThorough || shape.length < 3) return;
         for (const call of ["det", "slogdet", "pinv", "matrixRank"]) linalg[call](A);
         linalg.choleskySolve(A, A);
+        linalg.pinv(zeros([2, 3], { dtype, device }));
       });
     }
     for (const rows of [2000, 9000]) scope(() => void linalg.lu(zeros([rows, 8], { dtype, device })));

@@ -44,6 +44,7 @@ export function callMath(device, isThorough) {
       if (!isThorough) break;
     }
     if (!isThorough) continue;
+    unlessRefused(() => math.take(A, [-1]));
     for (const other of TYPES) unlessRefused(() => astype(A, classOf(other)));
     if (name.startsWith("Float"))
       for (const draw of Object.values(random)) draw(9, { dtype, device, seed: indices.subarray(8) });

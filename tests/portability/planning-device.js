@@ -37,6 +37,16 @@ Object.defineProperty(globalThis, "navigator", { value: { gpu }, configurable: t
 
 const nothing = () => {};
 
+/** The library sends a receipt up after its parameters, and believes that a submit ran only if that comes back. */
+const RECEIPT_BYTES = 16;
+const UNIFORM = 0x40;
+
+function writeBuffer(buffer, _, data, start = 0, size) {
+  if (!(buffer.usage & UNIFORM)) return;
+  const bytes = new Uint8Array(data.buffer ?? data, data.byteOffset, data.byteLength);
+  buffer.receipt = bytes.subarray(start, size && start + size).slice(-RECEIPT_BYTES);
+}
+
 function encoder() {
   const dispatches = [];
   let pipeline;
@@ -51,7 +61,9 @@ function encoder() {
   return {
     label: "",
     beginComputePass: () => pass,
-    copyBufferToBuffer: nothing,
+    copyBufferToBuffer(from, _, to, offset) {
+      if (from.receipt) to.receipts.set(offset, from.receipt);
+    },
     clearBuffer: nothing,
     finish: () => dispatches,
   };
@@ -66,16 +78,23 @@ export function planningDevice({ vendor, architecture, limits }) {
     adapterInfo: { vendor, architecture, isFallbackAdapter: false },
     features: new Set(),
     lost: new Promise(nothing),
-    queue: { submit: (lists) => seen.submits.push(...lists), writeBuffer: nothing },
+    queue: { submit: (lists) => seen.submits.push(...lists), writeBuffer },
     createBuffer({ size, usage }) {
       seen.bytes += size;
       seen.mostBytes = Math.max(seen.mostBytes, seen.bytes);
       return {
         size,
         usage,
+        receipts: new Map(),
         mapAsync: async () => {},
-        getMappedRange: (_, bytes = size) => new ArrayBuffer(bytes),
-        unmap: nothing,
+        getMappedRange(start = 0, bytes = size) {
+          const range = new Uint8Array(bytes);
+          if (start === 0) for (const [offset, receipt] of this.receipts) range.set(receipt, offset);
+          return range.buffer;
+        },
+        unmap() {
+          this.receipts.clear();
+        },
         destroy() {
           seen.bytes -= size;
         },

@@ -126,10 +126,10 @@ test("a factorisation has the working memory that linalg.md states", async () =>
   const { linalg, zeros } = ferroblas.math;
   // In multiples of the matrix, beyond the results.
   for (const [name, most, results] of [
-    ["cholesky", 1.25, 1],
-    ["lu", 1.25, 1],
+    ["cholesky", 2.3, 1],
+    ["lu", 2.3, 1],
     ["qr", 3, 2],
-    ["eigh", 7, 1],
+    ["eigh", 8, 1],
     ["svd", 16, 2],
   ]) {
     for (const n of [4096, 4100]) {

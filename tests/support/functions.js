@@ -58,4 +58,4 @@ export const rotated = (row, position, frequencies, interleaved) =>
 
 /** Positions in descending order of value: the lowest first in a tie, and NaN last. */
 export const ranking = (line) =>
-  [...line.keys()].sort((a, b) => Number.isNaN(line[a]) - Number.isNaN(line[b]) || line[b] - line[a] || a - b);
+  [...line.keys()].sort((a, b) => Number.isNaN(line[b]) - Number.isNaN(line[a]) || line[b] - line[a] || a - b);

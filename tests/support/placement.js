@@ -35,13 +35,11 @@ export function matrixLayout(rows, cols, { layout, padding, offset }) {
   const [outer, inner] = layout === "row-major" ? [rows, cols] : [cols, rows];
   // A padding of "align" keeps wide accesses while the edge is ragged.
   const ld = Math.max(1, padding === "align" ? Math.ceil(inner / 4) * 4 : inner + padding);
-  const view = (whole) => {
-    const lines = whole
+  const view = (whole) =>
+    whole
       .subarray(offset, offset + outer * ld)
-      .asMatrix(outer, ld)
-      .block(0, 0, outer, inner);
-    return layout === "row-major" ? lines : lines.transposed();
-  };
+      .asMatrix(...(layout === "row-major" ? [outer, ld] : [ld, outer]), layout)
+      .block(0, 0, rows, cols);
   const slot = (i, j) => offset + (layout === "row-major" ? i * ld + j : j * ld + i);
   return { step: ld, offset, size: offset + outer * ld + 5, slot, view };
 }

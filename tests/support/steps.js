@@ -107,20 +107,22 @@ export const STEPS = {
     };
   },
   gather({ m, n, k, Any, vector, matrix, run }) {
-    const [table, indices, out] = [matrix(Any, k, n), vector(U32, m), matrix(Any, m, n)];
+    const [table, indices, out] = [matrix(Any, k + 4, n), vector(U32, m), matrix(Any, m, n)];
     return {
       reads: [table, indices],
       writes: [out],
+      fits: () => indices.get()[0].every((index) => index < k + 4),
       call: () => run("gather", table.gpu, indices.gpu, out.gpu),
-      results: () => [grid(m, n, (i, j) => table.get()[indices.get()[0][i]]?.[j] ?? 0)],
+      results: () => [grid(m, n, (i, j) => table.get()[indices.get()[0][i]][j])],
     };
   },
   scatter({ m, n, k, Any, vector, matrix, run }) {
-    const [x, indices, table] = [matrix(Any, m, n), vector(U32, m), matrix(Any, k, n)];
-    const hits = () => grid(k, m, (row, i) => Number(indices.get()[0][i] === row));
+    const [x, indices, table] = [matrix(Any, m, n), vector(U32, m), matrix(Any, k + 4, n)];
+    const hits = () => grid(k + 4, m, (row, i) => Number(indices.get()[0][i] === row));
     return {
       reads: [x, indices],
       writes: [table],
+      fits: () => indices.get()[0].every((index) => index < k + 4),
       call: () => run("scatter", x.gpu, indices.gpu, table.gpu, { accumulate: true }),
       results: () => [each(productOf(hits(), turned(x.get())), (value, i, j) => value + table.get()[i][j])],
     };

@@ -1,7 +1,7 @@
 // Exchanges row k of `a` with row pivots[k], for k from params.first up to params.end, or backwards. That is done for
 // RUN of them at once: each row that moves is traced back to where its contents come from. A workgroup has a few
 // columns.
-// A pivot that is out of range gives NaN.
+// `a` may also have words, with f32 as the scalar. A pivot that is out of range gives NaN.
 
 const RUN = 32u;
 const COLUMNS = THREADS / RUN;
@@ -25,7 +25,7 @@ fn run(group: u32, thread: u32) {
       origins = select(select(origins, pair.xx, origins == pair.yy), pair.yy, origins == pair.xx);
     }
     let works = step < count && j < params.cols;
-    var values: array<Scalar, 2>;
+    var values: array<Element_a, 2>;
     if (works) { values = array(load_a(origins.x, j), load_a(origins.y, j)); }
     workgroupBarrier();
     storageBarrier();
@@ -34,7 +34,7 @@ fn run(group: u32, thread: u32) {
       store_a(own.y, j, values[1]);
     }
     storageBarrier();
-    if (works && pivot != own.y) { store_a(k, j, scalar_nan()); }
+    if (works && pivot != own.y) { store_a(k, j, bitcast<Element_a>(scalar_nan())); }
     storageBarrier();
   }
 }

@@ -40,16 +40,17 @@ fn run(group: u32, thread: u32) {
   member = id % params.cols;
   batch_index = id / params.cols;
   if (batch_index >= params.count || is_skipped(batch_index)) { return; }
-  var size = Real();
-  for (var i = 0u; i < params.rows; i++) { size = greater(size, size_of(load_b(i, member))); }
-  let power = power_for(size, ROOMY);
-  for (var i = 0u; i < params.rows; i++) { column[i] = scaled(load_b(i, member), power); }
+  var level = NO_LEVEL;
+  for (var i = 0u; i < params.rows; i++) { level = max(level, level_of(load_b(i, member)) + i32(load_row_powers(i, 0u))); }
+  let power = roomy_power(level);
+  for (var i = 0u; i < params.rows; i++) { column[i] = scaled(load_b(i, member), power + i32(load_row_powers(i, 0u))); }
   if (params.exchanges == 1u) { exchange(false); }
   for (var bit = 1u; bit <= 2u; bit++) {
     if ((params.has & bit) != 0u) { substitute(bit == 2u, (params.unit & bit) != 0u); }
   }
   if (params.exchanges == 2u) { exchange(true); }
   // The solution is off by the scales of both the triangles and b. params.rescale is a `Rescale` of src/kernels/linalg.
-  let back = i32(load_power(0u, 0u) * params.rescale) / 2 - power;
-  for (var i = 0u; i < params.rows; i++) { store_x(i, member, scaled(column[i], back)); }
+  for (var i = 0u; i < params.rows; i++) {
+    store_x(i, member, scaled(column[i], i32(load_power(i, 0u) * params.rescale) / 2 - power));
+  }
 }

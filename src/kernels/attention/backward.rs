@@ -16,6 +16,7 @@ impl Attention<'_> {
         if q_grad.is_empty() {
             return Ok(());
         }
+        self.bounds().check(work, self.positions)?;
         let (heads, packs) = (self.keys.cols / self.head_size, self.head_size / 4);
         let queries = self.q.rows * self.sharing();
         let totals = View::scratch(work, Dtype::U32x4, (heads, queries), q_grad.batch.count)?;

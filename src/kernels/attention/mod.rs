@@ -5,6 +5,7 @@ mod backward;
 
 use super::binder::Launch;
 use super::formula::Input;
+use super::indices::Bounds;
 use super::map::copy;
 use super::reduce::{Reduction, Terms, reduce};
 use super::{Factor, Formula};
@@ -13,7 +14,7 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::attention::{FEW, MANY, QUERIES};
 use crate::shaders::formulas::attention::{ATTENDED, PIECE_OF_ATTENTION};
-use crate::shaders::reductions;
+use crate::shaders::{INDICES, reductions};
 use crate::tuning::Choice;
 
 const THREADS: u32 = 128;
@@ -96,6 +97,13 @@ impl Attention<'_> {
         reduce(work, merging, &Terms::of(&by_element), &finish(&flat.transposed()))
     }
 
+    fn bounds(&self) -> Bounds {
+        match self.is_causal {
+            true => Bounds::or_none("attention: the position", self.keys.rows),
+            false => Bounds::or_none("attention: the length", self.keys.rows + 1),
+        }
+    }
+
     /// How many heads of q share each head of the cache.
     fn sharing(&self) -> u32 {
         self.q.cols / self.keys.cols
@@ -134,8 +142,8 @@ impl Attention<'_> {
         // With few queries, loads take longer than the arithmetic.
         let per_key = u64::from(self.head_size) * if is_few { 64 } else { 6 * u64::from(tile.queries) };
         let (variant, kernel) = if is_few { ("attention few", &FEW) } else { ("attention many", &MANY) };
-        let mut launch = Launch::new(variant, Dtype::F32, 4, &[&QUERIES, kernel]);
-        launch.lean(true);
+        let mut launch = Launch::new(variant, Dtype::F32, 4, &[&QUERIES, kernel, &INDICES]);
+        launch.lean(true).reporting(Some(self.bounds().explain()));
         match is_few {
             true => launch.constant("STEPS", tile.keys.div_ceil(THREADS / packs)),
             false => launch

@@ -30,8 +30,8 @@ impl Cell {
     }
 }
 
-/// Gives each slot its place, and returns the bindings with their cells.
-pub fn assign(slots: &mut [Slot], limits: &Limits) -> Result<(Vec<Binding>, Vec<Cell>)> {
+/// Gives each slot its place, and returns the bindings with their cells. `last` has no slot and no cell.
+pub fn assign(slots: &mut [Slot], last: Option<Binding>, limits: &Limits) -> Result<(Vec<Binding>, Vec<Cell>)> {
     let limit = limits.max_storage_buffer_binding_size;
     // Binding a whole buffer lets all its views share a bind group.
     let window = |view: &View| if view.buffer.size <= limit { 0..view.buffer.size & !3 } else { view.window() };
@@ -71,6 +71,7 @@ pub fn assign(slots: &mut [Slot], limits: &Limits) -> Result<(Vec<Binding>, Vec<
     for (index, cell) in slots.iter_mut().filter_map(|slot| slot.place.as_mut()) {
         *cell = cells[*index];
     }
+    bindings.extend(last);
     let most = limits.max_storage_buffers_per_shader_stage;
     ensure!(
         bindings.len() <= most as usize,

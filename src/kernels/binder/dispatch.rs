@@ -6,7 +6,8 @@ use super::module::Module;
 use super::slot::{Name, Slot};
 use super::{Launch, bindings};
 use crate::error::Result;
-use crate::gpu::{Binding, MAX_PARAMS, Pipeline, Work, Writes};
+use crate::gpu::{Binding, Explain, MAX_PARAMS, Pipeline, Work, Writes};
+use crate::kernels::formula::Code;
 use crate::kernels::status;
 
 /// Inputs may be single matrices, which the whole batch then shares. Outputs may not.
@@ -18,8 +19,8 @@ fn check_batch(slots: &[Slot], count: u32) -> Result {
     Ok(())
 }
 
-/// The parameters of shaders/grid.wgsl, which come before a kernel's own.
-const GRID_PARAMS: usize = 3;
+/// The parameters of shaders/grid.wgsl and shaders/report.wgsl, which come before a kernel's own.
+const GRID_PARAMS: usize = 4;
 
 /// A launch whose pipeline and bindings have been found.
 #[derive(Clone)]
@@ -29,6 +30,7 @@ pub struct Bound {
     params: Vec<u32>,
     /// How often a batch repeats the workgroups.
     repeats: u32,
+    explain: Option<Explain>,
 }
 
 impl Bound {
@@ -45,7 +47,7 @@ impl Bound {
             fail!(TooLarge, "{all_groups} workgroups is too large for this device");
         };
         self.params[GRID_PARAMS - 1] = groups as u32;
-        work.dispatch(&self.pipeline, &self.bindings, self.params, all_groups, group_cost)
+        work.dispatch(&self.pipeline, &self.bindings, self.params, all_groups, group_cost, self.explain.as_ref())
     }
 }
 
@@ -92,10 +94,12 @@ impl Launch<'_> {
             check_batch(&slots, count)?;
         }
 
-        let (bindings, cells) = bindings::assign(&mut slots, &work.gpu.limits)?;
+        let verdicts = self.explain.as_ref().map(|_| work.gpu.verdict_binding());
+        let (bindings, cells) = bindings::assign(&mut slots, verdicts, &work.gpu.limits)?;
         let params = self.pack_params(&slots, &bindings)?;
         let module = Module { launch: self, slots: &slots, bindings: &bindings, cells: &cells };
-        let pipeline = work.gpu.pipeline(module.key(), &bindings, &|| module.describe())?;
+        let is_generated = self.formula.is_some_and(|(formula, _)| matches!(formula.code, Code::Generated { .. }));
+        let pipeline = work.gpu.pipeline(module.key(), &bindings, is_generated, &|| module.describe())?;
         if interim_ns.is_some_and(|time| work.allows_interim_for(&pipeline, time)) {
             return Ok(None);
         }
@@ -108,7 +112,13 @@ impl Launch<'_> {
             let whole = !self.masked && status.is_none() && slot.view.covers_buffer();
             work.touch(&slot.view.buffer, false, if whole { Writes::Whole } else { Writes::Part });
         }
-        Ok(Some(Bound { pipeline, bindings, params, repeats: if teamed { 1 } else { count } }))
+        Ok(Some(Bound {
+            pipeline,
+            bindings,
+            params,
+            repeats: if teamed { 1 } else { count },
+            explain: self.explain.clone(),
+        }))
     }
 
     /// In the order of the struct `Params` that module.rs writes.

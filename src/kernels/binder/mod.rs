@@ -25,6 +25,7 @@ pub use self::types::operation_cost;
 use super::formula::{Code, Input};
 use super::{Factor, Formula};
 use crate::array::{Band, Dtype, Storage, View};
+use crate::gpu::Explain;
 use crate::shaders::{self, Source};
 
 #[derive(Clone, Copy)]
@@ -55,6 +56,7 @@ pub struct Launch<'a> {
     slots: Vec<Slot<'a>>,
     /// With the type of the values that the kernel gives it.
     formula: Option<(&'a Formula, Dtype)>,
+    explain: Option<Explain>,
     masked: bool,
     teamed: bool,
     is_lean: bool,
@@ -74,6 +76,7 @@ impl<'a> Launch<'a> {
             known: Vec::new(),
             slots: Vec::with_capacity(6),
             formula: None,
+            explain: None,
             masked: false,
             teamed: false,
             is_lean: false,
@@ -120,6 +123,14 @@ impl<'a> Launch<'a> {
     /// Declares that the kernel writes only some elements of its outputs.
     pub fn masked(&mut self, masked: bool) -> &mut Self {
         self.masked = masked;
+        self
+    }
+
+    /// Gives the kernel the function `report`, of shaders/report.wgsl, which takes one binding. Without `explain` it
+    /// does nothing.
+    pub fn reporting(&mut self, explain: Option<Explain>) -> &mut Self {
+        self.include(&[if explain.is_some() { &shaders::REPORT } else { &shaders::NO_REPORT }]);
+        self.explain = explain;
         self
     }
 
@@ -210,6 +221,9 @@ impl<'a> Launch<'a> {
         }
         if let Code::File(definition) = formula.code {
             self.include(&[definition.source]);
+        }
+        if formula.explain.is_some() {
+            self.reporting(formula.explain.clone()).include(&[&shaders::INDICES]);
         }
         self.formula = Some((formula, value));
         self

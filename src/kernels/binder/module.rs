@@ -11,6 +11,7 @@ use crate::kernels::formula::{Code, Input};
 pub struct Module<'a> {
     pub launch: &'a Launch<'a>,
     pub slots: &'a [Slot<'a>],
+    /// Those of the slots, which have cells, and then perhaps that of the verdicts.
     pub bindings: &'a [Binding],
     pub cells: &'a [Cell],
 }
@@ -87,7 +88,9 @@ impl Module<'_> {
     }
 
     fn params(&self) -> String {
-        let mut text = String::from("struct Params {\n  first_group: u32,\n  end_group: u32,\n  groups_each: u32,\n");
+        let mut text = String::from(
+            "struct Params {\n  first_group: u32,\n  end_group: u32,\n  verdict: u32,\n  groups_each: u32,\n",
+        );
         for (name, _) in &self.launch.params {
             _ = writeln!(text, "  {name}: u32,");
         }
@@ -113,6 +116,10 @@ impl Module<'_> {
                 "@group(0) @binding({number}) var<storage, {access}> memory{index}: array<{}>;",
                 cell.name()
             );
+        }
+        if self.launch.explain.is_some() {
+            let number = self.bindings.len();
+            _ = writeln!(text, "@group(0) @binding({number}) var<storage, read_write> verdicts: array<atomic<u32>>;");
         }
         text
     }

@@ -7,11 +7,12 @@ mod rows;
 pub mod small;
 
 use super::binder::Launch;
-use crate::array::Dtype;
-use crate::gpu::Work;
+use crate::array::{Dtype, View};
+use crate::error::Result;
+use crate::gpu::{Explain, Work};
 use crate::shaders::Source;
 use crate::shaders::formulas::ARITHMETIC;
-use crate::shaders::linalg::{F32, F64, FORMULAS, NUMBERS};
+use crate::shaders::linalg::{F32, F64, FORMULAS, NUMBERS, REPORT_FAILURE, TRUST};
 
 /// What to do to a matrix with a scale, 2^power, that is kept on the GPU. Shaders multiply the power by this value and
 /// then halve it, so that a square root needs no fraction.
@@ -29,8 +30,8 @@ pub enum Rescale {
 /// The files that every kernel and formula here may call into.
 pub fn helpers(scalar: Dtype) -> &'static [&'static Source] {
     match scalar.is_double() {
-        true => const { &[&F64, &ARITHMETIC, &NUMBERS, &FORMULAS] },
-        false => const { &[&F32, &ARITHMETIC, &NUMBERS, &FORMULAS] },
+        true => const { &[&F64, &ARITHMETIC, &NUMBERS, &FORMULAS, &TRUST] },
+        false => const { &[&F32, &ARITHMETIC, &NUMBERS, &FORMULAS, &TRUST] },
     }
 }
 
@@ -55,4 +56,15 @@ fn cost(scalar: Dtype, steps: u64) -> u64 {
 /// Writing loops out would gain f64 nothing, since each of its operations is long.
 fn unrolls(work: &Work, scalar: Dtype) -> bool {
     work.tuning.unrolls() && !scalar.is_double()
+}
+
+/// Reports a matrix's place in the vector `info`, and its status, unless that is 0. `first` has its number from 1, or
+/// is absent for the only one.
+pub fn report_failure(work: &mut Work, info: &View, first: &View, explain: Explain) -> Result {
+    Launch::new("report failure", Dtype::U32, 1, &[&REPORT_FAILURE])
+        .constant("THREADS", 1)
+        .reporting(Some(explain))
+        .read("info", info, false)
+        .read("first", first, false)
+        .run(work, 1, 1)
 }

@@ -157,7 +157,7 @@ pub fn qr(work: &mut Work, a: &View, cols: Range<u32>, tau: &View) -> Result {
 /// Exchanges each of these rows with its pivot's, in order or `backwards`.
 pub fn exchange(work: &mut Work, a: &View, pivots: &View, rows: Range<u32>, backwards: bool) -> Result {
     let threads = work.tuning.threads;
-    launch("exchange rows", a.dtype, threads, 1, &[&EXCHANGE])
+    launch("exchange rows", if a.dtype == Dtype::U32 { Dtype::F32 } else { a.dtype }, threads, 1, &[&EXCHANGE])
         .param("first", rows.start)
         .param("end", rows.end)
         .param("backwards", backwards.into())

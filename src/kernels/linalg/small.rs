@@ -6,8 +6,10 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::binder::Launch;
 use crate::shaders::Source;
-use crate::shaders::linalg::small::{CHOLESKY, EIGEN, JACOBI, LU, QR, REFLECT, SCALE, SOLVE, SVD};
-use crate::shaders::linalg::{DETERMINANT, ELIMINATION, PIVOTING, REFLECTOR, TEAMS, TILE};
+use crate::shaders::linalg::small::{
+    self, CAREFUL_CHOLESKY, CAREFUL_LU, CHOLESKY, EIGEN, JACOBI, LU, QR, REFLECT, SCALE, SOLVE, SVD,
+};
+use crate::shaders::linalg::{BALANCE, DETERMINANT, ELIMINATION, PIVOTING, REFLECTOR, SURVEY, TEAMS, TILE};
 use crate::tuning::Choice;
 
 const LARGEST_ORDER: u32 = 64;
@@ -16,6 +18,9 @@ const TINY_ORDER: u32 = 16;
 const THREADS: u32 = 32;
 /// A typical number of Jacobi's sweeps, for the watchdog.
 const SWEEPS: u64 = 10;
+
+/// See src/math/linalg/balance.rs.
+pub const BALANCING_SWEEPS: u32 = 12;
 
 pub fn takes(work: &Work, (rows, cols): (u32, u32)) -> bool {
     rows.max(cols) <= work.tuning.choose(Choice::LinalgSmall, LARGEST_ORDER)
@@ -101,21 +106,61 @@ pub fn spill_shape((rows, cols): (u32, u32), is_jacobi: bool) -> (u32, u32) {
     if is_jacobi { (2 * rows.next_multiple_of(2), rows.next_multiple_of(2)) } else { (rows, cols) }
 }
 
-/// Cholesky's factor, or with `pivots` the LU factors. If `power` is absent, they are scaled back. Otherwise they stay
-/// scaled, and it says by how much.
-pub fn eliminate(work: &mut Work, a: &View, out: &View, power: &View, pivots: Option<&View>, info: &View) -> Result {
+/// Teams that have a row of `a` in the registers of each thread, and put the factors in `out`.
+fn eliminating<'a>(
+    work: &Work,
+    variant: &'static str,
+    sources: &[&'static Source],
+    [a, out, info]: [&'a View; 3],
+) -> (Teams, Launch<'a>) {
     let (side, pack) = (side_for(a.rows.max(a.cols)), rows::pack(a.cols, [a, out]));
     let teams = Teams { shape: a.shape(), ..Teams::by_column(a.dtype, a.batch.count, (side, side)) };
-    let mut launch = match pivots {
-        Some(_) => teams.launch("small lu", pack, &[&SCALE, &PIVOTING, &LU]),
-        None => teams.launch("small cholesky", pack, &[&SCALE, &ELIMINATION, &CHOLESKY]),
-    };
+    let mut launch = teams.launch(variant, pack, sources);
     rows::bind(work, &mut launch, [1, side, pack], a, out);
-    launch.param("restores", power.is_empty().into()).write("power", power, false).write("info", info, false);
+    launch.write("info", info, false);
+    (teams, launch)
+}
+
+/// Cholesky's factor, or with `pivots` the LU factors, by LAPACK's rules. If `power` is absent, they are scaled back.
+/// Otherwise they stay scaled, and it says by how much.
+pub fn eliminate(work: &mut Work, a: &View, out: &View, power: &View, pivots: Option<&View>, info: &View) -> Result {
+    let (teams, mut launch) = match pivots {
+        Some(_) => eliminating(work, "small lu", &[&SCALE, &PIVOTING, &LU], [a, out, info]),
+        None => eliminating(work, "small cholesky", &[&SCALE, &ELIMINATION, &CHOLESKY], [a, out, info]),
+    };
+    launch.param("restores", power.is_empty().into()).write("power", power, false);
     if let Some(pivots) = pivots {
         launch.write("pivots", pivots, false);
     }
-    teams.run(work, &mut launch, u64::from(side).pow(3))
+    teams.run(work, &mut launch, u64::from(teams.side).pow(3))
+}
+
+/// See shaders/linalg/small/careful_lu.wgsl. If `powers` is absent, the factors are scaled back.
+pub fn careful_lu(work: &mut Work, a: &View, [out, powers, pivots, info]: [&View; 4], judges: bool) -> Result {
+    let sources = [&BALANCE, &small::BALANCE, &small::TRUST, &PIVOTING, &CAREFUL_LU];
+    let (teams, mut launch) = eliminating(work, "small careful lu", &sources, [a, out, info]);
+    launch
+        .constant("SWEEPS", BALANCING_SWEEPS)
+        .param("restores", powers.is_empty().into())
+        .param("judges", judges.into());
+    launch.write("powers", powers, false).write("pivots", pivots, false);
+    teams.run(work, &mut launch, 2 * u64::from(teams.side).pow(3))
+}
+
+/// See shaders/linalg/small/careful_cholesky.wgsl.
+pub fn careful_cholesky(work: &mut Work, a: &View, surveys: bool, out: &View, info: &View) -> Result {
+    let sources = [&SCALE, &SURVEY, &small::TRUST, &ELIMINATION, &CAREFUL_CHOLESKY];
+    let (teams, mut launch) = eliminating(work, "small careful cholesky", &sources, [a, out, info]);
+    teams.run(work, launch.param("surveys", surveys.into()), 2 * u64::from(teams.side).pow(3))
+}
+
+/// See shaders/linalg/small/survey.wgsl.
+pub fn survey(work: &mut Work, a: &View, turned: &View, expected: u32, survey: &View, out: &View) -> Result {
+    let teams = Teams { side: 1, ..Teams::by_column(a.dtype, a.batch.count, a.shape()) };
+    let teams = Teams { size: side_for(a.cols), together: THREADS.div_ceil(side_for(a.cols)), ..teams };
+    let mut launch = teams.launch("small survey", 1, &[&SURVEY, &small::SURVEY]);
+    launch.param("expected", expected).read("a", a, false).read("turned", turned, false);
+    teams.run(work, launch.write("survey", survey, false).write("out", out, false), 4 * a.len())
 }
 
 /// Each column of R stays scaled, by its element of the row `power`.
@@ -157,9 +202,12 @@ pub struct Triangles {
     pub pivots: View,
     /// Whether the exchanges come after the triangles in a solve, and in reverse, as for a transposed matrix.
     pub exchanges_last: bool,
-    /// The triangles have been scaled by 2^power, and `to_true_solution` makes up for that in what is solved with them.
+    /// The matrix has been scaled by 2^power, which is one number or a vector with one for each column.
+    /// `to_true_solution` makes up for that in what is solved with it.
     pub power: View,
     pub to_true_solution: Rescale,
+    /// Its rows have been scaled by these too, if there are any, and so the right-hand sides must be.
+    pub row_powers: View,
 }
 
 /// Whether `solve` takes these right-hand sides. A tiny system may have any number, since each has a thread.
@@ -173,6 +221,7 @@ pub fn solve(work: &mut Work, a: &Triangles, b: &View, x: &View) -> Result {
     let bits = |test: fn(&View) -> bool| u32::from(test(&a.lower)) | u32::from(test(&a.upper)) << 1;
     // The shader skips a unit diagonal, so its loads need not supply the ones.
     let [lower, upper] = [&a.lower, &a.upper].map(|triangle| triangle.unit_if(false));
+    let power = if a.power.is_empty() { a.power.clone() } else { a.power.broadcast((x.rows, 1)) };
     let mut launch = teams.launch("small solve", 1, &[&SOLVE]);
     launch
         .param("has", bits(|triangle| !triangle.is_empty()))
@@ -180,17 +229,21 @@ pub fn solve(work: &mut Work, a: &Triangles, b: &View, x: &View) -> Result {
         .param("exchanges", u32::from(!a.pivots.is_empty()) << u32::from(a.exchanges_last))
         .param("rescale", a.to_true_solution as u32);
     launch.read("lower", &lower, false).read("upper", &upper, false).read("pivots", &a.pivots, false);
-    launch.read("power", &a.power, false).read("b", b, false).write("x", x, false);
+    launch
+        .read("power", &power, false)
+        .read("row_powers", &a.row_powers, false)
+        .read("b", b, false)
+        .write("x", x, false);
     let columns = u64::from(x.batch.count) * u64::from(x.cols);
     launch.run(work, columns.div_ceil(THREADS.into()), cost(x.dtype, u64::from(THREADS * x.rows * x.rows)))
 }
 
-/// From LU factors that are scaled by `power`. With `parts`, `value` gets only the sign, and the magnitude is
+/// From LU factors that are balanced by `powers`. With `parts`, `value` gets only the sign, and the magnitude is
 /// parts[0] · 2^parts[1].
-pub fn determinant(work: &mut Work, a: &View, power: &View, pivots: &View, value: &View, parts: &View) -> Result {
+pub fn determinant(work: &mut Work, a: &View, powers: &View, pivots: &View, value: &View, parts: &View) -> Result {
     let teams = Teams { side: 1, ..Teams::by_column(a.dtype, value.batch.count, (a.rows, 1)) };
     let mut launch = teams.launch("determinant", 1, &[&DETERMINANT]);
-    launch.flag("LOGARITHM", !parts.is_empty()).read("a", a, false).read("power", power, false);
+    launch.flag("LOGARITHM", !parts.is_empty()).read("a", a, false).read("powers", powers, false);
     launch.read("pivots", pivots, false).write("value", value, false).write("parts", parts, false);
     teams.run(work, &mut launch, 4 * u64::from(a.rows))
 }

@@ -74,7 +74,7 @@ pub static OPERATIONS: &[Operation] = &[
     operation("**", Elementary, &functions::OP_POW),
     operation("+", Arithmetic, &operators::OP_ADD).or_complex(&scalar::ADD),
     operation("-", Arithmetic, &operators::OP_SUBTRACT).or_complex(&complex::COMPLEX_SUBTRACT),
-    operation("/", Division, &expressions::f32::OP_DIVIDE).or_complex(&scalar::DIV),
+    operation("/", Division, &expressions::f32::OP_DIVIDE).or_complex(&complex::COMPLEX_DIVIDE),
     operation("%", Remainder, &operators::OP_REMAINDER),
     operation("+_", Light, &operators::OP_SAME).or_complex(&complex::COMPLEX_SAME),
     operation("-_", Light, &operators::OP_NEGATE).or_complex(&scalar::NEG),

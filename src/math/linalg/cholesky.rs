@@ -1,10 +1,11 @@
 //! Cholesky's factorisation A = LLᴴ. Only lower triangles are read.
 
-use super::by_halves;
 use super::elements::{fill_band, identity, room, taken_from, words};
 use super::scaling::{Range, Scaled, rescale};
+use super::survey::{Expected, Survey, Yardstick};
 use super::triangles::{Triangles, check_diagonal};
-use crate::array::{Band, Banded, Dtype, View};
+use super::{by_halves, trust};
+use crate::array::{Band, Banded, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Formula;
@@ -39,14 +40,18 @@ pub fn restore(work: &mut Work, factor: &Scaled, out: &View) -> Result {
     rescale(work, &factor.view, Band::LOWER, (&factor.power, Rescale::DivideByRoot), out)
 }
 
-/// out ← L, with zeros above
-pub fn factor_into(work: &mut Work, a: &View, out: &View, info: &View) -> Result {
+/// out ← L, with zeros above. Unlike in LAPACK, a pivot that is only rounding error fails. If it `surveys`, both
+/// triangles are looked at.
+pub fn factor_into(work: &mut Work, a: &View, surveys: bool, out: &View, info: &View) -> Result {
     if small::takes(work, a.shape()) {
-        return small::eliminate(work, a, out, &a.absent(Dtype::U32), None, info);
+        return small::careful_cholesky(work, a, surveys, out, info);
     }
-    let scaled = factor(work, a, info)?;
+    let survey = surveys.then(|| Survey::of(work, a, Expected::Symmetric, Yardstick::Diagonal)).transpose()?;
+    let scaled = factor(work, survey.as_ref().map_or(a, |survey| &survey.matrix), info)?;
+    trust::check_cholesky(work, &scaled.view, info)?;
     restore(work, &scaled, out)?;
-    fill_band(work, out, Band::ABOVE, 0.0)
+    fill_band(work, out, Band::ABOVE, 0.0)?;
+    survey.map_or(Ok(()), |survey| survey.conclude(work, info))
 }
 
 /// From what `factor` gave.

@@ -2,17 +2,17 @@
 
 use crate::array::{Band, Banded, Dtype, View, regroup};
 use crate::error::Result;
-use crate::gpu::Work;
+use crate::gpu::{Explain, Work};
 use crate::kernels::formula::{Input, read, scalar};
 use crate::kernels::gemm::{Product, gemm};
-use crate::kernels::linalg::helpers;
+use crate::kernels::linalg::{helpers, report_failure};
 use crate::kernels::map::Map;
 use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
 use crate::kernels::{Factor, Formula};
 use crate::math::matrix_vector::multiply;
 use crate::shaders::Source;
 use crate::shaders::formulas::{arithmetic, moves};
-use crate::shaders::linalg::{FIRST, FIRST_NOT_FINITE, FIRST_SET, FIRST_ZERO, LARGEST, formulas};
+use crate::shaders::linalg::{ANY_BITS, FIRST, FIRST_NOT_FINITE, FIRST_SET, FIRST_ZERO, LARGEST, formulas};
 
 /// A matrix in scratch memory whose rows start on whole packs, so that its blocks suit the widest loads.
 pub fn room(work: &mut Work, dtype: Dtype, (rows, cols): (u32, u32), count: u32) -> Result<View> {
@@ -99,7 +99,7 @@ pub fn replace_failed(work: &mut Work, x: &View, info: &View, replacement: f64, 
 }
 
 /// A search through a matrix takes little time beside the factorisation that it serves.
-fn search(reduction: Reduction) -> Reduction {
+pub fn search(reduction: Reduction) -> Reduction {
     Reduction { helpers: helpers(reduction.scalar), is_minor: true, ..reduction }
 }
 
@@ -132,6 +132,25 @@ pub fn find(work: &mut Work, sought: Sought, x: &View, formula: &Formula) -> Res
     };
     let reduction = search(Reduction::new([kind, &FIRST], scalar, Dtype::U32));
     reduce(work, reduction, &Terms::of(&x.transposed()), formula)
+}
+
+/// Spoils all that the call writes if any matrix has failed. `explain` gets the place of the first, and its status.
+pub fn report_first_failure(work: &mut Work, info: &View, explain: Explain) -> Result {
+    let statuses = info.with_axes([(1, 0), (info.batch.count, info.batch.stride), (1, 1)]);
+    let mut first = info.absent(Dtype::U32);
+    if statuses.rows > 1 {
+        first = words(work, 1)?;
+        find(work, Sought::Set, &statuses, &keep(&first))?;
+    }
+    report_failure(work, &statuses, &first, explain)
+}
+
+/// Gives `then` the bits that are set in any element of a matrix of words, like `like`, which `fill` writes.
+pub fn any_bits(work: &mut Work, like: &View, fill: &dyn Fn(&View) -> Formula, then: &Formula) -> Result {
+    let flags = View::scratch(work, Dtype::U32, like.shape(), like.batch.count)?;
+    apply(work, like.dtype, fill(&flags))?;
+    let all = flags.arranged((1, flags.len() as u32), (0, 1));
+    reduce(work, search(Reduction::merged(&ANY_BITS, Dtype::F32, Dtype::U32)), &Terms::of(&all), then)
 }
 
 /// Gives the formula each element of ab. See `Product::normwise`.

@@ -3,6 +3,7 @@
 use std::f64::consts::LN_2;
 use std::ops::Range as Columns;
 
+use super::balance::Balanced;
 use super::by_halves;
 use super::elements::{product, room, taken_from, words};
 use super::scaling::{Range, Scaled};
@@ -23,7 +24,13 @@ pub fn factor(work: &mut Work, a: &View, pivots: &View, info: &View) -> Result<S
         return Ok(Scaled { view, power });
     }
     let scaled = Scaled::whole(work, a, Band::ALL, Range::Roomy)?;
-    let (lu, steps) = (&scaled.view, a.rows.min(a.cols));
+    factor_in_place(work, &scaled.view, pivots, info)?;
+    Ok(scaled)
+}
+
+/// `a` is in scratch memory, and scaled.
+pub fn factor_in_place(work: &mut Work, a: &View, pivots: &View, info: &View) -> Result {
+    let (lu, steps) = (a, a.rows.min(a.cols));
     let update = |work: &mut Work, done: Columns<u32>, next: Columns<u32>| {
         let (left, right) = (lu.column_range(done.clone()), lu.column_range(next));
         let order = done.end - done.start;
@@ -44,7 +51,7 @@ pub fn factor(work: &mut Work, a: &View, pivots: &View, info: &View) -> Result<S
     if steps < a.cols {
         update(work, 0..steps, steps..a.cols)?;
     }
-    Ok(scaled)
+    Ok(())
 }
 
 pub fn factor_into(work: &mut Work, a: &View, out: &View, pivots: &View, info: &View) -> Result {
@@ -65,22 +72,16 @@ pub fn given(work: &mut Work, factors: &View, pivots: &View, info: &View) -> Res
     Ok(Triangles { lower: factors.unit_if(true), pivots: pivots.clone(), ..upper })
 }
 
-/// Factors a square matrix for solving with.
-pub fn solver(work: &mut Work, a: &View, info: &View) -> Result<Triangles> {
-    let pivots = View::scratch(work, Dtype::U32, (a.rows, 1), a.batch.count)?;
-    Ok(triangles(&factor(work, a, &pivots, info)?, &pivots))
-}
-
 /// value ← det A; or with `log_abs`, its sign and the logarithm of its magnitude.
 pub fn determinant(work: &mut Work, a: &View, value: &View, log_abs: Option<&View>) -> Result {
     let (real, count) = (a.dtype.real(), a.batch.count);
     let info = words(work, count)?;
-    let Triangles { upper, pivots, power, .. } = solver(work, a, &info)?;
+    let Balanced { factors, powers, pivots } = Balanced::factor(work, a, false, &info)?;
     let Some(log_abs) = log_abs else {
-        return small::determinant(work, &upper, &power, &pivots, value, &a.absent(real));
+        return small::determinant(work, &factors, &powers, &pivots, value, &a.absent(real));
     };
     let parts = View::scratch(work, real, (2, 1), count)?;
-    small::determinant(work, &upper, &power, &pivots, value, &parts)?;
+    small::determinant(work, &factors, &powers, &pivots, value, &parts)?;
     let mut sum = Expression::new(real, count, (1, 1));
     sum.push(read(&parts.row_range(0..1)), real);
     sum.apply(work, code_of("log"))?;

@@ -4,6 +4,7 @@
 //! `info` is a u32 for each matrix, which gets LAPACK's status: 0, or else the column that failed, counted from 1.
 //! An output that is not wanted may be `View::absent`. Matrices must not be empty.
 
+pub mod balance;
 pub mod cholesky;
 pub mod eigen;
 mod elements;
@@ -12,15 +13,17 @@ pub mod limits;
 pub mod lu;
 pub mod qr;
 pub mod refine;
-
 pub mod scaling;
+mod shortest;
+pub mod survey;
 pub mod svd;
 pub mod triangles;
 mod tridiagonal;
+mod trust;
 
 use std::ops::Range;
 
-pub use self::elements::{fill_with, fill_with_identity, zero_below};
+pub use self::elements::{fill_with, fill_with_identity, report_first_failure, room, zero_below};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;

@@ -1,13 +1,15 @@
 //! Scales matrices by powers of two, which is exact, so that nothing overflows or underflows inside a factorisation.
 
-use super::elements::{Sought, apply_to, find, largest, largest_of_rows, replace_failed, room, spread, word, words};
+use super::elements::{
+    Sought, apply_to, find, largest, largest_of_rows, replace_failed, room, search, spread, word, words,
+};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::formula::{Input, read};
 use crate::kernels::linalg::Rescale;
-use crate::kernels::reduce::keep;
-use crate::shaders::linalg::formulas;
+use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
+use crate::shaders::linalg::{LEVELS, POWERS, formulas, levels};
 
 /// Where the largest element is brought.
 #[derive(Clone, Copy)]
@@ -41,6 +43,21 @@ pub fn rescale(work: &mut Work, x: &View, band: Band, shift: Shift, out: &View) 
     rescale_twice(work, x, band, [shift, (shift.0, Rescale::Not)], out)
 }
 
+/// out ← for each row of `a`, the power that brings it into the range once its columns are scaled by the vector
+/// `powers`, which may be absent. Only exponents are added, so nothing overflows.
+pub fn powers_of_rows(work: &mut Work, a: &View, powers: &View, range: Range, out: &View) -> Result {
+    let terms = if powers.is_empty() { Terms::pairs(a, powers) } else { Terms::with_vector(a, powers) };
+    let formula = levels::POWER_FOR_LEVEL.writing([Input::Value, word(range as i32)], [out]);
+    reduce(work, search(Reduction::merged(&LEVELS, a.dtype, Dtype::U32)), &terms, &formula)
+}
+
+/// For each row of powers: the least, the greatest and their sum, as one element.
+pub fn summarise_powers(work: &mut Work, powers: &View) -> Result<View> {
+    let totals = View::scratch(work, Dtype::U32x4, (powers.rows, 1), powers.batch.count)?;
+    reduce(work, search(Reduction::merged(&POWERS, Dtype::F32, Dtype::U32x4)), &Terms::of(powers), &keep(&totals))?;
+    Ok(totals)
+}
+
 impl Scaled {
     fn new(work: &mut Work, a: &View, band: Band, power: View, count: u32) -> Result<Self> {
         let view = room(work, a.dtype, a.shape(), count)?;
@@ -68,6 +85,16 @@ impl Scaled {
         let formula = formulas::SCALING_POWER.writing([Input::Value, word(range as i32)], [&power]);
         largest(work, &a.transposed(), Band::ALL, &formula)?;
         Self::new(work, a, Band::ALL, power.transposed(), count)
+    }
+
+    /// The same for `a` with each row scaled by its element of `row_powers`, which may be absent.
+    pub fn by_column_after(work: &mut Work, a: &View, row_powers: &View, range: Range, count: u32) -> Result<Self> {
+        let power = View::scratch(work, Dtype::U32, (a.cols, 1), count)?;
+        powers_of_rows(work, &a.transposed(), row_powers, range, &power)?;
+        let (view, power) = (room(work, a.dtype, a.shape(), count)?, power.transposed());
+        let of_rows = if row_powers.is_empty() { (&power, Rescale::Not) } else { (row_powers, Rescale::Multiply) };
+        rescale_twice(work, a, Band::ALL, [(&power, Rescale::Multiply), of_rows], &view)?;
+        Ok(Self { view, power })
     }
 
     /// In `Range::Unit`. A matrix that is not finite fails at its first such column, and its copy has zeros.

@@ -27,6 +27,7 @@ impl Triangles {
             exchanges_last: false,
             power: power.clone(),
             to_true_solution: Rescale::Multiply,
+            row_powers: view.absent(Dtype::U32),
         }
     }
 
@@ -41,7 +42,7 @@ impl Triangles {
         Ok(Self::single(&scaled, a.band))
     }
 
-    /// Those of the transposed matrix.
+    /// Those of the transposed matrix, if it is scaled as a whole.
     pub fn transposed(self) -> Self {
         Self {
             lower: self.upper.transposed(),
@@ -63,7 +64,7 @@ impl Triangles {
         if small::solves(work, x) {
             return small::solve(work, self, b, x);
         }
-        let Scaled { view, power } = Scaled::by_column(work, b, Range::Roomy, x.batch.count)?;
+        let Scaled { view, power } = Scaled::by_column_after(work, b, &self.row_powers, Range::Roomy, x.batch.count)?;
         let exchange = |work: &mut Work, is_last: bool| match self.pivots.is_empty() || is_last != self.exchanges_last {
             true => Ok(()),
             false => panels::exchange(work, &view, &self.pivots, 0..view.rows, is_last),

@@ -1,45 +1,74 @@
 //! The functions of `linalg`. JavaScript passes the matrices, then `info` where there is one, then the other options.
 
+mod failure;
 mod problem;
 
-use self::problem::{Each, Failure, Problem, as_batch};
+use self::failure::Failure;
+use self::problem::{Each, Problem, as_batch};
 use super::call::Call;
 use crate::array::{Band, Banded, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
+use crate::kernels::indices::Bounds;
 use crate::math::expression::convert;
+use crate::math::linalg::balance::{self, Balanced};
 use crate::math::linalg::least_squares::Truncated;
 use crate::math::linalg::limits::{self, Job};
 use crate::math::linalg::scaling::Scaled;
+use crate::math::linalg::survey::{Expected, Survey, Yardstick};
 use crate::math::linalg::triangles::Triangles;
-use crate::math::linalg::{cholesky, eigen, fill_with, fill_with_identity, lu, qr, svd, zero_below};
+use crate::math::linalg::{cholesky, eigen, fill_with, fill_with_identity, lu, qr, room, svd, zero_below};
+
+/// The matrix with the triangle that the option `lower` names as its lower one.
+fn as_lower(a: &View, lower: Option<bool>) -> View {
+    if lower == Some(false) { a.adjoint() } else { a.clone() }
+}
+
+/// Runs `plan` on a matrix whose lower triangle is the one that `lower` names, or else the one that a survey finds.
+fn on_lower(
+    work: &mut Work,
+    (a, lower): (&View, Option<bool>),
+    expected: Expected,
+    info: &View,
+    plan: &dyn Fn(&mut Work, &View) -> Result,
+) -> Result {
+    if lower.is_some() {
+        return plan(work, &as_lower(a, lower));
+    }
+    let survey = Survey::of(work, a, expected, Yardstick::LargestElement)?;
+    plan(work, &survey.matrix)?;
+    survey.conclude(work, info)
+}
 
 pub fn cholesky(call: &mut Call) -> Result {
     let problem = Problem::square(call, "A", Job::Copy)?.with_info(call)?;
+    let lower = call.choice("lower")?;
     let out = problem.result(call, Each::Matrix(problem.rows, problem.cols), problem.dtype)?;
-    problem.solve(call, Failure::NotPositiveDefinite, &|work, a, info| cholesky::factor_into(work, a, &out, info))
+    problem.solve(call, Failure::NotPositiveDefinite, &|work, a, info| {
+        cholesky::factor_into(work, &as_lower(a, lower), lower.is_none(), &out, info)
+    })
 }
 
 fn system(call: &mut Call, name: &str) -> Result<Problem> {
     Problem::square(call, name, Job::Copy)?.with_right_hand_sides(call, Job::Copy)?.with_info(call)
 }
 
-/// `triangles` gets the matrix and its status.
-fn solve_by(
-    call: &mut Call,
-    problem: &Problem,
-    triangles: &dyn Fn(&mut Work, &View, &View) -> Result<Triangles>,
-) -> Result {
+/// `plan` gets the matrix, the right-hand sides, the place for the solutions, and the status.
+fn solve_by(call: &mut Call, problem: &Problem, plan: &dyn Fn(&mut Work, [&View; 4]) -> Result) -> Result {
     let x = problem.result(call, problem.solutions(), problem.dtype)?;
     problem.solve(call, Failure::Singular, &|work, a, info| {
         let b = problem.right_hand_sides(work)?;
-        triangles(work, a, info)?.solve(work, &b, &x)
+        plan(work, [a, &b, &x, info])
     })
 }
 
 pub fn cholesky_solve(call: &mut Call) -> Result {
-    let problem = system(call, "L")?;
-    solve_by(call, &problem, &cholesky::given)
+    let (problem, lower) = (system(call, "L")?, call.choice("lower")?);
+    solve_by(call, &problem, &|work, [factor, b, x, info]| {
+        on_lower(work, (factor, lower), Expected::Factor, info, &|work, l| {
+            cholesky::given(work, l, info)?.solve(work, b, x)
+        })
+    })
 }
 
 pub fn lu(call: &mut Call) -> Result {
@@ -47,7 +76,8 @@ pub fn lu(call: &mut Call) -> Result {
     let Problem { rows, cols, dtype, .. } = problem;
     let out =
         problem.results(call, &[(Each::Matrix(rows, cols), dtype), (Each::Vector(rows.min(cols)), Dtype::U32)])?;
-    problem.solve(call, Failure::Singular, &|work, a, info| lu::factor_into(work, a, &out[0], &out[1], info))
+    let factor_into = if rows == cols { balance::factor_into } else { lu::factor_into };
+    problem.solve(call, Failure::Singular, &|work, a, info| factor_into(work, a, &out[0], &out[1], info))
 }
 
 pub fn lu_solve(call: &mut Call) -> Result {
@@ -59,26 +89,49 @@ pub fn lu_solve(call: &mut Call) -> Result {
         pivots.dtype().name(),
         pivots.shape()
     );
-    let pivots = as_batch(&pivots, problem.is_batch());
+    let (all_pivots, pivots) = (pivots.view.clone(), as_batch(&pivots, problem.is_batch()));
     let problem = problem.with_right_hand_sides(call, Job::Copy)?.with_info(call)?;
-    solve_by(call, &problem, &|work, factors, info| lu::given(work, factors, &pivots, info))
+    solve_by(call, &problem, &|work, [factors, b, x, info]| {
+        Bounds { subject: "luSolve: the pivot", count: factors.rows, allows_none: false }.check(work, &all_pivots)?;
+        lu::given(work, factors, &pivots, info)?.solve(work, b, x)
+    })
 }
 
 pub fn solve(call: &mut Call) -> Result {
     let problem = system(call, "A")?;
-    solve_by(call, &problem, &lu::solver)
+    solve_by(call, &problem, &|work, [a, b, x, info]| {
+        Balanced::factor(work, a, true, info)?.triangles().solve(work, b, x)
+    })
 }
 
 pub fn solve_triangular(call: &mut Call) -> Result {
     let problem = system(call, "A")?;
-    let (band, unit) = (if call.flag("lower")? { Band::LOWER } else { Band::UPPER }, call.flag("unit")?);
-    solve_by(call, &problem, &|work, a, info| Triangles::given(work, &Banded { view: a.unit_if(unit), band }, info))
+    let (lower, unit) = (call.choice("lower")?, call.flag("unit")?);
+    let band = if lower == Some(true) { Band::LOWER } else { Band::UPPER };
+    let triangle =
+        |work: &mut Work, a: &View, info: &View| Triangles::given(work, &Banded { view: a.unit_if(unit), band }, info);
+    solve_by(call, &problem, &|work, [a, b, x, info]| {
+        if lower.is_some() {
+            return triangle(work, a, info)?.solve(work, b, x);
+        }
+        let survey = Survey::of(work, a, Expected::Triangular, Yardstick::Diagonal)?;
+        let upper = triangle(work, &survey.matrix, info)?;
+        if !x.is_empty() {
+            let reordered = room(work, x.dtype, x.shape(), x.batch.count)?;
+            survey.reorder(work, b, &reordered)?;
+            upper.solve(work, &reordered, &reordered)?;
+            survey.reorder(work, &reordered, x)?;
+        }
+        survey.conclude(work, info)
+    })
 }
 
 pub fn inv(call: &mut Call) -> Result {
     let problem = Problem::square(call, "A", Job::Copy)?.with_info(call)?;
     let out = problem.result(call, Each::Matrix(problem.rows, problem.cols), problem.dtype)?;
-    problem.solve(call, Failure::Singular, &|work, a, info| lu::solver(work, a, info)?.invert(work, &out))
+    problem.solve(call, Failure::Singular, &|work, a, info| {
+        Balanced::factor(work, a, true, info)?.triangles().invert(work, &out)
+    })
 }
 
 pub fn determinant(call: &mut Call, with_logarithm: bool) -> Result {
@@ -162,14 +215,17 @@ pub fn matrix_rank(call: &mut Call) -> Result {
 
 pub fn eigh(call: &mut Call, with_vectors: bool) -> Result {
     let problem = Problem::square(call, "A", Job::Eigen)?.with_info(call)?;
-    let Problem { rows: n, dtype, .. } = problem;
+    let (Problem { rows: n, dtype, .. }, lower) = (&problem, call.choice("lower")?);
+    let (n, dtype) = (*n, *dtype);
     let out = match with_vectors {
         true => problem.results(call, &[(Each::Vector(n), dtype.real()), (Each::Matrix(n, n), dtype)])?,
         false => vec![problem.result(call, Each::Vector(n), dtype.real())?],
     };
     problem.solve(call, Failure::NotFinite, &|work, a, info| {
-        let lower = Banded { view: a.clone(), band: Band::LOWER };
-        eigen::eigh(work, &lower, &out[0], out.get(1).unwrap_or(&a.absent(dtype)), info)
+        on_lower(work, (a, lower), Expected::Symmetric, info, &|work, a| {
+            let triangle = Banded { view: a.clone(), band: Band::LOWER };
+            eigen::eigh(work, &triangle, &out[0], out.get(1).unwrap_or(&a.absent(dtype)), info)
+        })
     })
 }
 

@@ -1,20 +1,15 @@
 //! Reads the matrices of a `linalg` function, makes its results, and decides where its status goes.
 
+use std::rc::Rc;
+
+use super::failure::Failure;
 use crate::array::{Dtype, View};
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
 use crate::gpu::Work;
-use crate::math::linalg::fill_with;
 use crate::math::linalg::limits::{self, Job};
+use crate::math::linalg::{fill_with, report_first_failure};
 use crate::numpy::call::{Call, Writes};
 use crate::numpy::tensor::{Shape, Tensor};
-
-/// What a status that is not zero means.
-#[derive(Clone, Copy)]
-pub enum Failure {
-    Singular,
-    NotPositiveDefinite,
-    NotFinite,
-}
 
 /// Which axes a result has for each matrix.
 #[derive(Clone, Copy)]
@@ -143,7 +138,6 @@ impl Problem {
     /// The only result, which may be `out`.
     pub fn result(&self, call: &mut Call, each: Each, dtype: Dtype) -> Result<View> {
         let result = call.result(self.shape(each), dtype, Writes::AnyLayout)?;
-        result.iter().for_each(|result| result.view.will_be_replaced(&mut call.work));
         Ok(result.map_or(self.a.view.absent(dtype), |result| as_batch(&result, self.count().is_some())))
     }
 
@@ -181,31 +175,11 @@ impl Problem {
         if let Some(info) = &self.info {
             return plan(work, &a, info);
         }
-        let memory = work.scratch(4 * u64::from(count))?;
-        plan(work, &a, &View::new(memory.buffer.clone(), Dtype::U32, 1, 1).with_axes([(count, 1), (1, 1), (1, 1)]))?;
-        let (is_batch, shape) = (self.is_batch(), a.shape());
-        work.fail_if_set(
-            memory,
-            count,
-            Box::new(move |at, info| failure.explain(is_batch.then_some(at), shape, info).within(name)),
-        );
-        Ok(())
-    }
-}
-
-impl Failure {
-    fn explain(self, index: Option<u32>, (rows, cols): (u32, u32), info: u32) -> Error {
-        let matrix = index.map_or("the matrix".into(), |index| format!("matrix {index} of the batch"));
-        let (code, fault, line) = match self {
-            Self::Singular => (Code::Singular, "is singular: a zero pivot in", "column"),
-            Self::NotPositiveDefinite => {
-                (Code::NotPositiveDefinite, "is not positive definite: no positive pivot in", "column")
-            }
-            Self::NotFinite if info > rows.min(cols) => {
-                return Error::new(Code::NoConvergence, format!("the rotations did not converge for {matrix}"));
-            }
-            Self::NotFinite => (Code::NotFinite, "has NaN or infinity in", if rows < cols { "row" } else { "column" }),
-        };
-        Error::new(code, format!("{matrix} {fault} {line} {}", info - 1))
+        let info = View::scratch(work, Dtype::U32, (count, 1), 1)?.with_axes([(count, 1), (1, 1), (1, 1)]);
+        plan(work, &a, &info)?;
+        let (is_batch, shape, dtype) = (self.is_batch(), a.shape(), self.dtype);
+        let explain =
+            move |[at, info, _]: [u32; 3]| failure.explain(is_batch.then_some(at), shape, dtype, info).within(name);
+        report_first_failure(work, &info, Rc::new(explain))
     }
 }

@@ -83,6 +83,12 @@ exactly<GpuVector<F32>>()(linalg.det(B));
 exactly<GpuVector<F32>>()(linalg.eigh(z.asMatrix(1, 1)).values);
 exactly<GpuMatrix<Complex32Array>>()(linalg.svd(z.asMatrix(1, 1), { full: true }).Vh);
 exactly<GpuVector<U32>>()(linalg.matrixRank(A));
+exactly<GpuVector<F64>>()(linalg.eigvalsh(linalg.cholesky(A, { lower: false }), { lower: true }));
+exactly<GpuVector<F64>>()(np.take(A, [0, -1]));
+exactly<GpuVector<F64>>()(np.take(A, v));
+exactly<GpuVector<F64>>()(np.full(3, sum(A)));
+exactly<GpuVector<F32>>()(np.full(3, 1));
+await init({ device });
 
 exactly<[rows: number, cols: number]>()(A.shape);
 exactly<number[][][]>()(await B.toArray());
@@ -112,8 +118,8 @@ zeros(2, { out: v, ...f64 });
 np.sort(z);
 // @ts-expect-error: nor can they become real
 np.astype(z, Float32Array);
-// @ts-expect-error: indices are integers
-np.take(A, v);
+// @ts-expect-error: indices are real
+np.take(A, z);
 // @ts-expect-error: two ranks
 np.concat([v, A]);
 // @ts-expect-error: text in a hole

@@ -32,5 +32,5 @@ exactly<{ gpuTimeMs?: number }>()(await (await record(device, () => relu(device,
 await daxpy(device, 4, 1, x, 1, x, 1);
 // @ts-expect-error: host and GPU operands mixed
 await sdot(device, 4, x, 1, host, 1);
-// @ts-expect-error: no such axis
-await nn.softmax(device, A, { axis: 2 });
+// @ts-expect-error: an axis is a number
+await nn.softmax(device, A, { axis: "rows" });

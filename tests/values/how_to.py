@@ -1,0 +1,45 @@
+"""Writes how_to.json: NumPy's answer to each call in the middle column of docs/how-to.md. python3 tests/values/how_to.py"""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+from numpy.linalg import matrix_rank, pinv, qr
+from scipy.linalg import lu_factor, lu_solve
+from scipy.special import erf, softmax
+
+INPUTS = {
+    "A": [[2, 7, -1], [1, 3, 4], [5, -2, 6]],
+    "B": [[1, 0, 2], [-3, 1, 1], [4, 5, -2]],
+    "S": [[4, 1, -1], [1, 6, 2], [-1, 2, 9]],
+    "x": [0.5, -2, 3],
+    "y": [3, 1, -4],
+    "data": [1, 2, 3, 4],
+    "indices": [2, 0],
+}
+
+# What is no expression of NumPy's.
+SPELT_OUT = {
+    "x += y": "x + y",
+    "F.linear(x, A, y)": "A @ x + y",
+    "F.relu(x)": "np.maximum(x, 0)",
+    "F.gelu(x)": "x * (1 + erf(x / np.sqrt(2))) / 2",
+    "x.softmax(-1)": "softmax(x)",
+    "x.topk(2)": "(np.sort(x)[::-1][:2], np.argsort(-x)[:2])",
+}
+
+
+def answer(call: str) -> list:
+    names = {name: np.array(values, float) for name, values in INPUTS.items()}
+    names |= {"data": np.float32(INPUTS["data"]).tobytes(), "indices": INPUTS["indices"], "rng": np.random.default_rng(1)}
+    found = eval(SPELT_OUT.get(call, call), globals(), names)
+    parts = map(np.asarray, found if isinstance(found, tuple) else [found])
+    return [{"shape": part.shape, "values": part.ravel().tolist()} for part in parts]
+
+
+page = (Path(__file__).parents[2] / "docs/how-to.md").read_text()
+rows = [line.split(" | ") for line in page.splitlines() if line.startswith("| ")]
+calls = [call for _, theirs, ours in rows if ours.startswith("`") for call in re.findall(r"`(.*?)`", theirs)]
+values = {"inputs": INPUTS, "answers": {call: answer(call) for call in calls}}
+Path(__file__).with_suffix(".json").write_text(json.dumps(values, separators=(",", ":")) + "\n")
