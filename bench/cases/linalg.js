@@ -249,6 +249,7 @@ export const LINALG = [
     trial({ name, n: 2048, isDouble: true }, "f64 2048", ["torch", "numpy"], [{ least: 4, of: "numpy" }]),
   ),
   ...BATCHES,
+  ...["solve", "inv"].flatMap((name) => trial({ name, n: 4, count: 100_000 }, "f32, 100,000 of 4 × 4", [], [])),
 ];
 
 /** @type {Summary} */

@@ -10,7 +10,7 @@ import { AHEAD_OF_WEB_PEERS, BYTES, bf16, check, f32, f64, MIB, POSITIVE, stream
 
 /** @import { Case, Operand, Trial } from "./case.js" */
 
-const { array, astype, cumsum, expr, scope, sort } = math;
+const { array, astype, cumsum, expr, scope, sort, take } = math;
 const [N, SIDE] = [BYTES / 4, 8192];
 
 /** @type {(...shape: number[]) => Operand} */
@@ -115,17 +115,25 @@ function argmax(length, element) {
   return best;
 }
 
+/** @type {Summary} */
+const mean = (length, element) => sum(length, element) / length;
+
+/** @type {Summary} */
+const variance = (length, element) => mean(length, (at) => element(at) ** 2) - mean(length, element) ** 2;
+
 /**
  * Each with its answer, its call in TensorFlow.js, and its names in jax-js and PyTorch.
  * @type {Record<string, [Summary, (tf: any, x: any, axis?: number) => any, string, string]>}
  */
 const REDUCTIONS = {
   sum: [sum, (tf, x, axis) => tf.sum(x, axis), "sum", "sum("],
-  variance: [
-    (length, element) => sum(length, (at) => element(at) ** 2) / length - (sum(length, element) / length) ** 2,
-    (tf, x, axis) => tf.moments(x, axis).variance,
-    "var_",
-    "var(correction=0, ",
+  mean: [mean, (tf, x, axis) => tf.mean(x, axis), "mean", "mean("],
+  variance: [variance, (tf, x, axis) => tf.moments(x, axis).variance, "var_", "var(correction=0, "],
+  std: [
+    (length, element) => Math.sqrt(variance(length, element)),
+    (tf, x, axis) => tf.sqrt(tf.moments(x, axis).variance),
+    "std",
+    "std(correction=0, ",
   ],
   norm: [
     (length, element) => Math.sqrt(sum(length, (at) => element(at) ** 2)),
@@ -174,6 +182,16 @@ const ALONG_AXES = DIRECTIONS.flatMap(({ label, axis, start, step }) => {
     torch: axis === undefined ? "A.view(-1).cumsum(0)" : `A.cumsum(${axis})`,
   });
 });
+
+/** @type {Case} */
+const TAKE = {
+  name: "take of every row",
+  ...streaming(2 * BYTES, 0.8),
+  operands: { A: f32(SIDE, SIDE), indices: { ...u32(SIDE), counts: true }, result: f32(SIDE, SIDE) },
+  output: "result",
+  expected: (i, { A }) => A(i),
+  ferroblas: (_, { A, indices }) => take(A, indices, { axis: 0 }),
+};
 
 const LONG = 2 ** 24;
 
@@ -281,6 +299,7 @@ export const MATH = [
   ...SMALL,
   ...ELEMENTWISE,
   ...ALONG_AXES,
+  TAKE,
   // Each loop is written out, so that the engine compiles the function into it.
   ...elementary("exp", 0, (x, out) => {
     for (let i = 0; i < x.length; i++) out[i] = Math.exp(x[i]);
