@@ -31,7 +31,27 @@ test("Node says what to install, and then works", () => {
   checkFirstExample(app);
 });
 
-test("the tarball has no install script", () => {
+test("without a Vulkan driver, Node says what to install", { skip: process.platform !== "linux" }, () => {
+  const code = 'import { init } from "ferroblas"; await init().catch(({ message }) => console.log(message));';
+  const said = app.run(
+    "env",
+    "VK_DRIVER_FILES=/none",
+    "VK_ICD_FILENAMES=/none",
+    "node",
+    "--input-type=module",
+    "-e",
+    code,
+  );
+  assert.match(said, /No WebGPU adapter found. It needs a Vulkan driver.*mesa-vulkan-drivers/);
+});
+
+test("the tarball has no install script, and installs without a warning", () => {
+  const { scripts } = JSON.parse(readFileSync(join(app.folder, "node_modules/ferroblas/package.json")));
+  // Some releases of npm warn of `prepare` too, though they do not run it.
+  assert.deepStrictEqual(
+    Object.keys(scripts).filter((name) => /^((pre|post)?install|prepare)$/.test(name)),
+    [],
+  );
   const { packages } = JSON.parse(readFileSync(join(app.folder, "package-lock.json")));
   assert.deepStrictEqual(
     Object.values(packages).filter(({ hasInstallScript }) => hasInstallScript),
