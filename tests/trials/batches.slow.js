@@ -104,11 +104,29 @@ for (const name of ["cholesky", "inv", "det", "eigvalsh", "pinv"]) {
   });
 }
 
+test("LAPACK's own LU obeys the status of each matrix", async () => {
+  const [given, factors] = [
+    [1, 2, 4, 4],
+    [4, 4, 0.25, 1],
+  ];
+  const data = [Float32Array.of(...given, ...given), new Uint32Array(4), new Uint32Array(2), Uint32Array.of(1, 0)];
+  const [A, pivots, info, status] = data.map((one) => trials.GpuVector.from(device, one));
+  const first = [A.subarray(0, 4).asMatrix(2, 2), 2, pivots.subarray(0, 2), info.subarray(0, 1)];
+  for (const array of [A, pivots, info, status]) makeBatch(array, 2);
+  obey(device, status.subarray(0, 1));
+  const calls = await spy(device, ["createShaderModule"], () => trials.sgetrf(device, 2, 2, ...first));
+  obey(device);
+  codes.push(...calls.createShaderModule.map(([{ code }]) => code));
+  makeBatch(A, 1);
+  same(await A.read(), [...given, ...factors]);
+});
+
 test("those calls have run every kernel, and read every format, with a batch and a status", () => {
   const guarded = codes.filter((code) => code.includes("const BATCHED = true;") && code.includes("params.status"));
-  const wanted = Object.keys(SHADER_FILES).filter(
-    (file) => /^fn run\(/m.test(SHADER_FILES[file]) || file.includes("formats/"),
-  );
+  const wanted = Object.keys(SHADER_FILES)
+    .filter((file) => /^fn run\(/m.test(SHADER_FILES[file]) || file.includes("formats/"))
+    // That one makes a single report for a whole batch.
+    .filter((file) => !file.endsWith("report_failure.wgsl"));
   assert.ok(wanted.length > 10);
   assert.deepStrictEqual(
     wanted.filter((file) => !guarded.some((code) => code.includes(`// ${file}\n`))),
