@@ -54,11 +54,11 @@ async function firstFile(folder) {
     if (file) return [path, file];
   }
   const path = folder.chosen ?? onlyWeightsIn(folder);
+  const file = await needed(folder, path);
   // One shard stands for the whole model.
   const indexPath = path.replace(/-\d+-of-\d+\.safetensors$/, ".safetensors.index.json");
-  const index = indexPath !== path && (await needed(folder, path)) && (await folder.open(indexPath));
-  if (index) return [indexPath, index];
-  return [path, await needed(folder, path)];
+  const index = indexPath !== path && (await folder.open(indexPath));
+  return index ? [indexPath, index] : [path, file];
 }
 
 /**

@@ -69,11 +69,23 @@ const STRING_OR_SPECIAL = /"[^"\\]*(?:\\.[^"\\]*)*"|Infinity|NaN/g;
 const NOT_A_NUMBER = "\0NaN";
 const SPELLINGS = new Map(Object.entries({ Infinity: "1e999", NaN: JSON.stringify(NOT_A_NUMBER) }));
 
+/**
+ * Plain JSON is tried first, since looking for those words in a large tokenizer takes half as long again as parsing it.
+ * @param {string} text
+ */
+function parseAsPythonWrites(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const plain = text.replace(STRING_OR_SPECIAL, (found) => SPELLINGS.get(found) ?? found);
+    return JSON.parse(plain, (_, value) => (value === NOT_A_NUMBER ? Number.NaN : value));
+  }
+}
+
 /** @type {(file: { name: string }, text: string) => any} */
 export function parseJson(file, text) {
   try {
-    const plain = text.replace(STRING_OR_SPECIAL, (found) => SPELLINGS.get(found) ?? found);
-    return JSON.parse(plain, plain === text ? undefined : (_, value) => (value === NOT_A_NUMBER ? Number.NaN : value));
+    return parseAsPythonWrites(text);
   } catch (cause) {
     throw badFile(file, `is truncated, or is not JSON: ${/** @type {Error} */ (cause).message}`, cause);
   }
