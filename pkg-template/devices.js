@@ -85,7 +85,6 @@ function choose(given) {
   if (!devices.has(device)) device.lost.then(() => forget(device));
   devices = new Map([[device, { info: device.adapterInfo ?? {} }], ...devices]);
   chosen = device;
-  return device;
 }
 
 /** @param {InitOptions} options */

@@ -1,6 +1,6 @@
 // Checks the options of the functions that take seconds, report their progress and can be stopped.
 
-import { invalid, summary } from "./errors.js";
+import { checkOptionNames, invalid, summary } from "./errors.js";
 
 /**
  * @param {any} options
@@ -8,9 +8,7 @@ import { invalid, summary } from "./errors.js";
  */
 export function checkProgressOptions(options, own = []) {
   if (typeof options !== "object") throw invalid(`options must be an object; received ${summary(options)}`);
-  const names = [...own, "onProgress", "signal"];
-  const unknown = Object.keys(options).find((name) => !names.includes(name));
-  if (unknown !== undefined) throw invalid(`there is no option ${summary(unknown)}; it has ${names.join(", ")}`);
+  checkOptionNames(options, [...own, "onProgress", "signal"]);
   const { onProgress, signal } = options;
   if (onProgress !== undefined && typeof onProgress !== "function")
     throw invalid(`onProgress must be a function; received ${summary(onProgress)}`);

@@ -134,6 +134,11 @@ impl Dtype {
         matches!(self, Self::F64 | Self::C64)
     }
 
+    /// The gap between 1 and the next number, in the precision that it is computed in.
+    pub fn epsilon(self) -> f64 {
+        if self.is_double() { f64::EPSILON } else { f32::EPSILON.into() }
+    }
+
     /// The type of a real part.
     pub fn real(self) -> Self {
         match self {

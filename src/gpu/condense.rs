@@ -88,7 +88,9 @@ impl Trail {
         let kept = self.events.iter().rposition(is_long).map_or(0, |last| last + 1);
         let mut origins = Origins::default();
         self.events[kept..].iter().for_each(|event| origins.follow(event));
-        if let Some(calls) = origins.as_calls().filter(|_| kept < self.events.len()) {
+        if kept < self.events.len()
+            && let Some(calls) = origins.as_calls()
+        {
             let flow = Rc::new(Flow::Program(calls));
             self.events.truncate(kept);
             self.events.push(Event::Run(Run { flow, submit: Rc::default(), other_causes: vec![], verdicts: vec![] }));

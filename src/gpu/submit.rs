@@ -37,7 +37,6 @@ pub struct Submit {
     /// The pipelines that were not known to work when their plans were added.
     pub awaited: Vec<Rc<Pipeline>>,
     dispatches: u32,
-    verdicts: u32,
     pub cost: u64,
     /// The ids of buffers that may make WebGPU drop the whole submit; see `Buffer::is_risky`.
     pub risks: Vec<u32>,
@@ -89,7 +88,7 @@ impl Submit {
         run: &mut Run,
         compiling: Option<Rc<Mark>>,
     ) -> usize {
-        let (mut next, first_verdict) = (first, self.verdicts);
+        let (mut next, first_verdict) = (first, self.verdict_count());
         for dispatch in &plan.dispatches[first..] {
             if self.dispatches == MAX_DISPATCHES || self.dispatches > 0 && self.cost + dispatch.cost > max_cost {
                 break;
@@ -97,8 +96,7 @@ impl Submit {
             if let Some(explain) = dispatch.explain.clone() {
                 let mark = Rc::<Mark>::default();
                 run.verdicts.push(mark.clone());
-                self.outcome.verdicts.push(Verdict { place: self.verdicts, mark, explain });
-                self.verdicts += 1;
+                self.outcome.verdicts.push(Verdict { place: self.verdict_count(), mark, explain });
             }
             self.dispatches += 1;
             self.cost += dispatch.cost;
@@ -141,9 +139,13 @@ impl Submit {
         place
     }
 
+    fn verdict_count(&self) -> u32 {
+        self.outcome.verdicts.len() as u32
+    }
+
     /// The room that it takes on a sheet, for its receipt and its verdicts.
     pub fn outcome_bytes(&self) -> u64 {
-        LINE_BYTES * u64::from(1 + self.verdicts)
+        LINE_BYTES * u64::from(1 + self.verdict_count())
     }
 
     /// Without those of a plan that has failed already, so that a shader that did not compile takes no other call down.

@@ -3,7 +3,7 @@
 //! compute, which is how α and β, biases and activations need no pass of their own.
 
 use super::{Factor, Operand};
-use crate::array::View;
+use crate::array::{Dtype, View};
 use crate::gpu::Explain;
 use crate::shaders::formulas::{blas, moves};
 use crate::shaders::{Definition, Function};
@@ -24,6 +24,11 @@ pub enum Input {
 
 pub fn scalar(factor: &Factor) -> Input {
     Input::Scalar(factor.clone())
+}
+
+/// One u32 for all elements.
+pub fn integer(value: u32) -> Input {
+    Input::Scalar(Factor::Known(Dtype::U32, [value, 0, 0, 0]))
 }
 
 pub fn read(view: &View) -> Input {

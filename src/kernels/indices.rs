@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Factor;
-use super::formula::{Input, read};
+use super::formula::{integer, read};
 use super::map::Map;
 use crate::array::{Dtype, View};
 use crate::call::number_text;
@@ -42,13 +41,9 @@ impl Bounds {
         Rc::new(move |[index, ..]| self.refusal(index.into(), 0.0))
     }
 
-    pub fn count_as_input(self) -> Input {
-        Input::Scalar(Factor::Known(Dtype::U32, [self.count, 0, 0, 0]))
-    }
-
     fn apply(self, work: &mut Work, function: &'static Function<2, 1>, explain: Explain, given: &View) -> Result<View> {
         let out = View::scratch(work, Dtype::U32, given.shape(), given.batch.count)?;
-        let formula = function.writing([read(given), self.count_as_input()], [&out]).reporting(explain);
+        let formula = function.writing([read(given), integer(self.count)], [&out]).reporting(explain);
         Map { pack: 1, ..Map::new(given.dtype) }.run(work, formula)?;
         Ok(out)
     }

@@ -5,7 +5,7 @@ use crate::array::Dtype::{F32, F32x2, U32x4};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::kernels::formula::{Input, by_column, read, scalar};
+use crate::kernels::formula::{Input, by_column, integer, read, scalar};
 use crate::kernels::indices::Bounds;
 use crate::kernels::reduce::{Reduction, Terms, reduce, reduce_and_spread};
 use crate::kernels::{Factor, Formula};
@@ -43,7 +43,7 @@ pub fn softmax_cross_entropy(
     grad: Option<&View>,
 ) -> Result {
     let bounds = Bounds::or_none("softmaxCrossEntropy: the label", logits.cols);
-    let formula = LABEL_LOSS.writing([Input::Value, read(labels), bounds.count_as_input()], [loss]);
+    let formula = LABEL_LOSS.writing([Input::Value, read(labels), integer(bounds.count)], [loss]);
     let labels = labels.broadcast(logits.shape());
     let reduction = Reduction { helpers: const { &[&SOFTMAX] }, ..Reduction::merged(&LABELLED, F32, U32x4) };
     let terms = Terms::pairs(logits, &labels);

@@ -1,18 +1,14 @@
 //! Summaries of each row of a matrix. Every `out` has an element for each row.
 
 use super::expression::{Expression, code_of};
-use crate::array::Dtype::{F32, F32x2, F64, U32, U32x4};
+use crate::array::Dtype::{F32, F32x2, F64, U32x4};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Factor;
-use crate::kernels::formula::{Input, read};
+use crate::kernels::formula::{Input, integer, read};
 use crate::kernels::reduce::{Reduction, Terms, reduce};
 use crate::shaders::reductions::{self, extreme, means_f32, means_f64, scaled_moments};
-
-fn flag(value: bool) -> Input {
-    Input::Scalar(Factor::real(U32, u8::from(value).into()))
-}
 
 pub fn means(work: &mut Work, x: &View, out: &View) -> Result {
     if out.dtype.is_complex() {
@@ -26,7 +22,7 @@ pub fn means(work: &mut Work, x: &View, out: &View) -> Result {
         ),
         _ => (
             Reduction::new([&reductions::MEANS_F64, &reductions::ELEMENTS], F64, U32x4),
-            means_f64::MEAN_OF.writing([Input::Value, count, flag(false)], [out]),
+            means_f64::MEAN_OF.writing([Input::Value, count, integer(false.into())], [out]),
         ),
     };
     reduce(work, reduction, &Terms::of(x), &formula)
@@ -44,7 +40,7 @@ pub fn spreads(work: &mut Work, x: &View, freedom: f64, is_root: bool, out: &Vie
         both.apply(work, code_of(if is_root { "hypot" } else { "+" }))?;
         return both.store(work, 0, out);
     }
-    let inputs = [Input::Value, Input::Scalar(Factor::real(out.dtype, freedom)), flag(is_root)];
+    let inputs = [Input::Value, Input::Scalar(Factor::real(out.dtype, freedom)), integer(is_root.into())];
     // In f32 memory sets the speed, so it is read only once.
     if out.dtype == F32 {
         let firsts = x.arranged(x.shape(), (x.row_stride, 0));

@@ -9,10 +9,10 @@ use super::{Product, gemm};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
+use crate::kernels::Formula;
 use crate::kernels::binder::Launch;
-use crate::kernels::formula::{Input, scalar};
+use crate::kernels::formula::{Input, integer};
 use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
-use crate::kernels::{Factor, Formula};
 use crate::shaders::sliced::{EXPONENTS, FIELDS, FINISH, PACKED_DIGITS, PEAKS, SLICE, WIDE_DIGITS, sums};
 use crate::shaders::{BAND, Source};
 use crate::tuning::{Choice, PackedDot, Tuning};
@@ -146,8 +146,7 @@ impl Digits {
         let levels = (1..=slices).map(|count| (0..count, slices - count..slices, self.bits * (slices - count)));
         for (of_a, of_b, shift) in levels.chain([(slices..slices + 1, slices..slices + 1, 64)]) {
             let rows = |digits: &View, slices: Range<u32>| digits.row_range(slices.start * words..slices.end * words);
-            let whole = |value: u32| scalar(&Factor::real(Dtype::U32, value.into()));
-            let inputs = [Input::Value, whole(shift), whole((!std::mem::take(&mut fresh)).into())];
+            let inputs = [Input::Value, integer(shift), integer((!std::mem::take(&mut fresh)).into())];
             let product = Product {
                 band,
                 term_cost,

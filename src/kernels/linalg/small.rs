@@ -156,8 +156,7 @@ pub fn careful_cholesky(work: &mut Work, a: &View, surveys: bool, out: &View, in
 
 /// See shaders/linalg/small/survey.wgsl.
 pub fn survey(work: &mut Work, a: &View, turned: &View, expected: u32, survey: &View, out: &View) -> Result {
-    let teams = Teams { side: 1, ..Teams::by_column(a.dtype, a.batch.count, a.shape()) };
-    let teams = Teams { size: side_for(a.cols), together: THREADS.div_ceil(side_for(a.cols)), ..teams };
+    let teams = Teams { side: 1, shape: a.shape(), ..Teams::by_column(a.dtype, a.batch.count, (1, side_for(a.cols))) };
     let mut launch = teams.launch("small survey", 1, &[&SURVEY, &small::SURVEY]);
     launch.param("expected", expected).read("a", a, false).read("turned", turned, false);
     teams.run(work, launch.write("survey", survey, false).write("out", out, false), 4 * a.len())

@@ -3,7 +3,7 @@
 use crate::array::{Band, Banded, Dtype, View, regroup};
 use crate::error::Result;
 use crate::gpu::{Explain, Work};
-use crate::kernels::formula::{Input, read, scalar};
+use crate::kernels::formula::{Input, integer, read, scalar};
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::linalg::{helpers, report_failure};
 use crate::kernels::map::Map;
@@ -26,7 +26,7 @@ pub fn words(work: &mut Work, count: u32) -> Result<View> {
 }
 
 pub fn word(value: i32) -> Input {
-    scalar(&Factor::Known(Dtype::U32, [value as u32, 0, 0, 0]))
+    integer(value as u32)
 }
 
 pub fn number(dtype: Dtype, value: f64) -> Input {

@@ -59,8 +59,7 @@ const ROOTS_OF_LONGER_SIDE: f64 = 2.0;
 
 fn default_rcond(a: &View) -> f64 {
     let [short, long] = [a.rows.min(a.cols), a.rows.max(a.cols)].map(f64::from);
-    let epsilon = if a.dtype.is_double() { f64::EPSILON } else { f32::EPSILON.into() };
-    epsilon * short.max(long.min(ROOTS_OF_LONGER_SIDE * long.sqrt()))
+    a.dtype.epsilon() * short.max(long.min(ROOTS_OF_LONGER_SIDE * long.sqrt()))
 }
 
 impl Truncated {

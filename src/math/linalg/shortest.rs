@@ -37,8 +37,7 @@ impl Basis {
         let columns = Scaled::by_column_after(work, vectors, row_powers, Range::Unit, count)?;
         let (gram, info) = (room(work, dtype, (k, k), count)?, words(work, count)?);
         product(work, &columns.view.adjoint(), &columns.view, false, Formula::store(&gram))?;
-        let epsilon = if dtype.is_double() { f64::EPSILON } else { f32::EPSILON.into() };
-        let factor = number(dtype.real(), 1.0 + RAISE * f64::from(k + 1) * epsilon);
+        let factor = number(dtype.real(), 1.0 + RAISE * f64::from(k + 1) * dtype.epsilon());
         apply(work, dtype, shortest::RAISED.updating([factor], [&gram.diagonal()]))?;
         let gram = cholesky::triangles(&cholesky::factor(work, &gram, &info)?);
         Ok(Self { columns, gram, info })
@@ -98,11 +97,11 @@ impl Spaces<'_> {
         let (rest, step) =
             (room(work, c.dtype, c.shape(), c.batch.count)?, room(work, x.dtype, x.shape(), x.batch.count)?);
         super::fill_with(work, x, 0.0)?;
-        for round in 0..=ROUNDS {
-            product(work, &rows.adjoint(), x, true, arithmetic::TAKEN_FROM.writing([Input::Value, read(c)], [&rest]))?;
-            if round == ROUNDS {
-                break;
-            }
+        let find_rest = |work: &mut Work| {
+            product(work, &rows.adjoint(), x, true, arithmetic::TAKEN_FROM.writing([Input::Value, read(c)], [&rest]))
+        };
+        for _ in 0..ROUNDS {
+            find_rest(work)?;
             let z =
                 Scaled::by_column_after(work, &rest, &basis.columns.power.transposed(), Range::Unit, c.batch.count)?;
             basis.solve(work, &z.view)?;
@@ -117,6 +116,7 @@ impl Spaces<'_> {
             apply(work, x.dtype, sum::SUM_OF.updating([read(&step)], [x]))?;
         }
         // Whatever is still missing of the fit is made up as in the scaled unknowns.
+        find_rest(work)?;
         product(work, &rows, &rest, true, sum::SUM_OF.updating([Input::Value], [x]))
     }
 }

@@ -215,8 +215,8 @@ pub fn matrix_rank(call: &mut Call) -> Result {
 
 pub fn eigh(call: &mut Call, with_vectors: bool) -> Result {
     let problem = Problem::square(call, "A", Job::Eigen)?.with_info(call)?;
-    let (Problem { rows: n, dtype, .. }, lower) = (&problem, call.choice("lower")?);
-    let (n, dtype) = (*n, *dtype);
+    let Problem { rows: n, dtype, .. } = problem;
+    let lower = call.choice("lower")?;
     let out = match with_vectors {
         true => problem.results(call, &[(Each::Vector(n), dtype.real()), (Each::Matrix(n, n), dtype)])?,
         false => vec![problem.result(call, Each::Vector(n), dtype.real())?],
