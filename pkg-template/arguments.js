@@ -1,7 +1,16 @@
 // Encodes a call's arguments for src/call/arguments.rs. They cross into wasm as one list of numbers,
 // which is several times quicker than wasm asking for each property.
 
-import { blank, checkAttached, DTYPES, dtypeOfArray, dtypeOfCode, fromBytes, toBytes } from "./arrays/dtypes.js";
+import {
+  blank,
+  checkAttached,
+  DTYPES,
+  dtypeOfArray,
+  dtypeOfCode,
+  fromBytes,
+  isPlainList,
+  toBytes,
+} from "./arrays/dtypes.js";
 import { Region } from "./arrays/region.js";
 import { summary } from "./errors.js";
 import { Kind, WORDS } from "./generated/tables.js";
@@ -10,22 +19,30 @@ import { noteOperand } from "./recording.js";
 /** @import { Dtype, HostArray } from "./arrays/dtypes.js" */
 
 /**
- * An array that a function of `math` allocated, by the id of its buffer. It is row-major.
+ * An array that a primitive allocated, by the id of its buffer. It is row-major.
  * @typedef {{ id: number, code: number, shape: number[] }} NewArray
  */
 
-const MAX_LIST = 1024;
+const MAX_LIST = 4096;
+
+/** The steps of an expression, as src/call/operands.rs reads them. */
+export class Steps {
+  /** @param {number[]} numbers */
+  constructor(numbers) {
+    this.numbers = numbers;
+  }
+}
 
 export class Arguments {
   /**
-   * Eight for each value: its kind, its element type, and six that depend on the kind, as `#describe` lists them.
-   * wasm-bindgen copies a plain array just as it does a typed one.
+   * For each value: its kind, how many numbers describe it, and those. wasm-bindgen copies a plain array just as it does
+   * a typed one.
    * @type {any}
    */
   numbers = [];
 
-  /** @type {NewArray[] | undefined} */
-  results;
+  /** @type {NewArray[]} */
+  results = [];
 
   /**
    * @param {GPUDevice} device
@@ -37,40 +54,45 @@ export class Arguments {
     for (let at = 0; at < values.length; at++) this.#describe(device, values[at], at < given);
   }
 
-  /** @type {(kind: number, code?: number, first?: number, second?: number) => void} */
-  #add(kind, code = 0, first = 0, second = 0) {
-    this.numbers.push(kind, code, first, second, 0, 0, 0, 0);
+  /** @type {(device: GPUDevice, region: Region) => void} */
+  #addArray(device, region) {
+    noteOperand(region);
+    const [{ dtype, origin, shape, strides }, { numbers }] = [region, this];
+    const id = region.device === device ? region.bufferId : -1;
+    const start = numbers.push(Kind.array, 0);
+    numbers.push(dtype.code, id, origin, region.lda, Number(region.columnMajor));
+    for (let axis = 0; axis < shape.length; axis++) numbers.push(shape[axis], strides[axis]);
+    numbers[start - 1] = numbers.length - start;
   }
 
-  /** @type {(device: GPUDevice, value: unknown, mayBeList: boolean) => void} */
-  #describe(device, value, mayBeList) {
-    if (typeof value === "number") return this.#add(Kind.number, 0, value);
-    if (typeof value === "string") return this.#add(Kind.word, 0, WORDS.indexOf(value));
-    if (typeof value === "boolean") return this.#add(Kind.flag, 0, Number(value));
-    if (value === undefined) return this.#add(Kind.absent);
-    const region = Region.of(value);
-    if (region) {
-      noteOperand(region);
-      const { kind, dtype, rows, cols, origin, columnMajor } = region;
-      const step = kind === Kind.batch ? region.matrices : region.step;
-      const id = region.device === device ? region.bufferId : -1;
-      return void this.numbers.push(kind, dtype.code, rows, cols, origin, step, Number(columnMajor), id);
+  /** @type {(device: GPUDevice, value: unknown, isOutermost: boolean) => unknown} */
+  #describe(device, value, isOutermost) {
+    const { numbers } = this;
+    if (typeof value === "number") return numbers.push(Kind.number, 1, value);
+    if (typeof value === "string") return numbers.push(Kind.word, 1, WORDS.indexOf(value));
+    if (typeof value === "boolean") return numbers.push(Kind.flag, 1, Number(value));
+    if (value === undefined) return numbers.push(Kind.absent, 0);
+    if (value instanceof Steps) return numbers.push(Kind.steps, value.numbers.length, ...value.numbers);
+    if (isPlainList(value) && value.length <= MAX_LIST) {
+      // Nothing takes a list within a list, and one may contain itself.
+      if (!isOutermost) return numbers.push(Kind.list, 2, 0, 0);
+      numbers.push(Kind.list, 2, this.values.length, value.length);
+      return this.values.push(...value);
     }
+    const region = Region.of(value);
+    if (region) return this.#addArray(device, region);
     const dtype = dtypeOfArray(value);
     if (dtype) {
       const array = /** @type {HostArray} */ (value);
       checkAttached(array);
-      return this.#add(Kind.host, dtype.code, Math.min(array.length, 2 ** 32 - 2));
+      return numbers.push(Kind.host, 2, dtype.code, Math.min(array.length, 2 ** 32 - 2));
     }
     for (const { Complex, code } of DTYPES) {
       if (!Complex || !(value instanceof Complex)) continue;
       const [re, im] = [value.re, value.im].map((part) => (typeof part === "number" ? part : Number.NaN));
-      return this.#add(Kind.complex, code, re, im);
+      return numbers.push(Kind.complex, 3, code, re, im);
     }
-    if (!mayBeList || !Array.isArray(value) || value.length > MAX_LIST) return this.#add(Kind.other);
-    const items = [...value];
-    this.#add(Kind.list, 0, items.length, this.values.length);
-    this.values.push(...items);
+    return numbers.push(Kind.other, 0);
   }
 
   /** @param {number} at */
@@ -81,7 +103,7 @@ export class Arguments {
   /** @param {number} at */
   summary(at) {
     const value = this.values[at];
-    if (Array.isArray(value) && value.length > MAX_LIST && !dtypeOfArray(value))
+    if (isPlainList(value) && value.length > MAX_LIST)
       return `a list of ${value.length}, which is over the limit of ${MAX_LIST}`;
     return Region.of(value)?.label ?? summary(value);
   }
@@ -128,8 +150,10 @@ export class Arguments {
     };
   }
 
-  /** @type {(id: number, code: number, rank: number, ...sizes: number[]) => void} */
-  addResult(id, code, rank, ...sizes) {
-    this.results = [...(this.results ?? []), { id, code, shape: sizes.slice(0, rank) }];
+  /** @type {(id: number, code: number, sizes: Uint32Array) => void} */
+  addResult(id, code, sizes) {
+    const shape = [];
+    for (const size of sizes) shape.push(size);
+    this.results.push({ id, code, shape });
   }
 }

@@ -31,6 +31,9 @@ export function raisedBy(call, error) {
   return failure(/** @type {ErrorCode} */ (code), isNamed ? message : `${call}: ${message}`, cause);
 }
 
+/** Whether a call that will give its name to any error is under way. The calls that it is composed of then give none. */
+let isWithinCall = false;
+
 /**
  * Runs the synchronous part of a call, and throws its errors as `raisedBy` makes them.
  * @template T
@@ -38,10 +41,14 @@ export function raisedBy(call, error) {
  * @param {() => T} action
  */
 export function during(call, action) {
+  if (isWithinCall) return action();
+  isWithinCall = call !== "";
   try {
     return action();
   } catch (error) {
     throw raisedBy(call, error);
+  } finally {
+    isWithinCall = false;
   }
 }
 

@@ -3,6 +3,7 @@
 export { BFloat16Array } from "./classes/BFloat16Array.js";
 export { Complex32, Complex32Array } from "./classes/Complex32.js";
 export { Complex64, Complex64Array } from "./classes/Complex64.js";
+export { GpuArray } from "./classes/GpuArray.js";
 export { GpuBatch } from "./classes/GpuBatch.js";
 export { GpuMatrix } from "./classes/GpuMatrix.js";
 export { GpuVector } from "./classes/GpuVector.js";

@@ -6,7 +6,7 @@ import { contextOf, ownDevice } from "./contexts.js";
 import { failure, invalid } from "./errors.js";
 import { Recorded } from "./generated/core.js";
 import { markOriginal, original } from "./proxies.js";
-import { noteOperands, perform } from "./recording.js";
+import { isGated, noteOperands, perform } from "./recording.js";
 
 /** Calls that `record` has checked and compiled. */
 export class Program {
@@ -58,6 +58,8 @@ export class Program {
 
   #start() {
     if (!this.#plan) throw failure("DESTROYED", "the program has been destroyed");
+    if (isGated())
+      throw invalid("a program cannot be run in a step of iterate that has until, which could not stop it");
     const context = contextOf(this.#device);
     this.#checkOperands();
     noteOperands(this.#operands);
@@ -84,7 +86,7 @@ export class Program {
     program.#plan?.free();
     program.#plan = undefined;
     program.#operands.clear();
-    for (const region of program.#arrays) region.destroy();
+    for (const region of program.#arrays) if (!region.isKept) region.destroy();
     program.#arrays.clear();
   }
 

@@ -13,6 +13,7 @@ import { refusal } from "./refusal.js";
  * @property {unknown[]} failures
  * @property {Set<Region>} operands
  * @property {Set<Region>} arrays The new ones that belong to the program.
+ * @property {boolean} [isGated] See `unlessSet`.
  * @property {Promise<any>} result What each recorded call returns.
  */
 
@@ -69,6 +70,24 @@ export function giveToProgram(region) {
 export const isOfRecording = (region) => recording?.arrays.has(region);
 
 export const isRehearsing = () => recording?.name === "prepare";
+
+export const isGated = () => recording?.isGated;
+
+/**
+ * Records calls that do nothing on a run where the one element of `gate` is not 0. They must not write to it.
+ * @type {(gate: Region, calls: () => void) => void}
+ */
+export function unlessSet(gate, calls) {
+  const [context, own] = [contextOf(gate.device), /** @type {Recording} */ (recording)];
+  context.setGate(gate.bufferId);
+  own.isGated = true;
+  try {
+    calls();
+  } finally {
+    context.setGate();
+    own.isGated = false;
+  }
+}
 
 /** @param {Set<Region>} regions */
 export function noteOperands(regions) {

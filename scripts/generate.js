@@ -45,7 +45,7 @@ export const moduleOf = (signatures) =>
  * @param {Signatures} signatures
  * @returns {[string, unknown, string][]}
  */
-function tables({ words, kinds, elementTypes, functions, steps }) {
+function tables({ words, kinds, elementTypes, primitives, steps }) {
   const plain = elementTypes.flatMap(({ code, name, bits, parts, block }) =>
     block ? [] : { code, name, bytes: bits / 8, parts },
   );
@@ -53,16 +53,14 @@ function tables({ words, kinds, elementTypes, functions, steps }) {
     block ? [[name, { code, bits, length: block[0], bytes: block[1] }]] : [],
   );
   const union = (/** @type {unknown[]} */ names) => names.map((name) => `"${name}"`).join(" | ");
-  /** @type {(table: string, names: string[]) => [string, unknown, string]} */
-  const numbered = (table, names) => [
-    table,
-    Object.fromEntries(names.map((name, code) => [name, code])),
-    `Record<${union(names)}, number>`,
-  ];
   return [
     ["WORDS", words, "string[]"],
-    numbered("Kind", kinds),
-    numbered("FUNCTIONS", functions),
+    ["Kind", Object.fromEntries(kinds.map((name, code) => [name, code])), `Record<${union(kinds)}, number>`],
+    [
+      "PRIMITIVES",
+      Object.fromEntries(primitives.map(({ name, id, params }) => [name, [id, params.length]])),
+      `Record<${union(primitives.map(({ name }) => name))}, [id: number, parameters: number]>`,
+    ],
     ["STEPS", steps, "[name: string, arity: number][]"],
     ["ELEMENT_TYPES", plain, "{ code: number; name: string; bytes: number; parts?: string }[]"],
     [

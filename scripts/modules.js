@@ -16,7 +16,7 @@ const APART = ["index.js", "generated/nn.js"];
 /** Each file of these folders stays a module, so that a program pays only for those that it uses. */
 const FILE_BY_FILE = ["math", "generated/routines"];
 /** Each of these folders becomes one module, since it is used whole or not at all. */
-const WHOLE = ["tune", "check", "weights"];
+const WHOLE = ["tune", "check", "weights", "io"];
 
 const isInLibrary = (/** @type {string} */ name) => IN_LIBRARY.test(name) && !APART.includes(name);
 /** @type {(from: string, to: string) => string} */

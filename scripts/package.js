@@ -38,6 +38,7 @@ export async function buildPackage(quick) {
   cpSync(join(core, "core_bg.wasm"), join(DIST, "ferroblas.wasm"));
   // The bundles include these. Hugging Face's packages share one licence.
   cpSync(join(ROOT, "node_modules/jsep/LICENSE"), join(DIST, "LICENSE-jsep"));
+  cpSync(join(ROOT, "node_modules/@zip.js/zip.js/LICENSE"), join(DIST, "LICENSE-zipjs"));
   cpSync(join(ROOT, "node_modules/@huggingface/hub/LICENSE"), join(DIST, "LICENSE-huggingface"));
 
   cpSync(GENERATED, join(DIST, "generated"), { recursive: true, filter: (path) => !/(\.js|snippets)$/.test(path) });

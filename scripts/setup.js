@@ -97,6 +97,13 @@ export function setUpJudges() {
   installDebianPackages(["spirv-tools", "g++"], "Install SPIRV-Tools and a C++ compiler: spirv-val and c++.");
 }
 
+/** Returns a Python that has NumPy. */
+export function setUpNumpy() {
+  const find = () => ["python3", "/usr/bin/python3"].find((python) => output(python, ["-c", "import numpy; print(1)"]));
+  if (!find()) installDebianPackages(["python3-numpy"], "Install Python 3 with NumPy, as python3.");
+  return String(find());
+}
+
 export function setUpWine() {
   if (onPath(["wine"]) && onPath(["x86_64-w64-mingw32-gcc"])) return;
   installDebianPackages(["wine", "wine64", "gcc-mingw-w64-x86-64-win32"], "Install Wine and MinGW-w64's gcc.");

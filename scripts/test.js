@@ -7,7 +7,16 @@ import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { IS_DEBIAN, setUpBrowsers, setUpJudges, setUpNetlib, setUpRust, setUpWebKit, setUpWine } from "./setup.js";
+import {
+  IS_DEBIAN,
+  setUpBrowsers,
+  setUpJudges,
+  setUpNetlib,
+  setUpNumpy,
+  setUpRust,
+  setUpWebKit,
+  setUpWine,
+} from "./setup.js";
 import { ROOT, run } from "./shell.js";
 
 /** Known answers for every kernel, and every shader before the other browsers' compilers. */
@@ -21,6 +30,7 @@ const QUICK = [
 const TOOLS = [
   [/tests.(netlib|lapack)\b/, setUpNetlib],
   [/portability/, setUpJudges],
+  [/tests.io\b/, setUpNumpy],
   [/dxc/, setUpWine],
   [/safari/, setUpWebKit],
 ];

@@ -10,6 +10,7 @@ import type { GpuMatrix } from "../classes/GpuMatrix.js";
 import type { GpuVector } from "../classes/GpuVector.js";
 import type { HalfArray } from "../classes/HalfArray.js";
 import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
+import type { OfUnknownRank } from "../math/types.js";
 `;
 
 /** For someone who meets BLAS's names in an editor. @type {[RegExp, string][]} */
@@ -42,11 +43,12 @@ function typeOf({ kind, values, host, takesBatch }, onHost, elementTypes) {
   const union = (/** @type {string[]} */ types) => [...new Set(types)].join(" | ");
   if (kind === "choice") return union(values.map((value) => `"${value}"`));
   if (kind === "scalar") return union([elementOf(values[0]), ...values.map((array) => `GpuVector<${array}>`)]);
-  const plain = { number: "number", flag: "boolean", axis: "0 | 1 | 2 | -1 | -2 | -3" }[kind];
+  const plain = { number: "number", flag: "boolean", axis: "number" }[kind];
   if (plain) return plain;
   if (kind === "host" || (host && onHost)) return union(values);
   const classes = { vector: ["GpuVector"], matrix: ["GpuMatrix"] }[kind] ?? ["GpuVector", "GpuMatrix"];
   if (takesBatch) classes.push("GpuBatch");
+  classes.push("OfUnknownRank");
   const isQuantised = (/** @type {string} */ array) => elementTypes.some(({ name, block }) => name === array && block);
   return union(
     values.flatMap((array) => (isQuantised(array) ? "QuantizedMatrix" : classes.map((name) => `${name}<${array}>`))),

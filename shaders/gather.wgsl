@@ -1,4 +1,5 @@
-// out[i] = table[indices[i]], a pack to a thread. An index out of range gives zeros.
+// out[i, j] = table[indices[i, j], j], a pack to a thread. The elements of a pack share their index.
+// An index out of range gives zeros.
 
 fn run(group: u32, thread: u32) {
   let packs = div_ceil(params.cols, PACK);
@@ -7,12 +8,12 @@ fn run(group: u32, thread: u32) {
   let i = select(id / packs, id % params.rows, DOWN);
   let j = select(id % packs, id / params.rows, DOWN) * PACK;
   if (i >= params.rows || j >= params.cols) { return; }
-  let row = load_indices(i, 0u);
+  let row = load_indices(i, j);
   if (row < params.table_rows && j + PACK <= params.cols) {
     store_pack_out(i, j, 1u, load_pack_table(row, j, 1u));
     return;
   }
-  if (j == 0u && (row != NO_INDEX || params.allows_none == 0u)) { checked_index(row, params.table_rows); }
+  is_in_table(row);
   for (var column = j; column < min(j + PACK, params.cols); column++) {
     var value = Scalar();
     if (row < params.table_rows) { value = load_table(row, column); }

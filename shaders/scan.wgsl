@@ -1,13 +1,21 @@
 // Running sums along rows. A team of threads, its *lanes*, takes one piece of a row, in rounds of RUN
 // elements for each lane. It starts from the sum of the pieces before, which an earlier launch with
-// TOTALS_ONLY has helped to find.
+// TOTALS_ONLY has helped to find. If it MULTIPLIES, "sum" stands for a product throughout.
+
+fn joined(a: Scalar, b: Scalar) -> Scalar {
+  if (MULTIPLIES) { return mul(a, b); }
+  return add(a, b);
+}
+
+// The sum of no terms.
+fn neutral() -> Scalar { return select(Scalar(), from_real(REAL_ONE), MULTIPLIES); }
 
 var<private> own: array<Scalar, RUN>;
 var<private> terms: array<Scalar, RUN>;
 var<workgroup> team_turns: array<array<atomic<u32>, 4>, select(1u, THREADS, TOTALS_ONLY)>;
 var<workgroup> team_sums: array<Scalar, THREADS>;
 
-// Fills `terms` with the elements from column j, taking those past the end as zeros, and `own` with their running sums.
+// Fills `terms` with the elements from column j, taking those past the end as neutral, and `own` with their running sums.
 fn sum_run(i: u32, j: u32) {
   if (j + RUN <= params.cols) {
     for (var p = 0u; p < PACKS; p++) { // unroll
@@ -18,13 +26,13 @@ fn sum_run(i: u32, j: u32) {
     }
   } else {
     for (var k = 0u; k < RUN; k++) { // unroll
-      terms[k] = Scalar();
+      terms[k] = neutral();
       if (j + k < params.cols) { terms[k] = load_x(i, j + k); }
     }
   }
-  var sum = Scalar();
+  var sum = neutral();
   for (var k = 0u; k < RUN; k++) { // unroll
-    sum = add(sum, terms[k]);
+    sum = joined(sum, terms[k]);
     own[k] = sum;
   }
 }
@@ -39,7 +47,7 @@ fn with_run(before: Turns, j: u32) -> Turns {
 
 fn store_run(i: u32, j: u32, start: Scalar, end: Scalar) {
   for (var k = 0u; k < RUN; k++) { // unroll
-    own[k] = add(start, own[k]);
+    own[k] = joined(start, own[k]);
   }
   if (!is_identical(own[RUN - 1u], end)) {
     let turns = with_run(Turns(), j);
@@ -71,7 +79,7 @@ fn sum_lanes(thread: u32, lane: u32, lanes: u32, value: Scalar) {
     workgroupBarrier();
     team_sums[thread] = sum;
     workgroupBarrier();
-    if ((lane & gap) != 0u) { sum = add(team_sums[(thread & ~(gap - 1u)) - 1u], sum); }
+    if ((lane & gap) != 0u) { sum = joined(team_sums[(thread & ~(gap - 1u)) - 1u], sum); }
   }
 }
 
@@ -85,7 +93,7 @@ fn run(group: u32, thread: u32) {
   let piece = min(team / params.rows, params.pieces);
   let first = piece * params.piece + lane * RUN;
 
-  var sum = Scalar();
+  var sum = neutral();
   if (!TOTALS_ONLY && piece > 0u && piece < params.pieces) { sum = load_before(i, piece - 1u); }
   // Nothing follows the last piece, so it may end anywhere.
   var end = Scalar();
@@ -97,14 +105,14 @@ fn run(group: u32, thread: u32) {
   for (var step = 0u; step < params.piece; step += lanes * RUN) {
     sum_run(i, first + step);
     if (TOTALS_ONLY) {
-      sum = add(sum, own[RUN - 1u]);
+      sum = joined(sum, own[RUN - 1u]);
       turns = with_run(turns, first + step);
     } else {
       sum_lanes(thread, lane, lanes, own[RUN - 1u]);
       let j = first + step;
-      let start = add(sum, select(team_sums[max(thread, 1u) - 1u], Scalar(), lane == 0u));
-      store_run(i, j, kept_within(start, end, j, turns), kept_within(add(sum, team_sums[thread]), end, j + RUN, turns));
-      sum = add(sum, team_sums[last]);
+      let start = joined(sum, select(team_sums[max(thread, 1u) - 1u], neutral(), lane == 0u));
+      store_run(i, j, kept_within(start, end, j, turns), kept_within(joined(sum, team_sums[thread]), end, j + RUN, turns));
+      sum = joined(sum, team_sums[last]);
     }
   }
   if (TOTALS_ONLY) {

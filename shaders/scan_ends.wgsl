@@ -23,5 +23,6 @@ fn part_within(sum: Real, end: Real, next: u32, turns: vec2u) -> Real {
 
 // `sum` is that of the terms before the place `next`.
 fn kept_within(sum: Scalar, end: Scalar, next: u32, turns: Turns) -> Scalar {
+  if (MULTIPLIES) { return sum; }
   return from_parts(part_within(re(sum), re(end), next, turns.xy), part_within(im(sum), im(end), next, turns.zw));
 }

@@ -22,6 +22,6 @@ mod call;
 
 mod compat;
 mod nn;
-mod numpy;
+mod primitives;
 
 mod js;

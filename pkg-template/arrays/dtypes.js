@@ -9,8 +9,9 @@ import { ELEMENT_TYPES } from "../generated/tables.js";
 import { isTypedArray } from "../realms.js";
 
 /**
- * @typedef {Float32Array | Float64Array | Complex32Array | Complex64Array | BFloat16Array | HalfArray | Uint32Array} HostArray
- * @typedef {Float32Array | Float64Array | BFloat16Array | HalfArray | Uint32Array} FlatArray
+ * @typedef {Uint32Array | Int32Array | Int16Array | Uint8Array | Uint8ClampedArray} IntegerArray
+ * @typedef {Float32Array | Float64Array | BFloat16Array | HalfArray | IntegerArray} FlatArray
+ * @typedef {FlatArray | Complex32Array | Complex64Array} HostArray
  */
 
 /**
@@ -19,6 +20,10 @@ import { isTypedArray } from "../realms.js";
  * @typedef {T extends Float32Array ? Float32ArrayConstructor
  *   : T extends Float64Array ? Float64ArrayConstructor
  *   : T extends Uint32Array ? Uint32ArrayConstructor
+ *   : T extends Int32Array ? Int32ArrayConstructor
+ *   : T extends Int16Array ? Int16ArrayConstructor
+ *   : T extends Uint8Array ? Uint8ArrayConstructor
+ *   : T extends Uint8ClampedArray ? Uint8ClampedArrayConstructor
  *   : T extends BFloat16Array ? typeof BFloat16Array
  *   : T extends HalfArray ? typeof HalfArray
  *   : T extends Complex32Array ? typeof Complex32Array
@@ -31,6 +36,10 @@ import { isTypedArray } from "../realms.js";
  * @typedef {C extends Float32ArrayConstructor ? Float32Array
  *   : C extends Float64ArrayConstructor ? Float64Array
  *   : C extends Uint32ArrayConstructor ? Uint32Array
+ *   : C extends Int32ArrayConstructor ? Int32Array
+ *   : C extends Int16ArrayConstructor ? Int16Array
+ *   : C extends Uint8ArrayConstructor ? Uint8Array
+ *   : C extends Uint8ClampedArrayConstructor ? Uint8ClampedArray
  *   : C extends typeof BFloat16Array ? BFloat16Array
  *   : C extends typeof HalfArray ? HalfArray
  *   : C extends typeof Complex32Array ? Complex32Array
@@ -43,6 +52,10 @@ import { isTypedArray } from "../realms.js";
  * @typedef {T extends Float32Array ? Float32Array<ArrayBuffer>
  *   : T extends Float64Array ? Float64Array<ArrayBuffer>
  *   : T extends Uint32Array ? Uint32Array<ArrayBuffer>
+ *   : T extends Int32Array ? Int32Array<ArrayBuffer>
+ *   : T extends Int16Array ? Int16Array<ArrayBuffer>
+ *   : T extends Uint8Array ? Uint8Array<ArrayBuffer>
+ *   : T extends Uint8ClampedArray ? Uint8ClampedArray<ArrayBuffer>
  *   : T} Fresh
  */
 
@@ -76,6 +89,10 @@ const CLASSES = {
   Float32Array,
   Float64Array,
   Uint32Array,
+  Int32Array,
+  Int16Array,
+  Uint8Array,
+  Uint8ClampedArray,
   BFloat16Array,
   HalfArray,
   Complex32Array,
@@ -120,6 +137,14 @@ export const widened = (array) =>
 
 /** @param {unknown} value */
 export const dtypeOfArray = (value) => DTYPES.find(({ Host }) => isArrayOf(value, Host));
+
+/**
+ * Arrays of complex numbers are lists too, but not plain ones.
+ * @param {unknown} value
+ * @returns {value is any[]}
+ */
+export const isPlainList = (value) =>
+  Array.isArray(value) && !(value instanceof Complex32Array || value instanceof Complex64Array);
 
 /** @param {any} Host */
 export function dtypeOfClass(Host) {

@@ -2,6 +2,7 @@
 
 import { MAX_OBJECTS } from "../classes/complex-array.js";
 import { failure, invalid } from "../errors.js";
+import { dense, laidOut } from "./views.js";
 
 /** @import { Region } from "./region.js" */
 
@@ -25,15 +26,14 @@ export function readItem(region) {
   return readAs("item", region, check, (flat) => flat[0]);
 }
 
-/** @param {Region} region */
+/** @type {(region: Region) => Promise<any>} */
 export function readNested(region) {
-  const { shape, rows, cols, goesByColumns } = region;
+  const { shape, goesByColumns } = region;
   const check = () => {
     if (shape.reduce((count, size) => count * Math.max(size, 1), 1) > MAX_OBJECTS)
       throw failure("TOO_LARGE", `plain lists hold at most ${MAX_OBJECTS} elements: use read()`);
   };
-  const strides =
-    shape.length === 1 ? [1] : [rows * cols, ...(goesByColumns ? [1, rows] : [cols, 1])].slice(-shape.length);
+  const { strides } = goesByColumns ? laidOut(shape, 0, true) : dense(shape);
   /** @type {(flat: ArrayLike<unknown>, axis: number, start: number) => unknown} */
   const nest = (flat, axis, start) =>
     axis === shape.length

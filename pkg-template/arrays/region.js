@@ -4,29 +4,28 @@ import { Arguments } from "../arguments.js";
 import { MAX_OBJECTS } from "../classes/complex-array.js";
 import { contextOf } from "../contexts.js";
 import { during, failure, invalid, summary } from "../errors.js";
-import { BLOCK_FORMATS, Kind } from "../generated/tables.js";
+import { BLOCK_FORMATS } from "../generated/tables.js";
 import { markOriginal, original } from "../proxies.js";
 import { isOfRecording, isRehearsing, perform, refuseIfRecording } from "../recording.js";
 import { blank, fromBytes, isArrayOf, toBytes } from "./dtypes.js";
 import { noteNewArray } from "./ownership.js";
+import { countOf } from "./shapes.js";
+import { dense, isDense, swapped } from "./views.js";
 
 /**
  * @import { Dtype, HostArray } from "./dtypes.js"
  * @import { Storage } from "./storage.js"
+ * @import { Geometry } from "./views.js"
  */
 
-/**
- * Where an array's elements are, counted in elements. A vector is one column.
- * @typedef {object} Geometry
- * @property {number} kind
- * @property {number} origin
- * @property {number} rows
- * @property {number} cols
- * @property {number} step A vector's stride or a matrix's leading dimension.
- * @property {boolean} columnMajor
- * @property {boolean} [isTransposed] Whether it is the transpose of what was made, which flips `columnMajor`.
- * @property {number} [matrices] How many a batch has. They lie end to end.
- */
+/** What messages call an array of one, two and three axes. */
+const CLASS_NAMES = [undefined, "GpuVector", "GpuMatrix", "GpuBatch"];
+
+/** @param {Geometry} geometry */
+function runsDownColumns({ shape, strides }) {
+  const last = shape.length - 1;
+  return last > 0 && shape[last] > 1 && shape[last - 1] > 1 && Math.abs(strides[last - 1]) < Math.abs(strides[last]);
+}
 
 /**
  * A map, rather than a private field, since several classes have a region.
@@ -54,6 +53,8 @@ export class Region {
   destroyed = false;
   isRecorded = false;
   belongsToProgram = false;
+  /** Whether `keep` has freed it from its scopes. */
+  isKept = false;
 
   /**
    * @param {Storage} storage
@@ -70,14 +71,11 @@ export class Region {
     this.root = root ?? this;
     this.device = storage.device;
 
-    this.kind = geometry.kind;
-    this.rows = geometry.rows;
-    this.cols = geometry.cols;
     this.origin = geometry.origin;
-    this.step = geometry.step;
-    this.columnMajor = geometry.columnMajor;
-    this.isTransposed = geometry.isTransposed ?? false;
-    this.matrices = geometry.matrices ?? 1;
+    this.shape = geometry.shape;
+    this.strides = geometry.strides;
+    this.columnMajor = geometry.columnMajor ?? runsDownColumns(geometry);
+    this.isMadeByColumns = geometry.isMadeByColumns ?? false;
     if (owns) noteNewArray(this);
   }
 
@@ -86,17 +84,20 @@ export class Region {
   }
 
   get count() {
-    return this.matrices * this.rows * this.cols;
+    return countOf(this.shape);
   }
 
   /** Whether `read` and `write` go column after column. They do only for a matrix that was made column-major. */
   get goesByColumns() {
-    return this.columnMajor && !this.isTransposed;
+    return this.columnMajor && this.isMadeByColumns;
   }
 
-  get shape() {
-    if (this.kind === Kind.vector) return [this.rows];
-    return this.kind === Kind.matrix ? [this.rows, this.cols] : [this.matrices, this.rows, this.cols];
+  /** The distance between a matrix's rows, or its columns if it is column-major. BLAS wants it no less than their length. */
+  get lda() {
+    const last = this.shape.length - 1;
+    if (last === 0) return 1;
+    const { shape, strides, columnMajor } = this;
+    return Math.max(Math.abs(strides[columnMajor ? last : last - 1]), shape[columnMajor ? last - 1 : last], 1);
   }
 
   get description() {
@@ -104,46 +105,25 @@ export class Region {
   }
 
   get label() {
-    const { name } = this.dtype;
-    if (this.kind === Kind.vector) return `a GpuVector of ${this.rows} (${name})`;
-    if (this.kind === Kind.batch) return `a ${this.shape.join(" × ")} GpuBatch (${name})`;
-    return `a ${this.rows} × ${this.cols} ${name in BLOCK_FORMATS ? "QuantizedMatrix" : "GpuMatrix"} (${name})`;
+    const [{ name }, sizes] = [this.dtype, this.shape.join(" × ")];
+    const kind = name in BLOCK_FORMATS ? "QuantizedMatrix" : (CLASS_NAMES[this.shape.length] ?? "GpuArray");
+    return this.shape.length === 1 ? `a ${kind} of ${sizes} (${name})` : `a ${sizes} ${kind} (${name})`;
   }
 
   /** @param {Geometry} geometry */
-  view(geometry) {
+  view({ origin, shape, strides, columnMajor, isMadeByColumns = this.isMadeByColumns }) {
     if (this.bufferId === 0) throw failure("DESTROYED", "the array has been destroyed");
+    const geometry = { origin, shape, strides, columnMajor, isMadeByColumns };
     return new Region(this.storage, this.dtype, geometry, { root: this.root });
   }
 
-  /** A view of a matrix, or of each in a batch. */
-  transposed() {
-    return this.view({
-      ...this,
-      rows: this.cols,
-      cols: this.rows,
-      columnMajor: !this.columnMajor,
-      isTransposed: !this.isTransposed,
-    });
-  }
-
-  /**
-   * A view of a part of a matrix or a batch, which is read in the same order.
-   * @type {(origin: number, rows: number, cols: number) => Region}
-   */
-  matrix(origin, rows, cols) {
-    return this.view({ ...matrixAt(origin, rows, cols, this.columnMajor, this.step), isTransposed: this.isTransposed });
-  }
-
-  /** A view of all the elements of a matrix or a batch, in the order of `read`. */
+  /** A view of all the elements, in the order of `read`. */
   flattened() {
-    const [outer, inner] = this.columnMajor ? [this.cols, this.rows] : [this.rows, this.cols];
-    const advice = "For a copy that has them so, use astype(x, x.dtype).asVector()";
-    if (outer > 1 && inner > 0 && this.step !== inner)
-      throw invalid(`asVector: the elements must be contiguous; lda is ${this.step}, not ${inner}. ${advice}`);
-    if (this.columnMajor !== this.goesByColumns && outer > 1 && inner > 1)
+    const advice = "For a copy that has them so, use reshape(-1)";
+    if (isDense(this.goesByColumns ? swapped(this) : this)) return this.view(dense([this.count], this.origin));
+    if (isDense(swapped(this)))
       throw invalid(`asVector: the elements must lie row after row, and those of a transpose do not. ${advice}`);
-    return this.view(vectorAt(this.origin, this.count, 1));
+    throw invalid(`asVector: the elements must be contiguous; the strides are ${this.strides.join(", ")}. ${advice}`);
   }
 
   /**
@@ -179,7 +159,7 @@ export class Region {
   initialise(data) {
     let bytes = toBytes(this.dtype, data, this.count);
     if (bytes.length % 4 !== 0) {
-      const padded = new Uint8Array(bytes.length + 2);
+      const padded = new Uint8Array(4 * Math.ceil(bytes.length / 4));
       padded.set(bytes);
       bytes = padded;
     }
@@ -216,49 +196,16 @@ export class Region {
   /** The core goes row after row. */
   #asArguments() {
     const handle = {};
-    regions.set(handle, this.goesByColumns && this.bufferId !== 0 ? this.transposed() : this);
+    regions.set(handle, this.goesByColumns && this.bufferId !== 0 ? this.view(swapped(this)) : this);
     return new Arguments(this.device, [handle]);
   }
 
   destroy() {
+    const owner = this.owns ? this.root : this;
     // The program that is being recorded will need it on every run, and frees it in the end.
-    if (this.belongsToProgram && isOfRecording(this)) return;
-    if (this.owns && !this.destroyed) this.storage.destroy();
-    this.destroyed = true;
-    if (this.isRecorded) Region.destructions++;
+    if (owner.belongsToProgram && isOfRecording(owner)) return;
+    if (this.owns && !owner.destroyed) this.storage.destroy();
+    this.destroyed = owner.destroyed = true;
+    if (owner.isRecorded) Region.destructions++;
   }
 }
-
-/**
- * @param {number} origin
- * @param {number} length
- * @param {number} stride
- * @returns {Geometry}
- */
-export const vectorAt = (origin, length, stride) => ({
-  kind: Kind.vector,
-  origin,
-  rows: length,
-  cols: 1,
-  step: stride,
-  columnMajor: false,
-});
-
-/**
- * @param {number} origin
- * @param {number} rows
- * @param {number} cols
- * @param {boolean} columnMajor
- * @param {number} [lda]
- * @returns {Geometry}
- */
-export function matrixAt(origin, rows, cols, columnMajor, lda = Math.max(1, columnMajor ? rows : cols)) {
-  return { kind: Kind.matrix, origin, rows, cols, step: lda, columnMajor };
-}
-
-/** @type {(origin: number, matrices: number, rows: number, cols: number, columnMajor: boolean) => Geometry} */
-export const batchAt = (origin, matrices, rows, cols, columnMajor) => ({
-  ...matrixAt(origin, rows, cols, columnMajor),
-  kind: Kind.batch,
-  matrices,
-});

@@ -5,7 +5,7 @@ import { during, failure, invalid, summary } from "../errors.js";
 import { markOriginal, original } from "../proxies.js";
 
 /** The most elements in one array: kernels count in signed 32 bits. */
-const MAX_ELEMENTS = 2 ** 31 - 2 ** 20;
+export const MAX_ELEMENTS = 2 ** 31 - 2 ** 20;
 const STORAGE_USAGE = 0x80;
 
 /** If an array is collected without being destroyed, wasm must let go of its `GPUBuffer` too. */

@@ -1,39 +1,42 @@
-// Matrices of one shape that lie end to end on the GPU, and views of them.
+// The members that an array has at three axes, where it is a batch of matrices.
 
-import { GpuArray, ownRegion } from "../arrays/GpuArray.js";
-import { readNested } from "../arrays/nested.js";
-import { checkCount, invalid } from "../errors.js";
-import { GpuMatrix } from "./GpuMatrix.js";
-import { GpuVector } from "./GpuVector.js";
+import { arrayOver, CLASS_OF_RANK, ownRegion } from "../arrays/handles.js";
+import { GpuArray } from "./GpuArray.js";
 
 /**
  * @import { HostArray, Item } from "../arrays/dtypes.js"
  * @import { Layout } from "../errors.js"
+ * @import { GpuMatrix } from "./GpuMatrix.js"
+ * @import { GpuVector } from "./GpuVector.js"
  */
 
 /**
- * Matrices of one shape in GPU memory. `vector.asBatch` and `ferroblas/math` make them.
+ * An array of three axes: matrices of one shape.
  * @template {HostArray} [T=Float32Array]
  * @extends {GpuArray<T>}
  */
 export class GpuBatch extends GpuArray {
   static name = "GpuBatch";
 
+  static {
+    CLASS_OF_RANK[3] = GpuBatch;
+  }
+
   /** The number of matrices. */
   get count() {
-    return ownRegion(this).matrices;
+    return ownRegion(this).shape[0];
   }
 
   get rows() {
-    return ownRegion(this).rows;
+    return ownRegion(this).shape[1];
   }
 
   get cols() {
-    return ownRegion(this).cols;
+    return ownRegion(this).shape[2];
   }
 
   get shape() {
-    return /** @type {[count: number, rows: number, cols: number]} */ (ownRegion(this).shape);
+    return /** @type {[count: number, rows: number, cols: number]} */ (super.shape);
   }
 
   /**
@@ -45,30 +48,21 @@ export class GpuBatch extends GpuArray {
   }
 
   /**
-   * A view of matrix `i`. A negative index counts from the end.
-   * @param {number} i
-   * @returns {GpuMatrix<T>}
+   * A view of a matrix; with two indices, of a row; and with three, of an element. Negative ones count from the end.
+   * @template {number[]} Indices
+   * @param {Indices} indices
+   * @returns {Indices extends [number] ? GpuMatrix<T> : GpuVector<T>}
    */
-  at(i) {
-    const region = ownRegion(this);
-    const { origin, matrices, rows, cols } = region;
-    if (matrices === 0) throw invalid("at: the batch has no matrices");
-    const index = Number.isInteger(i) && i < 0 && i >= -matrices ? i + matrices : i;
-    checkCount("at: the index", index, matrices - 1);
-    return new GpuMatrix(region.matrix(origin + index * rows * cols, rows, cols));
+  at(...indices) {
+    const view = super.at(...indices);
+    // The strides of a single row or column do not tell its layout.
+    if (indices.length === 1) ownRegion(view).columnMajor = ownRegion(this).columnMajor;
+    return /** @type {any} */ (view);
   }
 
-  /**
-   * A view with each matrix transposed: the same memory in the other layout.
-   * @returns {GpuBatch<T>}
-   */
+  /** The same as `T`: a view with each matrix transposed. */
   transposed() {
-    return new GpuBatch(ownRegion(this).transposed());
-  }
-
-  /** The view that `transposed` gives. */
-  get T() {
-    return this.transposed();
+    return this.T;
   }
 
   /**
@@ -76,11 +70,14 @@ export class GpuBatch extends GpuArray {
    * @returns {GpuVector<T>}
    */
   asVector() {
-    return new GpuVector(ownRegion(this).flattened());
+    return arrayOver(ownRegion(this).flattened());
   }
 
-  /** The matrices as lists of rows, in either layout. */
+  /**
+   * The matrices as lists of rows, in either layout.
+   * @returns {Promise<Item<T>[][][]>}
+   */
   toArray() {
-    return /** @type {Promise<Item<T>[][][]>} */ (readNested(ownRegion(this)));
+    return super.toArray();
   }
 }

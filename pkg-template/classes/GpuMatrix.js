@@ -1,23 +1,18 @@
 // Makes matrices on the GPU, and views of their parts.
 
 import { DTYPE_NAMES, dtypeOfArray, dtypeOfClass } from "../arrays/dtypes.js";
-import { GpuArray, ownRegion, withDevice } from "../arrays/GpuArray.js";
-import { readNested } from "../arrays/nested.js";
-import { matrixAt, Region, vectorAt } from "../arrays/region.js";
+import { arrayOver, arrayOwning, CLASS_OF_RANK, ownRegion, viewOf, withDevice } from "../arrays/handles.js";
+import { MAX_SIZE } from "../arrays/shapes.js";
 import { Storage } from "../arrays/storage.js";
+import { dense, laidOut } from "../arrays/views.js";
 import { checkCount, checkLayout, invalid, summary } from "../errors.js";
-import { GpuVector } from "./GpuVector.js";
+import { GpuArray } from "./GpuArray.js";
 
 /**
  * @import { ArrayOf, ClassOf, HostArray, Item } from "../arrays/dtypes.js"
  * @import { Layout } from "../errors.js"
+ * @import { GpuVector } from "./GpuVector.js"
  */
-
-/**
- * @param {Region} region
- * @returns {[down: number, across: number]}
- */
-const strides = ({ step, columnMajor }) => (columnMajor ? [1, step] : [step, 1]);
 
 /**
  * @param {string} name
@@ -36,6 +31,10 @@ function checkIndex(name, index, count) {
  */
 export class GpuMatrix extends GpuArray {
   static name = "GpuMatrix";
+
+  static {
+    CLASS_OF_RANK[2] = GpuMatrix;
+  }
 
   /**
    * @template {HostArray} Data
@@ -80,14 +79,15 @@ export class GpuMatrix extends GpuArray {
     const count = outer * lda;
     if (data.length < count)
       throw invalid(`data does not have enough elements: it has ${data.length}, and needs ${count}`);
-    const region = new Region(
+    const matrix = arrayOwning(
       Storage.allocate(device, count, dtype.bytes),
       dtype,
-      matrixAt(0, rows, cols, columnMajor, lda),
-      { owns: true },
+      laidOut([rows, cols], 0, columnMajor, lda),
     );
-    region.view(vectorAt(0, count, 1)).upload(data);
-    return new GpuMatrix(region);
+    ownRegion(matrix)
+      .view(dense([count]))
+      .upload(data);
+    return matrix;
   }
 
   /**
@@ -116,30 +116,28 @@ export class GpuMatrix extends GpuArray {
   static zeros(...args) {
     const [device, rows, cols, Host = Float32Array, layout = "row-major"] = withDevice(args);
     checkLayout(layout);
-    checkCount("rows", rows, 2 ** 31 - 1);
-    checkCount("cols", cols, 2 ** 31 - 1);
+    checkCount("rows", rows, MAX_SIZE);
+    checkCount("cols", cols, MAX_SIZE);
     const dtype = dtypeOfClass(Host);
     const storage = Storage.allocate(device, rows * cols, dtype.bytes);
-    return new GpuMatrix(
-      new Region(storage, dtype, matrixAt(0, rows, cols, layout === "column-major"), { owns: true }),
-    );
+    return arrayOwning(storage, dtype, laidOut([rows, cols], 0, layout === "column-major"));
   }
 
   get rows() {
-    return ownRegion(this).rows;
+    return ownRegion(this).shape[0];
   }
 
   get cols() {
-    return ownRegion(this).cols;
+    return ownRegion(this).shape[1];
   }
 
   get shape() {
-    return /** @type {[rows: number, cols: number]} */ (ownRegion(this).shape);
+    return /** @type {[rows: number, cols: number]} */ (super.shape);
   }
 
   /** The distance between rows (row-major) or columns (column-major), in elements. */
   get lda() {
-    return ownRegion(this).step;
+    return ownRegion(this).lda;
   }
 
   /** @returns {Layout} */
@@ -156,14 +154,24 @@ export class GpuMatrix extends GpuArray {
    * @returns {GpuMatrix<T>}
    */
   block(row, col, rows, cols) {
-    const region = ownRegion(this);
-    checkCount("block: row", row, region.rows);
-    checkCount("block: col", col, region.cols);
-    checkCount("block: rows", rows, region.rows - row);
-    checkCount("block: cols", cols, region.cols - col);
-    const [down, across] = strides(region);
-    const origin = region.origin + row * down + col * across;
-    return new GpuMatrix(region.matrix(origin, rows, cols));
+    checkCount("block: row", row, this.rows);
+    checkCount("block: col", col, this.cols);
+    checkCount("block: rows", rows, this.rows - row);
+    checkCount("block: cols", cols, this.cols - col);
+    return viewOf(this, ({ origin, strides, columnMajor }) => ({
+      origin: origin + row * strides[0] + col * strides[1],
+      shape: [rows, cols],
+      strides,
+      columnMajor,
+    }));
+  }
+
+  /**
+   * A view of a row; or with two indices, of an element. Negative ones count from the end.
+   * @param {number[]} indices
+   */
+  at(...indices) {
+    return /** @type {GpuVector<T>} */ (super.at(...indices));
   }
 
   /**
@@ -172,10 +180,8 @@ export class GpuMatrix extends GpuArray {
    * @returns {GpuVector<T>}
    */
   row(i) {
-    const region = ownRegion(this);
-    checkIndex("row", i, region.rows);
-    const [down, across] = strides(region);
-    return new GpuVector(region.view(vectorAt(region.origin + i * down, region.cols, across)));
+    checkIndex("row", i, this.rows);
+    return this.at(i);
   }
 
   /**
@@ -185,7 +191,7 @@ export class GpuMatrix extends GpuArray {
    */
   column(j) {
     checkIndex("column", j, this.cols);
-    return this.transposed().row(j);
+    return this.T.at(j);
   }
 
   /**
@@ -193,26 +199,24 @@ export class GpuMatrix extends GpuArray {
    * @returns {GpuVector<T>}
    */
   diagonal() {
-    const region = ownRegion(this);
-    return new GpuVector(region.view(vectorAt(region.origin, Math.min(region.rows, region.cols), region.step + 1)));
+    return viewOf(this, ({ origin, shape, strides }) => ({
+      origin,
+      shape: [Math.min(...shape)],
+      strides: [strides[0] + strides[1]],
+    }));
+  }
+
+  /** The same as `T`: a view of the same memory in the other layout. */
+  transposed() {
+    return this.T;
   }
 
   /**
-   * A view of the transpose: the same memory in the other layout.
-   * @returns {GpuMatrix<T>}
+   * A list of the rows, in either layout.
+   * @returns {Promise<Item<T>[][]>}
    */
-  transposed() {
-    return new GpuMatrix(ownRegion(this).transposed());
-  }
-
-  /** The view that `transposed` gives. */
-  get T() {
-    return this.transposed();
-  }
-
-  /** A list of the rows, in either layout. */
   toArray() {
-    return /** @type {Promise<Item<T>[][]>} */ (readNested(ownRegion(this)));
+    return super.toArray();
   }
 
   /**
@@ -220,6 +224,6 @@ export class GpuMatrix extends GpuArray {
    * @returns {GpuVector<T>}
    */
   asVector() {
-    return new GpuVector(ownRegion(this).flattened());
+    return arrayOver(ownRegion(this).flattened());
   }
 }

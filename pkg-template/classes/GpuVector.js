@@ -1,34 +1,34 @@
 // Makes vectors on the GPU, and views of their parts.
 
 import { DTYPE_NAMES, dtypeOfArray, dtypeOfClass } from "../arrays/dtypes.js";
-import { GpuArray, ownRegion, withDevice } from "../arrays/GpuArray.js";
-import { readNested } from "../arrays/nested.js";
-import { batchAt, matrixAt, Region, vectorAt } from "../arrays/region.js";
+import { arrayOwning, CLASS_OF_RANK, ownRegion, viewOf, withDevice } from "../arrays/handles.js";
+import { Region } from "../arrays/region.js";
+import { countOf, MAX_SIZE } from "../arrays/shapes.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
+import { dense, laidOut } from "../arrays/views.js";
 import { ownDevice } from "../contexts.js";
 import { checkCount, checkLayout, checkOptions, during, invalid, summary } from "../errors.js";
-import { GpuBatch } from "./GpuBatch.js";
-import { GpuMatrix } from "./GpuMatrix.js";
+import { GpuArray } from "./GpuArray.js";
 
 /**
  * @import { ArrayOf, ClassOf, HostArray, Item } from "../arrays/dtypes.js"
  * @import { Layout } from "../errors.js"
+ * @import { GpuBatch } from "./GpuBatch.js"
+ * @import { GpuMatrix } from "./GpuMatrix.js"
  */
 
 /**
- * Refuses to view a vector in a shape that its elements cannot have.
- * @type {(call: string, region: Region, sizes: Record<string, number>, layout: Layout) => void}
+ * A view of a vector as matrices, if its elements can have that shape.
+ * @type {(call: string, vector: GpuVector<any>, sizes: Record<string, number>, layout: Layout) => any}
  */
-function checkReshaping(call, { rows: length, step }, sizes, layout) {
+function asMatrices(call, vector, sizes, layout) {
+  const [{ length, stride }, shape] = [vector, Object.values(sizes)];
   checkLayout(layout);
-  for (const [name, size] of Object.entries(sizes)) checkCount(`${call}: ${name}`, size, 2 ** 31 - 1);
-  const shape = Object.values(sizes);
-  if (shape.reduce((count, size) => count * size) !== length)
-    throw invalid(`${call}: ${shape.join(" × ")} is not the vector's length, ${length}`);
-  if (step !== 1 && length > 1)
-    throw invalid(
-      `${call}: the elements must be contiguous; the stride is ${step}. For a copy that is, use astype(x, x.dtype)`,
-    );
+  for (const [name, size] of Object.entries(sizes)) checkCount(`${call}: ${name}`, size, MAX_SIZE);
+  if (countOf(shape) !== length) throw invalid(`${call}: ${shape.join(" × ")} is not the vector's length, ${length}`);
+  if (stride !== 1 && length > 1)
+    throw invalid(`${call}: the elements must be contiguous; the stride is ${stride}. For any vector, use reshape`);
+  return viewOf(vector, ({ origin }) => laidOut(shape, origin, layout === "column-major"));
 }
 
 /**
@@ -38,6 +38,10 @@ function checkReshaping(call, { rows: length, step }, sizes, layout) {
  */
 export class GpuVector extends GpuArray {
   static name = "GpuVector";
+
+  static {
+    CLASS_OF_RANK[1] = GpuVector;
+  }
 
   /**
    * @template {HostArray} Data
@@ -89,7 +93,7 @@ export class GpuVector extends GpuArray {
     checkCount("length", length);
     const dtype = dtypeOfClass(Host);
     const storage = Storage.allocate(device, length, dtype.bytes);
-    return new GpuVector(new Region(storage, dtype, vectorAt(0, length, 1), { owns: true }));
+    return arrayOwning(storage, dtype, dense([length]));
   }
 
   /**
@@ -114,34 +118,37 @@ export class GpuVector extends GpuArray {
     const { size } = storage.buffer;
     if (end > size) throw invalid(`buffer is too small: it has ${size} bytes, and needs ${end}`);
     checkElementCount(end / dtype.bytes);
-    return new GpuVector(new Region(storage, dtype, vectorAt(byteOffset / dtype.bytes, length, 1), {}));
+    return new GpuVector(new Region(storage, dtype, dense([length], byteOffset / dtype.bytes), {}));
   }
 
   /** The number of elements; a complex number is one. */
   get length() {
-    return ownRegion(this).rows;
+    return ownRegion(this).shape[0];
   }
 
   get shape() {
-    return /** @type {[length: number]} */ (ownRegion(this).shape);
+    return /** @type {[length: number]} */ (super.shape);
   }
 
   /**
-   * A view of the same elements, since a vector is its own transpose. For a column, use `asMatrix(length, 1)`.
-   * @returns {GpuVector<T>}
+   * A view of one element, as a vector. A negative index counts from the end.
+   * @param {number[]} indices
    */
-  get T() {
-    return this.subarray();
+  at(...indices) {
+    return /** @type {GpuVector<T>} */ (super.at(...indices));
   }
 
-  /** The elements as a plain list. */
+  /**
+   * The elements as a plain list.
+   * @returns {Promise<Item<T>[]>}
+   */
   toArray() {
-    return /** @type {Promise<Item<T>[]>} */ (readNested(ownRegion(this)));
+    return super.toArray();
   }
 
   /** The distance between elements, in elements. An increment multiplies it. */
   get stride() {
-    return ownRegion(this).step;
+    return ownRegion(this).strides[0];
   }
 
   /**
@@ -151,13 +158,13 @@ export class GpuVector extends GpuArray {
    * @returns {GpuVector<T>}
    */
   subarray(begin = 0, end = this.length) {
-    const region = ownRegion(this);
+    const { length, stride } = this;
     const [first, last] = [begin, end].map((at) =>
-      Number.isInteger(at) && at < 0 && at >= -region.rows ? at + region.rows : at,
+      Number.isInteger(at) && at < 0 && at >= -length ? at + length : at,
     );
-    checkCount("subarray: end", last, region.rows);
+    checkCount("subarray: end", last, length);
     checkCount("subarray: begin", first, last);
-    return new GpuVector(region.view(vectorAt(region.origin + first * region.step, last - first, region.step)));
+    return viewOf(this, ({ origin, strides }) => ({ origin: origin + first * stride, shape: [last - first], strides }));
   }
 
   /**
@@ -168,9 +175,7 @@ export class GpuVector extends GpuArray {
    * @returns {GpuMatrix<T>}
    */
   asMatrix(rows, cols, layout = "row-major") {
-    const region = ownRegion(this);
-    checkReshaping("asMatrix", region, { rows, cols }, layout);
-    return new GpuMatrix(region.view(matrixAt(region.origin, rows, cols, layout === "column-major")));
+    return asMatrices("asMatrix", this, { rows, cols }, layout);
   }
 
   /**
@@ -182,8 +187,6 @@ export class GpuVector extends GpuArray {
    * @returns {GpuBatch<T>}
    */
   asBatch(count, rows, cols, layout = "row-major") {
-    const region = ownRegion(this);
-    checkReshaping("asBatch", region, { count, rows, cols }, layout);
-    return new GpuBatch(region.view(batchAt(region.origin, count, rows, cols, layout === "column-major")));
+    return asMatrices("asBatch", this, { count, rows, cols }, layout);
   }
 }

@@ -1,6 +1,6 @@
 // Quantised weights on the GPU.
 
-import { ownRegion, withDevice } from "../arrays/GpuArray.js";
+import { ownRegion, withDevice } from "../arrays/handles.js";
 import { Region } from "../arrays/region.js";
 import { checkCount, invalid } from "../errors.js";
 import { BLOCK_FORMATS } from "../generated/tables.js";
@@ -45,15 +45,15 @@ export class QuantizedMatrix {
   }
 
   get rows() {
-    return ownRegion(this).rows;
+    return ownRegion(this).shape[0];
   }
 
   get cols() {
-    return ownRegion(this).cols;
+    return ownRegion(this).shape[1];
   }
 
   get shape() {
-    return /** @type {[rows: number, cols: number]} */ (ownRegion(this).shape);
+    return /** @type {[rows: number, cols: number]} */ ([...ownRegion(this).shape]);
   }
 
   get format() {

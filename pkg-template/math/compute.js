@@ -1,26 +1,26 @@
-// What every function of `ferroblas/math` does: reads its options, has the core queue the work, and returns the result.
+// What the functions of `ferroblas/math` that are a single primitive do: read their options, and have the core queue it.
 
-import { Arguments } from "../arguments.js";
-import { ownRegion } from "../arrays/GpuArray.js";
 import { Region } from "../arrays/region.js";
-import { contextOf, ownDevice } from "../contexts.js";
+import { ownDevice } from "../contexts.js";
 import { defaultDevice } from "../devices.js";
-import { checkOptionNames, during, invalid, summary } from "../errors.js";
-import { FUNCTIONS } from "../generated/tables.js";
+import { checkOptionNames, during, failure, invalid, summary } from "../errors.js";
+import { ITSELF, runPrimitive } from "../primitives.js";
 import { isPlainObject } from "../realms.js";
-import { checkRecordingDevice, giveToProgram, recordingDevice } from "../recording.js";
-import { arrayOf } from "./results.js";
+import { recordingDevice } from "../recording.js";
+
+/** @typedef {Parameters<typeof runPrimitive>[0]} Primitive */
 
 /**
  * @param {unknown} options
- * @param {string[]} names Those besides `out`.
+ * @param {string[]} names
  * @returns {Record<string, any>}
  */
 export function optionsOf(options, ...names) {
   if (options === undefined) return {};
-  names.push("out");
   if (!isPlainObject(options))
-    throw invalid(`options must be an object, such as { ${names[0]}: … }; received ${summary(options)}`);
+    throw invalid(
+      `options must be an object${names[0] ? `, such as { ${names[0]}: … }` : ""}; received ${summary(options)}`,
+    );
   checkOptionNames(/** @type {object} */ (options), names);
   return /** @type {object} */ (options);
 }
@@ -40,48 +40,44 @@ export function deviceOf(values, device) {
 }
 
 /**
- * Inside `record`, a new array belongs to the program.
- * @type {(array: object) => any}
+ * Runs a primitive that has one result. Its last value is `out`, which is returned if it is given.
+ * @type {(name: Primitive, values: unknown[], device?: GPUDevice) => any}
  */
-export function asResult(array) {
-  giveToProgram(ownRegion(array));
-  return array;
-}
-
-/** @type {any} */
-const NO_STEPS = [];
-
-/**
- * @param {keyof typeof FUNCTIONS} name Its name in src/numpy.
- * @param {unknown[]} values `out`, and then what that function reads.
- * @param {{ device?: GPUDevice, steps?: number[], keys?: string[] }} [more] `keys` name several results.
- * @returns {any}
- */
-export function compute(name, values, more) {
-  const device = deviceOf(values, more?.device);
-  const context = contextOf(device);
-  checkRecordingDevice(device);
-  const args = new Arguments(device, values);
-  try {
-    context.compute(FUNCTIONS[name], args, args.numbers, more?.steps ?? NO_STEPS);
-  } catch (error) {
-    for (const unused of args.results ?? []) context.release(unused.id, true);
-    throw error;
-  }
-  if (!args.results) return values[0];
-  if (!more?.keys) return asResult(arrayOf(device, args.results[0]));
-  return Object.fromEntries(args.results.map((result, at) => [more.keys?.[at], asResult(arrayOf(device, result))]));
+export function compute(name, values, device = deviceOf(values)) {
+  const out = values.at(-1);
+  return runPrimitive(name, device, values)[0] ?? out;
 }
 
 /**
- * A function of `count` arrays, followed by options.
- * @type {(name: keyof typeof FUNCTIONS, count: number, ...names: string[]) => any}
+ * A function of `count` arrays and some options. `arrange` puts those in the order of the primitive, without `out`.
+ * @type {(name: string, primitive: Primitive, count: number, names: string[], arrange?: (values: any[]) => unknown[]) => any}
  */
 export const declared =
-  (name, count, ...names) =>
+  (name, primitive, count, names, arrange = (values) => values) =>
   (/** @type {unknown[]} */ ...args) =>
     during(name, () => {
-      const options = optionsOf(args[count], ...names);
+      const options = optionsOf(args[count], ...names, "out");
       const arrays = Array.from({ length: count }, (_, at) => args[at]);
-      return compute(name, [options.out, ...arrays, ...names.map((option) => options[option])]);
+      return compute(primitive, [...arrange([...arrays, ...names.map((option) => options[option])]), options.out]);
     });
+
+/**
+ * Refuses what is no GPU array.
+ * @type {(value: unknown, name: string) => Region}
+ */
+export function regionOf(value, name) {
+  const region = Region.of(value);
+  if (region?.bufferId === 0) throw failure("DESTROYED", `${name} has been destroyed`);
+  if (region) return region;
+  const advice = Array.isArray(value) || ArrayBuffer.isView(value) ? ". Use array(…)" : "";
+  throw invalid(`${name} must be a GPU array; received ${summary(value)}${advice}`);
+}
+
+/**
+ * The expression that is nothing but this array.
+ * @param {unknown} x
+ */
+export function alone(x) {
+  regionOf(x, "x");
+  return [ITSELF, x];
+}

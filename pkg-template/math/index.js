@@ -3,15 +3,26 @@
 // A bundler drops the functions that a program does not import. It would keep any that is made by a call at the top of a
 // file, so those calls are marked as pure.
 
+export { GpuArray } from "../classes/GpuArray.js";
 export { GpuBatch } from "../classes/GpuBatch.js";
 export { GpuMatrix } from "../classes/GpuMatrix.js";
 export { GpuVector } from "../classes/GpuVector.js";
+export { diag, meshgrid, pad, repeat, roll, stack, tile, tril, triu } from "./arranging.js";
+export { einsum } from "./einsum.js";
 export { expr } from "./expr.js";
-export * from "./functions.js";
+export { argsort, astype, concat, matmul, sort } from "./functions.js";
+export { bincount, histogram } from "./histograms.js";
+export { searchsorted, segmentSum, take, takeAlong, topK } from "./indices.js";
+export { iterate } from "./iterate.js";
 export * as linalg from "./linalg.js";
 export { arange, array, eye, full, linspace, ones, random, zeros } from "./making.js";
-export { scope } from "./scope.js";
-export { take } from "./take.js";
+export { norm } from "./norms.js";
+export { outer, trace } from "./products.js";
+export { all, any, argmax, argmin, countNonzero, max, mean, min, std, sum, variance } from "./reductions.js";
+export { cumprod, cumsum, diff, prod } from "./running.js";
+export { keep, scope } from "./scope.js";
+export { filter, nonzero, unique } from "./selecting.js";
+export { cov, median, quantile } from "./statistics.js";
 
 /**
  * @typedef {import("./types.js").Dtype} Dtype

@@ -1,27 +1,44 @@
-// `linalg`: solves, factorisations and decompositions, of a matrix or of each one in a batch. The core checks their
+// `linalg`: solves, factorisations and decompositions, of a matrix or of each one along some leading axes. The core checks their
 // arguments.
 
-import { checkOptionNames, during, invalid, summary } from "../errors.js";
+import { during, invalid, summary } from "../errors.js";
+import { runPrimitive } from "../primitives.js";
 import { isPlainObject } from "../realms.js";
-import { compute, declared, optionsOf } from "./compute.js";
+import { declared, deviceOf, optionsOf } from "./compute.js";
+
+export { expm } from "./expm.js";
+export { cond, norm } from "./norms.js";
 
 /**
- * @import { FUNCTIONS } from "../generated/tables.js"
+ * @import { Primitive } from "./compute.js"
  * @import * as T from "./linalg-types.js"
  */
 
 /**
- * A function of one matrix that has several results, and so no `out`.
- * @type {(name: keyof typeof FUNCTIONS, keys: string[], ...names: string[]) => any}
+ * The function that is the primitive of the same name.
+ * @type {(name: Primitive, count: number, ...names: string[]) => any}
  */
-const several =
-  (name, keys, ...names) =>
-  (/** @type {unknown} */ A, /** @type {unknown} */ given) =>
-    during(name, () => {
-      if (isPlainObject(given)) checkOptionNames(/** @type {object} */ (given), names);
-      const options = optionsOf(given, ...names);
-      return compute(name, [undefined, A, ...names.map((option) => options[option])], { keys });
-    });
+const plain = (name, count, ...names) => declared(name, name, count, names);
+
+/**
+ * A function of one matrix that has several results, and so no `out`. A primitive that can do with fewer is asked for all.
+ * @type {(name: string, primitive: Primitive, names: string[], named: (...results: unknown[]) => object) => any}
+ */
+const several = (name, primitive, names, named) => (/** @type {unknown} */ A, /** @type {unknown} */ given) =>
+  during(name, () => {
+    const options = optionsOf(given, ...names);
+    const wantsAll = ["det", "eigh", "svd"].includes(primitive) ? [true] : [];
+    return named(
+      ...runPrimitive(primitive, deviceOf([A]), [A, ...names.map((option) => options[option]), ...wantsAll]),
+    );
+  });
+
+/**
+ * One that wants only the last result of its primitive, and so leaves out so many values before that.
+ * @type {(name: string, primitive: Primitive, names: string[], unused: number) => any}
+ */
+const lastOf = (name, primitive, names, unused) =>
+  declared(name, primitive, 1, names, (values) => [...values, ...Array(unused)]);
 
 /**
  * The lower triangular L for which A = L·Lᴴ. A must be symmetric and positive definite, or one triangle of such a
@@ -29,14 +46,14 @@ const several =
  * @function
  * @type {T.OfMatrix<T.Triangle>}
  */
-export const cholesky = /* @__PURE__ */ declared("cholesky", 1, "info", "lower");
+export const cholesky = /* @__PURE__ */ plain("cholesky", 1, "info", "lower");
 
 /**
  * X for which A·X = B, given `cholesky(A)` or its adjoint. With `lower`, only that triangle is read.
  * @function
  * @type {T.Solver<T.Triangle>}
  */
-export const choleskySolve = /* @__PURE__ */ declared("choleskySolve", 2, "info", "lower");
+export const choleskySolve = /* @__PURE__ */ plain("choleskySolve", 2, "info", "lower");
 
 /**
  * LU with partial pivoting. `LU` holds U, and below it L without its diagonal of ones. Row k was exchanged with row
@@ -44,9 +61,9 @@ export const choleskySolve = /* @__PURE__ */ declared("choleskySolve", 2, "info"
  * @function
  * @type {T.Lu}
  */
-export const lu = /* @__PURE__ */ several("lu", ["LU", "pivots"], "info");
+export const lu = /* @__PURE__ */ several("lu", "lu", ["info"], (LU, pivots) => ({ LU, pivots }));
 
-const solveByFactors = /* @__PURE__ */ declared("luSolve", 3, "info");
+const solveByFactors = /* @__PURE__ */ plain("luSolve", 3, "info");
 
 /**
  * X for which A·X = B, given `lu(A)`.
@@ -64,42 +81,42 @@ export const luSolve = (factors, B, options) => {
  * @function
  * @type {T.Solver}
  */
-export const solve = /* @__PURE__ */ declared("solve", 2, "info");
+export const solve = /* @__PURE__ */ plain("solve", 2, "info");
 
 /**
  * The same for a triangular A. With `lower`, only that triangle is read. With `unit`, the diagonal counts as ones.
  * @function
  * @type {T.Solver<T.Triangle & { unit?: boolean }>}
  */
-export const solveTriangular = /* @__PURE__ */ declared("solveTriangular", 2, "info", "lower", "unit");
+export const solveTriangular = /* @__PURE__ */ plain("solveTriangular", 2, "info", "lower", "unit");
 
 /**
  * The inverse. To multiply by it, `solve` is quicker and more accurate.
  * @function
  * @type {T.OfMatrix}
  */
-export const inv = /* @__PURE__ */ declared("inv", 1, "info");
+export const inv = /* @__PURE__ */ plain("inv", 1, "info");
 
 /**
  * The determinant. That of a singular matrix is 0, or rounding error.
  * @function
  * @type {T.Det}
  */
-export const det = /* @__PURE__ */ declared("det", 1);
+export const det = /* @__PURE__ */ lastOf("det", "det", [], 2);
 
 /**
  * The determinant as `sign` · exp(`logAbs`), which cannot overflow.
  * @function
  * @type {T.Slogdet}
  */
-export const slogdet = /* @__PURE__ */ several("slogdet", ["sign", "logAbs"]);
+export const slogdet = /* @__PURE__ */ several("slogdet", "det", [], (logAbs, sign) => ({ sign, logAbs }));
 
 /**
  * A = Q·R, where Q has orthonormal columns and R is upper triangular. Q has min(m, n) columns, or m if `full`.
  * @function
  * @type {T.Qr}
  */
-export const qr = /* @__PURE__ */ several("qr", ["Q", "R"], "full");
+export const qr = /* @__PURE__ */ several("qr", "qr", ["full"], (Q, R) => ({ Q, R }));
 
 /**
  * The shortest X that brings A·X closest to B. The units of A's columns have no say in its rank, unless `rcond` is given:
@@ -107,21 +124,21 @@ export const qr = /* @__PURE__ */ several("qr", ["Q", "R"], "full");
  * @function
  * @type {T.Solver<T.Cutoff>}
  */
-export const lstsq = /* @__PURE__ */ declared("lstsq", 2, "info", "rcond");
+export const lstsq = /* @__PURE__ */ plain("lstsq", 2, "info", "rcond");
 
 /**
  * The pseudo-inverse, with `rcond` as in `lstsq`.
  * @function
  * @type {T.OfMatrix<T.Cutoff>}
  */
-export const pinv = /* @__PURE__ */ declared("pinv", 1, "info", "rcond");
+export const pinv = /* @__PURE__ */ plain("pinv", 1, "info", "rcond");
 
 /**
  * The rank, as `lstsq` finds it.
  * @function
  * @type {T.Rank}
  */
-export const matrixRank = /* @__PURE__ */ declared("matrixRank", 1, "info", "rcond");
+export const matrixRank = /* @__PURE__ */ plain("matrixRank", 1, "info", "rcond");
 
 /**
  * The eigenvalues of a symmetric or Hermitian matrix, ascending, and its eigenvectors as columns. With `lower`,
@@ -129,25 +146,28 @@ export const matrixRank = /* @__PURE__ */ declared("matrixRank", 1, "info", "rco
  * @function
  * @type {T.Eigh}
  */
-export const eigh = /* @__PURE__ */ several("eigh", ["values", "vectors"], "info", "lower");
+export const eigh = /* @__PURE__ */ several("eigh", "eigh", ["info", "lower"], (vectors, values) => ({
+  values,
+  vectors,
+}));
 
 /**
  * Only the eigenvalues of `eigh`.
  * @function
  * @type {T.Values<T.Triangle>}
  */
-export const eigvalsh = /* @__PURE__ */ declared("eigvalsh", 1, "info", "lower");
+export const eigvalsh = /* @__PURE__ */ lastOf("eigvalsh", "eigh", ["info", "lower"], 2);
 
 /**
  * A = U·diag(S)·Vh, with S descending. U and Vh have min(m, n) vectors, or all if `full`.
  * @function
  * @type {T.Svd}
  */
-export const svd = /* @__PURE__ */ several("svd", ["U", "S", "Vh"], "info", "full");
+export const svd = /* @__PURE__ */ several("svd", "svd", ["info", "full"], (U, Vh, S) => ({ U, S, Vh }));
 
 /**
  * Only the singular values of `svd`.
  * @function
  * @type {T.Values}
  */
-export const svdvals = /* @__PURE__ */ declared("svdvals", 1, "info");
+export const svdvals = /* @__PURE__ */ lastOf("svdvals", "svd", ["info"], 4);

@@ -2,9 +2,10 @@
 
 import { checkAttached, DTYPES, dtypeOfArray, dtypeOfClass, isArrayOf, widened } from "../arrays/dtypes.js";
 import { Region } from "../arrays/region.js";
+import { countOf, MAX_RANK } from "../arrays/shapes.js";
 import { checkElementCount } from "../arrays/storage.js";
 import { invalid, summary } from "../errors.js";
-import { isTypedArray } from "../realms.js";
+import { widened as common, isInteger } from "./promotion.js";
 
 /** @import { Dtype, HostArray } from "../arrays/dtypes.js" */
 
@@ -28,10 +29,10 @@ function rowsOf(data, name) {
   }
   const shape = [];
   for (let list = data; isList(list); list = list[0]) {
-    if (shape.push(list.length) > 3)
-      throw invalid(`${name} has more than 3 levels of lists, and an array has at most 3`);
+    if (shape.push(list.length) > MAX_RANK)
+      throw invalid(`${name} has more than ${MAX_RANK} levels of lists, and an array has at most ${MAX_RANK} axes`);
   }
-  checkElementCount(shape.reduce((count, size) => count * size));
+  checkElementCount(countOf(shape));
   /** @type {[string, ArrayLike<any>][]} */
   let rows = [[name, data]];
   for (const [level, length] of shape.slice(1).entries()) {
@@ -55,30 +56,26 @@ function rowsOf(data, name) {
 }
 
 /**
- * The types that hold a row exactly, except that plain numbers get none.
+ * The types that hold a row exactly, where none stands for plain numbers.
  * @param {ArrayLike<any>} row
  */
 function ownTypes(row) {
   const dtype = dtypeOfArray(row);
-  if (dtype || !Array.isArray(row))
-    return [dtype ?? dtypeOfClass(isTypedArray(row, Int32Array) ? Float64Array : Float32Array)];
+  // The other typed arrays are of short integers.
+  if (dtype || !Array.isArray(row)) return [dtype ?? dtypeOfClass(Float32Array)];
   const types = new Set();
   // It stops at a hole, of which a list can have billions at no cost. That is refused later.
-  for (let at = 0; row[at] !== undefined; at++) if (typeof row[at] === "object") types.add(complexTypeOf(row[at]));
-  return types.size > 0 ? [...types] : [undefined];
+  for (let at = 0; row[at] !== undefined; at++)
+    types.add(typeof row[at] === "object" ? complexTypeOf(row[at]) : undefined);
+  return [...types];
 }
 
 /** @param {(Dtype | undefined)[]} types */
 function commonType(types) {
-  const known = [...new Set(types)].map((dtype) => dtype ?? dtypeOfClass(Float32Array));
-  if (known.length === 1) return known[0];
-  const isDouble = known.some(({ Flat }) => Flat === Float64Array || Flat === Uint32Array);
-  const isComplex = known.some(({ Complex }) => Complex);
-  return /** @type {Dtype} */ (
-    DTYPES.find(
-      ({ Flat, Complex }) => Flat === (isDouble ? Float64Array : Float32Array) && Boolean(Complex) === isComplex,
-    )
+  const known = [...new Set(types.length > 0 ? types : [undefined])].map(
+    (dtype) => dtype ?? dtypeOfClass(Float64Array),
   );
+  return known.length === 1 ? known[0] : common(...known);
 }
 
 /**
@@ -95,10 +92,15 @@ const ENDS = {
  * Why a number cannot be stored in the type, if it cannot.
  * @type {(value: unknown, dtype: Dtype) => string | undefined}
  */
-function misfit(value, { Flat }) {
+function misfit(value, dtype) {
   if (typeof value !== "number") return "a number";
-  if (Flat === Uint32Array) return value >>> 0 === value ? undefined : "an integer from 0 to 4294967295";
-  const [infiniteFrom, advice] = ENDS[Flat.name] ?? [];
+  if (isInteger(dtype)) {
+    const count = 2 ** (8 * dtype.bytes);
+    const lowest = dtype.name.startsWith("Int") ? -count / 2 : 0;
+    const fits = Number.isInteger(value) && value >= lowest && value < lowest + count;
+    return fits ? undefined : `an integer from ${lowest} to ${lowest + count - 1}`;
+  }
+  const [infiniteFrom, advice] = ENDS[dtype.Flat.name] ?? [];
   return Number.isFinite(value) && Math.abs(value) >= Number(infiniteFrom) ? advice : undefined;
 }
 
@@ -120,6 +122,7 @@ export function flatten(data, wanted, name) {
   // f16 and bf16 are rounded from the exact numbers at the end, since by way of f32 they would be rounded twice.
   const Narrow = "fromFloats" in dtype.Host ? dtype.Host : undefined;
   const flat = new (Narrow ? Float64Array : dtype.Flat)(rows.length * width);
+  const isRoomy = dtype.Flat === Float64Array;
   let next = 0;
   for (const [place, given] of rows) {
     const row = widened(given);
@@ -130,7 +133,7 @@ export function flatten(data, wanted, name) {
     }
     /** @type {(part: unknown, at: number) => void} */
     const put = (part, at) => {
-      const fault = misfit(part, dtype);
+      const fault = isRoomy && typeof part === "number" ? undefined : misfit(part, dtype);
       if (fault) throw invalid(`${place ? `${place}[${at}]` : name} must be ${fault}; received ${summary(part)}`);
       flat[next++] = /** @type {number} */ (part);
     };

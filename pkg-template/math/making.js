@@ -2,50 +2,42 @@
 
 import { DTYPES, dtypeOfClass } from "../arrays/dtypes.js";
 import { Region } from "../arrays/region.js";
-import { Storage } from "../arrays/storage.js";
+import { countOf, MAX_SIZE, shapeOf, shown } from "../arrays/shapes.js";
 import { checkCount, during, invalid, summary } from "../errors.js";
-import { checkRecordingDevice, recordingDevice } from "../recording.js";
-import { asResult, compute, deviceOf, optionsOf } from "./compute.js";
-import { stepsOf } from "./expr.js";
+import { ITSELF } from "../primitives.js";
+import { recordingDevice } from "../recording.js";
+import { compute, deviceOf, optionsOf } from "./compute.js";
+import { expressionOf } from "./expr.js";
 import { flatten } from "./lists.js";
-import { arrayAround } from "./results.js";
+import { allocate, upload } from "./upload.js";
 
 /**
- * @import { Dtype, HostArray } from "../arrays/dtypes.js"
+ * @import { Dtype } from "../arrays/dtypes.js"
  * @import * as T from "./types.js"
  */
 
-/** @typedef {{ shape: number[], dtype: Dtype, device: GPUDevice, out: unknown }} Target The array that is to be made. */
+/** @typedef {import("./upload.js").Form & { out: unknown }} Target The array that is to be made. */
 
-const MAX_SIZE = 2 ** 31 - 1;
-
-/** @param {unknown} given */
-function shapeOf(given) {
-  const shape = typeof given === "number" ? [given] : given;
-  if (!Array.isArray(shape) || shape.length < 1 || shape.length > 3)
-    throw invalid(`shape must be a length or a list of one to three sizes, such as [2, 3]; received ${summary(given)}`);
-  return Array.from(shape, (size) => {
-    checkCount("each size of shape", size, MAX_SIZE);
-    return size;
-  });
-}
-
-const countOf = (/** @type {number[]} */ shape) => shape.reduce((count, size) => count * size, 1);
+/** A seed is sent as two words. */
+const WORD = 2 ** 32;
 
 /** @type {(options: Record<string, any>) => Dtype | undefined} */
 const wantedType = ({ dtype, out }) => (dtype === undefined ? Region.of(out)?.dtype : dtypeOfClass(dtype));
 
-/** @type {(shape: unknown, options: Record<string, any>, ...operands: unknown[]) => Target} */
-const targetOf = (shape, options, ...operands) => ({
+/**
+ * `Class` is its element type, unless the options have one.
+ * @type {(shape: unknown, options: Record<string, any>, Class: Function, operand?: unknown) => Target}
+ */
+const targetOf = (shape, options, Class, operand) => ({
   shape: shapeOf(shape),
-  dtype: wantedType(options) ?? dtypeOfClass(Float32Array),
-  device: deviceOf([options.out, ...operands], options.device),
+  dtype: wantedType(options) ?? dtypeOfClass(Class),
+  device: deviceOf([options.out, operand], options.device),
   out: options.out,
 });
 
-/** @type {(shape: unknown, options: unknown, ...operands: unknown[]) => Target} */
-const plainTarget = (shape, options, ...operands) =>
-  targetOf(shape, optionsOf(options, "dtype", "device"), ...operands);
+/** @type {(shape: unknown, options: unknown, Class: Function, operand?: unknown) => Target} */
+const plainTarget = (shape, options, Class, operand) =>
+  targetOf(shape, optionsOf(options, "dtype", "device", "out"), Class, operand);
 
 /**
  * A template tag that fills the target with an expression, computed in f64.
@@ -54,26 +46,7 @@ const plainTarget = (shape, options, ...operands) =>
 const filling =
   ({ shape, dtype, device, out }) =>
   (text, ...holes) =>
-    compute("expr", [out, shape, dtype.code, holes.length, ...holes], { device, steps: stepsOf(text, holes.length) });
-
-/**
- * Zeros, with no kernel.
- * @param {Omit<Target, "out">} target
- */
-function allocate({ shape, dtype, device }) {
-  checkRecordingDevice(device);
-  return asResult(arrayAround(Storage.allocate(device, countOf(shape), dtype.bytes), dtype, shape));
-}
-
-/**
- * A new array that holds `flat` at once, even while a program is being recorded.
- * @type {(target: Omit<Target, "out">, flat: HostArray) => any}
- */
-export function upload(target, flat) {
-  const array = allocate(target);
-  Region.of(array)?.initialise(flat);
-  return array;
-}
+    compute("evaluate", [expressionOf(text, holes), shape, dtype.code, true, out], device);
 
 /**
  * Refuses a number that the target cannot hold.
@@ -84,13 +57,13 @@ function checkElement(name, value, { dtype }) {
 }
 
 /**
- * The type of a GPU array or of a complex number. Anything else makes f32, as quantised weights do.
+ * The class for a GPU array or a complex number. Quantised weights make f32, and anything else f64.
  * @param {unknown} value
  */
-function typeOfValue(value) {
+function classOfValue(value) {
   const own = Region.of(value)?.dtype;
   const isOwn = (/** @type {Dtype} */ dtype) => dtype === own || (dtype.Complex && value instanceof dtype.Complex);
-  return DTYPES.find(isOwn) ?? dtypeOfClass(Float32Array);
+  return DTYPES.find(isOwn)?.Host ?? (own ? Float32Array : Float64Array);
 }
 
 /** @param {Record<string, unknown>} numbers */
@@ -101,7 +74,7 @@ function checkFinite(numbers) {
 }
 
 /**
- * Copies nested lists, a list of typed rows or a typed array to the GPU. Plain numbers become f32 unless `dtype`
+ * Copies nested lists, a list of typed rows or a typed array to the GPU. Plain numbers become f64 unless `dtype`
  * says otherwise. `shape` arranges the same elements, row after row, in another way.
  * @function
  * @type {<const D extends T.Data, const S extends T.Shape = never, Class extends T.Dtype = never, Out = never>(
@@ -111,16 +84,16 @@ function checkFinite(numbers) {
  */
 export const array = (data, options) =>
   during("array", () => {
-    const given = optionsOf(options, "dtype", "shape", "device");
+    const given = optionsOf(options, "dtype", "shape", "device", "out");
     const { flat, shape, dtype } = flatten(data, wantedType(given), "data");
-    const target = { ...targetOf(given.shape ?? shape, given), dtype };
+    const target = targetOf(given.shape ?? shape, given, dtype.Host);
     if (countOf(target.shape) !== countOf(shape))
-      throw invalid(`shape [${target.shape.join(", ")}] does not hold the ${countOf(shape)} elements of data`);
+      throw invalid(`shape ${shown(target.shape)} does not hold the ${countOf(shape)} elements of data`);
     const uploaded = upload(target, flat);
     if (target.out === undefined && !recordingDevice()) return uploaded;
     // Each run of a program starts from a fresh copy.
     try {
-      return compute("astype", [target.out, uploaded, dtype.code]);
+      return compute("evaluate", [[ITSELF, uploaded], target.shape, dtype.code, false, target.out], target.device);
     } finally {
       uploaded.destroy();
     }
@@ -133,7 +106,7 @@ export const array = (data, options) =>
  */
 export const zeros = (shape, options) =>
   during("zeros", () => {
-    const target = plainTarget(shape, options);
+    const target = plainTarget(shape, options, Float32Array);
     return target.out === undefined && !recordingDevice() ? allocate(target) : filling(target)`${0}`;
   });
 
@@ -142,17 +115,16 @@ export const zeros = (shape, options) =>
  * @function
  * @type {T.Filler}
  */
-export const ones = (shape, options) => during("ones", () => filling(plainTarget(shape, options))`${1}`);
+export const ones = (shape, options) => during("ones", () => filling(plainTarget(shape, options, Float32Array))`${1}`);
 
 /**
- * An array with this value in every element. A GPU array is broadcast to the shape, and gives its type.
+ * An array with this value in every element. A number makes f64. A GPU array is broadcast to the shape, and gives its type.
  * @function
  * @type {T.Full}
  */
 export const full = (shape, value, options) =>
   during("full", () => {
-    const given = optionsOf(options, "dtype", "device");
-    const target = { ...targetOf(shape, given, value), dtype: wantedType(given) ?? typeOfValue(value) };
+    const target = plainTarget(shape, options, classOfValue(value), value);
     checkElement("value", value, target);
     return filling(target)`${value}`;
   });
@@ -165,14 +137,14 @@ export const full = (shape, value, options) =>
 export const eye = (n, options) =>
   during("eye", () => {
     checkCount("n", n, MAX_SIZE);
-    return filling(plainTarget([n, n], options))`row == col`;
+    return filling(plainTarget([n, n], options, Float32Array))`row == col`;
   });
 
 /**
- * From `start` up to but not including `stop`, in steps of 1 by default. A single number is `stop`, from 0.
+ * From `start` up to but not including `stop`, in f64 and in steps of 1 by default. A single number is `stop`, from 0.
  * @function
- * @type {T.Maker<1, [stop: number]> & T.Maker<1, [start: number, stop: number]>
- *   & T.Maker<1, [start: number, stop: number, step: number | undefined]>}
+ * @type {T.Counter<[stop: number]> & T.Counter<[start: number, stop: number]>
+ *   & T.Counter<[start: number, stop: number, step: number | undefined]>}
  */
 export const arange = (/** @type {any[]} */ ...args) =>
   during("arange", () => {
@@ -183,22 +155,22 @@ export const arange = (/** @type {any[]} */ ...args) =>
     if (step === 0) throw invalid("step must not be 0");
     const count = Math.max(Math.ceil((stop - start) / step), 0);
     checkCount("the number of steps", count, MAX_SIZE);
-    const target = plainTarget(count, options);
+    const target = plainTarget(count, options, Float64Array);
     for (const at of count > 0 ? [0, Math.min(1, count - 1), count - 1] : [])
       checkElement(`element ${at}`, start + at * step, target);
     return filling(target)`${start} + col * ${step}`;
   });
 
 /**
- * `count` evenly spaced numbers, from `start` to exactly `stop`.
+ * `count` evenly spaced numbers in f64, from `start` to exactly `stop`.
  * @function
- * @type {T.Maker<1, [start: number, stop: number, count: number]>}
+ * @type {T.Counter<[start: number, stop: number, count: number]>}
  */
 export const linspace = (start, stop, count, options) =>
   during("linspace", () => {
     checkFinite({ start, stop });
     checkCount("count", count, MAX_SIZE);
-    const [target, steps] = [plainTarget(count, options), Math.max(count - 1, 1)];
+    const [target, steps] = [plainTarget(count, options, Float64Array), Math.max(count - 1, 1)];
     checkFinite({ "stop − start": stop - start });
     checkElement("start", start, target);
     checkElement("stop", stop, target);
@@ -208,13 +180,16 @@ export const linspace = (start, stop, count, options) =>
 /** @type {(name: "uniform" | "normal") => T.Drawing} */
 const drawing = (name) => (shape, options) =>
   during(`random.${name}`, () => {
-    const given = optionsOf(options, "seed", "dtype", "device");
-    const { out, dtype, device, shape: sizes } = targetOf(shape, given, given.seed);
+    const given = optionsOf(options, "seed", "dtype", "device", "out");
+    const { out, dtype, device, shape: sizes } = targetOf(shape, given, Float32Array, given.seed);
     let { seed = Math.floor(Math.random() * 2 ** 53) } = given;
     // A number would be frozen into a program, which would then draw the same on every run.
     if (given.seed === undefined && recordingDevice())
       seed = upload({ shape: [1], dtype: dtypeOfClass(Uint32Array), device }, Uint32Array.of(seed));
-    return compute(name, [out, sizes, dtype.code, seed], { device });
+    if (!Region.of(seed) && !Number.isSafeInteger(seed))
+      throw invalid(`seed must be a safe integer or a GpuVector; received ${summary(seed)}`);
+    const words = Region.of(seed) ? [seed, 0] : [seed >>> 0, Math.floor(seed / WORD) >>> 0];
+    return compute("draw", [sizes, dtype.code, name === "normal", ...words, out], device);
   });
 
 /** Random numbers, made on the GPU. `seed` is an integer, or a one-element vector that each call moves on. */

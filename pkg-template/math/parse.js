@@ -1,4 +1,4 @@
-// Turns the text of an expression into steps for src/numpy/elementwise.rs: each operand, and then what is done to it.
+// Turns the text of an expression into steps for src/call/operands.rs: each operand, and then what is done to it.
 
 /*! Includes jsep, © 2013 Stephen Oney, under the MIT licence in LICENSE-jsep. */
 import jsep from "jsep";
@@ -29,26 +29,31 @@ const OF_ARRAYS = [
   "sort",
   "matmul",
 ];
-const FUNCTION_NAMES = ["pow", ...STEPS.flatMap(([name, arity]) => (arity > 0 && /^\w+$/.test(name) ? name : []))];
+const FUNCTION_NAMES = [
+  "pow",
+  "index",
+  ...STEPS.flatMap(([name, arity]) => (arity > 0 && /^\w+$/.test(name) ? name : [])),
+];
 
 const codeOf = (/** @type {string} */ name) => STEPS.findIndex(([known]) => known === name);
 
 /** @type {(node: any) => boolean} */
 const isComparison = (node) => COMPARISONS.includes(node.operator);
 
-/**
- * For an operator that expressions lack. In NumPy `&` and `|` join tests, and elsewhere they work on bits.
- * @type {(node: any) => string}
- */
-function adviceOn({ left, operator, right }) {
-  if (operator === "^") return ": for a power, use **";
-  if (/^[&|]$/.test(operator) && [left, right].some(isComparison)) return `: to join tests, use ${operator}${operator}`;
-  return /^[&|<>]/.test(operator) ? ", nor any other on bits. For those, use %, floor and powers of 2" : "";
-}
+/** The start of a statement that names a value. */
+const DECLARATION = /^\s*const\s+([A-Za-z_]\w*)\s*=(?!=)/;
 
 /** jsep, but each node knows where it starts and ends, and whether it is in brackets. */
 class Parser extends /** @type {any} */ (jsep).Jsep {
   terms = 0;
+
+  /** It also reads numbers in other bases, such as 0xff. */
+  gobbleNumericLiteral() {
+    const [raw] = /^0(x[\da-f]+|o[0-7]+|b[01]+)\b/i.exec(this.expr.slice(this.index)) ?? [];
+    if (!raw) return super.gobbleNumericLiteral();
+    this.index += raw.length;
+    return { type: "Literal", value: Number(raw), raw };
+  }
 
   gobbleToken() {
     if (++this.terms > MAX_TERMS) throw failure("TOO_LARGE", `it has more than ${MAX_TERMS} terms: split it in two`);
@@ -90,10 +95,18 @@ export function parse(parts) {
   /** @type {(name: string, detail: number) => void} */
   const add = (name, detail) => void steps.push(codeOf(name), detail);
 
+  /**
+   * The names that `const` has given. Their values stay at the bottom of the stack, in this order.
+   * @type {string[]}
+   */
+  const names = [];
+
   /** @type {(node: any) => void} */
   function name({ name, start }) {
     if (name === PLACEHOLDER && holeStarts.includes(start)) return add("hole", holeStarts.indexOf(start));
-    if (name === "row" || name === "col") return add(name, 0);
+    if (names.includes(name)) return add("name", names.indexOf(name));
+    if (name === "row" || name === "I") return add(name, 0);
+    if (name === "col") return add("index", -1);
     if (CONSTANTS.has(name)) return add("number", Number(CONSTANTS.get(name)));
     if (name.includes(PLACEHOLDER)) refuse(start, `an operator is missing beside ${SHOWN}`);
     if (FUNCTION_NAMES.includes(name)) refuse(start, `${name} is a function: write ${name}(…)`);
@@ -101,8 +114,17 @@ export function parse(parts) {
     refuse(start, `there is no name '${shown}'. For a variable of yours, write \${${shown}}`);
   }
 
+  /** @type {(given: any[], start: number) => void} */
+  function index([axis, ...others], start) {
+    const number = axis?.operator === "-" ? -axis.argument?.value : axis?.value;
+    if (others.length > 0 || !Number.isInteger(number))
+      refuse(start, "index takes the number of an axis, such as index(0) or index(-1)");
+    add("index", number);
+  }
+
   /** @type {(node: any) => void} */
   function call({ callee, arguments: given, start }) {
+    if (callee.name === "index") return index(given, start);
     if (OF_ARRAYS.includes(callee.name) && (given.length < 2 || !FUNCTION_NAMES.includes(callee.name))) {
       const advice = `For that of a whole array, write \${${callee.name}(x)}`;
       const fault = FUNCTION_NAMES.includes(callee.name)
@@ -141,7 +163,7 @@ export function parse(parts) {
     const { left, operator, right } = node;
     const place = text.indexOf(operator, endOf(left));
     const operation = SPELLINGS.get(operator) ?? operator;
-    if (codeOf(operation) < 0) refuse(place, `there is no operator ${operator}${adviceOn(node)}`);
+    if (codeOf(operation) < 0) refuse(place, `there is no operator ${operator}`);
     // JavaScript would compare the 0 or 1 of the first comparison, which is not what it means in Python or on paper.
     if (isComparison(node) && [left, right].some((side) => isComparison(side) && !side.isBracketed))
       refuse(place, "comparisons cannot be chained: write a < b && b < c, or put brackets around one");
@@ -169,24 +191,51 @@ export function parse(parts) {
       [node.test, node.consequent, node.alternate].forEach(visit);
       return add("?:", endOf(node.test));
     }
-    const [first, second] = node.body ?? node.expressions ?? [node];
-    if (!first) refuse(0, "the expression is empty");
+    const [, second] = node.body ?? node.expressions ?? [node];
     if (second) refuse(startOf(second), "an operator is missing");
     const advice = type === "MemberExpression" ? `. Properties and views go inside ${SHOWN}` : "";
     refuse(node.start, `this has no meaning in an expression${advice}`);
   }
 
-  let tree;
-  try {
-    // @ts-expect-error: jsep's types leave its class out
-    tree = new Parser(text).parse();
-  } catch (/** @type {any} */ error) {
-    if (error.description === undefined) throw error;
-    refuse(Math.min(error.index, text.length), error.description);
+  let terms = 0;
+  /** @type {(start: number, end: number) => void} */
+  function expression(start, end) {
+    // Spaces take the place of what comes before, so that each node knows its place in the whole text.
+    const own = " ".repeat(start) + text.slice(start, end);
+    let tree;
+    try {
+      // @ts-expect-error: jsep's types leave its class out
+      const parser = Object.assign(new Parser(own), { terms });
+      [tree, terms] = [parser.parse(), parser.terms];
+    } catch (/** @type {any} */ error) {
+      if (error.description === undefined) throw error;
+      refuse(Math.min(error.index, end), error.description);
+    }
+    if (tree.body?.length === 0)
+      refuse(
+        start,
+        `the expression is empty${end === text.length && start > 0 ? ": write the result after the last ';'" : ""}`,
+      );
+    visit(tree);
+    // jsep passes over a separator that separates nothing, and over empty brackets.
+    const stray = /(?<=^\s*),|,\s*$|\(\s*,|,\s*\)|\(\s*\)/.exec(own);
+    if (stray) refuse(stray.index, `unexpected '${stray[0].replace(/\s/g, "")}'`);
   }
-  visit(tree);
-  // jsep passes over a separator that separates nothing, and over empty brackets.
-  const stray = /;|^\s*,|,\s*$|\(\s*,|,\s*\)|\(\s*\)/.exec(text);
-  if (stray) refuse(stray.index, `unexpected '${stray[0].replace(/\s/g, "")}'`);
+
+  let start = 0;
+  for (let found = DECLARATION.exec(text); found; found = DECLARATION.exec(text.slice(start))) {
+    const [[head, name], end] = [found, text.indexOf(";", start)];
+    const place = start + head.lastIndexOf(name);
+    if (end < 0) refuse(text.length, `a ';' and then the result must follow const ${name} = …`);
+    if (names.includes(name)) refuse(place, `${name} has been given a value already`);
+    expression(start + head.length, end);
+    names.push(name);
+    start = end + 1;
+  }
+  const keyword = /^\s*(?=(let|var|return|const)\s)/.exec(text.slice(start));
+  if (keyword)
+    refuse(start + keyword[0].length, "name a value with const name = …; and write the result by itself, last");
+  if (text.includes(";", start)) refuse(text.indexOf(";", start), "unexpected ';'");
+  expression(start, text.length);
   return steps;
 }

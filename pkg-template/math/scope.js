@@ -48,10 +48,30 @@ export function scope(fn) {
     if (typeof returned === "object") kept = rootsIn(returned);
     return returned;
   } finally {
-    for (const region of made) {
-      if (region.belongsToProgram) continue;
-      if (kept?.has(region)) noteNewArray(region);
-      else if (!giveToProgram(region)) region.destroy();
-    }
+    leaveScope(made, kept);
   }
+}
+
+/**
+ * Frees the arrays that a scope has made. Those that it returns now belong to the scope around it.
+ * @type {(made: Region[], returned?: Set<Region>) => void}
+ */
+export function leaveScope(made, returned) {
+  for (const region of made) {
+    if (region.belongsToProgram || region.isKept) continue;
+    if (returned?.has(region)) noteNewArray(region);
+    else if (!giveToProgram(region)) region.destroy();
+  }
+}
+
+/**
+ * Lets an array outlive every scope that it was made in, and returns it. It may also be a list or an object of arrays.
+ * @template {object} T
+ * @param {T} arrays
+ */
+export function keep(arrays) {
+  if (typeof arrays !== "object" || arrays === null)
+    throw invalid(`keep: expected a GPU array; received ${summary(arrays)}`);
+  for (const region of rootsIn(arrays)) region.isKept = true;
+  return arrays;
 }

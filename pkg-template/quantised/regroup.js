@@ -1,8 +1,9 @@
 // Regroups GGUF's blocks, which straddle words, into the rows that shaders/formats/blocks.wgsl describes.
 
 import { dtypeOfClass } from "../arrays/dtypes.js";
-import { matrixAt, Region, vectorAt } from "../arrays/region.js";
+import { Region } from "../arrays/region.js";
 import { checkElementCount, Storage } from "../arrays/storage.js";
+import { dense, laidOut } from "../arrays/views.js";
 import { BLOCK_FORMATS } from "../generated/tables.js";
 import { fromHalf } from "../half.js";
 import { toSingleBits } from "../single.js";
@@ -34,7 +35,7 @@ export function allocateRows(device, rows, cols, format) {
   const step = origin + (cols * bits) / 32;
   const dtype = { ...dtypeOfClass(Uint32Array), code, name: format };
   const storage = Storage.allocate(device, rows * step, 4);
-  return new Region(storage, dtype, matrixAt(origin, rows, cols, false, step), { owns: true });
+  return new Region(storage, dtype, laidOut([rows, cols], origin, false, step), { owns: true });
 }
 
 /**
@@ -73,7 +74,7 @@ function writeScales(out, extras, place, { units, multiples }, data, from) {
  * Uploads whole rows of blocks that `countBlocks` has checked.
  * @type {(region: Region, firstRow: number, bytes: Uint8Array) => void}
  */
-export function writeRows({ storage, dtype, cols, origin, step }, firstRow, bytes) {
+export function writeRows({ storage, dtype, origin, shape: [, cols], strides: [step] }, firstRow, bytes) {
   const format = /** @type {QuantizedFormat} */ (dtype.name);
   const [{ length, bytes: size }, parts] = [BLOCK_FORMATS[format], PARTS[format]];
   const { bits, digits } = parts;
@@ -96,5 +97,5 @@ export function writeRows({ storage, dtype, cols, origin, step }, firstRow, byte
       to += length / (bits === 8 ? 4 : 8);
     }
   }
-  new Region(storage, dtypeOfClass(Uint32Array), vectorAt(firstRow * step, out.length, 1), {}).upload(out);
+  new Region(storage, dtypeOfClass(Uint32Array), dense([out.length], firstRow * step), {}).upload(out);
 }

@@ -98,6 +98,9 @@ export function parseJson(file, text) {
 export const isWithinFolder = (path) =>
   typeof path === "string" && !/[\\:\0]/.test(path) && path.split("/").every((part) => !/^\.{0,2}$/.test(part));
 
+export const isBlob = (/** @type {any} */ value) =>
+  typeof value?.arrayBuffer === "function" && typeof value.size === "number";
+
 /** @type {(name: string, blob: Blob) => ModelFile} */
 export const fileOfBlob = (name, blob) => ({
   name,

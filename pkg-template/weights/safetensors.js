@@ -29,7 +29,7 @@ export async function readSafetensors(file) {
       throw badTensor(tensor, `has ${end - begin} bytes, where its shape and type need ${tensor.bytes}`);
     checkLength(file, first + end);
     used += end - begin;
-    return tensor;
+    return { ...tensor, end: first + end };
   });
   // The format allows no gaps, so any show that the header has lost a tensor, or has the wrong length.
   if (first + used < file.size)

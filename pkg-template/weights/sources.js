@@ -2,7 +2,7 @@
 
 import { invalid, summary } from "../errors.js";
 import { folderOnDisk, hasDisk } from "./disk.js";
-import { folderOfBlobs, folderOfHandle } from "./files.js";
+import { folderOfBlobs, folderOfHandle, isBlob } from "./files.js";
 import { folderOnHub } from "./hub.js";
 
 /**
@@ -23,8 +23,6 @@ function folderAtUrl(url, downloads) {
     },
   };
 }
-
-const isBlob = (/** @type {any} */ value) => typeof value?.arrayBuffer === "function" && typeof value.size === "number";
 
 /**
  * @param {any} source

@@ -10,6 +10,7 @@ import { badFile, checkLength } from "./files.js";
  * @property {number[]} shape With the last axis running along memory, as in NumPy.
  * @property {import("./files.js").ModelFile} file
  * @property {number} start
+ * @property {number} [end] Where a header of safetensors says that it ends.
  * @property {number} [bytes] Unknown for a type that cannot be loaded.
  * @typedef {{ tensors: Tensor[], metadata: Record<string, any> }} Header
  */

@@ -60,6 +60,18 @@ fn erf_of(x: f32) -> f32 {
   return 1.0 - op_exp(-near * near) * far_erf(1.0 / near);
 }
 
+fn erfc_of(x: f32) -> f32 {
+  // From here on, it is below the smallest number.
+  let size = select(10.1, real_abs(x), real_is_smaller(x, 10.1));
+  // The square's error would be the result's, so it is kept in two parts.
+  let high = top_bits(size);
+  let e = exponential_parts(opaque(-high * high), opaque(opaque(high - size) * opaque(high + size)));
+  let u = real_div(2.0, 2.0 + size);
+  let far = times_power_of_two(opaque(opaque(opaque(1.0 + e.head) + e.tail) * u) * scaled_erfc(2.0 * u - 1.0), e.power);
+  let near = opaque(1.0 - x) - opaque(x * near_erf(x * x));
+  return select(select(far, 2.0 - far, is_negative(x)), near, real_is_smaller(x, 0.5));
+}
+
 // power · ln 2 + head + tail, where the head has 12 bits.
 struct Logarithm { power: f32, head: f32, tail: f32 }
 
@@ -88,6 +100,33 @@ fn log_of(x: f32) -> f32 { return logarithm_value(logarithm_parts(x)); }
 fn log2_of(x: f32) -> f32 {
   let l = logarithm_parts(x);
   return l.power + opaque(opaque(l.head + l.tail) * LOG2_E);
+}
+
+// With a single rounding at the end, the logarithm of a power of ten is exact.
+fn log10_of(x: f32) -> f32 {
+  // These are short, so that their products below are exact.
+  const LOG10_2_HIGH = 0.30078125;
+  const LOG10_E_HIGH = 0.4342041015625;
+  const LOG10_E = 0.4342944819032518;
+  let l = logarithm_parts(x);
+  let large = opaque(l.power * LOG10_2_HIGH);
+  let small = opaque(l.head * LOG10_E_HIGH);
+  let sum = opaque(large + small);
+  let lost = opaque(small - opaque(sum - large));
+  return sum + opaque(lost + l.power * (0.3010299956639812 - LOG10_2_HIGH) + l.head * (LOG10_E - LOG10_E_HIGH) + l.tail * LOG10_E);
+}
+
+// The cube of a guess of 8 bits is exact, and so is its gap to x. A series in that gap gives the rest.
+fn cbrt_of(x: f32) -> f32 {
+  let p = scaled(x);
+  // The offset makes the division round down.
+  let third = (p.power + 300) / 3 - 100;
+  let a = p.significand * power_of_two(p.power - 3 * third);
+  let guess = bitcast<f32>((bitcast<u32>(exp2(log2(a) / 3.0)) + 0x8000u) & 0xffff0000u);
+  let cube = opaque(guess * guess * guess);
+  let gap = opaque(a - cube) / cube;
+  let rest = opaque(guess * gap * (1.0 / 3.0 - gap * (1.0 / 9.0 - gap * (5.0 / 81.0 - gap * (10.0 / 243.0)))));
+  return times_power_of_two(guess + rest, third);
 }
 
 fn log1p_of(x: f32) -> f32 {

@@ -38,15 +38,31 @@ fn sigmoid_of(x: Real) -> Real {
   return real_from_long(long_div(LONG_ONE, long_add(LONG_ONE, long_exp(long_from_real(real_neg(x))))));
 }
 
+// erf(x) for 0 ≤ x < 1, and from there on erfc(x), which needs more terms if it is wanted by itself.
+fn error_part(x: Real, first: u32, terms: u32) -> Long {
+  let a = long_from_real(x);
+  let minus_square = long_mul(a, long_neg(a));
+  if (a.exponent <= 0) { return long_series(long_mul(a, NEAR_ERF_LEAD), minus_square, NEAR_ERF, 1u, 12u); }
+  let z = long_div(long_add(LONG_TWO, long_neg(a)), long_add(LONG_TWO, a));
+  let lead = long_mul(long_mul(long_exp(minus_square), FAR_ERF_LEAD), long_add(LONG_ONE, z));
+  return long_series(lead, z, first, 1u, terms);
+}
+
 fn erf_of(x: Real) -> Real {
   // From 6 on, the result rounds to 1.
   if (x.y >= 0x40180000u) { return REAL_ONE; }
-  let a = long_from_real(x);
-  let minus_square = long_mul(a, long_neg(a));
-  if (a.exponent <= 0) { return real_from_long(long_series(long_mul(a, NEAR_ERF_LEAD), minus_square, NEAR_ERF, 1u, 12u)); }
-  let z = long_div(long_add(LONG_TWO, long_neg(a)), long_add(LONG_TWO, a));
-  let lead = long_mul(long_mul(long_exp(minus_square), FAR_ERF_LEAD), long_add(LONG_ONE, z));
-  return real_from_long(long_add(LONG_ONE, long_neg(long_series(lead, z, FAR_ERF, 1u, 19u))));
+  let part = error_part(x, FAR_ERF, 19u);
+  if (real_is_smaller(x, REAL_ONE)) { return real_from_long(part); }
+  return real_from_long(long_add(LONG_ONE, long_neg(part)));
+}
+
+fn erfc_of(x: Real) -> Real {
+  // From 28 on, it is below the smallest number.
+  if (real_abs(x).y >= 0x403c0000u) { return select(Real(), power_of_two(1), is_negative(x)); }
+  var part = error_part(real_abs(x), FAR_ERFC, 30u);
+  if (real_is_smaller(x, REAL_ONE)) { part = long_add(LONG_ONE, long_neg(part)); }
+  if (is_negative(x)) { part = long_add(LONG_TWO, long_neg(part)); }
+  return real_from_long(part);
 }
 
 // Splits x as 2^power · (1 + excess), with 1 + excess between √½ and √2.
@@ -75,6 +91,8 @@ fn binary_log(x: Real) -> Long {
 
 fn log_of(x: Real) -> Real { return natural_log(split_near_one(long_from_real(x))); }
 fn log2_of(x: Real) -> Real { return real_from_long(binary_log(x)); }
+fn log10_of(x: Real) -> Real { return real_from_long(long_mul(binary_log(x), LOG10_2)); }
+fn cbrt_of(x: Real) -> Real { return real_from_long(exponential_value(exponential_parts(long_mul(binary_log(x), THIRD)))); }
 
 fn log1p_of(x: Real) -> Real {
   var split = Exponential(0, long_from_real(x));

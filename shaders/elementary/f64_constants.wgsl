@@ -3,6 +3,8 @@
 
 const LN2 = Long(vec3u(0xc9e3b398u, 0xd1cf79abu, 0xb17217f7u), 0, 0u);
 const LOG2_E = Long(vec3u(0xbe87fed0u, 0x5c17f0bbu, 0xb8aa3b29u), 1, 0u);
+const LOG10_2 = Long(vec3u(0x8f8959acu, 0xfbcff798u, 0x9a209a84u), -1, 0u);
+const THIRD = Long(vec3u(0xaaaaaaabu, 0xaaaaaaaau, 0xaaaaaaaau), -1, 0u);
 const TURN = Long(vec3u(0xc4c6628cu, 0x2168c234u, 0xc90fdaa2u), 3, 0u);
 const NEAR_ERF_LEAD = Long(vec3u(0x71d48a7fu, 0x14db688du, 0x906eba82u), 1, 0u);
 const FAR_ERF_LEAD = Long(vec3u(0x3e1c7f10u, 0x963baf62u, 0x82c338dau), -1, 0u);
@@ -11,6 +13,7 @@ const FACTORIALS = 0u; // 1/2!, 1/3!, …
 const ODD_INVERSES = 16u; // 1/3, 1/5, …
 const NEAR_ERF = 36u; // A Chebyshev fit for erf below 1
 const FAR_ERF = 48u; // One for erf from 1 to 6
+const FAR_ERFC = 67u; // One for erfc from 1 to 28
 
 const SERIES = array(
   vec2u(0x00000000u, 0x80000000u), vec2u(0xaaaaaaabu, 0x2aaaaaaau), vec2u(0xaaaaaaabu, 0x0aaaaaaau),
@@ -35,5 +38,34 @@ const SERIES = array(
   vec2u(0x1cb0ab75u, 0x0009449cu), vec2u(0xcf6ba7bdu, 0xfffdcf2du), vec2u(0x3da8b9c8u, 0xfffe9bb4u),
   vec2u(0x7638ab33u, 0x000108c3u), vec2u(0xf83f19feu, 0xffffed4cu), vec2u(0xf5b5eecdu, 0xffffc3f3u),
   vec2u(0xe0781d69u, 0x00002210u), vec2u(0x222a0635u, 0x00000199u), vec2u(0x104fd85eu, 0xfffff414u),
-  vec2u(0xd97e93dfu, 0x00000074u),
+  vec2u(0xd97e93dfu, 0x00000074u), vec2u(0xdc2b8355u, 0xac3258a8u), vec2u(0x664cdeb0u, 0x46088967u),
+  vec2u(0x6c523648u, 0x0921d252u), vec2u(0x9e6d9adeu, 0xfa9c0f62u), vec2u(0x64db94d3u, 0xfe6059d8u),
+  vec2u(0xd2aff5c0u, 0x00c64467u), vec2u(0x19d96769u, 0x0035b6b8u), vec2u(0x503aa976u, 0xffd5767fu),
+  vec2u(0xbe17dbd9u, 0xfffdcb86u), vec2u(0x89e112afu, 0x0009449cu), vec2u(0x33870c39u, 0xfffdcf2du),
+  vec2u(0x53336f96u, 0xfffe9badu), vec2u(0x9d7e87a1u, 0x000108c5u), vec2u(0xd6e3e85cu, 0xffffed8du),
+  vec2u(0xa8f7b4e7u, 0xffffc414u), vec2u(0x0cf041d1u, 0x000020cbu), vec2u(0x174cfcb4u, 0x00000028u),
+  vec2u(0xa34f028au, 0xfffff6b8u), vec2u(0xbb4bbb3eu, 0x000004ffu), vec2u(0x5b2a9390u, 0xffffffe9u),
+  vec2u(0x03998313u, 0xfffffea6u), vec2u(0x2638f749u, 0x000000ecu), vec2u(0x77202d58u, 0xffffff8cu),
+  vec2u(0x9c44833cu, 0xffffff35u), vec2u(0xdeac7026u, 0x0000001fu), vec2u(0x41b61959u, 0x0000012fu),
+  vec2u(0x6b11c62cu, 0x0000021cu), vec2u(0x53280a52u, 0x000001ccu), vec2u(0xf53e9055u, 0x000000bau),
+  vec2u(0x94157d92u, 0x0000001du),
+);
+
+const REAL_LN2 = vec2u(0xfefa39efu, 0x3fe62e42u);
+const REAL_PI = vec2u(0x54442d18u, 0x400921fbu);
+const STIRLING_CONSTANT = vec2u(0x90c97d69u, 0x3fdacfe3u);
+
+// Chebyshev fits: log Γ(2 + t) / t, for |t| up to ½; then from STIRLING on, Stirling's series in 1 / x², for x from 8.
+const STIRLING = 20u;
+const END_OF_LOG_GAMMA = 27u;
+const LOG_GAMMA = array(
+  vec2u(0x072093ceu, 0x3fdb0ee6u), vec2u(0xc4a60fa6u, 0x3fd4a34cu), vec2u(0x1a55760au, 0xbfb13e00u),
+  vec2u(0xac7d848au, 0x3f951322u), vec2u(0xc218dbaeu, 0xbf7e404fu), vec2u(0xeadb5317u, 0x3f67add6u),
+  vec2u(0xc2d48207u, 0xbf538ac5u), vec2u(0xf8779ca0u, 0x3f40b36au), vec2u(0xb679c1c4u, 0xbf2d3fd4u),
+  vec2u(0xfee53e7du, 0x3f1a127au), vec2u(0xab752b81u, 0xbf078de9u), vec2u(0xafa55850u, 0x3ef580e0u),
+  vec2u(0xe36ad88bu, 0xbee3cb3bu), vec2u(0x057730fau, 0x3ed258f3u), vec2u(0xbd557fb0u, 0xbec1276eu),
+  vec2u(0x2be3900au, 0x3eb01201u), vec2u(0x28bcf460u, 0xbe9ce175u), vec2u(0xb09a1e12u, 0x3e8b40adu),
+  vec2u(0x1a550d0du, 0xbe82009cu), vec2u(0xe7c86f7bu, 0x3e711fa5u), vec2u(0x55555555u, 0x3fb55555u),
+  vec2u(0x16c149f4u, 0xbf66c16cu), vec2u(0x17dcf9e1u, 0x3f4a01a0u), vec2u(0xd4f88969u, 0xbf438134u),
+  vec2u(0x3f944339u, 0x3f4b92c3u), vec2u(0x48ae6ca6u, 0xbf5ef8d7u), vec2u(0x9d89f5aau, 0x3f74bffcu),
 );

@@ -5,6 +5,9 @@ fn complex_subtract(a: Scalar, b: Scalar) -> Scalar { return add(a, neg(b)); }
 fn complex_abs(z: Scalar) -> Real { return op_hypot(re(z), im(z)); }
 fn complex_choose(test: Real, a: Scalar, b: Scalar) -> Scalar { return select(b, a, is_true(test)); }
 fn complex_is_nan(z: Scalar) -> Real { return from_truth(either_is_nan(re(z), im(z))); }
+fn complex_is_finite(z: Scalar) -> Real { return from_truth(is_bounded(re(z)) & is_bounded(im(z))); }
+fn complex_equal(a: Scalar, b: Scalar) -> Real { return from_truth(is_equal(re(a), re(b)) & is_equal(im(a), im(b))); }
+fn complex_unequal(a: Scalar, b: Scalar) -> Real { return op_not(complex_equal(a, b)); }
 
 // Each product is rounded by itself, so that z times its conjugate has no imaginary part.
 fn complex_multiply(a: Scalar, b: Scalar) -> Scalar {

@@ -46,6 +46,12 @@ fn scaled(a: f32) -> Scaled {
   return Scaled(near_one(significand(normal)), i32(magnitude_bits(normal) >> 23u) - select(127, 276, is_subnormal));
 }
 
+// |a| · 2^power, for a finite a that is not zero.
+fn magnitude_times_power(a: Real, power: i32) -> Real { return times_power_of_two(scaled(a).significand, scaled(a).power + power); }
+
+// The next number away from zero, or towards it.
+fn stepped(a: Real, is_away: bool) -> Real { return bitcast<f32>(bitcast<u32>(a) + select(0xffffffffu, 1u, is_away)); }
+
 fn positive_sqrt(a: Real) -> Real {
   let p = scaled(a);
   return times_power_of_two(real_sqrt(p.significand * f32(1 + (p.power & 1))), p.power >> 1u);

@@ -19,6 +19,14 @@ fn fraction_of(bits: vec2u) -> Real {
   return real_combine(from_integer(bits.y), power_of_two(-32), from_integer(bits.x >> 11u), power_of_two(-53));
 }
 
+// f32.wgsl describes these two.
+fn magnitude_times_power(a: Real, power: i32) -> Real {
+  let p = parts(a);
+  return round_to_real(0u, p.exponent + power, shift_left(p.significand, 10u));
+}
+
+fn stepped(a: Real, is_away: bool) -> Real { return add_wide(a, select(vec2u(0xffffffffu), vec2u(1u, 0u), is_away)); }
+
 fn positive_sqrt(a: Real) -> Real { return real_sqrt(a); }
 
 // |a| modulo |b|, exactly, for finite |a| ≥ |b| > 0.

@@ -9,6 +9,7 @@ fn is_left_alone(x: Real) -> bool { return real_is_tiny(x) | real_is_nan(x); }
 fn op_expm1(x: Real) -> Real { return select(expm1_of(x), x, is_left_alone(x)); }
 fn op_tanh(x: Real) -> Real { return select(with_sign(tanh_of(real_abs(x)), is_negative(x)), x, is_left_alone(x)); }
 fn op_erf(x: Real) -> Real { return select(with_sign(erf_of(real_abs(x)), is_negative(x)), x, real_is_nan(x)); }
+fn op_erfc(x: Real) -> Real { return select(erfc_of(x), x, real_is_nan(x)); }
 
 fn has_finite_log(x: Real) -> bool { return !is_negative(x) & !real_is_zero(x) & is_bounded(x); }
 fn special_log(x: Real) -> Real { return select(select(x, invalid(), is_negative(x)), reversed(infinity()), real_is_zero(x)); }
@@ -21,6 +22,16 @@ fn op_log(x: Real) -> Real {
 fn op_log2(x: Real) -> Real {
   if (has_finite_log(x)) { return log2_of(x); }
   return special_log(x);
+}
+
+fn op_log10(x: Real) -> Real {
+  if (has_finite_log(x)) { return log10_of(x); }
+  return special_log(x);
+}
+
+fn op_cbrt(x: Real) -> Real {
+  if (has_finite_log(real_abs(x))) { return op_copysign(cbrt_of(real_abs(x)), x); }
+  return x;
 }
 
 fn op_log1p(x: Real) -> Real {

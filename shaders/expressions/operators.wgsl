@@ -40,6 +40,26 @@ fn op_is_finite(a: Real) -> Real { return from_truth(is_bounded(a)); }
 fn op_abs(a: Real) -> Real { return real_abs(a); }
 fn op_sign(a: Real) -> Real { return select(a, with_sign(REAL_ONE, is_negative(a)), is_true(a)); }
 
+fn op_copysign(a: Real, b: Real) -> Real { return with_sign(a, is_negative(b)); }
+
+// The neighbour of a that lies towards b.
+fn op_nextafter(a: Real, b: Real) -> Real {
+  if (either_is_nan(a, b)) { return invalid(); }
+  if (is_equal(a, b)) { return b; }
+  let start = select(a, op_copysign(a, b), real_is_zero(a));
+  return stepped(start, is_less(a, b) != is_negative(start));
+}
+
+// a · 2^n, rounded once. n is rounded to an integer.
+fn op_ldexp(a: Real, n: Real) -> Real {
+  if (real_is_nan(n)) { return n; }
+  if (real_is_zero(a) | !is_bounded(a)) { return a; }
+  // This takes any number out of the range.
+  const FAR = 4096u;
+  let size = i32(min(to_integer(real_abs(n)), FAR));
+  return with_sign(magnitude_times_power(a, select(size, -size, is_negative(n))), is_negative(a));
+}
+
 // Here -0 is less than 0.
 fn comes_first(a: Real, b: Real) -> bool { return is_less(a, b) | (is_equal(a, b) & is_negative(a)); }
 fn op_min(a: Real, b: Real) -> Real { return select(b, a, comes_first(a, b) | real_is_nan(a)); }

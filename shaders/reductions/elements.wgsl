@@ -1,3 +1,3 @@
-// Σ a, with scalar_sum.wgsl or means_f64.wgsl.
+// Σ a, with scalar_sum.wgsl.
 
 fn fold(running: Running, term: Term) -> Running { return sum_add(running, term.a); }

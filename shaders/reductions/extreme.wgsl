@@ -15,4 +15,4 @@ fn fold(running: Running, term: Term) -> Running {
 }
 
 fn extreme_position(total: Total) -> u32 { return total.z; }
-fn extreme_value(total: Total) -> Scalar { return oriented(from_order_key(total.xy, total.w)); }
+fn extreme_value(total: Total) -> Real { return oriented(from_order_key(total.xy, total.w)); }

@@ -1,3 +1,3 @@
 // For extreme.wgsl.
 
-fn oriented(a: Scalar) -> Scalar { return a; }
+fn oriented(a: Real) -> Real { return a; }

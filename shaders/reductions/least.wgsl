@@ -1,3 +1,3 @@
 // For extreme.wgsl.
 
-fn oriented(a: Scalar) -> Scalar { return reversed(a); }
+fn oriented(a: Real) -> Real { return reversed(a); }

@@ -1,5 +1,7 @@
 // Unsigned integers, which wrap.
 
+alias Real = u32;
+
 fn add(a: Scalar, b: Scalar) -> Scalar { return a + b; }
 
 // f32.wgsl describes these.

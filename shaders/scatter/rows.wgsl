@@ -9,7 +9,7 @@ fn run(group: u32, thread: u32) {
   let j = select(id % packs, id / params.rows, DOWN) * PACK;
   if (place >= params.rows || j >= params.cols) { return; }
   let own = entry(place);
-  if (checked_unless_none(own.x, params.table_rows) >= params.table_rows) { return; }
+  if (!is_in_table(own.x)) { return; }
   if (repeats(select(place + 1u, place - 1u, ACCUMULATE), own.x)) { return; }
   if (ACCUMULATE) {
     store_pack_table(own.x, j, 1u, add_run(load_pack_table(own.x, j, 1u), place, end_of_run(place, own.x), j));

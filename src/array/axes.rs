@@ -19,13 +19,6 @@ impl View {
         view
     }
 
-    /// With one axis running along the rows, and the others in their order.
-    pub fn along(&self, axis: usize) -> Self {
-        let mut axes = self.axes();
-        axes[axis..].rotate_left(1);
-        self.with_axes(axes)
-    }
-
     /// The rows of all its matrices as one matrix, if they are evenly spaced.
     pub fn stacked(&self) -> Option<Self> {
         let [(count, stride), (rows, row_stride), cols] = self.axes();

@@ -6,7 +6,7 @@
 use crate::shaders::formats::blocks::{
     CENTRED_WEIGHT_OF_4_BITS, CENTRED_WEIGHT_OF_8_BITS, WEIGHT_OF_4_BITS, WEIGHT_OF_5_BITS, WEIGHT_OF_6_BITS,
 };
-use crate::shaders::formats::{bf16, f16, large_blocks as large, small_blocks as small};
+use crate::shaders::formats::{bf16, f16, large_blocks as large, short_integers as short, small_blocks as small};
 use crate::shaders::{Definition, Function};
 
 /// How elements lie in memory. Shaders bind all memory as 32-bit words.
@@ -88,6 +88,11 @@ dtypes! {
     Bf16: "BFloat16Array", "bf16", 16, "f32", Storage::Narrow { decode: &bf16::BF16_VALUE, encode: &bf16::BF16_BITS };
     U32: "Uint32Array", "u32", 32, "u32", Storage::Words;
     F16: "HalfArray", "f16", 16, "f32", Storage::Narrow { decode: &f16::F16_VALUE, encode: &f16::F16_BITS };
+    /// Loaded as its bits, which only an expression can turn into a number.
+    I32: "Int32Array", "i32", 32, "u32", Storage::Words;
+    I16: "Int16Array", "i16", 16, "f32", Storage::Narrow { decode: &short::I16_VALUE, encode: &short::I16_BITS };
+    U8: "Uint8Array", "u8", 8, "f32", Storage::Narrow { decode: &short::U8_VALUE, encode: &short::U8_BITS };
+    ClampedU8: "Uint8ClampedArray", "clamped u8", 8, "f32", Storage::Narrow { decode: &short::U8_VALUE, encode: &short::U8_BITS };
     Q8_0: "Q8_0", "Q8_0", 8, "f32", blocks(&small::STEP_PLACES.0, &small::Q8_0_SCALE, &CENTRED_WEIGHT_OF_8_BITS, (32, 34));
     Q4_0: "Q4_0", "Q4_0", 4, "f32", blocks(&small::STEP_PLACES.0, &small::Q4_0_SCALE, &CENTRED_WEIGHT_OF_4_BITS, (32, 18));
     Q4_1: "Q4_1", "Q4_1", 4, "f32", blocks(&small::Q4_1_PLACES.0, &small::Q4_1_SCALE, &WEIGHT_OF_4_BITS, (32, 20));
@@ -125,6 +130,10 @@ impl Dtype {
         matches!(self.format().storage, Storage::Narrow { .. })
     }
 
+    pub const fn is_integer(self) -> bool {
+        matches!(self, Self::U32 | Self::I32 | Self::I16 | Self::U8 | Self::ClampedU8)
+    }
+
     pub fn is_complex(self) -> bool {
         matches!(self, Self::C32 | Self::C64)
     }
@@ -153,15 +162,30 @@ impl Dtype {
         if self.is_narrow() || self.has_blocks() { Self::F32 } else { self }
     }
 
-    /// The type in which elements of both are computed together, as in NumPy. Only f64 holds every u32.
+    /// The type in which elements of both are computed together, as in NumPy. Only f64 holds every 32-bit integer.
     pub fn widened(self, other: Self) -> Self {
-        let is_double = [self, other].iter().any(|dtype| dtype.is_double() || *dtype == Self::U32);
+        let is_double = [self, other].iter().any(|dtype| dtype.is_double() || matches!(dtype, Self::U32 | Self::I32));
         match (self.is_complex() || other.is_complex(), is_double) {
             (false, false) => Self::F32,
             (false, true) => Self::F64,
             (true, false) => Self::C32,
             (true, true) => Self::C64,
         }
+    }
+
+    /// The type of a result that only picks or moves elements. Integers stay as they are.
+    pub fn moved(self) -> Self {
+        if self.is_integer() { self } else { self.computed() }
+    }
+
+    /// The type that sums are in. Those of integers are exact.
+    pub fn summed(self) -> Self {
+        self.widened(if self.is_integer() { Self::F64 } else { Self::F32 })
+    }
+
+    /// The type in which kernels compare its elements.
+    pub fn compared(self) -> Self {
+        if self == Self::I32 { Self::F64 } else { self.computed() }
     }
 
     /// Integer words of the same size, for a type of whole words. A GPU may alter a NaN or a subnormal

@@ -1,11 +1,11 @@
-//! Whether two views have a byte in common. Interleaved views, such as two columns, do not.
+//! Whether two views have a byte in common, or one has a byte twice. Interleaved views, such as two columns, do not.
 //!
 //! A byte of a view is its first byte plus a multiple of each stride. So two views meet if the
 //! multiples of all their strides can add up to a certain distance, which a search finds out.
 
-use super::{Batch, View};
+use super::Tensor;
 
-/// Past this many tries the views are taken to meet. Only batches with unrelated strides get so far.
+/// Past this many tries the views are taken to meet. Only views with several unrelated strides get so far.
 const MAX_TRIES: u32 = 1 << 20;
 
 /// Stands for any of 0, `stride`, …, `most` · `stride`.
@@ -58,35 +58,46 @@ fn can_make(terms: &[Term], total: u64, tries: &mut u32) -> bool {
     })
 }
 
-impl View {
-    fn terms(&self) -> [Term; 4] {
-        let bytes = self.dtype.bytes();
-        let term =
-            |(count, stride): (u32, i64)| Term { stride: stride.unsigned_abs() * bytes, most: u64::from(count) - 1 };
+impl Tensor {
+    fn terms(&self) -> impl Iterator<Item = Term> {
+        let bytes = self.dtype().bytes();
+        let term = move |&(count, stride): &(u32, i64)| Term {
+            stride: stride.unsigned_abs() * bytes,
+            most: u64::from(count) - 1,
+        };
         let within_element = Term { stride: 1, most: bytes - 1 };
-        let batch = (self.batch.count, self.batch.stride);
-        [within_element, term((self.rows, self.row_stride)), term((self.cols, self.col_stride)), term(batch)]
+        self.axes.iter().map(term).chain([within_element])
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        if self.buffer.id != other.buffer.id {
+        if self.start.buffer.id != other.start.buffer.id {
             return false;
         }
         // This view's bytes are counted on from its first, and the other's back from its last.
         let (own, others) = (self.span(), other.span());
         own.start.max(others.start) < own.end.min(others.end)
-            && can_make(&simplified([self.terms(), other.terms()].concat()), others.end - 1 - own.start, &mut 0)
+            && can_make(&simplified(self.terms().chain(other.terms()).collect()), others.end - 1 - own.start, &mut 0)
     }
 
-    /// Whether two matrices of a batch share an element. If any two do, so does the first with a later one.
-    pub fn has_overlapping_matrices(&self) -> bool {
-        let Batch { count, stride } = self.batch;
-        if count <= 1 {
-            return false;
-        }
-        let (mut first, mut later) = (self.clone(), self.clone());
-        (first.batch.count, later.batch.count, later.origin) = (1, count - 1, self.origin + stride);
-        first.overlaps(&later)
+    /// Whether each axis steps over all that the finer ones reach, as in most views. No element can then repeat.
+    fn is_nested(&self) -> bool {
+        let long = || self.axes.iter().enumerate().filter(|(_, (size, _))| *size > 1);
+        long().all(|(at, (_, stride))| {
+            let finer = long().filter(|(other, (_, step))| *other != at && step.abs() <= stride.abs());
+            finer.map(|(_, (size, step))| i64::from(size - 1) * step.abs()).sum::<i64>() < stride.abs()
+        })
+    }
+
+    /// If two indices lead to one element, then along the axis where they part, the first slice meets a later one.
+    pub fn repeats_elements(&self) -> bool {
+        let parts_at = |axis: usize| {
+            let (size, stride) = self.axes[axis];
+            let mut first = Self { start: self.start.clone(), axes: self.axes[axis..].into() };
+            let mut later = first.clone();
+            (first.axes[0].0, later.axes[0].0, later.start.origin) = (1, size - 1, self.start.origin + stride);
+            first.overlaps(&later)
+        };
+        !self.is_empty() && !self.is_nested() && (0..self.rank()).any(parts_at)
     }
 }
 

@@ -14,8 +14,10 @@ pub struct Structure {
     pub mirror: (bool, bool),
     /// In packed storage, what each further row, and column, adds to the stride.
     pub curve: (i64, i64),
-    /// The bytes that hold the elements, where only a band of them exists.
+    /// The bytes that hold the elements, where the strides do not tell: for a band, or a view with folds.
     pub bounds: Option<(u64, u64)>,
+    /// Nothing is stored: each element is the number of its own place.
+    pub is_counter: bool,
 }
 
 impl Structure {

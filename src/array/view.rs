@@ -4,9 +4,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Dtype, Structure};
+use super::{Axis, Dtype, Fold, Structure};
 use crate::error::Result;
-use crate::gpu::{Buffer, Pooled, Work, Writes};
+use crate::gpu::{Buffer, Pooled, Work};
 
 /// Matrices of one shape, each `stride` elements after the one before. A kernel does the same to all of them.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +36,8 @@ pub struct View {
     pub col_stride: i64,
     pub batch: Batch,
     pub structure: Structure,
+    /// Where the rows or the columns stand for several axes; see folds.rs. Such a view has no blocks.
+    pub(super) folds: Option<Rc<[Fold]>>,
     /// Keeps scratch memory out of its pool while any view of it exists.
     _scratch: Option<Rc<Pooled>>,
 }
@@ -44,7 +46,19 @@ impl View {
     /// A row-major matrix at the start of the buffer.
     pub fn new(buffer: Rc<Buffer>, dtype: Dtype, rows: u32, cols: u32) -> Self {
         let (row_stride, batch, structure) = (cols.into(), Batch::ONE, Structure::default());
-        Self { buffer, dtype, rows, cols, origin: 0, row_stride, col_stride: 1, batch, structure, _scratch: None }
+        Self {
+            buffer,
+            dtype,
+            rows,
+            cols,
+            origin: 0,
+            row_stride,
+            col_stride: 1,
+            batch,
+            structure,
+            folds: None,
+            _scratch: None,
+        }
     }
 
     /// A batch of `count` row-major matrices of unspecified contents, for as long as a view of them exists.
@@ -78,6 +92,7 @@ impl View {
     pub fn transposed(&self) -> Self {
         let view = self.arranged((self.cols, self.rows), (self.col_stride, self.row_stride));
         Self { structure: self.structure.transposed(), ..view }
+            .with_folds(&|fold| Fold { is_of_columns: !fold.is_of_columns, ..fold })
     }
 
     /// If the matrix has a unit diagonal, the block must start on that diagonal or not meet it at all.
@@ -112,13 +127,20 @@ impl View {
         Self { origin: self.origin + i64::from(index) * self.batch.stride, batch: Batch::ONE, ..self.clone() }
     }
 
-    pub fn matrices(&self, range: Range<u32>) -> Self {
-        Self { batch: Batch::new(range.end - range.start, self.batch.stride), ..self.matrix(range.start) }
-    }
-
     /// No elements, for an operand that a kernel goes without. It reads zeros there, and its stores do nothing.
     pub fn absent(&self, dtype: Dtype) -> Self {
         Self::new(self.buffer.clone(), dtype, 0, 0)
+    }
+
+    /// A matrix of u32 whose elements are their own places. It has no memory, and only borrows this view's buffer for a name.
+    pub fn counter(&self, origin: i64, shape: (u32, u32), strides: (i64, i64)) -> Self {
+        let structure = Structure { is_counter: true, ..Structure::default() };
+        Self { origin, structure, ..self.absent(Dtype::U32).arranged(shape, strides) }
+    }
+
+    /// If every matrix of the batch is the same memory, that one, which a batch then shares.
+    pub fn shared_if_repeated(&self) -> Self {
+        if self.batch.stride == 0 { self.matrix(0) } else { self.clone() }
     }
 
     pub fn row_range(&self, rows: Range<u32>) -> Self {
@@ -145,6 +167,7 @@ impl View {
     /// The real and the imaginary parts of plain complex numbers.
     pub fn parts(&self) -> [Self; 2] {
         let doubled = self.with_axes(self.axes().map(|(length, stride)| (length, 2 * stride)));
+        let doubled = doubled.with_folds(&|fold| Fold { jump: 2 * fold.jump, ..fold });
         [0, 1].map(|part| Self { dtype: self.dtype.real(), origin: 2 * self.origin + part, ..doubled.clone() })
     }
 
@@ -173,25 +196,36 @@ impl View {
 
     /// The bytes from the first element in memory to the end of the last.
     pub fn span(&self) -> Range<u64> {
-        if self.is_empty() {
+        self.span_along(&self.axes())
+    }
+
+    pub(super) fn span_along(&self, axes: &[Axis]) -> Range<u64> {
+        if axes.iter().any(|(count, _)| *count == 0) {
             return 0..0;
         }
         if let Some((start, end)) = self.structure.bounds {
             return start..end;
         }
         let (mut first, mut last) = (self.origin, self.origin);
-        for (count, stride) in
-            [(self.rows, self.row_stride), (self.cols, self.col_stride), (self.batch.count, self.batch.stride)]
-        {
+        for &(count, stride) in axes {
             *if stride < 0 { &mut first } else { &mut last } += i64::from(count - 1) * stride;
         }
         first as u64 * self.dtype.bytes()..(last as u64 + 1) * self.dtype.bytes()
     }
 
-    /// What a binding must hold to reach every element: bindings start at multiples of 256.
+    /// What a binding must hold to reach every element.
     pub fn window(&self) -> Range<u64> {
-        let span = self.span();
+        self.window_around(self.span())
+    }
+
+    /// Bindings start at multiples of 256.
+    pub fn window_around(&self, span: Range<u64>) -> Range<u64> {
         span.start & !255..span.end.next_multiple_of(16).min(self.buffer.size & !3)
+    }
+
+    /// Whether a kernel needs a binding for it.
+    pub fn has_memory(&self) -> bool {
+        !self.is_empty() && !self.structure.is_counter
     }
 
     /// Whether the view holds every element of its buffer.
@@ -200,22 +234,18 @@ impl View {
             && self.len() * u64::from(self.batch.count) * self.dtype.bytes() >= self.buffer.used
     }
 
-    /// Declares that the plan will write every element and read none first, however many kernels that takes. So no
-    /// earlier failure is left in them.
-    pub fn will_be_replaced(&self, work: &mut Work) {
-        if self.covers_buffer() {
-            work.touch(&self.buffer, false, Writes::Whole);
-        }
-    }
-
     /// Whether each row is made of aligned, contiguous groups of `pack` elements.
     pub fn is_packed(&self, pack: u32) -> bool {
         if self.dtype.has_blocks() {
             return self.col_stride == 1;
         }
+        let is_unbroken = self.has_unbroken_packs(pack);
         let pack = i64::from(pack);
         self.col_stride == 1
             && self.structure.is_strided()
+            && !self.structure.is_counter
+            && is_unbroken
+            && self.folds().iter().all(|fold| fold.jump % pack == 0)
             && self.batch.stride % pack == 0
             && self.origin % pack == 0
             && (self.rows == 1 || self.row_stride % pack == 0)

@@ -1,5 +1,5 @@
-//! Decodes the arguments that pkg-template/arguments.js sends. They come as one list of numbers, eight for
-//! each. The elements of host arrays stay outside wasm memory, and are reached through `Values`.
+//! Decodes the arguments that pkg-template/arguments.js sends. They come as one list of numbers: for each,
+//! its class, how many numbers describe it, and those. The elements of host arrays stay outside wasm memory, and are reached through `Values`.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::Buffers;
-use crate::array::{Batch, Dtype, View};
+use crate::array::{Dtype, Tensor, View};
 use crate::error::{Code, Error, Result};
 use crate::gpu::{Buffer, message_of};
 
@@ -27,7 +27,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = numberReader)]
     pub fn number_reader(this: &Values, dtype: u32) -> Function;
     #[wasm_bindgen(method, js_name = addResult)]
-    fn add_result(this: &Values, buffer: u32, dtype: u32, rank: usize, first: u32, second: u32, third: u32);
+    fn add_result(this: &Values, buffer: u32, dtype: u32, shape: &[u32]);
 
     /// As JavaScript prints it.
     #[wasm_bindgen(js_name = String)]
@@ -46,7 +46,7 @@ macro_rules! classes {
     };
 }
 
-classes!(Other, Absent, Number, Flag, Word, Complex, Host, Vector, Matrix, Batch, List);
+classes!(Other, Absent, Number, Flag, Word, Complex, Host, Array, List, Steps);
 
 #[derive(Clone, Copy)]
 pub struct Arguments<'a> {
@@ -61,12 +61,12 @@ pub struct Argument<'a> {
     pub at: usize,
     /// The element type of an array or of a complex number.
     pub dtype: Dtype,
-    pub content: Content,
+    pub content: Content<'a>,
 }
 
 /// What is known of an argument of each `Class`.
 #[derive(Clone, Copy)]
-pub enum Content {
+pub enum Content<'a> {
     Other,
     Absent,
     Number(f64),
@@ -80,27 +80,9 @@ pub enum Content {
     Host {
         length: u32,
     },
-    Vector {
-        start: Start,
-        length: u32,
-        stride: i64,
-    },
-    /// `leading` is the distance from one row to the next, or from column to column if it is column-major.
-    Matrix {
-        start: Start,
-        rows: u32,
-        cols: u32,
-        column_major: bool,
-        leading: u32,
-    },
-    /// Matrices that lie end to end, without gaps.
-    Batch {
-        start: Start,
-        rows: u32,
-        cols: u32,
-        column_major: bool,
-        count: u32,
-    },
+    Array(Placed<'a>),
+    /// Those of an expression; see operands.rs.
+    Steps(&'a [[f64; 2]]),
     /// Its items follow the call's own arguments, from the place `first`.
     List {
         first: usize,
@@ -108,57 +90,73 @@ pub enum Content {
     },
 }
 
-/// Where a GPU array's first element is.
+/// Where a GPU array's elements are.
 #[derive(Clone, Copy)]
-pub struct Start {
+pub struct Placed<'a> {
     /// The id of its buffer. Zero once the array is destroyed, and negative if it is on another device.
     buffer: i64,
     origin: i64,
+    /// Each size and stride.
+    axes: &'a [[f64; 2]],
+    /// Its `lda` and its `layout`, by which BLAS checks a matrix.
+    pub leading: u32,
+    pub is_column_major: bool,
+    /// Whether it stands for the vector of its elements, in the order of memory.
+    is_flattened: bool,
 }
 
-/// The numbers that describe one argument.
-const NUMBERS_EACH: usize = 8;
-
-impl Content {
-    fn decode([class, _, first, second, origin, step, column_major, buffer]: [f64; NUMBERS_EACH]) -> Self {
-        let start = Start { buffer: buffer as i64, origin: origin as i64 };
-        let (rows, cols, column_major) = (first as u32, second as u32, column_major != 0.0);
-        match Class::ALL[class as usize] {
-            Class::Other => Self::Other,
-            Class::Absent => Self::Absent,
-            Class::Number => Self::Number(first),
-            Class::Flag => Self::Flag(first != 0.0),
-            Class::Word => Self::Word((first >= 0.0).then_some(first as u8)),
-            Class::Complex => Self::Complex { re: first, im: second },
-            Class::Host => Self::Host { length: rows },
-            Class::Vector => Self::Vector { start, length: rows, stride: step as i64 },
-            Class::Matrix => Self::Matrix { start, rows, cols, column_major, leading: step as u32 },
-            Class::Batch => Self::Batch { start, rows, cols, column_major, count: step as u32 },
-            Class::List => Self::List { first: second as usize, length: first as usize },
+fn decode(class: f64, details: &[f64]) -> (Dtype, Content<'_>) {
+    let typed = |code: f64, content| (Dtype::ALL[code as usize], content);
+    let plain = |content| (Dtype::F32, content);
+    match (Class::ALL[class as usize], details) {
+        (Class::Absent, _) => plain(Content::Absent),
+        (Class::Number, &[number]) => plain(Content::Number(number)),
+        (Class::Flag, &[flag]) => plain(Content::Flag(flag != 0.0)),
+        (Class::Word, &[place]) => plain(Content::Word((place >= 0.0).then_some(place as u8))),
+        (Class::Complex, &[code, re, im]) => typed(code, Content::Complex { re, im }),
+        (Class::Host, &[code, length]) => typed(code, Content::Host { length: length as u32 }),
+        (Class::Array, &[code, buffer, origin, leading, column_major, ref axes @ ..]) => {
+            let (buffer, origin, leading, axes) = (buffer as i64, origin as i64, leading as u32, axes.as_chunks().0);
+            let is_column_major = column_major != 0.0;
+            typed(code, Content::Array(Placed { buffer, origin, axes, leading, is_column_major, is_flattened: false }))
         }
+        (Class::List, &[first, length]) => plain(Content::List { first: first as usize, length: length as usize }),
+        (Class::Steps, steps) => plain(Content::Steps(steps.as_chunks().0)),
+        _ => plain(Content::Other),
     }
 }
 
 impl<'a> Arguments<'a> {
-    pub fn includes(self, class: Class) -> bool {
-        self.numbers.as_chunks::<NUMBERS_EACH>().0.iter().any(|numbers| numbers[0] == f64::from(class as u8))
+    /// The class and the details of each.
+    fn records(self) -> impl Iterator<Item = (f64, &'a [f64])> {
+        let mut rest = self.numbers;
+        std::iter::from_fn(move || {
+            let (&[class, count], after) = rest.split_first_chunk()?;
+            let details;
+            (details, rest) = after.split_at_checked(count as usize)?;
+            Some((class, details))
+        })
     }
 
-    /// Gives JavaScript a new row-major array of one to three sizes. It owns that from now on, and frees it if the
-    /// call fails.
-    pub fn hand_over(self, buffer: &Rc<Buffer>, dtype: Dtype, sizes: &[u32]) {
-        let size = |axis: usize| sizes.get(axis).copied().unwrap_or(1);
-        let id = self.buffers.add(buffer.clone());
-        self.values.add_result(id, dtype as u32, sizes.len(), size(0), size(1), size(2));
+    fn all_from(self, first: usize) -> impl Iterator<Item = Argument<'a>> {
+        self.records().enumerate().skip(first).map(move |(at, (class, details))| {
+            let (dtype, content) = decode(class, details);
+            Argument { all: self, at, dtype, content }
+        })
+    }
+
+    pub fn includes(self, wanted: Class) -> bool {
+        self.records().any(|(class, _)| class == f64::from(wanted as u8))
+    }
+
+    /// Gives JavaScript a new row-major array. It owns that from now on, and frees it if the call fails.
+    pub fn hand_over(self, buffer: &Rc<Buffer>, dtype: Dtype, shape: &[u32]) {
+        self.values.add_result(self.buffers.add(buffer.clone()), dtype as u32, shape);
     }
 
     /// Past the last argument, it is absent.
     pub fn get(self, at: usize) -> Argument<'a> {
-        let (dtype, content) = match self.numbers.as_chunks::<NUMBERS_EACH>().0.get(at) {
-            Some(&numbers @ [_, dtype, ..]) => (dtype as usize, Content::decode(numbers)),
-            None => (0, Content::Absent),
-        };
-        Argument { all: self, at, dtype: Dtype::ALL[dtype], content }
+        self.all_from(at).next().unwrap_or(Argument { all: self, at, dtype: Dtype::F32, content: Content::Absent })
     }
 }
 
@@ -167,8 +165,23 @@ impl<'a> Argument<'a> {
         matches!(self.content, Content::Absent)
     }
 
+    /// That of a GPU array. Anything else has none.
+    pub fn shape(&self) -> Vec<u32> {
+        let Content::Array(Placed { axes, is_flattened, .. }) = self.content else { return Vec::new() };
+        let sizes = axes.iter().map(|[size, _]| *size as u32);
+        if is_flattened { vec![sizes.product()] } else { sizes.collect() }
+    }
+
+    pub fn rank(&self) -> usize {
+        match self.content {
+            Content::Array(Placed { is_flattened: true, .. }) => 1,
+            Content::Array(Placed { axes, .. }) => axes.len(),
+            _ => 0,
+        }
+    }
+
     pub fn is_matrix(&self) -> bool {
-        matches!(self.content, Content::Matrix { .. })
+        self.rank() == 2
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -177,7 +190,7 @@ impl<'a> Argument<'a> {
 
     /// The length of a `GpuVector`, if it is one.
     pub fn vector_length(&self) -> Option<u32> {
-        if let Content::Vector { length, .. } = self.content { Some(length) } else { None }
+        (self.rank() == 1).then(|| self.shape()[0])
     }
 
     /// The length of a host array, if it is one.
@@ -186,14 +199,14 @@ impl<'a> Argument<'a> {
     }
 
     pub fn is_column_major(&self) -> bool {
-        matches!(self.content, Content::Matrix { column_major: true, .. } | Content::Batch { column_major: true, .. })
+        matches!(self.content, Content::Array(Placed { is_column_major: true, .. }))
     }
 
     /// The items of a list, or else itself.
     pub fn items(self) -> impl Iterator<Item = Self> {
         let (first, length) =
             if let Content::List { first, length } = self.content { (first, length) } else { (self.at, 1) };
-        (first..first + length).map(move |at| self.all.get(at))
+        self.all.all_from(first).take(length)
     }
 
     /// For "received …".
@@ -201,46 +214,50 @@ impl<'a> Argument<'a> {
         self.all.values.summary(self.at).unwrap_or_default()
     }
 
-    /// The whole of a GPU array. `name` is for messages, here and below.
-    pub fn view(&self, name: &str) -> Result<View> {
-        let (Start { buffer, origin }, (rows, cols), step, count) = match self.content {
-            Content::Vector { start, length, stride } => (start, (length, 1), stride, None),
-            Content::Matrix { start, rows, cols, leading, .. } => (start, (rows, cols), leading.into(), None),
-            Content::Batch { start, rows, cols, column_major, count } => {
-                (start, (rows, cols), (if column_major { rows } else { cols }).into(), Some(count))
-            }
-            _ => fail!("{name} must be a GPU array; received {}", self.summary()),
+    /// A GPU array. `name` is for messages, here and below.
+    pub fn tensor(&self, name: &str) -> Result<Tensor> {
+        let Content::Array(Placed { buffer, origin, axes, is_flattened, .. }) = self.content else {
+            let is_data = matches!(self.content, Content::List { .. } | Content::Host { .. });
+            fail!(
+                "{name} must be a GPU array; received {}{}",
+                self.summary(),
+                if is_data { ". Use array(…)" } else { "" }
+            );
         };
         ensure!(buffer >= 0, "{name} belongs to a different GPUDevice: arrays cannot be shared across devices");
         let Some(buffer) = self.all.buffers.get(buffer as u32) else {
             fail!(Destroyed, "{name} has been destroyed");
         };
-        let mut view = View::new(buffer, self.dtype, rows, cols);
-        view.origin = origin;
-        view.structure.bounds = self.dtype.has_blocks().then_some((0, view.buffer.used));
-        if let Some(count) = count {
-            view.batch = Batch::new(count, view.len() as i64);
-        }
-        (view.row_stride, view.col_stride) = if self.is_column_major() { (1, step) } else { (step, 1) };
-        #[cfg(feature = "development")]
-        if let Some(&count) = self.all.buffers.batch_counts.borrow().get(&view.buffer.id) {
-            view.batch = Batch::new(count, (view.buffer.used / self.dtype.bytes()) as i64 / i64::from(count));
-        }
-        Ok(view)
+        let mut start = View::new(buffer, self.dtype, 0, 0);
+        start.origin = origin;
+        start.structure.bounds = self.dtype.has_blocks().then_some((0, start.buffer.used));
+        let axes = match is_flattened {
+            true => vec![(self.shape()[0], 1)],
+            false => axes.iter().map(|&[size, stride]| (size as u32, stride as i64)).collect(),
+        };
+        Ok(Tensor { start, axes })
     }
 
-    /// A batch as the vector of its elements, in the order of memory. Anything else stays as it is.
+    /// A `GpuVector` as one column, or a `GpuMatrix`.
+    pub fn view(&self, name: &str) -> Result<View> {
+        let view = self.tensor(name)?.grouped([0, 1]).expect("it has two axes at most");
+        Ok(self.all.buffers.as_tried(view))
+    }
+
+    /// An array of three or more axes, if it has no gaps, as the vector of its elements. Anything else stays as it is.
     pub fn as_vector(self) -> Self {
-        let Content::Batch { start, rows, cols, count, .. } = self.content else { return self };
-        let length = count.saturating_mul(rows).saturating_mul(cols);
-        Self { content: Content::Vector { start, length, stride: 1 }, ..self }
-    }
-
-    /// A row-major batch as the matrix of all its rows. Anything else stays as it is.
-    pub fn as_rows(self) -> Self {
-        let Content::Batch { start, rows, cols, count, column_major: false } = self.content else { return self };
-        let rows = count.saturating_mul(rows);
-        Self { content: Content::Matrix { start, rows, cols, column_major: false, leading: cols }, ..self }
+        let Content::Array(placed @ Placed { axes: [leading @ .., rows, cols], .. }) = self.content else {
+            return self;
+        };
+        let (inner, outer) = if placed.is_column_major { (rows, cols) } else { (cols, rows) };
+        let mut step = 1.0;
+        let is_dense = [inner, outer].into_iter().chain(leading.iter().rev()).all(|&[size, stride]| {
+            let is_next = size <= 1.0 || step == 0.0 || stride == step;
+            step *= size;
+            is_next
+        });
+        let is_flattened = is_dense && !leading.is_empty();
+        Self { content: Content::Array(Placed { is_flattened, ..placed }), ..self }
     }
 
     /// The first `count` elements of a host array.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::array::View;
 use crate::gpu::Buffer;
 
 #[derive(Default)]
@@ -30,6 +31,20 @@ impl Buffers {
         #[cfg(feature = "development")]
         self.batch_counts.borrow_mut().remove(&id);
         self.by_id.borrow_mut().remove(&id)
+    }
+
+    /// The view itself, unless a test has made a batch of its buffer.
+    pub fn as_tried(&self, view: View) -> View {
+        #[cfg(feature = "development")]
+        if let Some(&count) = self.batch_counts.borrow().get(&view.buffer.id) {
+            let [_, rows, cols] = view.axes();
+            return view.with_axes([
+                (count, (view.buffer.used / view.dtype.bytes()) as i64 / i64::from(count)),
+                rows,
+                cols,
+            ]);
+        }
+        view
     }
 
     pub fn clear(&self) {

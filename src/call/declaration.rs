@@ -17,55 +17,54 @@ pub struct Export {
     pub body: &'static dyn Body,
 }
 
-/// Takes the names, the doc comment, the parameters, the plan, and perhaps a check; see `Takes`. Only the build
+/// Takes the names, the doc comment, the parameters, the plan, and perhaps a rule; see `Takes`. Only the build
 /// that writes the JavaScript needs the first two, so the package goes without their text.
 macro_rules! export {
-    ($names:literal, $doc:literal, $params:expr, $plan:expr $(, $check:expr)?) => {
+    ($names:literal, $doc:literal, $params:expr, $plan:expr $(, $rule:expr)?) => {
         $crate::call::Export {
             #[cfg(feature = "development")]
             names: $names,
             #[cfg(feature = "development")]
             doc: $doc,
-            body: &const { $crate::call::Takes { params: $params, plan: $plan, check: export!(@check $($check)?) } },
+            body: &const { $crate::call::Takes { params: $params, plan: $plan, rule: export!(@rule $($rule)?) } },
         }
     };
-    (@check) => { None };
-    (@check $check:expr) => { Some($check) };
+    (@rule) => { None };
+    (@rule $rule:expr) => { Some($rule) };
 }
 
-type Check<const COUNT: usize> = fn(&[Value; COUNT]) -> Result;
+type Rule<const COUNT: usize> = fn(&Work, &mut [Value; COUNT]) -> Result;
 
 /// The functions get a value for each parameter. Sharing `COUNT` makes it a compile error to name more or fewer.
 pub struct Takes<const COUNT: usize> {
     /// Those after `device`.
     pub params: [Param; COUNT],
-    /// For what the rules of the parameters cannot say. It must not count on the shapes, which may be checked later.
-    pub check: Option<Check<COUNT>>,
+    /// For what the parameters cannot say: further checks, the shape and type of each result, and the form in which the
+    /// plan needs each array. It plans nothing, and it runs before any declared shape is checked.
+    pub rule: Option<Rule<COUNT>>,
     pub plan: fn(&mut Work, &[Value; COUNT]) -> Result,
 }
 
 /// Lets exports with different numbers of parameters stand in one table.
 pub trait Body: Sync {
     fn params(&self) -> &[Param];
-    fn check(&self, values: &[Value]) -> Result;
+    fn apply_rule(&self, work: &Work, values: &mut [Value]) -> Result;
     fn plan(&self, work: &mut Work, values: &[Value]) -> Result;
 }
 
-fn all<const COUNT: usize>(values: &[Value]) -> &[Value; COUNT] {
-    values.first_chunk().expect("every parameter has been read")
-}
+const ALL_READ: &str = "every parameter has been read";
 
 impl<const COUNT: usize> Body for Takes<COUNT> {
     fn params(&self) -> &[Param] {
         &self.params
     }
 
-    fn check(&self, values: &[Value]) -> Result {
-        self.check.map_or(Ok(()), |check| check(all(values)))
+    fn apply_rule(&self, work: &Work, values: &mut [Value]) -> Result {
+        self.rule.map_or(Ok(()), |rule| rule(work, values.first_chunk_mut().expect(ALL_READ)))
     }
 
     fn plan(&self, work: &mut Work, values: &[Value]) -> Result {
-        (self.plan)(work, all(values))
+        (self.plan)(work, values.first_chunk().expect(ALL_READ))
     }
 }
 
@@ -78,7 +77,12 @@ impl Export {
 /// What sort of thing an argument is.
 #[derive(Clone, Copy)]
 pub enum Kind {
+    /// An array whose shape and type the parameter states. The plan gets it as a matrix.
     Array(Shape),
+    /// A GPU array of any rank and type, which the export's rule judges.
+    Operand,
+    /// The steps of an expression, and what its holes hold.
+    Expression,
     /// A number, or a one-element `GpuVector`.
     Scalar(Range),
     /// A short typed array of this length, whose numbers the plan itself needs.
@@ -88,8 +92,12 @@ pub enum Kind {
     /// One of these strings.
     Word(&'static [Word]),
     Flag,
-    /// An axis of the first argument, as NumPy counts them. By default it is the last.
+    /// An axis of the first argument, as NumPy counts them.
     Axis,
+    /// A number from 0 up to this, which the plan itself needs.
+    Number(f64),
+    /// The code of an element type.
+    Dtype,
 }
 
 /// What a scalar may be. One that is on the GPU cannot be checked.
@@ -120,6 +128,8 @@ pub enum Access {
     WrittenInPlace,
     /// Written all over, and not read.
     Replaced,
+    /// Both of the last two.
+    ReplacedInPlace,
 }
 
 /// What happens if an argument is left out.
@@ -133,6 +143,8 @@ pub enum Absent {
     Default(&'static f64),
     /// It is a single number that the call writes, so the call returns it under this key instead.
     Returned(&'static str),
+    /// It is a result, so a new array is made, with the shape and type that the rule gives.
+    Made,
 }
 
 #[derive(Clone, Copy)]
@@ -145,7 +157,7 @@ pub struct Param {
     pub access: Access,
     /// Whether a typed array will do in place of a GPU array. If that is written, a new one is returned.
     pub may_be_on_host: bool,
-    /// Whether it may be a list of arrays.
+    /// Whether it may be a list of arrays, of axes or of sizes.
     pub listed: bool,
     /// Whether it is in the trailing object of options.
     pub named: bool,
@@ -176,6 +188,18 @@ pub const fn array(name: &'static str, shape: Shape) -> Param {
     param(name, Kind::Array(shape))
 }
 
+pub const fn operand(name: &'static str) -> Param {
+    param(name, Kind::Operand)
+}
+
+pub const fn result(name: &'static str) -> Param {
+    Param { absent: Absent::Made, ..operand(name).replaced() }
+}
+
+pub const fn option(name: &'static str, kind: Kind) -> Param {
+    param(name, kind).option()
+}
+
 pub const fn scalar_param(name: &'static str, range: Range) -> Param {
     param(name, Kind::Scalar(range))
 }
@@ -197,6 +221,8 @@ pub const fn axis() -> Param {
 }
 
 impl Param {
+    pub const EXPRESSION: Self = param("expression", Kind::Expression);
+
     pub const fn numbers(name: &'static str, count: u32) -> Self {
         param(name, Kind::Numbers(count))
     }
@@ -222,7 +248,8 @@ impl Param {
     }
 
     pub const fn in_place(self) -> Self {
-        Self { access: Access::WrittenInPlace, ..self }
+        let is_replaced = matches!(self.access, Access::Replaced);
+        Self { access: if is_replaced { Access::ReplacedInPlace } else { Access::WrittenInPlace }, ..self }
     }
 
     pub const fn or_on_host(self) -> Self {
@@ -255,6 +282,14 @@ impl Param {
 
     pub fn is_written(&self) -> bool {
         self.access != Access::Read
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        matches!(self.access, Access::Replaced | Access::ReplacedInPlace)
+    }
+
+    pub fn may_be_an_input(&self) -> bool {
+        matches!(self.access, Access::WrittenInPlace | Access::ReplacedInPlace)
     }
 
     /// The type that it computes in, in a call of type `dtype`.

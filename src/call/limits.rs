@@ -1,9 +1,12 @@
 //! Refuses operands that no binding can hold, and numbers that their type cannot.
 
 use super::number_text;
-use crate::array::{Dtype, View};
+use crate::array::{Dtype, Tensor};
 use crate::error::Result;
 use crate::gpu::Gpu;
+
+/// The most elements in one array, as in pkg-template/arrays/storage.js.
+pub const MAX_ELEMENTS: u64 = (1 << 31) - (1 << 20);
 
 pub fn check_size(gpu: &Gpu, name: &str, bytes: u64) -> Result {
     let limit = gpu.limits.max_storage_buffer_binding_size;
@@ -15,9 +18,8 @@ pub fn check_size(gpu: &Gpu, name: &str, bytes: u64) -> Result {
     Ok(())
 }
 
-pub fn check_binding(gpu: &Gpu, name: &str, view: &View) -> Result {
-    let window = view.window();
-    check_size(gpu, name, window.end - window.start)
+pub fn check_binding(gpu: &Gpu, name: &str, tensor: &Tensor) -> Result {
+    check_size(gpu, name, tensor.window_size())
 }
 
 /// Refuses a number that would silently become infinite, or zero.

@@ -1,38 +1,69 @@
-//! Refuses a call whose output shares memory with another operand, since threads would race for it.
+//! Finds the outputs that share memory with another operand, since threads would race for it.
 
-use super::declaration::Access;
 use super::{Call, Param, Value};
-use crate::array::View;
+use crate::array::Tensor;
 use crate::error::Result;
 use crate::kernels::Factor;
 
+/// What becomes of an output that shares memory with an input. Two outputs never may.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Overlap {
+    /// The plan writes a stand-in, so the call acts as if it had read all its inputs first.
+    Avoided,
+    /// As wgblas has it.
+    Refused,
+}
+
+/// An array or a scalar of the call.
+struct Operand<'a> {
+    param: &'a Param,
+    tensor: &'a Tensor,
+    /// Its parameter's place, and its own in that one's list.
+    place: (usize, usize),
+}
+
 impl Call<'_> {
-    pub fn check_overlap(&self) -> Result {
-        let mut operands: Vec<(&Param, &View)> = Vec::with_capacity(self.values.len());
-        for (param, value) in self.params() {
-            match value {
-                Value::Scalar(Factor::OnGpu(view)) => operands.push((param, view)),
-                Value::Array(array) => operands.push((param, &array.view)),
-                Value::List(arrays) => operands.extend(arrays.iter().map(|array| (param, &array.view))),
-                _ => {}
+    /// The places of the outputs that are in the way of an input.
+    fn outputs_in_the_way(&self, overlap: Overlap) -> Result<Vec<(usize, usize)>> {
+        let on_gpu = |(at, (param, value))| match value {
+            &Value::Scalar(Factor::OnGpu(ref view)) => Some((param, Tensor::from(view), at)),
+            _ => None,
+        };
+        let scalars: Vec<_> = self.params().enumerate().filter_map(on_gpu).collect();
+        let mut all: Vec<_> =
+            scalars.iter().map(|(param, tensor, at)| Operand { param, tensor, place: (*at, 0) }).collect();
+        for (at, (param, value)) in self.params().enumerate() {
+            let arrays = value.arrays().iter().enumerate();
+            all.extend(arrays.map(|(item, array)| Operand { param, tensor: &array.tensor, place: (at, item) }));
+        }
+        let mut found = Vec::new();
+        for output in all.iter().filter(|operand| operand.param.is_written()) {
+            let name = output.param.name;
+            ensure!(
+                !output.tensor.repeats_elements(),
+                "{name} cannot be written, since it is a view that repeats elements"
+            );
+            for other in all.iter().filter(|other| other.place != output.place && other.tensor.overlaps(output.tensor))
+            {
+                let is_input = !other.param.is_written();
+                if is_input && output.param.may_be_an_input() && other.tensor.coincides(output.tensor) {
+                    continue;
+                }
+                ensure!(
+                    is_input && overlap == Overlap::Avoided,
+                    "{} and {} must not reference the same GPU buffer elements, since one is written",
+                    name.min(other.param.name),
+                    name.max(other.param.name)
+                );
+                found.push(output.place);
             }
         }
-        for (at, (param, view)) in operands.iter().enumerate() {
-            for (other_param, other) in &operands[at + 1..] {
-                let harmless = match (param.access, other_param.access) {
-                    (Access::Read, Access::Read) => true,
-                    (Access::Read, Access::WrittenInPlace) | (Access::WrittenInPlace, Access::Read) => {
-                        view.coincides(other)
-                    }
-                    _ => false,
-                };
-                ensure!(
-                    harmless || !view.overlaps(other),
-                    "{} and {} must not reference the same GPU buffer elements, since one is written",
-                    param.name.min(other_param.name),
-                    param.name.max(other_param.name)
-                );
-            }
+        Ok(found)
+    }
+
+    pub fn check_overlap(&mut self, overlap: Overlap) -> Result {
+        for (at, item) in self.outputs_in_the_way(overlap)? {
+            self.values[at].arrays_mut()[item].is_in_the_way = true;
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! The last step of a checked call: uploads its host arrays, notes what must come back, and runs its plan.
 
-use super::declaration::Access;
 use super::outcome::Sink;
 use super::{Absent, Array, Call, Param, Value};
-use crate::array::View;
+use crate::array::{Tensor, View};
 use crate::error::Result;
 use crate::gpu::Work;
+use crate::math::expression::assign;
 
 pub struct Planned<'a> {
     pub work: Work<'a>,
@@ -28,6 +28,17 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
+    fn reads_buffer_of(&self, output: &Tensor) -> bool {
+        let mut inputs = self.params().filter(|(param, _)| !param.is_replaced()).flat_map(|(_, value)| value.arrays());
+        inputs.any(|input| input.tensor.start.buffer.id == output.start.buffer.id)
+    }
+
+    /// Whether none of its outputs has any elements.
+    pub fn has_nothing_to_make(&self) -> bool {
+        let mut outputs = self.params().filter(|(param, _)| param.is_written()).flat_map(|(_, value)| value.arrays());
+        outputs.all(|output| output.tensor.is_empty())
+    }
+
     pub fn plan(mut self) -> Result<Planned<'a>> {
         let mut sinks = Vec::new();
         for (at, param) in self.export.params().iter().enumerate() {
@@ -47,11 +58,16 @@ impl<'a> Call<'a> {
                     sinks.push(Sink { key: Some(param.name), convert: given.array_reader(param.name, count)? });
                     self.work.read_back(&view.buffer, 0, bytes);
                 }
-            } else if let (Access::Replaced, Value::Array(array)) = (param.access, &self.values[at]) {
-                array.view.will_be_replaced(&mut self.work);
+            } else if let Value::Array(Array { tensor, .. }) = &self.values[at]
+                && param.is_replaced()
+                && !self.reads_buffer_of(tensor)
+            {
+                tensor.will_be_replaced(&mut self.work);
             }
         }
+        let detours = self.place_stand_ins()?;
         self.export.body.plan(&mut self.work, &self.values)?;
+        detours.iter().try_for_each(|detour| assign(&mut self.work, &detour.stand_in, &detour.output))?;
         Ok(Planned { work: self.work, sinks })
     }
 

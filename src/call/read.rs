@@ -1,11 +1,10 @@
 //! Checks each argument against its parameter's kind and element type, and makes a `Value` of it.
 
-use super::batches::Lines;
 use super::declaration::Range;
 use super::shape::Classes;
 use super::{
-    Absent, Argument, Array, Call, Class, Content, Kind, Param, Value, Word, check_binding, check_number, check_size,
-    listing,
+    Absent, Argument, Array, Call, Content, Kind, Operands, Overlap, Param, Value, Word, check_binding, check_number,
+    check_size, listing, number_text,
 };
 use crate::array::{Dtype, View};
 use crate::error::Result;
@@ -15,28 +14,27 @@ impl Call<'_> {
     /// Reads one argument for each parameter, and checks that they agree.
     pub fn read_all(&mut self) -> Result {
         let params = self.export.params();
-        if self.args.includes(Class::Batch) {
-            self.check_batches()?;
-        }
         for (at, param) in params.iter().enumerate() {
             self.read_next(param, self.args.get(at))?;
             if let (Kind::Scalar(range), Some(number)) = (param.kind, self.args.get(at).number()) {
                 // A scalar that may be anything is stored as it is, and any other is computed with.
-                let dtype = if range == Range::Any { self.values[0].view().dtype } else { param.dtype(self.dtype) };
+                let stored = self.values[0].given().filter(|_| range == Range::Any);
+                let dtype = stored.map_or(param.dtype(self.dtype), |first| first.dtype);
                 check_number(number, dtype).map_err(|error| error.within(param.name))?;
             }
         }
         (0..params.len()).try_for_each(|at| self.check_element_type(at))?;
-        self.export.body.check(&self.values)?;
+        self.export.body.apply_rule(&self.work, &mut self.values)?;
         (0..params.len()).try_for_each(|at| self.check_shape(at))?;
         self.check_recordable(self.values.iter().flat_map(Value::arrays).any(|array| array.host.is_some()))?;
-        self.check_overlap()
+        self.check_overlap(Overlap::Avoided)?;
+        self.make_results()
     }
 
     /// Reads the argument of the next parameter.
     pub fn read_next(&mut self, param: &Param, given: Argument) -> Result {
         let value = match (given.content, param.absent) {
-            (Content::Absent, Absent::Allowed | Absent::Returned(_)) => Value::Absent,
+            (Content::Absent, Absent::Allowed | Absent::Returned(_) | Absent::Made) => Value::Absent,
             (Content::Absent, Absent::Default(&value)) => Value::Scalar(Factor::real(param.dtype(self.dtype), value)),
             (Content::Absent, Absent::First) => self.read(param, self.args.get(0))?,
             _ => self.read(param, given)?,
@@ -66,7 +64,25 @@ impl Call<'_> {
                 Content::Flag(flag) => Ok(Value::Flag(flag)),
                 _ => refuse("true or false"),
             },
-            Kind::Axis => Ok(Value::Flag(self.lines()? != Lines::Rows)),
+            Kind::Axis if param.switch.is_some() => Ok(Value::Flag(self.crossing_axis()?.is_some())),
+            Kind::Axis if param.listed => given.axes(&self.values[0].shape()).map(Value::Sizes),
+            Kind::Axis => Ok(Value::Sizes(vec![given.axis(&self.values[0].shape())? as u32])),
+            Kind::Number(most) => match given.number().filter(|number| (0.0..=most).contains(number)) {
+                Some(number) => Ok(Value::Number(number)),
+                None if most.is_finite() => refuse(&format!("a number from 0 to {}", number_text(most))),
+                None => refuse("a number that is not negative"),
+            },
+            // JavaScript has checked these two.
+            Kind::Dtype => Ok(Value::Dtype(Dtype::ALL[whole.unwrap_or(0) as usize])),
+            Kind::Size(_) if param.listed => {
+                Ok(Value::Sizes(given.items().map(|size| size.number().unwrap_or(0.0) as u32).collect()))
+            }
+            Kind::Expression => Ok(Value::Operands(Box::new(Operands::read(self.work.gpu, given)?))),
+            Kind::Operand if param.listed => {
+                let read = |(at, item)| self.read_operand(param, &format!("{name}[{at}]"), &item);
+                given.items().enumerate().map(read).collect::<Result<_>>().map(Value::List)
+            }
+            Kind::Operand => self.read_operand(param, name, &given).map(Value::Array),
             Kind::Word(words) => given.word(name, words, dtype).map(Value::Word),
             Kind::Size(_) => whole.map_or_else(|| refuse(WHOLE), |size| Ok(Value::Size(size))),
             Kind::Scalar(_) if dtype == Dtype::U32 && given.number().is_some() && whole.is_none() => refuse(WHOLE),
@@ -80,36 +96,44 @@ impl Call<'_> {
         }
     }
 
-    fn read_array(&mut self, param: &Param, classes: Classes, original: &Argument) -> Result<Array> {
+    fn read_operand(&self, param: &Param, name: &str, given: &Argument) -> Result<Array> {
+        let tensor = given.tensor(name)?;
+        let is_read_only = tensor.dtype().has_blocks();
+        ensure!(!is_read_only || !param.is_written(), "{name} must not be a QuantizedMatrix, which cannot be written");
+        check_binding(self.work.gpu, name, &tensor)?;
+        Ok(tensor.into())
+    }
+
+    fn read_array(&mut self, param: &Param, classes: Classes, given: &Argument) -> Result<Array> {
         let (name, accepted) = (param.name, param.accepted(self.dtype));
-        let given = &original.as_rows();
         let host_length = given.host_length().filter(|_| param.may_be_on_host);
         let is_vector = given.vector_length().or(host_length).is_some();
         let (fits, class) = match classes {
             Classes::Vector => (is_vector, "GpuVector"),
-            Classes::Matrix => (given.is_matrix(), "GpuMatrix"),
-            Classes::Either => (is_vector || given.is_matrix(), "GpuVector or GpuMatrix"),
+            Classes::Matrix => (given.rank() > 1, "GpuMatrix"),
+            Classes::Either => (is_vector || given.rank() > 1, "GpuVector or GpuMatrix"),
         };
         ensure!(
             fits && accepted.contains(given.dtype),
-            "{name} must be a {}{class} of {}; received {}",
+            "{name} must be a {}{class} of {}; received {}{}",
             if param.may_be_on_host { "host array or " } else { "" },
             listing(&accepted.iter().map(Dtype::name).collect::<Vec<_>>(), "or"),
-            given.summary()
+            given.summary(),
+            advice_on(given.dtype).filter(|_| fits && accepted.contains(Dtype::F32)).unwrap_or_default()
         );
         if let Some(length) = host_length {
             let view = self.room_for_host_array(name, given.dtype, length)?;
             return Ok(Array { host: Some(given.at), ..Array::new(view, true) });
         }
-        let view = given.view(name)?;
-        check_binding(self.work.gpu, name, &view)?;
-        self.arrange(Array::new(view, is_vector), original)
+        let tensor = self.read_operand(param, name, given)?.tensor;
+        self.check_leading_axes(name, given, &tensor.shape())?;
+        self.as_matrix(tensor)
     }
 
     /// An array that may be stored in several types must still compute in the one that its rule gives.
     fn check_element_type(&self, at: usize) -> Result {
         let params = self.export.params();
-        for array in self.values[at].arrays() {
+        for array in self.values[at].arrays().iter().filter(|_| matches!(params[at].kind, Kind::Array(_))) {
             ensure!(
                 array.view.dtype.computed() == params[at].dtype(self.dtype),
                 "{} must be of {}, to match {}; received one of {}",
@@ -128,6 +152,11 @@ impl Call<'_> {
         check_size(self.work.gpu, name, bytes)?;
         Ok(View::new(self.work.transfer_buffer(bytes)?, dtype, length, 1))
     }
+}
+
+/// For an array where f32 is wanted. Plain numbers make f64, so that is the usual mistake.
+fn advice_on(given: Dtype) -> Option<&'static str> {
+    (given == Dtype::F64).then_some(". Make it with { dtype: Float32Array }, or use astype")
 }
 
 const WHOLE: &str = "an integer from 0 to 4294967295";
@@ -156,7 +185,7 @@ impl Argument<'_> {
     /// A number, real or complex as `dtype` is, or a one-element GPU vector.
     fn scalar(&self, name: &str, dtype: Dtype, range: Range) -> Result<Factor> {
         let (re, im) = match (self.content, dtype.is_complex()) {
-            (Content::Vector { .. }, _) => return self.element(name, dtype).map(Factor::OnGpu),
+            (Content::Array(_), _) if self.rank() == 1 => return self.element(name, dtype).map(Factor::OnGpu),
             (Content::Number(number), false) => (number, 0.0),
             (Content::Complex { re, im }, true) if self.dtype == dtype => (re, im),
             (_, complex) => {

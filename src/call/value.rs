@@ -1,13 +1,26 @@
 //! What a plan gets for each parameter, once its argument has been checked.
 
-use super::{Dimensions, Word};
-use crate::array::{Band, Banded, Dtype, View};
+use super::{Dimensions, Operands, Word};
+use crate::array::{Band, Banded, Cuts, Dtype, Tensor, View, shape};
+use crate::error::Result;
 use crate::kernels::Factor;
 
+/// The form in which a plan needs an array. One that lacks it gets a stand-in; see stand_ins.rs.
+#[derive(Clone, Copy)]
+pub struct Need {
+    pub dtype: Dtype,
+    /// How it is to be a batch of matrices, unless the plan takes any rank.
+    pub cuts: Option<Cuts>,
+}
+
 pub struct Array {
-    /// A vector is one column.
+    pub tensor: Tensor,
+    pub need: Need,
+    /// The tensor as its `need` cuts it. A vector is one column.
     pub view: View,
     pub is_vector: bool,
+    /// For an output: whether an input shares its memory.
+    pub is_in_the_way: bool,
     /// The elements that exist. Only band storage leaves some out.
     pub band: Band,
     /// For a host array, its place among the arguments. The view is then of its copy on the GPU.
@@ -16,9 +29,25 @@ pub struct Array {
     pub side_by_side: u32,
 }
 
+impl From<Tensor> for Array {
+    fn from(tensor: Tensor) -> Self {
+        Self {
+            need: Need { dtype: tensor.dtype(), cuts: None },
+            view: tensor.start.clone(),
+            is_vector: tensor.rank() == 1,
+            tensor,
+            is_in_the_way: false,
+            band: Band::ALL,
+            host: None,
+            side_by_side: 1,
+        }
+    }
+}
+
 impl Array {
+    /// One that is a matrix already.
     pub fn new(view: View, is_vector: bool) -> Self {
-        Self { view, is_vector, band: Band::ALL, host: None, side_by_side: 1 }
+        Self { is_vector, ..Tensor::from(&view).into() }
     }
 
     pub fn dimensions(&self) -> Dimensions {
@@ -45,11 +74,22 @@ pub enum Value {
     Absent,
     Array(Array),
     List(Vec<Array>),
+    /// A result that is yet to be allocated.
+    Wanted {
+        shape: Vec<u32>,
+        dtype: Dtype,
+        need: Need,
+    },
+    Operands(Box<Operands>),
     Scalar(Factor),
     Numbers(Vec<f64>),
+    Number(f64),
     Size(u32),
+    /// A list of sizes, or of axes, which count from the first.
+    Sizes(Vec<u32>),
+    Dtype(Dtype),
     Word(Word),
-    /// A flag, or whether the axis is not the last.
+    /// A flag; or for an axis that is a switch, whether it is not the last.
     Flag(bool),
 }
 
@@ -64,8 +104,31 @@ impl Value {
         match self {
             Self::Array(array) => std::slice::from_ref(array),
             Self::List(arrays) => arrays,
+            Self::Operands(operands) => &operands.arrays,
             _ => &[],
         }
+    }
+
+    pub fn arrays_mut(&mut self) -> &mut [Array] {
+        match self {
+            Self::Array(array) => std::slice::from_mut(array),
+            Self::List(arrays) => arrays,
+            _ => &mut [],
+        }
+    }
+
+    pub fn tensor(&self) -> &Tensor {
+        &self.array().tensor
+    }
+
+    /// That of an array, of the first of a list, or of an expression.
+    pub fn shape(&self) -> Vec<u32> {
+        if let Self::Operands(operands) = self { operands.shape.clone() } else { self.tensor().shape() }
+    }
+
+    pub fn operands(&self) -> &Operands {
+        let Self::Operands(operands) = self else { unreachable!("declared as an expression") };
+        operands
     }
 
     pub fn array(&self) -> &Array {
@@ -119,6 +182,28 @@ impl Value {
         *size
     }
 
+    /// These three are for options, and give none for one that is left out.
+    pub fn sizes(&self) -> Option<&[u32]> {
+        if let Self::Sizes(sizes) = self { Some(sizes) } else { None }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn named_dtype(&self) -> Option<Dtype> {
+        if let Self::Dtype(dtype) = self { Some(*dtype) } else { None }
+    }
+
+    pub fn axis(&self) -> Option<usize> {
+        Some(*self.sizes()?.first()? as usize)
+    }
+
+    /// A flag for which leaving it out is a third possibility.
+    pub fn choice(&self) -> Option<bool> {
+        if let Self::Flag(flag) = self { Some(*flag) } else { None }
+    }
+
     pub fn is(&self, word: Word) -> bool {
         matches!(self, Self::Word(own) if *own == word)
     }
@@ -134,5 +219,61 @@ impl Value {
 
     pub fn is_set(&self) -> bool {
         matches!(self, Self::Flag(true))
+    }
+}
+
+/// What a rule may ask of the front end.
+impl Value {
+    /// Broadcasts an input.
+    pub fn spread_over(&mut self, shape: &[u32]) -> &mut Self {
+        self.arrays_mut().iter_mut().for_each(|array| array.tensor = array.tensor.spread_over(shape));
+        self
+    }
+
+    /// Says what a result is. If the caller has given an array for it, that must be just so. Without axes, it is a vector
+    /// of one element.
+    pub fn gives(&mut self, shape: &[u32], dtype: Dtype) -> Result<&mut Self> {
+        let shape = if shape.is_empty() { &[1] } else { shape };
+        match self.arrays() {
+            [Array { tensor, .. }] => {
+                ensure!(
+                    tensor.shape() == shape && tensor.dtype() == dtype,
+                    "out must have the result's shape {} and type {}; received {} and {}",
+                    shape::shown(shape),
+                    dtype.name(),
+                    shape::shown(&tensor.shape()),
+                    tensor.dtype().name()
+                );
+            }
+            _ => *self = Self::Wanted { shape: shape.into(), dtype, need: Need { dtype, cuts: None } },
+        }
+        Ok(self)
+    }
+
+    fn change_need(&mut self, change: &dyn Fn(&mut Need)) -> &mut Self {
+        if let Self::Wanted { need, .. } = self {
+            change(need);
+        }
+        self.arrays_mut().iter_mut().for_each(|array| change(&mut array.need));
+        self
+    }
+
+    /// Has the plan get it in exactly this type.
+    pub fn stored_as(&mut self, dtype: Dtype) -> &mut Self {
+        self.change_need(&|need| need.dtype = dtype)
+    }
+
+    /// Or in any type whose elements are these once loaded, if it is not quantised.
+    pub fn loaded_as(&mut self, dtype: Dtype) -> &mut Self {
+        self.change_need(&|need| {
+            if need.dtype.computed() != dtype || need.dtype.has_blocks() {
+                need.dtype = dtype;
+            }
+        })
+    }
+
+    /// Has the plan get it as a `view`.
+    pub fn cut(&mut self, cuts: Cuts) {
+        self.change_need(&|need| need.cuts = Some(cuts));
     }
 }

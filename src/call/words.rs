@@ -30,6 +30,15 @@ words! {
     All = "all",
     Thin = "thin",
     Overwrite = "overwrite",
+    Sum = "sum",
+    Mean = "mean",
+    Variance = "variance",
+    Deviation = "std",
+    Norm = "norm",
+    Min = "min",
+    Max = "max",
+    Argmin = "argmin",
+    Argmax = "argmax",
 }
 
 impl Word {

@@ -144,7 +144,11 @@ impl Given<'_> {
     }
 
     pub fn check_gpu_matrix(&self) -> Result {
-        let (Some(whole), Content::Matrix { leading, .. }) = (&self.gpu, self.argument.content) else { return Ok(()) };
+        let (Some(whole), Content::Array(placed)) = (&self.gpu, self.argument.content) else { return Ok(()) };
+        if !self.argument.is_matrix() {
+            return Ok(());
+        }
+        let leading = placed.leading;
         let (name, (rows, cols)) = (self.param.name, self.stored);
         ensure!(
             self.step == f64::from(leading),
@@ -232,14 +236,15 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
             Some(whole) => given.arrange(whole, &call.sizes),
             None => given.arrange(&call.room_for_host_array(name, given.argument.dtype, extent)?, &call.sizes),
         };
+        let array = Array::new(view, given.form.is_vector());
         ensure!(
-            !given.param.is_written() || !view.has_overlapping_matrices(),
+            given.form != Form::Batch || !given.param.is_written() || !array.tensor.repeats_elements(),
             "stride{name} must keep the matrices of {name} apart: with {}, two of them share an element",
             number_text(given.stride)
         );
-        check_binding(call.work.gpu, name, &view)?;
+        check_binding(call.work.gpu, name, &array.tensor)?;
         let host = given.gpu.is_none().then_some(given.argument.at);
-        call.values[given.at] = Value::Array(Array { host, ..Array::new(view, given.form.is_vector()) });
+        call.values[given.at] = Value::Array(Array { host, ..array });
     }
     Ok(())
 }

@@ -238,8 +238,8 @@ pub static ROUTINES: &[Routine] = &[
             let q = reflectors(a, tau).columns(work, n.size())?;
             convert(work, &q, a.view())
         }),
-        |[m, n, k, ..]| {
-            let [m, n, k] = [m, n, k].map(Value::size);
+        |_, [m, n, k, ..]| {
+            let [m, n, k] = [m.size(), n.size(), k.size()];
             ensure!(k <= n && n <= m, "k ≤ n ≤ m must hold; they are {k}, {n} and {m}");
             Ok(())
         }
@@ -268,7 +268,7 @@ pub static ROUTINES: &[Routine] = &[
             let conjugate = Reflectors { vectors: a.view().conjugated_if(true), tau: tau.view().conjugated_if(true) };
             conjugate.multiply(work, !adjoint, &c.transposed(), &c.transposed())
         }),
-        |[_, trans, _, _, k, a, ..]| {
+        |_, [_, trans, _, _, k, a, ..]| {
             ensure!(k.size() <= a.view().rows, "k must be at most the order of Q, {}; it is {}", a.view().rows, k.size());
             check_adjoint(trans, a)
         }
@@ -297,7 +297,7 @@ pub static ROUTINES: &[Routine] = &[
             }
             least_squares::of_full_rank(work, a.view(), !trans.is(Word::NoTranspose), b.view(), info.view())
         },
-        |[trans, _, _, _, a, ..]| check_adjoint(trans, a)
+        |_, [trans, _, _, _, a, ..]| check_adjoint(trans, a)
     )
     .with(LAPACK),
     export!(
@@ -337,7 +337,7 @@ pub static ROUTINES: &[Routine] = &[
             INFO
         ],
         gesvd,
-        |[jobu, jobvt, ..]| {
+        |_, [jobu, jobvt, ..]| {
             ensure!(!jobu.is(Word::Overwrite) || !jobvt.is(Word::Overwrite), "jobu and jobvt must not both be 'overwrite'");
             Ok(())
         }

@@ -21,7 +21,7 @@ pub use self::routine::Routine;
 #[cfg(feature = "development")]
 pub use self::{arrays::Form, params::LAYOUT};
 use crate::array::Dtype;
-use crate::call::Call;
+use crate::call::{Call, Overlap};
 use crate::error::Result;
 
 /// LAPACK counts as a fourth.
@@ -45,8 +45,8 @@ impl Routine {
         }
         (quirks.admit)(call, &given)?;
         arrays::locate(quirks, call, &given)?;
-        call.export.body.check(&call.values)?;
-        call.check_overlap()?;
+        call.export.body.apply_rule(&call.work, &mut call.values)?;
+        call.check_overlap(Overlap::Refused)?;
         if (quirks.is_idle)(call) {
             return Ok(quick_return::result(quirks, call, &given));
         }

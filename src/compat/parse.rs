@@ -128,10 +128,14 @@ impl<'a> Parser<'a, '_> {
 
     fn array(&mut self, param: &'static Param, form: Form, argument: Argument<'a>) -> Result<Given<'a>> {
         let step = self.step(param, form)?;
-        let is_batch = matches!(argument.content, Content::Batch { .. }) && form == Form::Batch;
+        let is_batch = argument.rank() > 2 && form == Form::Batch;
         let column_major = argument.is_column_major() && (is_batch || argument.is_matrix());
-        let argument = argument.as_vector();
-        let (name, dtype) = (param.name, param.dtype(self.call.dtype));
+        let (name, dtype, argument) = (param.name, param.dtype(self.call.dtype), argument.as_vector());
+        ensure!(
+            argument.rank() < 3 || form.is_gpu_matrix(),
+            "{name} must have no gaps, and its leading axes in order; received {}. For a copy that does, use astype({name}, {name}.dtype)",
+            argument.summary()
+        );
         let (is_on_gpu, class_name) = match form.is_gpu_matrix() {
             true => (argument.is_matrix(), "GpuMatrix"),
             false => (argument.vector_length().is_some(), "GpuVector"),

@@ -156,6 +156,7 @@ impl Gpu {
         if let Some(spare) = self.take_spare(bytes) {
             return Ok(spare);
         }
+        self.make_room_for(bytes);
         self.limit_held_memory();
         Ok(self.create_buffer(bytes, super::storage_usage() | BufferUsages::VERTEX, Owner::Array))
     }

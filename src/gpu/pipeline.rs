@@ -11,7 +11,7 @@ use super::{Binding, Gpu, Shader};
 use crate::error::Result;
 
 /// The most bytes of parameters that a dispatch may have. They are binding 0.
-pub const MAX_PARAMS: u64 = 512;
+pub const MAX_PARAMS: u64 = 1024;
 /// There is no end to the formulas that users can write, and a browser takes over a megabyte for each.
 const MAX_GENERATED: usize = 128;
 

@@ -38,6 +38,11 @@ impl Pool {
         Rc::new(Self { usage, idle: RefCell::default(), evicted: RefCell::default() })
     }
 
+    /// Whether it has a buffer of at least this size, which `take` is likely to use.
+    pub fn has(&self, bytes: u64) -> bool {
+        self.idle.borrow().iter().any(|buffer| buffer.size >= bytes)
+    }
+
     pub fn take(self: &Rc<Self>, gpu: &Gpu, bytes: u64) -> Result<Pooled> {
         let limit = gpu.limits.max_buffer_size;
         ensure!(

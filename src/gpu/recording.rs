@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use wasm_bindgen_futures::JsFuture;
 
 use super::trail::Flow;
-use super::{Gpu, Plan, check_dispatch_count};
+use super::{Gpu, Plan, StatusWords, check_dispatch_count};
 use crate::error::Result;
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Recording {
     calls: Vec<Rc<Flow>>,
     /// If so, the plan will never run, and only its pipelines are wanted.
     is_rehearsal: bool,
+    /// While this is set, the launches that are planned do nothing if its word is not zero.
+    gate: Option<StatusWords>,
 }
 
 impl Recording {
@@ -50,6 +52,16 @@ impl Gpu {
 
     pub fn start_recording(&self, is_rehearsal: bool) {
         self.recording.replace(Some(Recording { is_rehearsal, ..Recording::default() }));
+    }
+
+    pub fn gate(&self) -> Option<StatusWords> {
+        self.recording.borrow().as_ref()?.gate.clone()
+    }
+
+    pub fn set_gate(&self, gate: Option<StatusWords>) {
+        if let Some(recording) = self.recording.borrow_mut().as_mut() {
+            recording.gate = gate;
+        }
     }
 
     /// Adds a plan to the program, if one is being recorded.

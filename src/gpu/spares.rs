@@ -6,11 +6,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::buffer::LARGE;
 use super::raw::sleep;
 use super::{Buffer, Gpu, Plan, Writes};
 
-/// Spares are all freed when there would be more than this.
+/// Past this, spares are kept only until much new memory is needed. So a loop reuses temporaries of any size,
+/// and yet no program needs much more memory at its peak than it would without spares.
 const MAX_BYTES: u64 = 288 << 20;
+/// They are all freed when there would be more than this.
 const MAX_COUNT: u32 = 1024;
 /// Those of one size are freed when none has come or gone for this long.
 const IDLE_MS: u32 = 1000;
@@ -32,6 +35,8 @@ pub struct Spares {
     shelves: FxHashMap<u64, Shelf>,
     bytes: u64,
     count: u32,
+    /// The new memory that has been taken while they were over `MAX_BYTES`.
+    added_bytes: u64,
     has_timer: bool,
 }
 
@@ -58,11 +63,10 @@ impl Gpu {
         self.note_write(None, &buffer.mark, Writes::Whole);
         // Whoever else holds the buffer must find it destroyed, and not in use by another array.
         let is_held_elsewhere = buffer.is_shared() || buffer.is_recorded.get();
-        if is_held_elsewhere || buffer.size > MAX_BYTES {
+        if is_held_elsewhere {
             return self.destroy(buffer);
         }
-        let is_full = |spares: &Spares| spares.count == MAX_COUNT || spares.bytes + buffer.size > MAX_BYTES;
-        if is_full(&self.spares.borrow()) {
+        if self.spares.borrow().count == MAX_COUNT {
             self.free_spares(true);
         }
         let mut spares = self.spares.borrow_mut();
@@ -78,6 +82,16 @@ impl Gpu {
     fn free_spares(self: &Rc<Self>, all: bool) {
         let removed = self.spares.borrow_mut().remove(all);
         removed.into_iter().for_each(|buffer| self.destroy(buffer));
+    }
+
+    /// To be called before a new buffer is made.
+    pub(super) fn make_room_for(self: &Rc<Self>, bytes: u64) {
+        let mut spares = self.spares.borrow_mut();
+        spares.added_bytes = if spares.bytes > MAX_BYTES { spares.added_bytes + bytes } else { 0 };
+        if spares.added_bytes >= LARGE {
+            drop(spares);
+            self.free_spares(true);
+        }
     }
 
     async fn free_idle_spares(self: Rc<Self>) {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHasher;
 
+use super::buffer::LARGE;
 use super::trail::Flow;
 use super::verdict::Explain;
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
@@ -198,6 +199,9 @@ impl<'a> Work<'a> {
     /// Memory for intermediate results. Dispatches run in order, so it may go back to the pool as soon
     /// as the last one that uses it is planned.
     pub fn scratch(&mut self, bytes: u64) -> Result<Pooled> {
+        if bytes >= LARGE && !self.gpu.scratch.has(bytes) {
+            self.gpu.make_room_for(bytes);
+        }
         let pooled = self.gpu.scratch.take(self.gpu, bytes)?;
         self.plan.touch(&pooled.buffer, false, Writes::Whole);
         Ok(pooled)

@@ -7,7 +7,7 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::repeats::Repeats;
-use crate::array::View;
+use crate::array::Tensor;
 use crate::call::outcome::{self, Sink};
 use crate::call::{Arguments, Buffers, Values};
 use crate::error::{Code, Error, Result};
@@ -37,8 +37,8 @@ fn report_uncaptured_errors(device: &RawDevice) {
 
 impl Context {
     /// The array that is the only argument.
-    fn only_array(&self, values: &Values, numbers: &[f64]) -> Result<View> {
-        Arguments { values, numbers, buffers: &self.buffers }.get(0).view("the array")
+    fn only_array(&self, values: &Values, numbers: &[f64]) -> Result<Tensor> {
+        Arguments { values, numbers, buffers: &self.buffers }.get(0).tensor("the array")
     }
 }
 
@@ -93,7 +93,9 @@ impl Context {
 
     pub fn write(&self, values: &Values, numbers: &[f64], bytes: &Uint8Array) -> Result {
         let mut work = Work::new(&self.gpu);
-        transfer::write(&mut work, &self.only_array(values, numbers)?, bytes)?;
+        let array = self.only_array(values, numbers)?;
+        ensure!(!array.repeats_elements(), "the array cannot be written, since it is a view that repeats elements");
+        transfer::write(&mut work, &array, bytes)?;
         work.queue_unawaited()
     }
 

@@ -11,9 +11,20 @@ use crate::call::{Arguments, Call, Export, Planned, Values, outcome};
 use crate::compat::{LEVELS, PRECISIONS, Routine};
 use crate::error::Result;
 use crate::nn;
+use crate::primitives::{self, Primitive};
 
-/// An export, and the adapter that reads its arguments if it is a BLAS routine.
-pub type Entry = (&'static Export, Option<&'static Routine>);
+/// How an export is called. All three go through src/call.
+#[derive(Clone, Copy)]
+pub enum Edge {
+    /// It has an adapter that reads its arguments, and returns a promise.
+    Blas(&'static Routine),
+    /// It returns a promise.
+    Operation,
+    /// Nobody waits for it. If the GPU fails later, its results are spoiled, and reading them tells why.
+    Primitive(&'static Primitive),
+}
+
+pub type Entry = (&'static Export, Edge);
 
 /// Finds an item by its place in several lists end to end. If they are too short, `place` is reduced by their length.
 fn find<T>(lists: &[&'static [T]], place: &mut usize) -> Option<&'static T> {
@@ -28,13 +39,16 @@ fn find<T>(lists: &[&'static [T]], place: &mut usize) -> Option<&'static T> {
 
 /// An export's id is four times its place, plus that of its type in `PRECISIONS`.
 pub fn entry(mut place: usize) -> Option<Entry> {
+    if let Some(primitive) = find(&primitives::GROUPS, &mut place) {
+        return Some((&primitive.export, Edge::Primitive(primitive)));
+    }
     if let Some(routine) = find(&LEVELS, &mut place) {
-        return Some((&routine.export, Some(routine)));
+        return Some((&routine.export, Edge::Blas(routine)));
     }
     let export = find(&nn::GROUPS, &mut place);
     #[cfg(feature = "development")]
     let export = export.or(super::trials::EXPORTS.get(place));
-    Some((export?, None))
+    Some((export?, Edge::Operation))
 }
 
 #[wasm_bindgen]
@@ -52,17 +66,24 @@ impl Context {
 }
 
 impl Context {
-    fn call_afresh(&self, key: &Key, (export, adapter): Entry, dtype: Dtype) -> Result<JsValue> {
+    fn call_afresh(&self, key: &Key, (export, edge): Entry, dtype: Dtype) -> Result<JsValue> {
         let mut call = Call::new(&self.gpu, export, dtype, key.args);
         #[cfg(feature = "development")]
         call.work.status.clone_from(&self.status.borrow());
-        match adapter {
-            None => call.read_all()?,
-            Some(routine) => {
+        match edge {
+            Edge::Blas(routine) => {
                 if let Some(quick_result) = routine.read(&mut call)? {
                     return Ok(quick_result);
                 }
             }
+            Edge::Operation | Edge::Primitive(_) => call.read_all()?,
+        }
+        if let Edge::Primitive(_) = edge {
+            if !call.has_nothing_to_make() {
+                let work = call.plan()?.work;
+                self.gpu.record(&work.plan).unwrap_or_else(|| work.queue_unawaited())?;
+            }
+            return Ok(JsValue::UNDEFINED);
         }
         let Planned { work, sinks } = call.plan()?;
         if work.needs_host() && !self.gpu.is_rehearsing() {

@@ -2,7 +2,6 @@
 
 mod context;
 mod exports;
-mod math;
 mod profile;
 mod program;
 mod repeats;

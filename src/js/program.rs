@@ -9,7 +9,7 @@ use wasm_bindgen_futures::future_to_promise;
 use super::context::Context;
 use crate::call::outcome;
 use crate::error::Result;
-use crate::gpu::Plan;
+use crate::gpu::{Plan, StatusWords};
 
 #[wasm_bindgen]
 pub struct Recorded(Rc<Plan>);
@@ -42,6 +42,14 @@ impl Context {
     #[wasm_bindgen(js_name = startRecording)]
     pub fn start_recording(&self, is_rehearsal: bool) {
         self.gpu.start_recording(is_rehearsal);
+    }
+
+    /// The calls that are recorded from now on do nothing while the first word of this buffer is not zero. Without a buffer,
+    /// they always run.
+    #[wasm_bindgen(js_name = setGate)]
+    pub fn set_gate(&self, buffer: Option<u32>) {
+        let buffer = buffer.and_then(|id| self.buffers.get(id));
+        self.gpu.set_gate(buffer.map(|buffer| StatusWords { buffer, origin: 0, stride: 0, count: 1 }));
     }
 
     /// Resolves to the program once its pipelines are compiled.

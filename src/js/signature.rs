@@ -4,13 +4,13 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::exports::{Entry, entry};
+use super::exports::{Edge, Entry, entry};
 use crate::array::{Dtype, Dtypes, Storage};
 use crate::call::prelude::Classes;
-use crate::call::{Absent, Class, Kind, Param, Word};
+use crate::call::{Absent, Class, Kind, LEAVES, Param, Word};
 use crate::compat::{Form, LAYOUT, LEVELS, PRECISIONS, Routine};
 use crate::math::expression::OPERATIONS;
-use crate::numpy::{FUNCTIONS, LEAVES};
+use crate::primitives::Derivative;
 use crate::tuning::{Choice, Profile};
 
 #[derive(Default, Serialize)]
@@ -23,8 +23,7 @@ struct Signatures {
     lapack: Vec<Signature>,
     operations: Vec<Signature>,
     trials: Vec<Signature>,
-    /// Those of `ferroblas/math`, in the order of their ids.
-    functions: Vec<&'static str>,
+    primitives: Vec<PrimitiveSignature>,
     /// What an expression's steps may be, in the order of their codes, each with its number of operands.
     steps: Vec<(&'static str, usize)>,
     /// Each choice that can be forced, with values to try.
@@ -55,6 +54,17 @@ struct Signature {
     /// For `Context::call`.
     id: usize,
     params: Vec<Parameter>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PrimitiveSignature {
+    name: &'static str,
+    doc: &'static str,
+    id: usize,
+    params: Vec<&'static str>,
+    derivative: Derivative,
+    runs_on_processor: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -93,6 +103,7 @@ fn parameter(param: &Param, dtypes: Dtypes) -> Parameter {
         }
         Kind::Flag => ("flag", Vec::new()),
         Kind::Axis => ("axis", Vec::new()),
+        Kind::Operand | Kind::Expression | Kind::Number(_) | Kind::Dtype => unreachable!("only primitives have these"),
     };
     Parameter {
         name: param.name.into(),
@@ -129,7 +140,8 @@ fn routine_parameters(routine: &Routine, dtypes: Dtypes) -> Vec<Parameter> {
 }
 
 /// One for each of the export's names.
-fn describe(place: usize, (export, adapter): Entry) -> impl Iterator<Item = Signature> {
+fn describe(place: usize, (export, edge): Entry) -> impl Iterator<Item = Signature> {
+    let adapter = if let Edge::Blas(routine) = edge { Some(routine) } else { None };
     let names = export.names.split(' ').zip(PRECISIONS).enumerate().filter(|(_, (name, _))| *name != "-");
     names.map(move |(precision, (name, dtype))| {
         let dtypes =
@@ -176,7 +188,6 @@ pub fn signatures() -> Result<JsValue, JsValue> {
         element_types: Dtype::ALL.iter().copied().filter_map(element_type).collect(),
         choices: Choice::NAMES.iter().copied().zip(Choice::SAMPLES.iter().copied()).collect(),
         profile_fields: Profile::FIELDS,
-        functions: FUNCTIONS.iter().map(|(name, _)| *name).collect(),
         steps: LEAVES
             .map(|name| (name, 0))
             .into_iter()
@@ -188,10 +199,21 @@ pub fn signatures() -> Result<JsValue, JsValue> {
     let first_trial = entries().count() - super::trials::EXPORTS.len();
     for (place, entry) in entries().enumerate() {
         let list = match entry.1 {
-            Some(_) if describe(place, entry).any(|signature| signature.level == 4) => &mut all.lapack,
-            Some(_) => &mut all.routines,
-            None if place < first_trial => &mut all.operations,
-            None => &mut all.trials,
+            Edge::Primitive(primitive) => {
+                all.primitives.push(PrimitiveSignature {
+                    name: entry.0.names,
+                    doc: entry.0.doc,
+                    id: place * PRECISIONS.len(),
+                    params: entry.0.params().iter().map(|param| param.name).collect(),
+                    derivative: primitive.derivative,
+                    runs_on_processor: primitive.on_processor.is_some(),
+                });
+                continue;
+            }
+            Edge::Blas(_) if describe(place, entry).any(|signature| signature.level == 4) => &mut all.lapack,
+            Edge::Blas(_) => &mut all.routines,
+            Edge::Operation if place < first_trial => &mut all.operations,
+            Edge::Operation => &mut all.trials,
         };
         list.extend(describe(place, entry));
     }

@@ -44,7 +44,7 @@ fn weighted_sum(work: &mut Work, [out, terms]: &[Value; 2]) -> Result {
         format!("fn generated({}) -> f32 {{ return {}; }}", parameters.join(", "), products.join(" + "))
     };
     let inputs: Vec<_> = terms.arrays().iter().map(|term| read(&term.view)).collect();
-    map(work, out.dtype(), Formula::generated(vec![inputs.len() as u32], write, inputs, out.view()))
+    map(work, out.dtype(), Formula::generated(vec![inputs.len() as u32], write, inputs, Some(out.view())))
 }
 
 fn cholesky_step(work: &mut Work, [a, order, status]: &[Value; 3]) -> Result {
@@ -63,7 +63,7 @@ fn cholesky_step(work: &mut Work, [a, order, status]: &[Value; 3]) -> Result {
 
 fn sort_and_accumulate(work: &mut Work, [x, out]: &[Value; 2]) -> Result {
     sorting::sort(work, x.view(), false, out.view())?;
-    scan(work, out.view(), out.view())
+    scan(work, out.view(), false, out.view())
 }
 
 const FLOATS: Dtypes = Dtypes::FLOATS;

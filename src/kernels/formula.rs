@@ -45,12 +45,14 @@ pub fn by_column(vector: &View, like: &View) -> Input {
     read(&vector.transposed().broadcast(like.shape()))
 }
 
+pub type Writer = fn(&[u32]) -> String;
+
 #[derive(Clone)]
 pub enum Code {
     /// A function in shaders/.
     File(&'static Definition),
     /// One called `generated`, which `write` makes from the recipe when a pipeline first needs it.
-    Generated { recipe: Vec<u32>, write: fn(&[u32]) -> String },
+    Generated { recipe: Vec<u32>, write: Writer },
 }
 
 impl Code {
@@ -102,15 +104,11 @@ impl Formula {
         Self { code: Code::File(function), inputs, outputs: outputs.collect(), updates, explain: None }
     }
 
-    /// out ← generated(inputs); see `Code::Generated`. Its text must depend on the recipe alone.
-    pub fn generated(recipe: Vec<u32>, write: fn(&[u32]) -> String, inputs: Vec<Input>, out: &View) -> Self {
-        Self {
-            code: Code::Generated { recipe, write },
-            inputs,
-            outputs: vec![out.into()],
-            updates: false,
-            explain: None,
-        }
+    /// out ← generated(inputs); see `Code::Generated`. Its text must depend on the recipe alone. Without `out`, it is for
+    /// `Launch::computed`.
+    pub fn generated(recipe: Vec<u32>, write: Writer, inputs: Vec<Input>, out: Option<&View>) -> Self {
+        let outputs = out.into_iter().map(Into::into).collect();
+        Self { code: Code::Generated { recipe, write }, inputs, outputs, updates: false, explain: None }
     }
 
     /// Lets the function call those of shaders/report.wgsl and shaders/indices.wgsl.

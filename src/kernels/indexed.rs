@@ -5,6 +5,7 @@ use super::formula::{Input, read};
 use super::indices::Bounds;
 use super::map::map;
 use super::sort::{Ties, sort};
+use super::tally;
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
@@ -41,15 +42,19 @@ fn launch<'a>(
         .param("rows", rows.rows)
         .param("cols", rows.cols)
         .param("table_rows", bounds.count)
+        .param("allows_none", bounds.allows_none.into())
         .include(&[&INDICES])
         .reporting(Some(bounds.explain()));
     (launch, (u64::from(rows.rows) * u64::from(rows.cols.div_ceil(pack))).div_ceil(threads.into()))
 }
 
-/// `bounds` are those of the table's rows. An index that stands for none gives zeros.
+/// `indices` has one for each row of `out`, or one for each element. `bounds` are those of the table's rows. An index that
+/// stands for none gives zeros.
 pub fn gather(work: &mut Work, table: &View, indices: &View, bounds: Bounds, out: &View) -> Result {
-    let (mut launch, groups) = launch(work.tuning.threads, "gather", &[&GATHER], out, bounds, pack_of(out, false));
-    launch.flag("DOWN", out.cols > 1 && !out.runs_along_rows()).param("allows_none", bounds.allows_none.into());
+    let pack = if indices.cols == 1 { pack_of(out, false) } else { 1 };
+    let indices = &indices.broadcast(out.shape());
+    let (mut launch, groups) = launch(work.tuning.threads, "gather", &[&GATHER], out, bounds, pack);
+    launch.flag("DOWN", out.cols > 1 && !out.runs_along_rows());
     launch.read("table", table, true).read("indices", indices, false).write("out", out, true).run(work, groups, 1 << 16)
 }
 
@@ -76,15 +81,11 @@ fn sum_blocks(work: &mut Work, x: &View, order: &View, levels: u32, table: &View
     Ok(sums)
 }
 
-/// Sorting the indices brings repeats together, in order, for one thread to handle. `subject` is as in `Bounds`.
-pub fn scatter(
-    work: &mut Work,
-    x: &View,
-    indices: &View,
-    subject: &'static str,
-    table: &View,
-    accumulate: bool,
-) -> Result {
+/// Sorting the indices brings repeats together, in order, for one thread to handle. `bounds` are those of the table's rows.
+pub fn scatter(work: &mut Work, x: &View, indices: &View, bounds: Bounds, table: &View, accumulate: bool) -> Result {
+    if accumulate && tally::suits(work, x, table) {
+        return tally::add_rows(work, x, indices, bounds, table);
+    }
     let mut order = indices.transposed();
     if indices.rows > 1 {
         let keys = View::scratch(work, Dtype::U32x2, (1, indices.rows), indices.batch.count)?;
@@ -93,14 +94,8 @@ pub fn scatter(
     }
     let levels = if accumulate { x.rows.max(1).ilog2() / BLOCK_BITS } else { 0 };
     let sums = if levels > 0 { sum_blocks(work, x, &order, levels, table)? } else { x.block(0, 0, 0, 0) };
-    let (mut launch, groups) = launch(
-        work.tuning.threads,
-        "scatter",
-        &[&RUNS, &ROWS],
-        x,
-        Bounds::or_none(subject, table.rows),
-        pack_of(x, accumulate),
-    );
+    let (mut launch, groups) =
+        launch(work.tuning.threads, "scatter", &[&RUNS, &ROWS], x, bounds, pack_of(x, accumulate));
     launch
         .constant("BLOCK_BITS", BLOCK_BITS)
         .constant("AHEAD", if accumulate { rows_ahead(work, x, table) } else { 1 })

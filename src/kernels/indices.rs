@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use super::Formula;
 use super::formula::{integer, read};
 use super::map::Map;
 use crate::array::{Dtype, View};
 use crate::call::number_text;
 use crate::error::{Code, Error, Result};
 use crate::gpu::{Explain, Work};
-use crate::shaders::Function;
+use crate::shaders::expressions;
 use crate::shaders::formulas::whole_numbers::INDEX_OF;
 use crate::shaders::indices::{CHECKED_INDEX, CHECKED_UNLESS_NONE};
 
@@ -41,24 +42,38 @@ impl Bounds {
         Rc::new(move |[index, ..]| self.refusal(index.into(), 0.0))
     }
 
-    fn apply(self, work: &mut Work, function: &'static Function<2, 1>, explain: Explain, given: &View) -> Result<View> {
-        let out = View::scratch(work, Dtype::U32, given.shape(), given.batch.count)?;
-        let formula = function.writing([read(given), integer(self.count)], [&out]).reporting(explain);
-        Map { pack: 1, ..Map::new(given.dtype) }.run(work, formula)?;
-        Ok(out)
+    /// `formula` gets the place for its results.
+    fn apply(work: &mut Work, given: &View, formula: &dyn Fn(&View) -> Formula) -> Result<View> {
+        let (scalar, out) =
+            (given.dtype.computed(), View::scratch(work, Dtype::U32, given.shape(), given.batch.count)?);
+        // For the conversions between f32 and integers.
+        let sources: &'static [_] = if scalar == Dtype::F32 { const { &[&expressions::F32] } } else { &[] };
+        Map { sources, ..Map::new(scalar) }.run(work, formula(&out)).map(|()| out)
     }
 
     /// In a dispatch of its own.
     pub fn check(self, work: &mut Work, indices: &View) -> Result {
         let function = if self.allows_none { &CHECKED_UNLESS_NONE } else { &CHECKED_INDEX };
-        self.apply(work, function, self.explain(), indices).map(drop)
+        let formula =
+            |out: &View| function.writing([read(indices), integer(self.count)], [out]).reporting(self.explain());
+        Self::apply(work, indices, &formula).map(drop)
     }
 
-    /// The indices that numbers in f64 stand for, where negative ones count from the end.
-    pub fn indices_of(self, work: &mut Work, numbers: &View) -> Result<View> {
-        let explain = move |[low, high, _]: [u32; 3]| {
-            self.refusal(f64::from_bits(u64::from(high) << 32 | u64::from(low)), -f64::from(self.count))
-        };
-        self.apply(work, &INDEX_OF, Rc::new(explain), numbers)
+    /// The indices that numbers stand for. If it `wraps`, negative ones count from the end.
+    pub fn indices_of(self, work: &mut Work, numbers: &View, wraps: bool) -> Result<View> {
+        if numbers.dtype == Dtype::U32 {
+            return Ok(numbers.clone());
+        }
+        let is_double = numbers.dtype.is_double();
+        let explain: Explain = Rc::new(move |[low, high, sign]| {
+            let size = if is_double {
+                f64::from_bits(u64::from(high) << 32 | u64::from(low))
+            } else {
+                f32::from_bits(high).into()
+            };
+            self.refusal(if sign == 1 { -size } else { size }, if wraps { -f64::from(self.count) } else { 0.0 })
+        });
+        let inputs = || [read(numbers), integer(self.count), integer(wraps.into())];
+        Self::apply(work, numbers, &|out| INDEX_OF.writing(inputs(), [out]).reporting(explain.clone()))
     }
 }

@@ -3,14 +3,14 @@
 use super::binder::{Launch, operation_cost};
 use super::formula::{read, scalar};
 use super::{Factor, Formula};
-use crate::array::{Band, Dtype, View};
+use crate::array::{Band, Dtype, Tensor, View, for_elements};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::formulas::moves::SAME;
 use crate::shaders::{BAND, MAP, Source};
 
 /// In f32 operations for an element. A formula that costs more gets one element to a thread; see `Map::of_cost`.
-const MOST_COST_IN_PACKS: u32 = 400;
+pub const MOST_COST_IN_PACKS: u32 = 400;
 
 /// The settings of a map. `map` serves where the usual ones do.
 pub struct Map {
@@ -23,6 +23,8 @@ pub struct Map {
     pub sources: &'static [&'static Source],
     /// The formula's work for an element in f32 operations, where it is more than a few products.
     pub cost: u32,
+    /// A row that the formula looks things up in, with `load_table(0u, j)`.
+    pub table: Option<View>,
 }
 
 pub fn map(work: &mut Work, scalar: Dtype, formula: Formula) -> Result {
@@ -32,7 +34,7 @@ pub fn map(work: &mut Work, scalar: Dtype, formula: Formula) -> Result {
 impl Map {
     /// Of every element, in packs of 16 bytes, which is the widest single access.
     pub fn new(scalar: Dtype) -> Self {
-        Self { scalar, band: Band::ALL, pack: (16 / scalar.bytes().max(4)) as u32, sources: &[], cost: 0 }
+        Self { scalar, band: Band::ALL, pack: (16 / scalar.bytes().max(4)) as u32, sources: &[], cost: 0, table: None }
     }
 
     /// A pack repeats the formula's code, and its wide accesses gain nothing once arithmetic sets the speed.
@@ -42,7 +44,7 @@ impl Map {
     }
 
     pub fn run(self, work: &mut Work, mut formula: Formula) -> Result {
-        let Self { scalar, mut band, pack, sources, cost } = self;
+        let Self { scalar, mut band, pack, sources, cost, table } = self;
         if !formula.output().view.runs_along_rows() {
             formula.transpose();
             band = band.transposed();
@@ -66,15 +68,19 @@ impl Map {
         let products = (formula.inputs.len() + formula.outputs.len()).max(3) as u64 - 2;
         let cost = u64::from(threads * pack) * (64 + u64::from(cost) + products * operation_cost(scalar));
 
-        Launch::new(if adjacent { "map adjacent" } else { "map spaced" }, scalar, pack, &[&BAND, &MAP])
+        let mut launch =
+            Launch::new(if adjacent { "map adjacent" } else { "map spaced" }, scalar, pack, &[&BAND, &MAP]);
+        if let Some(table) = &table {
+            launch.read("table", table, false);
+        }
+        launch
             .include(sources)
             .lean(pack > 1)
             .constant("THREADS", threads)
             .constant("STACK", stack)
             .flag("ADJACENT", adjacent)
             .region((rows, cols), band)
-            // Unknown to the compiler; see `opaque` in shaders/expressions/f32.wgsl.
-            .param("zero", 0)
+            .with_hidden_zero()
             .masked(masked)
             .formula(&formula, scalar, adjacent)
             .run(work, packs.div_ceil(threads.into()), cost)
@@ -87,6 +93,12 @@ pub fn copy(work: &mut Work, from: &View, to: &View) -> Result {
         return map(work, from.dtype.computed(), SAME.writing([read(from)], [to]));
     }
     map(work, from.dtype.as_words(), SAME.writing([read(&from.as_words())], [&to.as_words()]))
+}
+
+/// The same for arrays of one shape, of any rank.
+pub fn copy_elements(work: &mut Work, from: &Tensor, to: &Tensor) -> Result {
+    let views = for_elements(&[to.clone(), from.clone()]);
+    copy(work, &views[1], &views[0])
 }
 
 pub fn fill(work: &mut Work, out: &View, value: &Factor) -> Result {

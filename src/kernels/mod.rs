@@ -3,6 +3,7 @@
 
 pub mod attention;
 mod binder;
+pub mod compact;
 mod factor;
 pub mod formula;
 pub mod gemm;
@@ -18,6 +19,7 @@ pub mod sort;
 pub mod status;
 pub mod substitute;
 pub mod symv;
+mod tally;
 pub mod token;
 pub mod transfer;
 

@@ -1,4 +1,4 @@
-//! Running sums along each row.
+//! Running sums or products along each row.
 
 use super::binder::{Launch, operation_cost};
 use crate::array::{Dtype, View};
@@ -15,7 +15,9 @@ const MOST_ROUNDS: u32 = 64;
 const ROUNDS_NOT_WORTH_CUTTING: u32 = 8;
 
 /// outᵢⱼ ← xᵢ₀ + … + xᵢⱼ. `out` may be exactly `x`.
-pub fn scan(work: &mut Work, x: &View, out: &View) -> Result {
+///
+/// If it `multiplies`, the product of any stretch of a row must be within the range, since stretches are taken by themselves.
+pub fn scan(work: &mut Work, x: &View, multiplies: bool, out: &View) -> Result {
     let (scalar, (rows, cols), count) = (out.dtype, out.shape(), out.batch.count);
     let (threads, run) = (work.tuning.threads, RUN_BYTES / scalar.bytes() as u32);
     // Where the rows lie side by side in memory, a thread to each is what makes neighbours read neighbouring memory.
@@ -35,6 +37,7 @@ pub fn scan(work: &mut Work, x: &View, out: &View) -> Result {
             .constant("PACKS", 2)
             .constant("RUN", run)
             .flag("TOTALS_ONLY", totals_only)
+            .flag("MULTIPLIES", multiplies)
             .param("rows", rows)
             .param("cols", cols)
             .param("lane_bits", lanes.ilog2())
@@ -61,6 +64,6 @@ pub fn scan(work: &mut Work, x: &View, out: &View) -> Result {
     };
     let (totals, turns) = (for_pieces(scalar)?, for_pieces(Dtype::U32x4)?);
     pass(work, true, &nothing, &turns, &totals)?;
-    scan(work, &totals, &totals)?;
+    scan(work, &totals, multiplies, &totals)?;
     pass(work, false, &totals, &turns, out)
 }

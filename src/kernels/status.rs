@@ -22,11 +22,24 @@ impl From<&View> for StatusWords {
     }
 }
 
+fn view_of(words: &StatusWords) -> View {
+    let mut view = View::new(words.buffer.clone(), Dtype::U32, 1, 1);
+    (view.origin, view.batch) = (words.origin, Batch::new(words.count, words.stride));
+    view
+}
+
 /// The status that a launch over `count` matrices obeys, if any.
 pub(super) fn for_launch(work: &Work, count: u32) -> Option<View> {
     // Work that all the matrices of a batch share, such as copying their common operand, is always done.
-    let words = work.status.as_ref().filter(|words| count > 1 || words.count == 1)?;
-    let mut view = View::new(words.buffer.clone(), Dtype::U32, 1, 1);
-    (view.origin, view.batch) = (words.origin, Batch::new(words.count, words.stride));
-    Some(view)
+    work.status.as_ref().filter(|words| count > 1 || words.count == 1).map(view_of)
+}
+
+/// A status that every launch obeys besides: the word that ends a recorded loop.
+pub(super) fn gate(work: &Work) -> Option<View> {
+    work.gpu.gate().as_ref().map(view_of)
+}
+
+/// How many bindings those two may take.
+pub fn bindings(work: &Work) -> usize {
+    usize::from(work.status.is_some()) + usize::from(work.gpu.gate().is_some())
 }

@@ -1,22 +1,17 @@
-//! Functions of each row of a matrix: sums, softmax and norms. For columns, pass transposed views.
+//! Functions of each row of a matrix: sums that accumulate, softmax and norms. For columns, pass transposed views.
 //! An output of the matrix's shape may be exactly one of the inputs.
 
 use crate::array::Dtype::{F32, F32x2, U32x4};
 use crate::array::View;
 use crate::error::Result;
 use crate::gpu::Work;
+use crate::kernels::Factor;
 use crate::kernels::formula::{Input, by_column, integer, read, scalar};
 use crate::kernels::indices::Bounds;
 use crate::kernels::reduce::{Reduction, Terms, reduce, reduce_and_spread};
-use crate::kernels::{Factor, Formula};
 use crate::shaders::formulas::labels::LABEL_LOSS;
 use crate::shaders::formulas::{SOFTMAX, norms, softmax, sum};
 use crate::shaders::reductions::{EXPONENTIALS, LABELLED, MOMENTS, OWN_PRODUCTS, PLAIN_MOMENTS};
-
-/// outᵢ ← Σⱼ xᵢⱼ
-pub fn sums(work: &mut Work, x: &View, out: &View) -> Result {
-    reduce(work, Reduction::elements(out.dtype), &Terms::of(x), &Formula::store(out))
-}
 
 /// outᵢ ← outᵢ + Σⱼ xᵢⱼ
 pub fn add_sums(work: &mut Work, x: &View, out: &View) -> Result {

@@ -9,6 +9,7 @@ use crate::gpu::Work;
 use crate::kernels::formula::{Input, by_column, read};
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::indexed::scatter;
+use crate::kernels::indices::Bounds;
 use crate::kernels::rotary::Rotary;
 use crate::kernels::token::CACHE_POSITION;
 pub use crate::kernels::token::{Layer, Projection};
@@ -42,7 +43,7 @@ pub fn project(work: &mut Work, layer: &Layer, projections: &[Projection]) -> Re
             Rotary { frequencies, positions, interleaved, is_backward: false }.run(work, out, out)?;
         }
         if wanted.is_cached {
-            scatter(work, out, positions, CACHE_POSITION, &wanted.out, false)?;
+            scatter(work, out, positions, Bounds::or_none(CACHE_POSITION, wanted.out.rows), &wanted.out, false)?;
         }
     }
     Ok(())

@@ -1,12 +1,14 @@
-//! Sorts each row of a matrix.
+//! Sorts each row of a matrix, and searches a sorted one.
+
+use std::rc::Rc;
 
 use crate::array::{Dtype, View};
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::gpu::Work;
-use crate::kernels::formula::{Input, read};
-use crate::kernels::map::map;
+use crate::kernels::formula::{Input, integer, read};
+use crate::kernels::map::{Map, map};
 use crate::kernels::sort::{self, Ties};
-use crate::shaders::formulas::keys;
+use crate::shaders::formulas::{keys, search};
 
 /// Gives the elements in ascending order with NaN last, or else where each of those was. Equal ones keep their order.
 pub fn sort(work: &mut Work, x: &View, wants_positions: bool, out: &View) -> Result {
@@ -19,4 +21,25 @@ pub fn sort(work: &mut Work, x: &View, wants_positions: bool, out: &View) -> Res
     map(work, scalar, item.writing([read(x), Input::Column], [&items]))?;
     let sorted = sort::sort(work, items, Ties::AsGiven)?;
     map(work, scalar, (if wants_positions { position } else { value }).writing([read(&sorted)], [out]))
+}
+
+/// For each of the values, how many elements of the row `sorted` come before it. If `is_right`, so do those that equal it.
+pub fn search(work: &mut Work, sorted: &View, values: &View, is_right: bool, out: &View) -> Result {
+    let (scalar, count) = (sorted.dtype.computed(), sorted.cols);
+    if count > 1 {
+        let explain = |[at, ..]: [u32; 3]| {
+            let message =
+                format!("the array to search must be sorted, but its element {} is less than that before", at + 1);
+            Error::new(Code::InvalidArgument, message)
+        };
+        let unused = View::scratch(work, Dtype::U32, (1, count - 1), 1)?;
+        let neighbours =
+            [read(&sorted.column_range(0..count - 1)), read(&sorted.column_range(1..count)), Input::Column];
+        let check = search::CHECKED_ORDER.writing(neighbours, [&unused]).reporting(Rc::new(explain));
+        Map { pack: 1, ..Map::new(scalar) }.run(work, check)?;
+    }
+    let formula = search::PLACE_AMONG.writing([read(values), integer(count), integer(is_right.into())], [out]);
+    // Each step of the search takes about this many operations.
+    const STEP_COST: u32 = 32;
+    Map { table: Some(sorted.clone()), cost: STEP_COST * count.max(1).ilog2(), ..Map::new(scalar) }.run(work, formula)
 }

@@ -124,7 +124,7 @@ pub static OPERATIONS: &[Export] = &[
             SEQUENCES
         ],
         forward,
-        |values| Arguments::of(values).check()
+        |_, values| Arguments::of(values).check()
     ),
     export!(
         "attentionBackward",
@@ -145,6 +145,6 @@ pub static OPERATIONS: &[Export] = &[
             SEQUENCES
         ],
         backward,
-        |values| Arguments::of(values).check()
+        |_, values| Arguments::of(values).check()
     ),
 ];

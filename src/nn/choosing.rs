@@ -3,6 +3,7 @@
 use super::params::*;
 use crate::array::View;
 use crate::error::Result;
+use crate::kernels::reduce::Terms;
 use crate::math::choosing::{sample, top_k};
 use crate::math::statistics::extremes;
 
@@ -31,7 +32,7 @@ pub static OPERATIONS: &[Export] = &[
         [along_axis("x"), POSITIONS, axis()],
         |work, [x, out, axis]| {
             check_has_choices("x", x, &x.lines(axis))?;
-            extremes(work, &x.lines(axis), true, true, &out.for_lines_of(x))
+            extremes(work, &Terms::of(&x.lines(axis)), true, true, &out.for_lines_of(x))
         }
     ),
     export!(

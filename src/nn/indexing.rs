@@ -51,7 +51,7 @@ pub static OPERATIONS: &[Export] = &[
             work,
             &as_rows_of(table, x),
             indices.view(),
-            "scatter: the index",
+            Bounds::or_none("scatter: the index", table.view().rows),
             table.view(),
             accumulate.is_set()
         )

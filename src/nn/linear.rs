@@ -182,5 +182,5 @@ pub static OPERATIONS: &[Export] = &[export!(
         array("cache", CACHES).stored(Dtypes::SINGLES).written().listed().option()
     ],
     |work, values| Arguments::of(values).plan(work),
-    |values| Arguments::of(values).check_lists().and_then(|()| Arguments::of(values).check_positions_are_used())
+    |_, values| Arguments::of(values).check_lists().and_then(|()| Arguments::of(values).check_positions_are_used())
 )];

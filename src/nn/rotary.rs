@@ -36,13 +36,13 @@ pub static OPERATIONS: &[Export] = &[
             flag("interleaved")
         ],
         |work, values| plan(work, values, false),
-        |values| check_heads("x", values)
+        |_, values| check_heads("x", values)
     ),
     export!(
         "rotaryBackward",
         "xGrad += grad, turned back by the angles of `rotary`.",
         [GRAD, FREQUENCIES, POSITIONS_OF_TOKENS, alike("xGrad").in_place(), flag("interleaved")],
         |work, values| plan(work, values, true),
-        |values| check_heads("grad", values)
+        |_, values| check_heads("grad", values)
     ),
 ];

@@ -7,7 +7,9 @@ use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::formula::{by_row, read};
 use crate::kernels::map::{copy, fill, map};
-use crate::math::lines::{add_sums, sums};
+use crate::kernels::reduce::Terms;
+use crate::math::lines::add_sums;
+use crate::math::statistics::sums;
 use crate::shaders::formulas::sum::SUM_OF;
 
 const fn floats(name: &'static str, shape: Shape) -> Param {
@@ -41,7 +43,7 @@ pub static OPERATIONS: &[Export] = &[
         }
     ),
     export!("rowSum", "out[i] = Σⱼ x[i, j].", [MATRIX, floats("out", vector(M)).written()], |work, [x, out]| {
-        sums(work, x.view(), out.view())
+        sums(work, &Terms::of(x.view()), out.view())
     }),
     export!("addBias", "out[i, j] = x[i, j] + bias[i].", biased(M), |work, [x, bias, out]| add_bias(
         work,

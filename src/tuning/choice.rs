@@ -67,6 +67,8 @@ choices! {
     ReduceUnroll = "reduce.unroll", [1, 4];
     /// The rounds that a team takes of a running sum, before the next takes over.
     ScanRounds = "scan.rounds", [];
+    /// For adding rows by their indices: 0 sorts those, and 1 uses atomics.
+    ScatterTally = "scatter.tally", [0, 1];
     SubstituteSteps = "substitute.steps", [];
     SymvTiled = "symv.tiled", [0, 1];
     /// 0 projects a single token in separate steps, as several are.

@@ -52,7 +52,7 @@ for (const [name, open] of Object.entries(DEVICES)) {
 
     for (const accumulate of [false, true]) {
       const scatter = (index) =>
-        after(matrix(3), (out) => nn.scatter(device, array([5, 5], { device }), at(index, 1), out, { accumulate }));
+        after(matrix(3), (out) => nn.scatter(device, array(f32(5, 5), { device }), at(index, 1), out, { accumulate }));
       await isOut(await scatter(7), "scatter: the index 7");
       await holds(await scatter(NONE), inRow(1)(accumulate ? 6 : 5));
     }

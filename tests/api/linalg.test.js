@@ -4,7 +4,7 @@ import assert from "node:assert";
 import { test } from "node:test";
 import { init, record, sgemv } from "ferroblas";
 import { array, expr, linalg, scope, sum, zeros } from "ferroblas/math";
-import { f32, holds, rejects, same, throws } from "../support/expect.js";
+import { f32, holds, rejects, SINGLE, same, throws } from "../support/expect.js";
 
 const words = (length) => zeros(length, { dtype: Uint32Array });
 const [GOOD, SINGULAR, INDEFINITE] = [
@@ -54,22 +54,22 @@ test("small exact problems have exact answers", async () => {
         [0, -1e-20],
       ]),
     ),
-    f32(-1e-20, 2),
+    [-1e-20, 2],
   );
   // Types widen, and integers compute in f64.
-  assert.strictEqual(linalg.solve(A, array(Uint32Array.of(8, 12))).dtype, Float64Array);
+  assert.strictEqual(linalg.solve(array(GOOD, SINGLE), array(Uint32Array.of(8, 12))).dtype, Float64Array);
 });
 
 test("a failure spoils the result and what is computed from it, and nothing else", async () => {
   const device = await init();
-  const [A, b] = [array(SINGULAR), array([1, 1])];
+  const [A, b] = [array(SINGULAR, SINGLE), array(f32(1, 1))];
   const [x, bystander] = [linalg.solve(A, b), sum(A)];
   const y = zeros(2);
   sgemv(device, "no-transpose", 2, 2, 1, A, 2, x, 1, 0, y, 1).catch(() => {});
   for (const spoiled of [x, expr`${x} * 0`, y])
     await rejects(spoiled.read(), "solve: the matrix is singular: the pivot in column 1 is zero", "SINGULAR");
   assert.strictEqual(await bystander.item(), 9);
-  await holds(linalg.solve(array(GOOD), array([8, 12]), { out: x }), [1, 2]);
+  await holds(linalg.solve(array(GOOD, SINGLE), array(f32(8, 12)), { out: x }), [1, 2]);
 });
 
 test("each failure names its function, its matrix and its column, in small and large matrices", async () => {
@@ -141,7 +141,7 @@ test("empty matrices and batches have NumPy's results", async () => {
 });
 
 test("a program fails and recovers run by run, and spoils only what depends on the failure", async () => {
-  const [device, A] = [await init(), array(INDEFINITE)];
+  const [device, A] = [await init(), array(INDEFINITE, SINGLE)];
   let trace, total, inverse;
   const program = await record(device, () => {
     trace = scope(() => sum(linalg.cholesky(A).diagonal()));
@@ -180,11 +180,11 @@ test("bad arguments throw at once, and name the cause", async () => {
     [() => linalg.det(zeros(4)), "det: A must be a matrix or a batch of them; received shape [4]"],
     [() => linalg.cholesky(wide), "A must be square; received shape [2, 3]"],
     [() => linalg.solve(A, zeros(3)), "shapes [2, 2] and [3] do not match: B needs 2 rows"],
-    [() => linalg.solve(batch, zeros([3, 2])), "make B a batch of columns"],
+    [() => linalg.solve(batch, zeros([3, 2])), "pass B.slice`..., None`"],
     [() => linalg.solve(batch, zeros([2, 2, 1])), "different numbers of matrices"],
     [() => linalg.inv(batch, { info: words(2) }), "an element for each matrix, which makes 3"],
-    [() => linalg.inv(A, { info: zeros(1) }), "info must be a GpuVector of Uint32Array"],
-    [() => linalg.matrixRank(batch, { info: shared, out: shared }), "info must not share memory"],
+    [() => linalg.inv(A, { info: zeros(1) }), "info must be of Uint32Array"],
+    [() => linalg.matrixRank(batch, { info: shared, out: shared }), "info and out must not reference the same"],
     [() => linalg.inv(A, { out: wide }), "out must have the result's shape [2, 2]"],
     [() => linalg.svd(A, { out: A }), "there is no option 'out'; it has info, full"],
     [() => linalg.qr(A, { full: 1 }), "full must be true or false"],

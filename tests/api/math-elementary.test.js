@@ -8,6 +8,11 @@ import TABLES from "../values/elementary.json" with { type: "json" };
 const SPECIAL = [0, -0, Infinity, -Infinity, NaN, 1, -1, 0.5, -0.5, 2, -2, 3, -3, 2 ** 100, -(2 ** 100), 2 ** -100];
 const LIMITS = {
   erf: (x) => (Math.abs(x) > 9 ? Math.sign(x) : x === 0 || Number.isNaN(x) ? x : undefined),
+  erfc: (x) => (Math.abs(x) > 30 ? 1 - Math.sign(x) : Math.abs(x) < 1e-20 ? 1 : Number.isNaN(x) ? x : undefined),
+  // Γ(−½) = −2√π
+  lgamma: (x) =>
+    ({ 1: 0, 2: 0, 3: Math.LN2, "-0.5": Math.log(2 * Math.sqrt(Math.PI)), NaN, Infinity })[x] ??
+    (x <= 0 ? Infinity : undefined),
   sigmoid: (x) => 1 / (1 + Math.exp(-x)),
 };
 
@@ -42,6 +47,12 @@ for (const dtype of [Float32Array, Float64Array]) {
       powers.map(([x, power]) => Number(BigInt(x) ** BigInt(power))),
     );
     same(await valuesOf("log2", dtype, [wholes.map((n) => Number(1n << BigInt(n)))]), wholes);
+    same(
+      await valuesOf("cbrt", dtype, [wholes.map((n) => -n * n * n)]),
+      wholes.map((n) => -n),
+    );
+    const tens = wholes.slice(0, dtype === Float32Array ? 9 : 21);
+    same(await valuesOf("log10", dtype, [tens.map((n) => Number(`1e${n}`))]), tens);
     same(await valuesOf("sqrt", dtype, [wholes.map((n) => n * n)]), wholes);
     same(
       await valuesOf("hypot", dtype, [wholes.map((n) => 3 * n), wholes.map((n) => -4 * n)]),

@@ -47,11 +47,11 @@ test("scope frees everything after an error, and refuses what is not synchronous
 
 test("a program owns its new arrays, and each run refills them", async () => {
   const device = await init();
-  const x = array([1, 2, 3]);
+  const x = array(f32(1, 2, 3));
   let results;
   const program = await scope(() => ({
     compiled: record(device, () => {
-      const [total, constants] = [zeros(3), array([10, 20, 30])];
+      const [total, constants] = [zeros(3), array(f32(10, 20, 30))];
       nn.accumulate(device, x, total);
       nn.accumulate(device, x, constants);
       const centred = scope(() => expr`${total} - ${mean(expr`${x} + ${GpuVector.zeros(1)}`)}`);

@@ -25,7 +25,7 @@ test("read and write go row after row, unless the matrix was made column-major",
   await holds(A.T, [0, 3, 1, 4, 2, 5]);
   await holds(A.T.T, count(6));
   await holds(A.T.block(1, 0, 2, 2), [1, 4, 2, 5]);
-  throws(() => A.T.asVector(), "use astype(x, x.dtype).asVector()");
+  throws(() => A.T.asVector(), "use reshape(-1)");
   await holds(astype(A.T, A.dtype).asVector(), [0, 3, 1, 4, 2, 5]);
   await holds(A.block(1, 0, 1, 3).T.asVector(), [3, 4, 5]);
   A.T.write(count(6));
@@ -92,12 +92,7 @@ test("an expression refuses what would mean something else, and its advice fits"
   await holds(expr`(15 < ${x}) == (${x} < 25)`, [0, 1, 0]);
   throws(() => expr`${x} / max(${x})`, `write \${max(x)}`);
   throws(() => expr`${x} - mean(${x})`, `write \${mean(x)}`);
-  throws(() => expr`(${x} > 1) & (${x} < 2)`, "use &&");
-  assert.throws(
-    () => expr`${x} & 255`,
-    ({ message }) => message.includes("on bits") && !message.includes("&&"),
-  );
-  throws(() => astype(x, Uint8ClampedArray), "received the class Uint8ClampedArray");
+  throws(() => astype(x, Uint16Array), "received the class Uint16Array");
   throws(() => array(new (class HTMLCanvasElement {})()), "a list or a typed array; received an HTMLCanvasElement");
 });
 
@@ -118,7 +113,7 @@ test("no number is narrowed on the way", async () => {
   throws(() => array([1, 70000], { dtype: HalfArray }), "data[1] must be within 65504");
   throws(() => full(1, -3.4e38, { dtype: BFloat16Array }), "must be within 3.39e38");
   assert.deepStrictEqual(await array([65519, Infinity], { dtype: HalfArray }).toArray(), [65504, Infinity]);
-  const x = array([1]);
+  const x = array(f32(1));
   for (const call of [() => expr`${x} * ${1e-50}`, () => expr`${x} + 1e-50`])
     throws(call, "1e-50 is past the end of Float32Array");
   await rejects(nn.scale(device, x, 1e-50), "factor: 1e-50 is past the end of Float32Array");
@@ -130,7 +125,7 @@ test("no number is narrowed on the way", async () => {
 test("nn keeps the axes of a batch apart, and counts them as NumPy does", async () => {
   const device = await init();
   const [a, b] = [zeros([2, 3, 4]), zeros([3, 2, 4])];
-  await rejects(nn.add(device, a, b, a), "b must have as many matrices as a, which is a 2 × 3 × 4 GpuBatch");
+  await rejects(nn.add(device, a, b, a), "b must have the leading axes of a, whose shape is [2, 3, 4]");
   await rejects(nn.softmax(device, a, zeros([3, 8]), { axis: 1 }), "out must have the shape of x");
   await rejects(nn.softmax(device, a, { axis: 3 }), "axis must be an integer from -3 to 2");
 
@@ -156,7 +151,7 @@ test("nn keeps the axes of a batch apart, and counts them as NumPy does", async 
     for (const [line, found] of (await loss.read()).entries())
       assert.ok(Math.abs(found - Math.log(total(starts[line])) + Math.max(...lineOf(starts[line]))) < 1e-5);
   }
-  const [withNaN, place] = [array([1, Number.NaN, 3]), zeros(1, { dtype: Uint32Array })];
+  const [withNaN, place] = [array(f32(1, Number.NaN, 3)), zeros(1, { dtype: Uint32Array })];
   await nn.argmax(device, withNaN, place);
   for (const found of [place, argmax(withNaN)]) await holds(found, [1]);
 });

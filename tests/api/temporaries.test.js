@@ -109,8 +109,22 @@ test("spare memory is bounded, and is freed once it is no longer asked for", asy
   await nn.relu(device, filled(device, 1, 1));
   const bytes = countBuffers(device);
   for (let at = 0; at < 40; at++) GpuVector.zeros(device, 2 ** 22 - at).destroy();
-  assert.ok(bytes.most <= (288 + 16) * 2 ** 20 && bytes.live > 0, `${bytes.most} bytes`);
+  assert.ok(bytes.most <= (288 + 2 * 16) * 2 ** 20 && bytes.live > 0, `${bytes.most} bytes`);
   for (let waits = 0; bytes.live > 0 && waits < 600; waits++) await new Promise((resolve) => setTimeout(resolve, 100));
   assert.strictEqual(bytes.live, 0);
+  device.destroy();
+});
+
+test("a loop reuses its temporaries however large they are, until other memory is needed", async () => {
+  const device = await ownDevice();
+  const [bytes, length] = [countBuffers(device), 40 * 2 ** 20];
+  const [before, both] = [bytes.live, 8 * length];
+  for (let step = 0; step < 3; step++) {
+    const temporaries = [length, length + 4].map((size) => GpuVector.zeros(device, size));
+    for (const array of temporaries) array.destroy();
+  }
+  assert.strictEqual(bytes.ever, both + 16);
+  GpuVector.zeros(device, length - 4);
+  assert.ok(bytes.most - before <= both + 16, `${bytes.most} bytes`);
   device.destroy();
 });

@@ -262,6 +262,6 @@ test("no export was left out", () => {
     Object.keys({ ...ferroblas, ...nn })
       .filter((name) => !covered.has(name))
       .sort(),
-    ["Complex32", "Complex64", "math", "nn"],
+    ["Complex32", "Complex64", "GpuArray", "math", "nn"],
   );
 });

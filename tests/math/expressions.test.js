@@ -127,7 +127,7 @@ test("f32 quotients are rounded to nearest, up to the ends of the range", async 
 
 test("an f32 expression is neither regrouped nor fused", async () => {
   await init();
-  const [x, y] = [array([0.1, 3, Infinity, NaN]), array([0.1, 3, Infinity, NaN])];
+  const [x, y] = [0, 1].map(() => array([0.1, 3, Infinity, NaN], { dtype: Float32Array }));
   same(await expr`${x} + 1e8 - 1e8`.read(), [0, 0, Infinity, NaN]);
   same(await expr`${x} * ${x} - ${y} * ${y}`.read(), [0, 0, NaN, NaN]);
   same(await expr`${x} - ${x}`.read(), [0, 0, NaN, NaN]);
@@ -198,9 +198,15 @@ test("more arrays, numbers or work than a kernel holds are split among several",
 
 test("a mistake is reported with its place", async () => {
   await init();
-  const [x, z] = [array([1]), array([1], { dtype: (await import("ferroblas")).Complex32Array })];
-  throws(() => expr`2 * ${x} + sine(${x})`, `expr: at character 12: there is no such function. There are pow, abs`);
-  throws(() => expr`${x} ^ 2`, `at character 6: there is no operator ^: for a power, use **\n  \${…} ^ 2\n       ^`);
+  const [x, z] = [
+    array([1], { dtype: Float32Array }),
+    array([1], { dtype: (await import("ferroblas")).Complex32Array }),
+  ];
+  throws(
+    () => expr`2 * ${x} + sine(${x})`,
+    `expr: at character 12: there is no such function. There are pow, index, abs`,
+  );
+  throws(() => expr`${x} @ 2`, `at character 6: Unexpected "@"\n  \${…} @ 2\n       ^`);
   const rows = [
     ["a + width", `character 8: there is no name 'width'. For a variable of yours, write \${width}`],
     ["-a ** 2", "character 7: put brackets"],
@@ -213,13 +219,21 @@ test("a mistake is reported with its place", async () => {
     ["(a + 1", "character 10: Unclosed ("],
     ["a +", "Expected expression after +"],
     ["a; ", "unexpected ';'"],
+    ["const v = a", "a ';' and then the result must follow const v"],
+    ["const v = a;", "write the result after the last ';'"],
+    ["const v = a; const v = 2; v", "v has been given a value already"],
+    ["const v = v + a; v", "character 11: there is no name 'v'"],
+    ["let v = a; v", "character 1: name a value with const"],
+    ["const v = a; return v", "write the result by itself"],
+    ["a + index(1)", "index(1) names no axis of shape [1]"],
+    ["a + index(a)", "index takes the number of an axis"],
     ["'}' + a", "character 1: this has no meaning"],
     ["$___ + a", "character 1"],
     [" ", "the expression is empty"],
     ["a * 1e39", "1e+39 is past the end of Float32Array"],
   ];
   for (const [text, phrase] of rows) throws(() => evaluate(text, { a: x }), phrase, "INVALID_ARGUMENT");
-  throws(() => expr`1 + exp(${z})`, "at character 5: exp takes only real numbers");
+  throws(() => expr`1 + erf(${z})`, "at character 5: erf takes only real numbers");
   throws(() => expr`${z} ? 1 : 0`, "?: takes only real numbers");
   throws(() => expr`${x} + ${[1, 2]}`, "number 2: the value must be a GPU array; received an Array. Use array(…)");
   throws(() => expr`${x} + ${"1"}`, "received '1'");
@@ -268,4 +282,78 @@ test("junk is refused with a place, or else means what it does in JavaScript", a
     const expected = byJavaScript(`${text} + 0 * a`.replace(/[+-](?=[+-])/g, "$& "))(3, 0, 0, 0, 0, 0);
     if (at % 10 === 0) same([await evaluate(`${text} + 0 * a`, { a: x }).item()], [expected], text);
   }
+});
+
+test("the operators on bits mean what they do in JavaScript", async () => {
+  await init();
+  const values = [
+    0,
+    1,
+    -1,
+    5.9,
+    -5.9,
+    31,
+    32,
+    2 ** 31,
+    -(2 ** 31) - 1,
+    2 ** 32 + 3,
+    2 ** 60 + 2 ** 10,
+    2 ** 83,
+    1e300,
+    0xdeadbeef,
+    NaN,
+    -Infinity,
+    1e-320,
+  ];
+  const [a, b] = [array(values).slice`:, None`, array(values)];
+  for (const text of [
+    "a & b",
+    "a | b",
+    "a ^ b",
+    "a << b",
+    "a >> b",
+    "a >>> b",
+    "~a + (b & 0xff) - 0b11",
+    "a > 1 & b > 1 | 0o4",
+  ]) {
+    const byHost = new Function("a", "b", `return ${text};`);
+    same(
+      await evaluate(text, { a, b }).read(),
+      values.flatMap((x) => values.map((y) => byHost(x, y))),
+      text,
+    );
+  }
+  // f32 would round this.
+  same(await expr`${array(Float32Array.of(1))} << 30 | 1`.read(), [2 ** 30 + 1]);
+});
+
+test("nextafter and ldexp are exact", async () => {
+  await init();
+  for (const [Class, least, bits, most] of [
+    [Float32Array, -149, 23, 128],
+    [Float64Array, -1074, 52, 1024],
+  ]) {
+    const [tiny, largest, of] = [
+      2 ** least,
+      (2 - 2 ** -bits) * 2 ** (most - 1),
+      (...values) => array(Class.from(values)),
+    ];
+    same(
+      await expr`nextafter(${of(1, 1, 0, 0, -1, tiny, Infinity, largest, 2, NaN)}, ${of(2, 0, 1, -1, 0, 0, 0, Infinity, 2, 1)})`.read(),
+      [1 + 2 ** -bits, 1 - 2 ** -(bits + 1), tiny, -tiny, 2 ** -(bits + 1) - 1, 0, largest, Infinity, 2, NaN],
+    );
+    same(
+      await expr`ldexp(${of(3, -3, tiny, 3, 1, -0, 1, 1)}, ${of(4, least, -least, most, -1e9, 5, Infinity, NaN)})`.read(),
+      [48, -3 * tiny, 1, Infinity, 0, -0, Infinity, NaN],
+    );
+  }
+});
+
+test("a name is computed once, however often it is used, and may hide a constant", async () => {
+  await init();
+  const doublings = Array.from({ length: 60 }, (_, at) => `const x${at + 1} = x${at} + x${at};`).join("\n");
+  same(await expr([`const x0 = `, `; ${doublings} const E = x60 / 2; E`], array([1, 3])).read(), [
+    2 ** 59,
+    3 * 2 ** 59,
+  ]);
 });

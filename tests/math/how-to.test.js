@@ -4,6 +4,7 @@ import assert from "node:assert";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { init, math, nn } from "ferroblas";
+import { SINGLE } from "../support/expect.js";
 import given from "../values/how_to.json" with { type: "json" };
 
 const { array, zeros } = math;
@@ -21,9 +22,11 @@ const ROWS = readFileSync(new URL("../../docs/how-to.md", import.meta.url), "utf
 
 const transposed = (rows) => rows[0].map((_, j) => rows.map((row) => row[j]));
 const LAYOUTS = {
-  "new arrays": array,
+  "new arrays": (values) => array(values, SINGLE),
   views: (values) =>
-    Array.isArray(values[0]) ? array(transposed(values)).T : array([Number.NaN, ...values, Number.NaN]).subarray(1, -1),
+    Array.isArray(values[0])
+      ? array(transposed(values), SINGLE).T
+      : array([...values.toReversed(), Number.NaN], SINGLE).slice`-2::-1`,
 };
 
 /** The arrays or numbers that a call gives, or for `nn` that it writes. */
@@ -37,7 +40,7 @@ async function resultsOf(call, make) {
   };
   const found = await new AsyncFunction(...Object.keys(names), `return ${call};`)(...Object.values(names));
   if (call.startsWith("nn.")) return call.includes("best") ? [names.best, names.indices] : [names.out];
-  return found.constructor === Object ? Object.values(found) : [found];
+  return found.constructor === Object || (Array.isArray(found) && found[0].shape) ? Object.values(found) : [found];
 }
 
 const shapeOf = (nested) => (Array.isArray(nested) ? [nested.length, ...shapeOf(nested[0])] : []);
@@ -46,7 +49,7 @@ async function compare(call, found, { shape, values }) {
   const nested = found.toArray ? await found.toArray() : found;
   // What NumPy gives as a number, we give as a vector of one element.
   assert.deepStrictEqual(shapeOf(nested), shape.length === 0 && found.toArray ? [1] : shape, call);
-  const flat = [nested].flat(2);
+  const flat = [nested].flat(8);
   // Two generators have only their distribution in common, which random.test.js checks.
   if (call.startsWith("random.")) return assert.strictEqual(new Set(flat.filter(Number.isFinite)).size, values.length);
   const seen = HAS_FREE_SIGNS.test(call) ? Math.abs : Number;

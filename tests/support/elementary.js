@@ -2,17 +2,26 @@
 
 import { array, expr } from "ferroblas/math";
 
+/** These are made from others in the same way in both precisions. */
+const COMPOSED = {
+  ...Object.fromEntries("asin acos sinh cosh asinh acosh atanh".split(" ").map((name) => [name, 4])),
+  lgamma: 8,
+};
+
 /** In ULP. */
 export const BOUNDS = {
   Float64Array: {
     ...Object.fromEntries(
       "exp expm1 log log2 log1p sin cos tan tanh erf sigmoid hypot atan2 pow".split(" ").map((name) => [name, 1]),
     ),
+    ...Object.fromEntries("log10 cbrt erfc atan".split(" ").map((name) => [name, 1])),
+    ...COMPOSED,
     sqrt: 0.5,
   },
   Float32Array: {
-    ...Object.fromEntries("exp expm1 log log2 log1p sin cos hypot erf".split(" ").map((name) => [name, 2])),
-    ...Object.fromEntries("tan tanh sigmoid atan2".split(" ").map((name) => [name, 4])),
+    ...Object.fromEntries("exp expm1 log log2 log1p sin cos hypot erf log10 cbrt".split(" ").map((name) => [name, 2])),
+    ...Object.fromEntries("tan tanh sigmoid atan2 atan erfc".split(" ").map((name) => [name, 4])),
+    ...COMPOSED,
     pow: 8,
     sqrt: 0.501,
   },

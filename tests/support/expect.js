@@ -3,6 +3,8 @@ import assert from "node:assert";
 export const f32 = (...values) => Float32Array.from(values);
 export const f64 = (...values) => Float64Array.from(values);
 export const u32 = (...values) => Uint32Array.from(values);
+/** The option for an array of plain numbers in single precision. */
+export const SINGLE = { dtype: Float32Array };
 export const count = (n, Type = Float32Array) => Type.from({ length: n }, (_, i) => i);
 
 /** Element for element, telling -0 from 0 and NaN from a number. */

@@ -17,5 +17,5 @@ export function obey(device, status) {
 /** A matrix of the first rows of quantised weights, which have no public views. */
 export function firstRows(weights, rows) {
   const whole = trials.Region.of(weights);
-  return new trials.QuantizedMatrix(whole.view({ ...whole, rows }));
+  return new trials.QuantizedMatrix(whole.view({ ...whole, shape: whole.shape.with(0, rows) }));
 }

@@ -57,6 +57,9 @@ def table(dtype) -> dict[str, str]:
     steps = small + between(-2, 2) + between(-7, 7) + between(-45, 45) + signed(anywhere)
     mixed = pairs((signed(anywhere), signed(powers())), (between(-3, 3), between(-3, 3)), (subnormal, subnormal[::-1]))
     whole = [(base, power) for base in [-3, 2, 5, 10, 0.5] for power in range(-2, 11)]
+    unit = small + between(-1, 1) + signed([1 - gap for gap in powers(-bits, -1)]) + signed(subnormal)
+    unit = [x for x in unit if abs(dtype(x)) < 1]
+    gammas = between(0, 3) + between(2, 9) + between(7, 200) + near(1) + near(2) + anywhere + subnormal
     functions = {
         "exp": (mpmath.exp, exps),
         "expm1": (mpmath.expm1, exps + subnormal),
@@ -69,6 +72,18 @@ def table(dtype) -> dict[str, str]:
         "tanh": (lambda x: mpmath.tanh(max(min(x, 1000), -1000)), steps),
         "erf": (lambda x: mpmath.erf(max(min(x, 10), -10)), steps + subnormal),
         "sigmoid": (lambda x: 1 / (1 + mpmath.exp(-x)), exps + between(-30, 30)),
+        "log10": (mpmath.log10, logs),
+        "cbrt": (lambda x: mpmath.sign(x) * mpmath.cbrt(abs(x)), signed(logs)),
+        "erfc": (lambda x: mpmath.erfc(max(min(x, 40), -40)), steps + between(0, math.sqrt(-least * math.log(2)))),
+        "asin": (mpmath.asin, unit),
+        "acos": (mpmath.acos, unit),
+        "atan": (mpmath.atan, steps),
+        "sinh": (mpmath.sinh, exps + between(-40, 40)),
+        "cosh": (mpmath.cosh, exps + between(-40, 40)),
+        "asinh": (mpmath.asinh, steps),
+        "acosh": (mpmath.acosh, [1 + abs(x) for x in steps]),
+        "atanh": (mpmath.atanh, unit),
+        "lgamma": (mpmath.loggamma, gammas),
         "sqrt": (mpmath.sqrt, logs),
         "hypot": (mpmath.hypot, mixed + pairs((powers(most - 2), powers(most - 3))) + [(3, 4)]),
         "atan2": (mpmath.atan2, mixed + pairs((near(1), signed(near(1))), (near(2**0.5 - 1), near(1)))),

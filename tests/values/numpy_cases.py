@@ -9,6 +9,7 @@ import math
 import warnings
 from pathlib import Path
 
+import mpmath
 import numpy as np
 
 warnings.simplefilter("ignore")
@@ -16,6 +17,13 @@ rng = np.random.default_rng(13)
 f32, f64, c32, c64, u32 = np.float32, np.float64, np.complex64, np.complex128, np.uint32
 NAMES = {f32: "Float32Array", f64: "Float64Array", c32: "Complex32Array", c64: "Complex64Array", u32: "Uint32Array"}
 arrays, cases = [], []
+mpmath.mp.dps = 40
+
+
+def expm(x):
+    """By mpmath, since SciPy's is off by hundreds of ULP for some of these."""
+    return np.array([expm(matrix) for matrix in x] if x.ndim > 2 else mpmath.expm(mpmath.matrix(x.tolist())).tolist(), x.dtype)
+
 
 
 def described(x: np.ndarray) -> dict:
@@ -40,6 +48,8 @@ def argument(value):
         return {"array": known[0]}
     if isinstance(value, list):
         return [argument(item) for item in value]
+    if isinstance(value, float) and math.isinf(value):
+        return {"number": json.dumps(value)}
     return {"class": NAMES[value]} if isinstance(value, type) else value
 
 
@@ -71,8 +81,7 @@ for x, keep in zip(samples, itertools.cycle([None, None, True])):
         length = x.size if axis is None else x.shape[axis]
         for shape in [(6,), (0,), (2, 2)] if length else [(0,)]:
             indices = rng.integers(0, max(length, 1), shape).astype(u32)
-            if np.take(x, indices, axis).ndim <= 3:
-                case("take", [x, indices], np.take(x, indices, axis), axis=axis)
+            case("take", [x, indices], np.take(x, indices, axis), axis=axis)
         if np.iscomplexobj(x):
             continue
         for name in ["min", "max", "argmin", "argmax"] if length else []:
@@ -120,6 +129,40 @@ for dtype in (c32, c64):
     case("expr", [["-conj(", ") / ", " + (+", ") ** 2"], a, b, a], -np.conj(a) / b + a**2)
     case("expr", [["re(", ") > 0 ? ", " : im(", ")"], a, b, a], np.where(a.real > 0, b, a.imag))
     case("expr", [["exp(-abs(", " - ", ")) + isNaN(", ")"], a, b, a], np.exp(-abs(a - b)))
+for dtype in (c32, c64):
+    edges = [0, -1, complex(-1, -0.0), 1j, -4, 1 + 1e-5j, 1e30 + 1e30j, 1e-30j]
+    a, b = np.concatenate([draw((9,), dtype), np.array(edges, dtype)]), draw((17,), dtype) / 2
+    small = np.where(abs(a) < 9, a, 2).astype(dtype)
+    case("expr", [["exp(", " * I)"], small], np.exp(small * dtype(1j)))
+    case("expr", [["sqrt(", ")"], a], np.sqrt(a))
+    case("expr", [["log(", ")"], a], np.log(a))
+    case("expr", [["", " ** 3 + (", " + 5) ** -2"], small, small], small**3 + (small + 5) ** -2)
+    case("expr", [["pow(", " / 4 + 1, ", " / 2)"], small, b], (small / 4 + 1) ** (b / 2))
+    case("expr", [["(", " == 1 * I) + (", " != 0) + isFinite(", " / ", ")"], a, a, small, small], ((a == 1j) * 1 + (a != 0) + (small != 0)).astype(a.real.dtype))
+for dtype in (f32, f64):
+    a, b = draw((4, 5), dtype, SPECIAL), draw((5,), dtype)
+    case("expr", [["copysign(", ", ", ")"], b, np.nan_to_num(a)], np.copysign(b, np.nan_to_num(a)))
+for dtype in (f32, f64, c32):
+    for x, axis, orders in [
+        (draw((7,), dtype), None, [0, 1, 2, 3, 0.5, np.inf, -np.inf]),
+        (draw((2, 3, 4), dtype), 1, [1, -1, np.inf]),
+        (draw((3, 3), dtype), None, ["fro", "nuc", 1, -1, 2, -2, np.inf, -np.inf]),
+        (draw((3, 2, 3), dtype), (2, 0), [1, 2]),
+    ]:
+        for order in orders:
+            case("norm", [x], np.linalg.norm(x, order, axis, axis == 1), axis=axis, keepDims=axis == 1, ord=order)
+    square = (draw((2, 1, 3, 3), dtype) + 4 * np.eye(3)).astype(dtype)
+    for order in [None, -2, 1, "fro"]:
+        case("linalg.cond", [square], np.linalg.cond(square, order).real, ord=order)
+    for x in [square / 4, square[0, 0], np.array([[0, 40], [-40, 0]], dtype), np.array([[-30]], dtype), np.zeros((2, 2), dtype)]:
+        case("linalg.expm", [x], expm(x.astype(np.result_type(x, f64))).astype(dtype))
+    x, y = draw((3, 6), dtype), draw((6,), dtype)
+    case("cov", [x, y], np.cov(x, y, ddof=0).astype(dtype), ddof=0)
+    case("cov", [y], np.cov(y).astype(dtype))
+    for text, shapes in [("...ij,...jk", [(2, 1, 2, 3), (4, 3, 2)]), ("bij,bjk->bki", [(2, 3, 4), (1, 4, 5)]), ("ij,jk,kl,li", [(2, 3), (3, 4), (4, 2), (2, 2)])]:
+        operands = [draw(shape, dtype) for shape in shapes]
+        case("einsum", [text, *operands], np.einsum(text, *operands))
+case("linalg.cond", [np.ones((2, 2), f32)], f32(np.inf), ord=1)
 for dtype in (f32, f64):
     a, b = draw((4, 5), dtype, SPECIAL), draw((5,), dtype)
     case("expr", [["max(", ", ", ") * sqrt(", ")"], a, b, a], np.maximum(a, b) * np.sqrt(a))

@@ -107,12 +107,42 @@ impl Bodies {
     }
 }
 
-/// The accessors of one view. Its parameters are `name` and, if it has one, `name_form`.
+/// The function that gives an element's place in the binding.
+fn index_function(name: &str, slot: &Slot) -> String {
+    let mut offset = match slot.packing {
+        Packing::Strided if slot.view.structure.is_special() => {
+            format!("structured_offset(view, params.{name}_form, i, j)")
+        }
+        packing => format!("i * view.y + {}", ["j * view.z", "0u", "j"][packing as usize]),
+    };
+    for (at, fold) in slot.view.folds().iter().enumerate() {
+        let (index, place) = (if fold.is_of_columns { "j" } else { "i" }, format!("[{}][{}]", at / 4, at % 4));
+        _ = write!(offset, " + {index} / params.periods{place} * params.{name}_jumps{place}");
+    }
+    format!(
+        "fn index_{name}(i: u32, j: u32) -> u32 {{ let view = params.{name}; return view.x + batch_index * view.w + {offset}; }}\n"
+    )
+}
+
+/// For words that many threads change; see `Launch::tallied`.
+fn atomic_functions(name: &str, binding: usize) -> String {
+    let function = |(own, builtin)| {
+        format!(
+            "fn {own}_{name}(i: u32, j: u32, value: u32) -> u32 {{ return {builtin}(&memory{binding}[index_{name}(i, j)], value); }}\n"
+        )
+    };
+    [("add_to", "atomicAdd"), ("raise", "atomicMax")].map(function).concat()
+}
+
+/// The accessors of one view. Its parameters are `name` and, if it has them, `name_form` and `name_jumps`.
 fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
     let dtype = slot.view.dtype;
     let Some((binding, cell)) = slot.place else {
-        return Bodies::new(name, pack, format!("return Element_{name}();"), String::new())
-            .declare(name, slot, pack, false);
+        let (index, element) = match slot.view.is_empty() {
+            true => (String::new(), format!("return Element_{name}();")),
+            false => (index_function(name, slot), format!("return index_{name}(i, j);")),
+        };
+        return index + &Bodies::new(name, pack, element, String::new()).declare(name, slot, pack, false);
     };
     let (special, wide) = (slot.view.structure.is_special(), slot.packing == Packing::Wide);
     if dtype.has_blocks() {
@@ -141,14 +171,8 @@ fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
     } else if slot.packing == Packing::Repeated {
         bodies.load_pack = format!("let one = load_{name}(i, j); {}", returning(&|_| "one".into()));
     }
-    let offset = match slot.packing {
-        Packing::Strided if special => format!("structured_offset(view, params.{name}_form, i, j)"),
-        packing => format!("i * view.y + {}", ["j * view.z", "0u", "j"][packing as usize]),
-    };
-    format!(
-        "fn index_{name}(i: u32, j: u32) -> u32 {{ let view = params.{name}; return view.x + batch_index * view.w + {offset}; }}\n{}",
-        bodies.declare(name, slot, pack, wide)
-    )
+    let atomics = if slot.cell == Cell::Atomic && dtype == Dtype::U32 { &atomic_functions(name, binding) } else { "" };
+    index_function(name, slot) + atomics + &bodies.declare(name, slot, pack, wide)
 }
 
 /// The accessors of an operand, from the slots of its parts.
@@ -185,10 +209,12 @@ pub fn of_known(name: Name, dtype: Dtype) -> String {
 
 /// For shaders/grid.wgsl. It takes the matrix as an argument, since WGSL assumes that a variable such as
 /// `batch_index` differs between threads, and would then forbid every barrier that follows.
-pub fn is_skipped(status: Option<&Slot>) -> String {
-    let test = match status.and_then(|slot| slot.place) {
-        Some((binding, _)) => format!("memory{binding}[params.status.x + matrix * params.status.w] != 0u"),
-        None => "false".into(),
+pub fn is_skipped(slots: &[Slot]) -> String {
+    let test = |slot: &Slot| {
+        let (name, (binding, _)) = (slot.name, slot.place?);
+        Some(format!("(memory{binding}[params.{name}.x + matrix * params.{name}.w] != 0u)"))
     };
+    let tests: Vec<_> = slots.iter().filter(|slot| slot.name.can_skip()).filter_map(test).collect();
+    let test = if tests.is_empty() { "false" } else { &tests.join(" | ") };
     format!("fn is_skipped(matrix: u32) -> bool {{ return {test}; }}\n")
 }

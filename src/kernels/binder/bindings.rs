@@ -38,7 +38,10 @@ pub fn assign(slots: &mut [Slot], last: Option<Binding>, limits: &Limits) -> Res
     let mut bindings: Vec<Binding> = Vec::with_capacity(slots.len());
     let mut cells: Vec<Cell> = Vec::with_capacity(slots.len());
     let mut order: Vec<usize> = Vec::with_capacity(slots.len());
-    order.extend((0..slots.len()).filter(|&at| !slots[at].view.is_empty()));
+    order.extend((0..slots.len()).filter(|&at| slots[at].view.has_memory()));
+    let most = limits.max_storage_buffers_per_shader_stage;
+    // Inputs get a binding each while there are enough, so that a pipeline does not depend on which share a buffer.
+    let is_crowded = order.len() + usize::from(last.is_some()) > most as usize;
     // The views are sorted by address, so that each can overlap only the latest binding of its buffer.
     // The sort is written out because the standard one would add kilobytes of wasm.
     for next in 1..order.len() {
@@ -52,11 +55,12 @@ pub fn assign(slots: &mut [Slot], last: Option<Binding>, limits: &Limits) -> Res
         let writable = slots.iter().any(|other| other.writes && other.view.buffer.id == view.buffer.id);
         let meets =
             |binding: &Binding| binding.buffer.id == view.buffer.id && range.start < binding.offset + binding.size;
-        let index = bindings.iter().rposition(|binding| writable && meets(binding)).unwrap_or_else(|| {
-            bindings.push(Binding { buffer: view.buffer.clone(), offset: range.start, size: 0, writable });
-            cells.push(cell);
-            bindings.len() - 1
-        });
+        let index =
+            bindings.iter().rposition(|binding| (writable || is_crowded) && meets(binding)).unwrap_or_else(|| {
+                bindings.push(Binding { buffer: view.buffer.clone(), offset: range.start, size: 0, writable });
+                cells.push(cell);
+                bindings.len() - 1
+            });
         let binding = &mut bindings[index];
         binding.size = binding.size.max(range.end - binding.offset);
         ensure!(
@@ -72,7 +76,6 @@ pub fn assign(slots: &mut [Slot], last: Option<Binding>, limits: &Limits) -> Res
         *cell = cells[*index];
     }
     bindings.extend(last);
-    let most = limits.max_storage_buffers_per_shader_stage;
     ensure!(
         bindings.len() <= most as usize,
         TooLarge,

@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use super::module::Module;
-use super::slot::{Name, Slot};
+use super::slot::{Name, Slot, folds_of, push_padded};
 use super::{Launch, bindings};
 use crate::error::Result;
 use crate::gpu::{Binding, Explain, MAX_PARAMS, Pipeline, Work, Writes};
-use crate::kernels::formula::Code;
 use crate::kernels::status;
 
 /// Inputs may be single matrices, which the whole batch then shares. Outputs may not.
@@ -83,12 +82,13 @@ impl Launch<'_> {
         let count = self.slots.iter().fold(1, |most, slot| slot.view.batch.count.max(most));
         let Self { teamed, is_lean, has_band, .. } = *self;
         self.flag("BATCHED", count > 1 || !is_lean).flag("BANDED", has_band || !is_lean).flag("TEAMED", teamed);
-        let status = status::for_launch(work, count);
+        let (status, gate) = (status::for_launch(work, count), status::gate(work));
         let mut slots: Vec<Slot> = std::mem::take(&mut self.slots);
-        if let Some(status) = &status {
-            let is_written = slots.iter().any(|slot| slot.writes && slot.view.buffer.id == status.buffer.id);
+        for (name, words) in [(Name::Status, &status), (Name::Gate, &gate)] {
+            let Some(words) = words else { continue };
+            let is_written = slots.iter().any(|slot| slot.writes && slot.view.buffer.id == words.buffer.id);
             ensure!(!is_written, "a status must not be in the same buffer as an output");
-            slots.push(Slot::new(Name::Status, status, (true, false), 1, false));
+            slots.push(Slot::new(name, words, (true, false), 1, false));
         }
         if count > 1 {
             check_batch(&slots, count)?;
@@ -98,7 +98,7 @@ impl Launch<'_> {
         let (bindings, cells) = bindings::assign(&mut slots, verdicts, &work.gpu.limits)?;
         let params = self.pack_params(&slots, &bindings)?;
         let module = Module { launch: self, slots: &slots, bindings: &bindings, cells: &cells };
-        let is_generated = self.formula.is_some_and(|(formula, _)| matches!(formula.code, Code::Generated { .. }));
+        let is_generated = self.generated().is_some();
         let pipeline = work.gpu.pipeline(module.key(), &bindings, is_generated, &|| module.describe())?;
         if interim_ns.is_some_and(|time| work.allows_interim_for(&pipeline, time)) {
             return Ok(None);
@@ -126,9 +126,8 @@ impl Launch<'_> {
         let mut params = Vec::with_capacity(64);
         // These are filled in for each dispatch.
         params.extend([0; GRID_PARAMS]);
-        params.extend(self.params.iter().map(|(_, value)| value));
-        // The rest are vec4u, which WGSL aligns to 16 bytes.
-        params.resize(params.len().next_multiple_of(4), 0);
+        push_padded(&mut params, &mut self.params.iter().map(|(_, value)| *value));
+        push_padded(&mut params, &mut folds_of(slots).iter().map(|fold| fold.period));
         params.extend(self.known.iter().flat_map(|(.., bits)| bits));
         for slot in slots {
             slot.push_params(bindings, &mut params);

@@ -1,4 +1,5 @@
-//! Writes `emit` and `emit_pack`, which load a formula's arguments, call it and store its results.
+//! Writes the functions that load a formula's arguments and call it: `emit` and `emit_pack`, which store its results, and
+//! the loads of a computed operand, which return them.
 
 use std::fmt::Write;
 
@@ -74,4 +75,29 @@ fn emit_pack(formula: &Formula, pack: u32) -> String {
 pub fn of(formula: &Formula, value: Dtype, pack: u32) -> String {
     let types = format!("alias Value = {};\nalias Values = {};\n", value.format().wgsl, types::pack(value, pack));
     types + &emit(formula) + &emit_pack(formula, pack)
+}
+
+/// The accessors of an operand of type `dtype` whose elements a formula computes from arrays and scalars.
+pub fn of_computed(name: &str, formula: &Formula, dtype: Dtype, pack: u32) -> String {
+    let (mut singles, mut loads) = (Vec::new(), String::new());
+    for (at, input) in formula.inputs.iter().enumerate() {
+        let own = Name::Ingredient(at);
+        let is_array = matches!(input, Input::Read(_));
+        let load = if is_array { format!("load_pack_{own}(i, j, gap)") } else { format!("load_{own}(0u, 0u)") };
+        _ = write!(loads, "let {own} = {load}; ");
+        singles.push((own, is_array));
+    }
+    let call = |argument: &dyn Fn(Name, bool) -> String| {
+        let arguments: Vec<_> = singles.iter().map(|&(own, is_array)| argument(own, is_array)).collect();
+        format!("{}({})", formula.code.name(), arguments.join(", "))
+    };
+    let one = call(&|own, is_array| format!("load_{own}({})", if is_array { "i, j" } else { "0u, 0u" }));
+    let each = |k| call(&|own, is_array| if is_array { format!("{own}[{k}]") } else { own.to_string() });
+    let (element, many, all) = (dtype.format().wgsl, types::pack(dtype, pack), (0..pack).map(each).collect::<Vec<_>>());
+    format!(
+        "alias Element_{name} = {element};\nalias Pack_{name} = {many};\n\
+         fn load_{name}(i: u32, j: u32) -> {element} {{ return {one}; }}\n\
+         fn load_pack_{name}(i: u32, j: u32, gap: u32) -> {many} {{ {loads}return {many}({}); }}\n",
+        all.join(", ")
+    )
 }

@@ -18,11 +18,12 @@ mod operand;
 mod slot;
 mod types;
 
+use self::bindings::Cell;
 pub use self::dispatch::Bound;
 pub use self::operand::Operand;
 use self::slot::{Joint, Name, Slot};
 pub use self::types::operation_cost;
-use super::formula::{Code, Input};
+use super::formula::{Code, Input, Writer};
 use super::{Factor, Formula};
 use crate::array::{Band, Dtype, Storage, View};
 use crate::gpu::Explain;
@@ -56,6 +57,8 @@ pub struct Launch<'a> {
     slots: Vec<Slot<'a>>,
     /// With the type of the values that the kernel gives it.
     formula: Option<(&'a Formula, Dtype)>,
+    /// An operand that is never stored: its name, the formula for an element, and the type of that.
+    computed: Option<(&'static str, &'a Formula, Dtype)>,
     explain: Option<Explain>,
     masked: bool,
     teamed: bool,
@@ -76,6 +79,7 @@ impl<'a> Launch<'a> {
             known: Vec::new(),
             slots: Vec::with_capacity(6),
             formula: None,
+            computed: None,
             explain: None,
             masked: false,
             teamed: false,
@@ -164,6 +168,27 @@ impl<'a> Launch<'a> {
         self.bind(Name::Given(name), view, (true, true), adjacent)
     }
 
+    /// Words that many threads change. `add_to_name(i, j, value)` and `raise_name(i, j, value)` do so atomically, and
+    /// give what was there before.
+    pub fn tallied(&mut self, name: &'static str, view: &'a View) -> &mut Self {
+        if let Some(slot) = self.update(name, view, false).slots.last_mut() {
+            slot.cell = Cell::Atomic;
+        }
+        self
+    }
+
+    /// Binds an input whose elements are computed as they are loaded, by a formula that has no outputs.
+    pub fn computed(&mut self, name: &'static str, formula: &'a Formula, dtype: Dtype) -> &mut Self {
+        self.computed = Some((name, formula, dtype));
+        self.bind_inputs(formula, Name::Ingredient, true)
+    }
+
+    /// Gives the kernel the parameter that `opaque` in shaders/expressions/f32.wgsl needs. The compiler cannot know that it
+    /// is zero.
+    pub fn with_hidden_zero(&mut self) -> &mut Self {
+        self.param("zero", 0)
+    }
+
     /// A kernel reads it with `load_name(0u, 0u)`.
     pub fn scalar(&mut self, name: &'static str, factor: &'a Factor) -> &mut Self {
         self.bind_scalar(Name::Given(name), factor)
@@ -206,16 +231,30 @@ impl<'a> Launch<'a> {
         self
     }
 
-    /// Binds a formula, to be given values of type `value`. `adjacent` also promises that only one
-    /// thread writes to any aligned pack.
-    pub fn formula(&mut self, formula: &'a Formula, value: Dtype, adjacent: bool) -> &mut Self {
+    fn bind_inputs(&mut self, formula: &'a Formula, name: fn(usize) -> Name, adjacent: bool) -> &mut Self {
         for (at, input) in formula.inputs.iter().enumerate() {
             match input {
-                Input::Scalar(factor) => _ = self.bind_scalar(Name::Input(at), factor),
-                Input::Read(operand) => _ = self.bind_operand(Name::Input(at), operand, (true, false), adjacent),
+                Input::Scalar(factor) => _ = self.bind_scalar(name(at), factor),
+                Input::Read(operand) => _ = self.bind_operand(name(at), operand, (true, false), adjacent),
                 Input::Value | Input::Held | Input::Row | Input::Column => {}
             }
         }
+        self
+    }
+
+    /// The formula whose text is written at run time, if there is one.
+    fn generated(&self) -> Option<(&[u32], Writer)> {
+        let formulas = [self.formula.map(|(formula, _)| formula), self.computed.map(|(_, formula, _)| formula)];
+        formulas.into_iter().flatten().find_map(|formula| match &formula.code {
+            Code::Generated { recipe, write } => Some((&recipe[..], *write)),
+            Code::File(_) => None,
+        })
+    }
+
+    /// Binds a formula, to be given values of type `value`. `adjacent` also promises that only one
+    /// thread writes to any aligned pack.
+    pub fn formula(&mut self, formula: &'a Formula, value: Dtype, adjacent: bool) -> &mut Self {
+        self.bind_inputs(formula, Name::Input, adjacent);
         for (at, output) in formula.outputs.iter().enumerate() {
             self.bind_operand(Name::Output(at), output, (formula.updates, true), adjacent);
         }

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::bindings::Cell;
-use super::slot::{Name, Slot};
+use super::slot::{Slot, folds_of};
 use super::{Constant, Launch, accessors, emitters, types};
+use crate::array::Fold;
 use crate::gpu::{Binding, Shader};
 use crate::kernels::formula::{Code, Input};
 
@@ -26,7 +27,10 @@ impl Module<'_> {
         key.extend(launch.sources.iter().map(|source| std::ptr::from_ref(*source) as u32));
         key.extend(launch.constants.iter().map(|(_, constant)| constant.value()));
         key.extend(launch.known.iter().flat_map(|(name, dtype, _)| [name.key(), *dtype as u32]));
-        key.extend(self.slots.iter().flat_map(|slot| [slot.name.key(), slot.key()]));
+        for slot in self.slots {
+            key.push(slot.name.key());
+            key.extend(slot.key());
+        }
         if let Some((formula, value)) = launch.formula {
             key.push(value as u32);
             key.extend(formula.inputs.iter().map(|input| match input {
@@ -37,13 +41,13 @@ impl Module<'_> {
                 Input::Read(_) => 4,
                 Input::Held => 5,
             }));
-            match &formula.code {
-                Code::File(definition) => key.push(std::ptr::from_ref(*definition) as u32),
-                Code::Generated { recipe, write } => {
-                    key.push(*write as usize as u32);
-                    key.extend_from_slice(recipe);
-                }
+            if let Code::File(definition) = formula.code {
+                key.push(std::ptr::from_ref(definition) as u32);
             }
+        }
+        if let Some((recipe, write)) = launch.generated() {
+            key.push(write as usize as u32);
+            key.extend_from_slice(recipe);
         }
         key
     }
@@ -57,13 +61,16 @@ impl Module<'_> {
             text += &emitters::of(formula, value, launch.pack);
             _ = write!(label, " {}", formula.code.name());
         }
+        if let Some((name, formula, dtype)) = launch.computed {
+            text += &emitters::of_computed(name, formula, dtype, launch.pack);
+        }
         let constants = |name: &str| launch.constants.iter().find(|known| known.0 == name).map(|known| known.1.value());
         let mut shader = Shader::default();
         shader.append("(generated accessors)", &text, &constants);
         for source in &launch.sources {
             shader.append(source.path, source.text, &constants);
         }
-        if let Some(Code::Generated { recipe, write }) = launch.formula.map(|(formula, _)| &formula.code) {
+        if let Some((recipe, write)) = launch.generated() {
             shader.append("(formula)", &write(recipe), &constants);
         }
         (label, shader)
@@ -94,6 +101,11 @@ impl Module<'_> {
         for (name, _) in &self.launch.params {
             _ = writeln!(text, "  {name}: u32,");
         }
+        let for_folds = |name: &str, folds: &[Fold]| match folds.len().div_ceil(4) {
+            0 => String::new(),
+            cells => format!("  {name}: array<vec4u, {cells}>,\n"),
+        };
+        text += &for_folds("periods", folds_of(self.slots));
         for (name, ..) in &self.launch.known {
             _ = writeln!(text, "  {name}: vec4u,");
         }
@@ -103,6 +115,7 @@ impl Module<'_> {
             if slot.has_form() {
                 _ = writeln!(text, "  {name}_form: vec4u,");
             }
+            text += &for_folds(&format!("{name}_jumps"), slot.view.folds());
         }
         text + "}\n@group(0) @binding(0) var<uniform> params: Params;\n"
     }
@@ -125,11 +138,11 @@ impl Module<'_> {
     }
 
     fn accessors(&self) -> String {
-        let mut text = accessors::is_skipped(self.slots.iter().find(|slot| slot.name == Name::Status));
+        let mut text = accessors::is_skipped(self.slots);
         for (name, dtype, _) in &self.launch.known {
             text += &accessors::of_known(*name, *dtype);
         }
-        for parts in self.operands().filter(|parts| parts[0].name != Name::Status) {
+        for parts in self.operands().filter(|parts| !parts[0].name.can_skip()) {
             text += &accessors::of(parts, self.launch.pack);
         }
         text

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::bindings::Cell;
-use crate::array::View;
+use crate::array::{Fold, View};
 use crate::gpu::Binding;
 
 /// What the shader calls an operand.
@@ -14,7 +14,11 @@ pub enum Name {
     /// The formula's, by their places.
     Input(usize),
     Output(usize),
+    /// The inputs of a computed operand.
+    Ingredient(usize),
+    /// The words that make the GPU skip the launch; see src/kernels/status.rs.
     Status,
+    Gate,
 }
 
 impl Name {
@@ -22,10 +26,16 @@ impl Name {
     pub fn key(self) -> u32 {
         match self {
             Self::Given(name) => name.as_ptr() as u32,
-            Self::Input(at) => !(2 * at as u32),
-            Self::Output(at) => !(2 * at as u32 + 1),
+            Self::Input(at) => !(3 * at as u32),
+            Self::Output(at) => !(3 * at as u32 + 1),
+            Self::Ingredient(at) => !(3 * at as u32 + 2),
             Self::Status => 0,
+            Self::Gate => 1,
         }
+    }
+
+    pub fn can_skip(self) -> bool {
+        matches!(self, Self::Status | Self::Gate)
     }
 }
 
@@ -35,7 +45,9 @@ impl fmt::Display for Name {
             Self::Given(name) => out.write_str(name),
             Self::Input(at) => write!(out, "input{at}"),
             Self::Output(at) => write!(out, "output{at}"),
+            Self::Ingredient(at) => write!(out, "ingredient{at}"),
             Self::Status => out.write_str("status"),
+            Self::Gate => out.write_str("gate"),
         }
     }
 }
@@ -77,9 +89,11 @@ pub struct Slot<'a> {
 impl<'a> Slot<'a> {
     /// `adjacent` is as for `Launch::input`.
     pub fn new(name: Name, view: &'a View, (reads, writes): (bool, bool), pack: u32, adjacent: bool) -> Self {
-        let wide = (adjacent && pack > 1 && view.is_packed(pack)).then_some(pack);
+        let is_whole_words = (u64::from(pack) * view.dtype.bytes()).is_multiple_of(4);
+        let wide = (adjacent && pack > 1 && is_whole_words && view.is_packed(pack)).then_some(pack);
         // Where a pack has only one element to load, knowing that it repeats would save nothing, and cost a pipeline.
         let repeats = pack > 1 && view.cols > 1 && view.col_stride == 0 && view.structure.is_strided();
+        let repeats = repeats && view.has_unbroken_packs(if adjacent { pack } else { u32::MAX });
         let packing = match wide {
             Some(_) => Packing::Wide,
             None if repeats => Packing::Repeated,
@@ -110,12 +124,14 @@ impl<'a> Slot<'a> {
     }
 
     /// All that its accessors depend on.
-    pub fn key(&self) -> u32 {
+    pub fn key(&self) -> [u32; 2] {
         let place = self.place.map_or(0, |(binding, cell)| (binding as u8 + 1) << 2 | cell as u8);
         let joint = self.joint.map_or([false; 3], |joint| [true, joint.beside, joint.whole_packs]);
         let flags = [self.reads, self.writes, self.view.structure.is_special(), self.has_blocks_in_columns()];
         let flags = flags.iter().chain(&joint).fold(0, |flags, &set| flags << 1 | u8::from(set));
-        u32::from_le_bytes([self.view.dtype as u8, self.packing as u8, flags, place])
+        let folds = self.view.folds().iter().fold(1, |sides, fold| sides << 1 | u32::from(fold.is_of_columns));
+        let has_counts = u32::from(self.view.structure.is_counter && !self.view.is_empty());
+        [u32::from_le_bytes([self.view.dtype as u8, self.packing as u8, flags, place]), folds << 1 | has_counts]
     }
 
     /// The origin within the binding, and the strides. Negative numbers wrap, as they do in WGSL.
@@ -128,5 +144,17 @@ impl<'a> Slot<'a> {
             let (curve, start) = (view.structure.curve, self.joint.map_or(0, |joint| joint.start));
             params.extend([curve.0 as u32, curve.1 as u32, view.structure.flags(), start]);
         }
+        push_padded(params, &mut view.folds().iter().map(|fold| fold.jump as u32));
     }
+}
+
+/// The parameters after a launch's own are vec4u, which WGSL aligns to 16 bytes.
+pub fn push_padded(params: &mut Vec<u32>, words: &mut dyn Iterator<Item = u32>) {
+    params.extend(words);
+    params.resize(params.len().next_multiple_of(4), 0);
+}
+
+/// The folds whose periods all the launch's operands share.
+pub fn folds_of<'a>(slots: &'a [Slot]) -> &'a [Fold] {
+    slots.iter().map(|slot| slot.view.folds()).find(|folds| !folds.is_empty()).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 //! loads for each thread, and with neighbouring threads reading neighbouring memory.
 
 use crate::array::Dtype;
+use crate::kernels::map::MOST_COST_IN_PACKS;
 use crate::tuning::{Choice, Tuning};
 
 /// What the decision depends on.
@@ -21,6 +22,8 @@ pub struct Workload {
     /// Whether there is a second operand, and whether it is the same for every row.
     pub has_b: bool,
     pub has_common_vector: bool,
+    /// The work of computing a term, in f32 operations, if it is not just loaded.
+    pub cost: u32,
 }
 
 pub struct Layout {
@@ -55,6 +58,8 @@ const LOADS_PER_ROUND: u32 = 4;
 const ROUNDS_NOT_WORTH_CUTTING: u32 = 8;
 /// A row is cut so that no piece has more rounds than this. Short running sums lose less to rounding.
 const MOST_ROUNDS: u32 = 64;
+/// Computed terms may have loops of their own, so a thread's rounds may not cost more than this for one load of each.
+const MOST_COST_OF_ROUNDS: u32 = 1 << 16;
 
 fn power_of_two_within(count: u32, most: u32) -> u32 {
     count.clamp(1, most).next_power_of_two()
@@ -100,7 +105,10 @@ impl Workload {
 
     /// Loads in flight hide the wait for memory. Where each brings much arithmetic, there is none to hide.
     fn unroll(&self, tuning: &Tuning) -> u32 {
-        let preferred = match (self.emulated || self.stored.has_blocks(), self.along && self.pack > 1) {
+        let preferred = match (
+            self.emulated || self.stored.has_blocks() || self.cost > MOST_COST_IN_PACKS,
+            self.along && self.pack > 1,
+        ) {
             (true, _) => 1,
             (_, true) => 2,
             _ => 4,
@@ -157,7 +165,9 @@ impl Workload {
 
     fn pieces(&self, tuning: &Tuning, rounds: u32, blocks: u32) -> u32 {
         let to_fill = (self.enough_groups(tuning) / blocks.max(1)).min(rounds / 2);
-        let preferred = if rounds > ROUNDS_NOT_WORTH_CUTTING { to_fill.max(rounds.div_ceil(MOST_ROUNDS)) } else { 1 };
+        let most = MOST_ROUNDS.min(MOST_COST_OF_ROUNDS / self.cost.max(1));
+        let preferred =
+            if rounds > ROUNDS_NOT_WORTH_CUTTING.min(most) { to_fill.max(rounds.div_ceil(most)) } else { 1 };
         tuning.choose(Choice::ReducePieces, preferred)
     }
 }
@@ -182,6 +192,7 @@ mod tests {
             emulated: false,
             has_b: true,
             has_common_vector: true,
+            cost: 0,
         }
     }
 

@@ -7,7 +7,7 @@ mod layout;
 use self::layout::{Layout, Workload};
 use super::binder::{Launch, operation_cost};
 use super::formula::Input;
-use super::map::map;
+use super::map::{MOST_COST_IN_PACKS, map};
 use super::{Formula, Operand};
 use crate::array::{Band, Dtype, View};
 use crate::error::Result;
@@ -65,6 +65,21 @@ pub struct Terms {
     /// This is empty if the reduction does not use it.
     pub b: Operand,
     pub band: Band,
+    /// If there is one, it stands in the place of `a`, which then only tells the shape and which way memory runs.
+    pub computed: Option<Computed>,
+}
+
+/// Elements that a formula computes as they are needed.
+#[derive(Clone)]
+pub struct Computed {
+    /// It has no outputs.
+    pub formula: Formula,
+    /// The type that it computes in, and that of its result.
+    pub scalar: Dtype,
+    pub dtype: Dtype,
+    /// As in `Map`.
+    pub sources: &'static [&'static Source],
+    pub cost: u32,
 }
 
 /// An empty operand, which a shader reads as zeros.
@@ -75,7 +90,21 @@ fn absent(like: &Operand) -> Operand {
 impl Terms {
     pub fn of(a: impl Into<Operand>) -> Self {
         let a = a.into();
-        Self { b: absent(&a), a, band: Band::ALL }
+        Self { b: absent(&a), a, band: Band::ALL, computed: None }
+    }
+
+    /// The type of an element of `a`, once loaded.
+    pub fn dtype(&self) -> Dtype {
+        self.computed.as_ref().map_or(self.a.view.dtype.computed(), |computed| computed.dtype)
+    }
+
+    /// The type for a reduction of them to compute in. Real terms may come from complex numbers.
+    pub fn scalar(&self) -> Dtype {
+        self.computed.as_ref().map_or(self.dtype(), |computed| computed.scalar)
+    }
+
+    fn cost(&self) -> u32 {
+        self.computed.as_ref().map_or(0, |computed| computed.cost)
     }
 
     pub fn pairs(a: &View, b: &View) -> Self {
@@ -93,16 +122,17 @@ impl Terms {
         let reach = self.band.width().min(length.into()) as u32;
         // The few elements that a row has in a narrow band lie close together in either layout.
         let narrow = reach < length && reach <= 64;
-        let along = narrow || rows == 1 || self.a.view.runs_along_rows();
+        let along = narrow || rows == 1 || self.a.view.runs_along_rows() || self.a.view.row_stride == 0;
         let memory = if along { self.a.view.clone() } else { self.a.view.transposed() };
         let (stored, emulated) = (memory.dtype, reduction.scalar.is_double());
         let widest = match (stored.has_blocks(), along) {
             (true, true) => 16,
-            _ => (16 / stored.bytes() as u32).min(if along { 8 } else { 4 }),
+            _ => (16 / stored.bytes() as u32).min(if along && self.computed.is_none() { 8 } else { 4 }),
         };
         // Wide loads need a pipeline of their own, which is not worth compiling for a tiny problem.
         let worthwhile = (!emulated || stored == Dtype::F64 && self.b.view.cols > 0)
             && !reduction.is_minor
+            && self.cost() <= MOST_COST_IN_PACKS
             && rows.max(length) > 16
             && memory.cols >= widest;
         let pack = if worthwhile && memory.is_packed(widest) { widest } else { 1 };
@@ -119,11 +149,14 @@ impl Terms {
             emulated,
             has_common_vector,
             has_b: vector.cols > 0,
+            cost: self.cost(),
         }
     }
 
     fn transposed(&self) -> Self {
-        Self { a: self.a.transposed(), b: self.b.transposed(), band: self.band.transposed() }
+        let mut computed = self.computed.clone();
+        computed.iter_mut().for_each(|computed| computed.formula.transpose());
+        Self { a: self.a.transposed(), b: self.b.transposed(), band: self.band.transposed(), computed }
     }
 }
 
@@ -148,7 +181,8 @@ pub fn reduce(work: &mut Work, reduction: Reduction, terms: &Terms, formula: &Fo
     Pass { reduction, first: None, layout: &layout, spread: false }.run(work, terms, &keep(&partials))?;
     let totals = Terms { b: absent(&terms.b), ..Terms::of(&partials) };
     let layout = Layout::choose(&work.tuning, &totals.workload(reduction, count), false);
-    Pass { reduction, first: Some(absent(&terms.a)), layout: &layout, spread: false }.run(work, &totals, formula)
+    Pass { reduction, first: Some((&terms.a.view.absent(terms.dtype())).into()), layout: &layout, spread: false }
+        .run(work, &totals, formula)
 }
 
 /// The formula's operands have the shape of the terms, and each element gets the total of its row.
@@ -180,7 +214,8 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn run(self, work: &mut Work, terms: &Terms, formula: &Formula) -> Result {
         let Self { reduction, first, layout, spread } = self;
-        let stage = if first.is_some() { &SECOND_PASS } else { &FIRST_PASS };
+        let is_first_pass = first.is_none();
+        let stage = if is_first_pass { &FIRST_PASS } else { &SECOND_PASS };
         let (threads, length) = (work.tuning.threads, terms.a.shape().1);
         // In both kernels j runs along memory.
         let terms = if layout.along { terms } else { &terms.transposed() };
@@ -191,10 +226,18 @@ impl Pass<'_> {
         };
         let terms_per_group =
             u64::from(rows_per_group * layout.totals) * terms.band.width().min(layout.piece.min(length).into());
-        Launch::new(variant, reduction.scalar, layout.pack, &[&BAND, &TREE, stage, kernel])
+        let first = &first.unwrap_or_else(|| absent(&terms.a));
+        let mut launch = Launch::new(variant, reduction.scalar, layout.pack, &[&BAND, &TREE, stage, kernel]);
+        match &terms.computed {
+            Some(Computed { formula, dtype, sources, .. }) => {
+                launch.include(sources).with_hidden_zero().computed("a", formula, *dtype)
+            }
+            None => launch.input("a", &terms.a, true),
+        };
+        launch
             .include(&reduction.sources)
             .include(reduction.helpers)
-            .lean(first.is_none() && !reduction.is_minor)
+            .lean(is_first_pass && !reduction.is_minor)
             .constant("THREADS", threads)
             .constant("UNROLL", layout.unroll)
             .constant("TOTALS", layout.totals)
@@ -203,15 +246,15 @@ impl Pass<'_> {
             .param("lane_bits", layout.lanes.ilog2())
             .param("blocks", layout.blocks)
             .param("piece", layout.piece)
-            .input("a", &terms.a, true)
             .input("b", &terms.b, true)
-            .input("first", &first.unwrap_or_else(|| absent(&terms.a)), false)
+            .input("first", first, false)
             .formula(formula, reduction.total, spread)
             .run(
                 work,
                 u64::from(layout.blocks) * u64::from(layout.pieces),
                 // Merging the threads' totals costs about a term for each, however few terms there are.
-                (terms_per_group + u64::from(threads * layout.totals)) * (32 + operation_cost(reduction.scalar)),
+                (terms_per_group + u64::from(threads * layout.totals))
+                    * (32 + operation_cost(reduction.scalar) + u64::from(terms.cost())),
             )
     }
 }

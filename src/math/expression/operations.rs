@@ -1,6 +1,6 @@
 //! The table of what an expression may contain. JavaScript's parser gets its names from here.
 
-use crate::shaders::expressions::{complex, functions, operators};
+use crate::shaders::expressions::{bits, complex, complex_functions, composed, functions, operators};
 use crate::shaders::scalar::complex as scalar;
 use crate::shaders::{Definition, Function, elementary, expressions};
 
@@ -13,6 +13,10 @@ pub enum Weight {
     Division,
     /// It needs the files of shaders/elementary.
     Elementary,
+    /// The same, and it takes several of their functions.
+    Special,
+    /// It works on the bits of 32-bit integers, which only f64 holds.
+    Bits,
     /// `%`, which may go through every power of two in the range.
     Remainder,
 }
@@ -20,7 +24,8 @@ pub enum Weight {
 impl Weight {
     /// Roughly, in f32 operations.
     pub fn cost(self, is_double: bool) -> u32 {
-        [[8, 16], [2, 100], [50, 800], [80, 2500], [1000, 16_000]][self as usize][usize::from(is_double)]
+        [[8, 16], [2, 100], [50, 800], [80, 2500], [300, 5000], [40, 40], [1000, 16_000]][self as usize]
+            [usize::from(is_double)]
     }
 }
 
@@ -49,21 +54,25 @@ impl Operation {
         usize::from(self.arity == 3)
     }
 
-    /// The size of a complex number is `hypot`.
+    pub fn needs_double(&self) -> bool {
+        self.weight == Bits
+    }
+
+    /// The size and the root of a complex number need `hypot`.
     pub fn weight_for(&self, has_complex: bool) -> Weight {
-        if has_complex && self.name == "abs" { Elementary } else { self.weight }
+        if has_complex && matches!(self.name, "abs" | "sqrt") { Elementary } else { self.weight }
     }
 
     const fn or_complex<const ARITY: usize>(self, function: &'static Function<ARITY, 1>) -> Self {
         Self { complex: Some((&function.0, true)), ..self }
     }
 
-    const fn or_of_complex(self, function: &'static Function<1, 1>) -> Self {
+    const fn or_of_complex<const ARITY: usize>(self, function: &'static Function<ARITY, 1>) -> Self {
         Self { complex: Some((&function.0, false)), ..self }
     }
 }
 
-use Weight::{Arithmetic, Division, Elementary, Light, Remainder};
+use Weight::{Arithmetic, Bits, Division, Elementary, Light, Remainder, Special};
 
 /// These two come first, so that a square can be told and made a product.
 pub const MULTIPLY: usize = 0;
@@ -71,7 +80,7 @@ pub const POWER: usize = 1;
 
 pub static OPERATIONS: &[Operation] = &[
     operation("*", Arithmetic, &operators::OP_MULTIPLY).or_complex(&complex::COMPLEX_MULTIPLY),
-    operation("**", Elementary, &functions::OP_POW),
+    operation("**", Elementary, &functions::OP_POW).or_complex(&complex_functions::COMPLEX_POW),
     operation("+", Arithmetic, &operators::OP_ADD).or_complex(&scalar::ADD),
     operation("-", Arithmetic, &operators::OP_SUBTRACT).or_complex(&complex::COMPLEX_SUBTRACT),
     operation("/", Division, &expressions::f32::OP_DIVIDE).or_complex(&complex::COMPLEX_DIVIDE),
@@ -83,29 +92,39 @@ pub static OPERATIONS: &[Operation] = &[
     operation("<=", Light, &operators::OP_AT_MOST),
     operation(">", Light, &operators::OP_GREATER),
     operation(">=", Light, &operators::OP_AT_LEAST),
-    operation("==", Light, &operators::OP_EQUAL),
-    operation("!=", Light, &operators::OP_UNEQUAL),
+    operation("==", Light, &operators::OP_EQUAL).or_of_complex(&complex::COMPLEX_EQUAL),
+    operation("!=", Light, &operators::OP_UNEQUAL).or_of_complex(&complex::COMPLEX_UNEQUAL),
     operation("&&", Light, &operators::OP_AND),
     operation("||", Light, &operators::OP_OR),
     operation("?:", Light, &operators::OP_CHOOSE).or_complex(&complex::COMPLEX_CHOOSE),
+    operation("&", Bits, &bits::OP_BITS_AND),
+    operation("|", Bits, &bits::OP_BITS_OR),
+    operation("^", Bits, &bits::OP_BITS_XOR),
+    operation("~_", Bits, &bits::OP_BITS_NOT),
+    operation("<<", Bits, &bits::OP_SHIFT_LEFT),
+    operation(">>", Bits, &bits::OP_SHIFT_RIGHT),
+    operation(">>>", Bits, &bits::OP_SHIFT_RIGHT_UNSIGNED),
     operation("abs", Light, &operators::OP_ABS).or_of_complex(&complex::COMPLEX_ABS),
     operation("conj", Light, &operators::OP_SAME).or_complex(&scalar::CONJ),
     operation("re", Light, &operators::OP_SAME).or_of_complex(&scalar::RE),
     operation("im", Light, &operators::OP_ZERO).or_of_complex(&scalar::IM),
     operation("isNaN", Light, &operators::OP_IS_NAN).or_of_complex(&complex::COMPLEX_IS_NAN),
-    operation("isFinite", Light, &operators::OP_IS_FINITE),
+    operation("isFinite", Light, &operators::OP_IS_FINITE).or_of_complex(&complex::COMPLEX_IS_FINITE),
     operation("sign", Light, &operators::OP_SIGN),
     operation("min", Light, &operators::OP_MIN),
     operation("max", Light, &operators::OP_MAX),
+    operation("copysign", Light, &operators::OP_COPYSIGN),
+    operation("nextafter", Light, &operators::OP_NEXTAFTER),
+    operation("ldexp", Arithmetic, &operators::OP_LDEXP),
     operation("trunc", Light, &operators::OP_TRUNC),
     operation("floor", Arithmetic, &operators::OP_FLOOR),
     operation("ceil", Arithmetic, &operators::OP_CEIL),
     operation("round", Arithmetic, &operators::OP_ROUND),
-    operation("sqrt", Division, &operators::OP_SQRT),
+    operation("sqrt", Division, &operators::OP_SQRT).or_complex(&complex_functions::COMPLEX_SQRT),
     operation("hypot", Elementary, &functions::OP_HYPOT),
-    operation("exp", Elementary, &elementary::f32::OP_EXP),
+    operation("exp", Elementary, &elementary::f32::OP_EXP).or_complex(&complex_functions::COMPLEX_EXP),
     operation("expm1", Elementary, &functions::OP_EXPM1),
-    operation("log", Elementary, &functions::OP_LOG),
+    operation("log", Elementary, &functions::OP_LOG).or_complex(&complex_functions::COMPLEX_LOG),
     operation("log1p", Elementary, &functions::OP_LOG1P),
     operation("log2", Elementary, &functions::OP_LOG2),
     operation("sin", Elementary, &functions::OP_SIN),
@@ -115,6 +134,18 @@ pub static OPERATIONS: &[Operation] = &[
     operation("tanh", Elementary, &functions::OP_TANH),
     operation("erf", Elementary, &functions::OP_ERF),
     operation("sigmoid", Elementary, &functions::OP_SIGMOID),
+    operation("log10", Elementary, &functions::OP_LOG10),
+    operation("cbrt", Special, &functions::OP_CBRT),
+    operation("erfc", Special, &functions::OP_ERFC),
+    operation("asin", Special, &composed::OP_ASIN),
+    operation("acos", Special, &composed::OP_ACOS),
+    operation("atan", Elementary, &composed::OP_ATAN),
+    operation("sinh", Special, &composed::OP_SINH),
+    operation("cosh", Special, &composed::OP_COSH),
+    operation("asinh", Special, &composed::OP_ASINH),
+    operation("acosh", Special, &composed::OP_ACOSH),
+    operation("atanh", Special, &composed::OP_ATANH),
+    operation("lgamma", Special, &composed::OP_LGAMMA),
 ];
 
 /// The place in `OPERATIONS` of one that is known to be there.

@@ -8,54 +8,50 @@ use crate::array::Dtype;
 use crate::shaders::scalar::{TURN_BITS, TURNS};
 use crate::shaders::{Source, elementary, expressions};
 
-/// What a stack machine does: one of the kinds below, and two numbers that go with it.
-pub type Step = [u32; 3];
-/// Pushes an argument. It has a number that tells it from the others, and its type.
+/// A step of a recipe is four numbers. The first is one of these kinds.
+///
+/// The function's next argument. Then comes its type.
 pub const ARGUMENT: u32 = 0;
-/// Pushes a number, with these two words.
+/// A number. Then come its two words.
 pub const CONSTANT: u32 = 1;
-/// Pushes the top of the stack again.
-pub const REPEAT: u32 = 2;
-/// Replaces operands by a result. It has a place in `OPERATIONS`, and 1 if the operands are complex.
-pub const APPLY: u32 = 3;
-
-/// The numbers and types of the arguments, each once, in the order in which the function takes them.
-pub fn arguments(steps: &[Step]) -> Vec<[u32; 2]> {
-    let mut found = Vec::with_capacity(8);
-    for &[kind, number, dtype] in steps {
-        if kind == ARGUMENT && !found.contains(&[number, dtype]) {
-            found.push([number, dtype]);
-        }
-    }
-    found
-}
+/// This plus a place in `OPERATIONS`. Then come the numbers of the steps that made its operands.
+pub const FIRST_OPERATION: u32 = 2;
 
 /// The files that define the operations, for a kernel that computes in `scalar`.
 pub fn sources(scalar: Dtype, with_elementary: bool) -> &'static [&'static Source] {
-    use expressions::{COMPLEX, FUNCTIONS, OPERATORS};
-    static SINGLE: [&Source; 8] = [
+    use elementary::{F32_FITS, F64_CONSTANTS, LONG};
+    use expressions::{BITS, COMPLEX, COMPLEX_FUNCTIONS, COMPOSED, FUNCTIONS, OPERATORS};
+    // Those before OPERATORS are only for complex numbers, and those from FUNCTIONS on only for elementary functions.
+    static SINGLE: [&Source; 10] = [
         &COMPLEX,
+        &COMPLEX_FUNCTIONS,
         &OPERATORS,
         &expressions::F32,
         &FUNCTIONS,
+        &COMPOSED,
         &TURNS,
         &TURN_BITS,
         &elementary::F32,
-        &elementary::F32_FITS,
+        &F32_FITS,
     ];
-    static DOUBLE: [&Source; 9] = [
+    static DOUBLE: [&Source; 12] = [
         &COMPLEX,
+        &COMPLEX_FUNCTIONS,
         &OPERATORS,
         &expressions::F64,
+        &BITS,
         &FUNCTIONS,
+        &COMPOSED,
         &TURNS,
         &TURN_BITS,
         &elementary::F64,
-        &elementary::F64_CONSTANTS,
-        &elementary::LONG,
+        &F64_CONSTANTS,
+        &LONG,
     ];
     let all: &[_] = if scalar.is_double() { &DOUBLE } else { &SINGLE };
-    &all[usize::from(!scalar.is_complex())..if with_elementary { all.len() } else { 3 }]
+    let place_of = |file: &Source| all.iter().position(|known| std::ptr::eq(*known, file)).unwrap_or_default();
+    let first = if scalar.is_complex() { 0 } else { place_of(&OPERATORS) };
+    &all[first..if with_elementary { all.len() } else { place_of(&FUNCTIONS) }]
 }
 
 /// Complex to real has no meaning, and is never asked for.
@@ -73,6 +69,8 @@ fn converted(value: &str, from: Dtype, to: Dtype) -> String {
         }
         (Dtype::U32, _) => "from_integer",
         (_, Dtype::U32) => "to_integer",
+        (Dtype::I32, _) => "from_signed",
+        (_, Dtype::I32) => "to_signed",
         (Dtype::F64, Dtype::F32) => "to_single",
         (Dtype::F64, _) => "to_odd_single",
         (_, Dtype::F64) => "from_single",
@@ -84,43 +82,38 @@ fn converted(value: &str, from: Dtype, to: Dtype) -> String {
 /// `recipe` has the type to compute in, that of the result, and then the steps.
 pub fn function(recipe: &[u32]) -> String {
     let dtype = |code: u32| Dtype::ALL[code as usize];
-    let (scalar, out, steps) = (dtype(recipe[0]), dtype(recipe[1]), recipe[2..].as_chunks().0);
-    let mut text = String::from("fn generated(");
-    for [number, code] in arguments(steps) {
-        _ = write!(text, "p{number}: {}, ", dtype(code).format().wgsl);
-    }
-    _ = writeln!(text, ") -> {} {{", out.format().wgsl);
-    // The step that made each value, and whether that is complex.
-    let mut stack: Vec<(usize, bool)> = Vec::new();
+    let (scalar, out, steps) = (dtype(recipe[0]), dtype(recipe[1]), recipe[2..].as_chunks::<4>().0);
+    let (mut parameters, mut body) = (String::new(), String::new());
+    // That of each step's value.
+    let mut types: Vec<Dtype> = Vec::new();
     let type_of = |is_complex: bool| if is_complex { scalar } else { scalar.real() };
-    let value = |(step, is_complex): (usize, bool), wanted| converted(&format!("v{step}"), type_of(is_complex), wanted);
-    for (at, &[kind, first, second]) in steps.iter().enumerate() {
-        let (made, is_complex) = match kind {
-            ARGUMENT => {
-                let own = dtype(second);
-                (converted(&format!("p{first}"), own, type_of(own.is_complex())), own.is_complex())
+    for (at, &[kind, ref details @ ..]) in steps.iter().enumerate() {
+        let (made, is_complex) = match (kind, details) {
+            (ARGUMENT, &[code, ..]) => {
+                let own = dtype(code);
+                _ = write!(parameters, "p{at}: {}, ", own.format().wgsl);
+                (converted(&format!("p{at}"), own, type_of(own.is_complex())), own.is_complex())
             }
-            CONSTANT if scalar.is_double() => (format!("vec2u({first}u, {second}u)"), false),
-            CONSTANT => (format!("constant({first}u)"), false),
-            REPEAT => {
-                stack.push(stack[stack.len() - 1]);
-                continue;
-            }
+            (CONSTANT, [low, high, _]) if scalar.is_double() => (format!("vec2u({low}u, {high}u)"), false),
+            (CONSTANT, [bits, ..]) => (format!("constant({bits}u)"), false),
             _ => {
-                let operation = &OPERATIONS[first as usize];
+                let operation = &OPERATIONS[(kind - FIRST_OPERATION) as usize];
+                let operands = &details[..operation.arity];
+                let has_complex = operands.iter().any(|&step| types[step as usize].is_complex());
                 let (function, is_complex) =
-                    operation.complex.filter(|_| second == 1).unwrap_or((operation.real, false));
-                let (mut call, start) = (format!("{}(", function.name), stack.len() - operation.arity);
-                for (place, &operand) in stack[start..].iter().enumerate() {
-                    _ = write!(call, "{}, ", value(operand, type_of(second == 1 && place >= operation.tests())));
+                    operation.complex.filter(|_| has_complex).unwrap_or((operation.real, false));
+                let mut call = format!("{}(", function.name);
+                for (place, &step) in operands.iter().enumerate() {
+                    let wanted = type_of(has_complex && place >= operation.tests());
+                    _ = write!(call, "{}, ", converted(&format!("v{step}"), types[step as usize], wanted));
                 }
-                stack.truncate(start);
                 (call + ")", is_complex)
             }
         };
-        _ = writeln!(text, "let v{at} = {made};");
-        stack.push((at, is_complex));
+        _ = writeln!(body, "let v{at} = {made};");
+        types.push(type_of(is_complex));
     }
-    _ = writeln!(text, "return {};\n}}", value(stack[0], out));
-    text
+    let last = steps.len() - 1;
+    let result = converted(&format!("v{last}"), types[last], out);
+    format!("fn generated({parameters}) -> {} {{\n{body}return {result};\n}}\n", out.format().wgsl)
 }

@@ -8,10 +8,9 @@ use super::by_halves;
 use super::elements::{product, room, taken_from, words};
 use super::scaling::{Range, Scaled};
 use super::triangles::Triangles;
-use crate::array::{Band, Banded, Dtype, View};
+use crate::array::{Band, Banded, Dtype, Tensor, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::kernels::formula::read;
 use crate::kernels::linalg::{panels, small};
 use crate::math::expression::{Expression, code_of};
 use crate::math::solve::solve;
@@ -82,12 +81,13 @@ pub fn determinant(work: &mut Work, a: &View, value: &View, log_abs: Option<&Vie
     };
     let parts = View::scratch(work, real, (2, 1), count)?;
     small::determinant(work, &factors, &powers, &pivots, value, &parts)?;
-    let mut sum = Expression::new(real, count, (1, 1));
-    sum.push(read(&parts.row_range(0..1)), real);
-    sum.apply(work, code_of("log"))?;
-    sum.push(read(&parts.row_range(1..2)), real);
+    let log_abs = &Tensor::from(log_abs);
+    let mut sum = Expression::new(real, log_abs.shape());
+    sum.push_array(&(&parts.row_range(0..1)).into());
+    sum.apply(code_of("log"))?;
+    sum.push_array(&(&parts.row_range(1..2)).into());
     sum.push_constant(LN_2);
-    sum.apply(work, code_of("*"))?;
-    sum.apply(work, code_of("+"))?;
-    sum.store(work, 0, log_abs)
+    sum.apply(code_of("*"))?;
+    sum.apply(code_of("+"))?;
+    sum.store(work, log_abs)
 }

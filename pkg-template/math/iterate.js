@@ -1,0 +1,128 @@
+// Runs a step again and again, without waiting for the host in between.
+
+import { ownRegion } from "../arrays/handles.js";
+import { isSameShape, shown } from "../arrays/shapes.js";
+import { checkCount, during, invalid, summary } from "../errors.js";
+import { copyOf } from "../primitives.js";
+import { record } from "../program.js";
+import { checkProgressOptions } from "../progress-options.js";
+import { isPromise } from "../realms.js";
+import { refuseIfRecording, unlessSet } from "../recording.js";
+import { operand } from "./composing.js";
+import { anyExpr as expr } from "./expr.js";
+import { zeros } from "./making.js";
+import { keep, scope } from "./scope.js";
+import { arraysIn, mapArrays } from "./trees.js";
+
+/**
+ * @import { GpuVector } from "../classes/GpuVector.js"
+ * @import { AnyArray } from "./composing.js"
+ * @import { Operand } from "./types.js"
+ */
+
+/** The steps are counted in f32, so that their number widens no expression. */
+const MAX_STEPS = 2 ** 24;
+/** It looks after twice as many steps each time, until those take about this long. */
+const LOOK_MS = 50;
+
+/** @type {(state: unknown, step: unknown, options: any) => void} */
+function checkArguments(state, step, options) {
+  if (arraysIn(state, "state").size === 0) throw invalid("state must have at least one GPU array");
+  if (typeof step !== "function") throw invalid(`step must be a function; received ${summary(step)}`);
+  checkProgressOptions(options ?? {}, ["max", "until"]);
+  const { max, until } = options ?? {};
+  if (max === undefined && until === undefined)
+    throw invalid("it needs the option max, until or both, or it would never end");
+  if (max !== undefined) checkCount("max", max, MAX_STEPS);
+  if (until !== undefined && typeof until !== "function")
+    throw invalid(`until must be a function; received ${summary(until)}`);
+}
+
+/** @type {(state: unknown, next: unknown) => void} */
+function replace(state, next) {
+  if (isPromise(next)) throw invalid("step must not be async");
+  const [targets, sources] = [arraysIn(state, "state"), arraysIn(next, "state")];
+  const odd = [...targets.keys(), ...sources.keys()].find((place) => targets.has(place) !== sources.has(place));
+  if (odd) throw invalid(`step must return what it is given, but ${odd} is ${targets.has(odd) ? "missing" : "new"}`);
+  const roots = [...targets.values()].map(ownRegion);
+  const pairs = [...targets].flatMap(([place, target]) => {
+    const source = sources.get(place);
+    if (!isSameShape(source.shape, target.shape) || source.dtype !== target.dtype)
+      throw invalid(
+        `step must keep each shape and type, but ${place} was ${target.description}, and becomes ${source.description}`,
+      );
+    // Another array of the state may be replaced before this one is.
+    const isShared = roots.includes(ownRegion(source).root) && ownRegion(source).root !== ownRegion(target);
+    return source === target ? [] : [[target, isShared ? copyOf(source) : source]];
+  });
+  for (const [target, source] of pairs) expr.into(target)`${source}`;
+}
+
+/** @type {(test: unknown) => AnyArray} */
+function verdictOf(test) {
+  const array = operand(test, "what until returns");
+  if (array.size !== 1)
+    throw invalid(`until must return one element; received shape ${shown(array.shape)}. Use all or any`);
+  return array.reshape(1);
+}
+
+/**
+ * Records `step`, which returns the next state, and runs it until `until` gives an array that is not 0, or `max` times. The
+ * result is exactly as if it had asked before each step. `i` is the number of the step, from 0.
+ * @template State
+ * @param {State} state An array, or any nest of lists and objects of them. It is copied, and stays as it is.
+ * @param {(state: State, i: GpuVector) => import("./types.js").Like<State>} step
+ * @param {{ max?: number, until?: (state: State) => Operand, signal?: AbortSignal,
+ *   onProgress?: (progress: { steps: number }) => void }} options
+ * @returns {Promise<{ state: State, steps: number }>}
+ */
+export async function iterate(state, step, options) {
+  refuseIfRecording("iterate");
+  during("iterate", () => checkArguments(state, step, options));
+  const { max = MAX_STEPS, until, signal, onProgress } = options;
+  signal?.throwIfAborted();
+  const own = during("iterate", () => scope(() => mapArrays(state, (array) => copyOf(operand(array, "state")))));
+  const arrays = keep([...arraysIn(own, "state").values()]);
+  const { device } = arrays[0];
+  const [count, isDone] = keep([zeros(1, { device }), zeros(1, { device })]);
+
+  const ask = () => {
+    const test = until?.(own);
+    return during("iterate", () => verdictOf(test));
+  };
+  function advance() {
+    const next = step(own, count);
+    during("iterate", () => replace(own, next));
+    expr.into(count)`${count} + 1`;
+  }
+  function advanceUnlessDone() {
+    let verdict;
+    unlessSet(ownRegion(isDone), () => {
+      advance();
+      verdict = ask();
+    });
+    // Once the steps are skipped the verdict stays as it is, and so this does too.
+    expr.into(isDone)`${verdict} != 0`;
+  }
+
+  let program;
+  try {
+    if (until) scope(() => void expr.into(isDone)`${ask()} != 0`);
+    program = await record(device, until ? advanceUnlessDone : advance);
+    let [steps, stretch, hasEnded] = [0, 1, until && (await isDone.item())];
+    while (steps < max && !hasEnded) {
+      signal?.throwIfAborted();
+      const [start, { run }] = [performance.now(), program];
+      const runs = Array.from({ length: Math.min(stretch, max - steps) }, run, program);
+      [steps, hasEnded] = await Promise.all([count.item(), until && isDone.item(), ...runs]);
+      if (performance.now() - start < LOOK_MS / 2) stretch *= 2;
+      onProgress?.({ steps });
+    }
+    return { state: own, steps };
+  } catch (error) {
+    for (const array of arrays) array.destroy();
+    throw error;
+  } finally {
+    for (const one of [program, count, isDone]) one?.destroy();
+  }
+}

@@ -1,0 +1,44 @@
+//! Allocates the results that a rule has asked for.
+
+use super::{Array, Call, MAX_ELEMENTS, Value, check_size};
+use crate::array::shape::{self, MAX_RANK};
+use crate::array::{Dtype, Tensor, View};
+use crate::error::{Code, Error, Result};
+use crate::gpu::Gpu;
+
+/// Refuses a result that no array can hold.
+fn check_result(gpu: &Gpu, shape: &[u32], dtype: Dtype) -> Result {
+    let (count, shown) = (shape::count(shape), || shape::shown(shape));
+    ensure!(
+        shape.len() <= MAX_RANK,
+        "the result would have shape {}, and an array has at most {MAX_RANK} axes",
+        shown()
+    );
+    let fits = count <= MAX_ELEMENTS && shape.iter().all(|&size| size <= i32::MAX as u32);
+    ensure!(fits, TooLarge, "shape {} is too large for this device: an array holds {MAX_ELEMENTS} elements", shown());
+    check_size(gpu, "the result", count * dtype.bytes()).map_err(|error| error.within(&shown()))
+}
+
+impl Call<'_> {
+    /// All are checked before any is allocated.
+    pub(super) fn make_results(&mut self) -> Result {
+        let gpu = self.work.gpu;
+        for value in &self.values {
+            if let Value::Wanted { shape, dtype, .. } = value {
+                check_result(gpu, shape, *dtype)?;
+            }
+        }
+        for value in &mut self.values {
+            let Value::Wanted { shape, dtype, need } = value else { continue };
+            let buffer = gpu.allocate(shape::count(shape) * dtype.bytes())?;
+            self.args.hand_over(&buffer, *dtype, shape);
+            if gpu.is_recording() && shape::count(shape) > 0 {
+                let message = "the array was made inside record, and has no values until the program has run";
+                gpu.spoil(&buffer, Error::new(Code::NotComputed, message));
+            }
+            *value =
+                Value::Array(Array { need: *need, ..Tensor::dense(&View::new(buffer, *dtype, 0, 0), shape).into() });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! Gives a plan each array in the form that it needs. Where the array itself will not do, a *stand-in* in scratch memory takes
+//! its place: if it has another type, if its axes cannot be merged, or if it is an output that an input overlaps.
+
+use super::{Array, Call, Need, Param};
+use crate::array::Tensor;
+use crate::error::Result;
+use crate::gpu::Work;
+
+/// A stand-in for an output, and the array that gets its elements once the plan has run.
+pub struct Detour {
+    pub stand_in: Tensor,
+    pub output: Tensor,
+}
+
+fn stand_in_for(work: &mut Work, param: &Param, array: &Array) -> Result<Option<Tensor>> {
+    let (tensor, Need { dtype, cuts }) = (&array.tensor, array.need);
+    let can_be_cut = cuts.is_none_or(|cuts| tensor.grouped(cuts).is_some());
+    if can_be_cut && tensor.dtype() == dtype && !array.is_in_the_way {
+        return Ok(None);
+    }
+    if param.is_replaced() {
+        return Tensor::scratch(work, dtype, &tensor.shape()).map(Some);
+    }
+    // What an input repeats is converted only once.
+    let converted = if tensor.dtype() == dtype { tensor } else { &tensor.converted(work, dtype)? };
+    match tensor.dtype() != dtype && cuts.is_none_or(|cuts| converted.grouped(cuts).is_some()) {
+        true => Ok(Some(converted.clone())),
+        false => converted.copied(work, dtype).map(Some),
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn place_stand_ins(&mut self) -> Result<Vec<Detour>> {
+        let mut detours = Vec::new();
+        for (param, value) in self.export.params().iter().zip(&mut self.values) {
+            for array in value.arrays_mut() {
+                if let Some(stand_in) = stand_in_for(&mut self.work, param, array)? {
+                    let output = std::mem::replace(&mut array.tensor, stand_in.clone());
+                    detours.extend(param.is_written().then_some(Detour { stand_in, output }));
+                }
+                if let Some(view) = array.need.cuts.and_then(|cuts| array.tensor.grouped(cuts)) {
+                    array.view = self.args.buffers.as_tried(view);
+                }
+            }
+        }
+        Ok(detours)
+    }
+}

@@ -1,0 +1,180 @@
+//! The primitives that solve equations, exactly or by least squares.
+
+use super::failure::Failure;
+use super::problem::{Problem, check_info, with_status};
+use super::{A, INFO, LOWER, on_lower};
+use crate::array::{Band, Banded};
+use crate::kernels::indices::Bounds;
+use crate::math::linalg::balance::Balanced;
+use crate::math::linalg::least_squares::Truncated;
+use crate::math::linalg::limits::Job;
+use crate::math::linalg::survey::{Expected, Survey, Yardstick};
+use crate::math::linalg::triangles::Triangles;
+use crate::math::linalg::{cholesky, fill_with, lu, room};
+use crate::primitives::prelude::*;
+
+const B: Param = operand("B");
+const RCOND: Param = option("rcond", Kind::Number(1.0));
+
+/// For a square matrix, which messages call `name`.
+fn system_rule(work: &Work, name: &str, [a, b, info, x]: [&mut Value; 4]) -> Result<Problem> {
+    let problem = Problem::square(work, name, a, Job::Copy)?.solving(work, [a, b, x], Job::Copy)?;
+    check_info(a, info).map(|()| problem)
+}
+
+fn lu_solve_rule(work: &Work, [factors, pivots, b, info, x]: &mut [Value; 5]) -> Result {
+    let shape = factors.shape();
+    let problem = system_rule(work, "LU", [factors, b, info, x])?;
+    let (wanted, given) = (&shape[..shape.len() - 1], pivots.tensor());
+    ensure!(
+        given.shape() == wanted && given.dtype() == Dtype::U32,
+        "pivots must be of Uint32Array and have shape {}, to match LU; received {} of shape {}",
+        shape::shown(wanted),
+        given.dtype().name(),
+        shape::shown(&given.shape())
+    );
+    problem.spread(pivots, 1);
+    Ok(())
+}
+
+fn lu_solve(work: &mut Work, [factors, pivots, b, info, x]: &[Value; 5]) -> Result {
+    with_status(work, ("luSolve", Failure::Singular), [factors, info], &|work, factors, info| {
+        let bounds = Bounds { subject: "luSolve: the pivot", count: factors.rows, allows_none: false };
+        let [matrices, rows, _] = pivots.view().axes();
+        bounds.check(work, &pivots.view().with_axes([(1, 0), matrices, rows]))?;
+        lu::given(work, factors, pivots.view(), info)?.solve(work, b.view(), x.view())
+    })
+}
+
+fn solve_triangular(work: &mut Work, [a, b, info, lower, unit, x]: &[Value; 6]) -> Result {
+    let (b, x, band) = (b.view(), x.view(), if lower.is_set() { Band::LOWER } else { Band::UPPER });
+    with_status(work, ("solveTriangular", Failure::Singular), [a, info], &|work, a, info| {
+        let triangle =
+            |work: &mut Work, a: &View| Triangles::given(work, &Banded { view: a.unit_if(unit.is_set()), band }, info);
+        if !lower.is_absent() {
+            return triangle(work, a)?.solve(work, b, x);
+        }
+        let survey = Survey::of(work, a, Expected::Triangular, Yardstick::Diagonal)?;
+        let upper = triangle(work, &survey.matrix)?;
+        if !x.is_empty() {
+            let reordered = room(work, x.dtype, x.shape(), x.batch.count)?;
+            survey.reorder(work, b, &reordered)?;
+            upper.solve(work, &reordered, &reordered)?;
+            survey.reorder(work, &reordered, x)?;
+        }
+        survey.conclude(work, info)
+    })
+}
+
+/// Runs `plan` on the truncated SVD. The result of an empty matrix is zeros.
+fn truncate(
+    work: &mut Work,
+    name: &'static str,
+    [a, info, rcond, out]: [&Value; 4],
+    plan: &dyn Fn(&mut Work, &Truncated, &View) -> Result,
+) -> Result {
+    let out = out.view();
+    if a.view().is_empty() {
+        fill_with(work, out, 0.0)?;
+    }
+    with_status(work, (name, Failure::NotFinite), [a, info], &|work, a, info| {
+        let truncated = Truncated::new(work, a, rcond.number(), out.dtype != Dtype::U32, info)?;
+        if out.is_empty() { Ok(()) } else { plan(work, &truncated, out) }
+    })
+}
+
+pub static SOLVERS: &[Primitive] = &[
+    export!(
+        "solve",
+        "X for which A·X = B.",
+        [A, B, INFO, OUT],
+        |work, [a, b, info, x]| with_status(work, ("solve", Failure::Singular), [a, info], &|work, a, info| {
+            Balanced::factor(work, a, true, info)?.triangles().solve(work, b.view(), x.view())
+        }),
+        |work, values| system_rule(work, "A", values.each_mut()).map(drop)
+    )
+    .primitive(Unwritten),
+    export!(
+        "solveTriangular",
+        "The same for a triangular A.",
+        [A, B, INFO, LOWER, flag("unit"), OUT],
+        solve_triangular,
+        |work, [a, b, info, .., x]| system_rule(work, "A", [a, b, info, x]).map(drop)
+    )
+    .primitive(Unwritten),
+    export!(
+        "choleskySolve",
+        "The same, given the factor of `cholesky`.",
+        [operand("L"), B, INFO, LOWER, OUT],
+        |work, [factor, b, info, lower, x]| {
+            with_status(work, ("choleskySolve", Failure::Singular), [factor, info], &|work, factor, info| {
+                on_lower(work, (factor, lower), Expected::Factor, info, &|work, l| {
+                    cholesky::given(work, l, info)?.solve(work, b.view(), x.view())
+                })
+            })
+        },
+        |work, [factor, b, info, _, x]| system_rule(work, "L", [factor, b, info, x]).map(drop)
+    )
+    .primitive(Unwritten),
+    export!(
+        "luSolve",
+        "The same, given the results of `lu`.",
+        [operand("LU"), operand("pivots"), B, INFO, OUT],
+        lu_solve,
+        lu_solve_rule
+    )
+    .primitive(Unwritten),
+    export!(
+        "inv",
+        "The inverse.",
+        [A, INFO, OUT],
+        |work, [a, info, out]| with_status(work, ("inv", Failure::Singular), [a, info], &|work, a, info| {
+            Balanced::factor(work, a, true, info)?.triangles().invert(work, out.view())
+        }),
+        |work, [a, info, out]| {
+            let problem = Problem::square(work, "A", a, Job::Copy)?;
+            check_info(a, info)?;
+            problem.gives(out, &[problem.rows; 2], problem.dtype)
+        }
+    )
+    .primitive(Unwritten),
+    export!(
+        "lstsq",
+        "The shortest X that brings A·X closest to B.",
+        [A, B, INFO, RCOND, OUT],
+        |work, [a, b, info, rcond, x]| truncate(work, "lstsq", [a, info, rcond, x], &|work, svd, x| svd.solve(
+            work,
+            b.view(),
+            x
+        )),
+        |work, [a, b, info, _, x]| {
+            Problem::of(work, "A", a, Job::Svd)?.solving(work, [a, b, x], Job::Svd)?;
+            check_info(a, info)
+        }
+    )
+    .primitive(Unwritten),
+    export!(
+        "pinv",
+        "The pseudo-inverse.",
+        [A, INFO, RCOND, OUT],
+        |work, values| truncate(work, "pinv", values.each_ref(), &|work, svd, out| svd.invert(work, out)),
+        |work, [a, info, _, out]| {
+            let problem = Problem::of(work, "A", a, Job::Svd)?;
+            check_info(a, info)?;
+            problem.gives(out, &[problem.cols, problem.rows], problem.dtype)
+        }
+    )
+    .primitive(Unwritten),
+    export!(
+        "matrixRank",
+        "The rank, as `lstsq` finds it.",
+        [A, INFO, RCOND, OUT],
+        |work, values| truncate(work, "matrixRank", values.each_ref(), &|work, svd, out| svd.rank(work, out)),
+        |work, [a, info, _, out]| {
+            let problem = Problem::of(work, "A", a, Job::Svd)?;
+            check_info(a, info)?;
+            problem.gives(out, &[], Dtype::U32)
+        }
+    )
+    .primitive(Derivative::None("its results are whole numbers")),
+];

@@ -1,0 +1,71 @@
+//! Declares the primitives, from which JavaScript composes all of `ferroblas/math`. They are exports like those of `nn`,
+//! except that they make their own results and return at once.
+//!
+//! Each has a rule, which knows only shapes and types and so serves any engine, and a plan, which is its form on the GPU.
+
+mod elementwise;
+mod indexing;
+mod linalg;
+mod lines;
+mod product;
+mod reduction;
+
+use crate::call::{Export, Value};
+use crate::error::Result;
+
+pub struct Primitive {
+    pub export: Export,
+    #[cfg(feature = "development")]
+    pub derivative: Derivative,
+    /// Its form on the processor, which gets the same values as the plan does. None has one yet.
+    pub on_processor: Option<fn(&[Value]) -> Result>,
+}
+
+/// What a gradient does at a primitive. Composed functions need nothing of their own.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "development", derive(serde::Serialize), serde(rename_all = "camelCase"))]
+pub enum Derivative {
+    /// It has one, which is not written yet.
+    Unwritten,
+    /// It has none, for this reason.
+    None(&'static str),
+}
+
+impl Export {
+    const fn primitive(self, _derivative: Derivative) -> Primitive {
+        Primitive {
+            export: self,
+            #[cfg(feature = "development")]
+            derivative: _derivative,
+            on_processor: None,
+        }
+    }
+}
+
+pub static GROUPS: [&[Primitive]; 7] = [
+    elementwise::PRIMITIVES,
+    reduction::PRIMITIVES,
+    lines::PRIMITIVES,
+    indexing::PRIMITIVES,
+    product::PRIMITIVES,
+    linalg::SOLVERS,
+    linalg::FACTORISATIONS,
+];
+
+/// Everything that a primitive is written with.
+mod prelude {
+    pub use super::Derivative::{self, Unwritten};
+    pub use super::Primitive;
+    pub use crate::array::{Dtype, Tensor, View, shape};
+    pub use crate::call::prelude::*;
+    pub use crate::error::Result;
+    pub use crate::gpu::Work;
+
+    pub const OUT: Param = result("out");
+    pub const AXIS: Param = option("axis", Kind::Axis);
+
+    pub fn check_ordered(dtype: Dtype) -> Result {
+        ensure!(!dtype.is_complex(), "complex numbers have no order: use re(), im() or abs() in an expression first");
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+// Runs a script with NumPy, in a folder of its own.
+
+import { execFileSync } from "node:child_process";
+import { after } from "node:test";
+import { setUpNumpy } from "../../scripts/setup.js";
+import { folderWith } from "../support/folders.js";
+
+const python = setUpNumpy();
+export const folder = folderWith({ after });
+
+/** Gives what the script prints, as JSON. */
+export const withNumpy = (script) =>
+  JSON.parse(
+    execFileSync(python, ["-W", "ignore", "-c", `import json, numpy as np\n${script}`], {
+      cwd: folder,
+      encoding: "utf8",
+    }) || "null",
+  );
