@@ -1,3 +1,4 @@
+import { ARRAYS } from "./arrays.js";
 import { DECODER } from "./decoder.js";
 import { DOUBLES } from "./doubles.js";
 import { ENCODER } from "./encoder.js";
@@ -28,6 +29,7 @@ export const CASES = [
   ...NN,
   ...SHAPES,
   ...MATH,
+  ...ARRAYS,
   ...TRAINING,
   ...DECODER,
   ...ENCODER,

@@ -266,7 +266,7 @@ const SMALL = [
   {
     name: "A small expr that allocates its result, in a scope",
     unit: "µs",
-    targets: [{ most: 25 }],
+    targets: [{ most: 8 }],
     figures: {
       async ferroblas(device, settle) {
         const x = twos(device);

@@ -16,12 +16,20 @@ const LONGEST = 2e-3;
 /** @type {Record<string, import("./draw.js").Type>} */
 const PRECISIONS = { s: "f32", d: "f64", c: "c32", z: "c64" };
 
+/** These wait for the GPU part way, which `prepare` and `scope` cannot follow. */
+const WAITING = /^(ds..sv|filter|nonzero|unique)$/;
+
+const FUSED = Object.entries(math.expr).map(([name, tag]) => [
+  `expr.${name}`,
+  (/** @type {any} */ options, /** @type {any[]} */ ...rest) => /** @type {any} */ (tag)(options)(...rest),
+]);
+
 /** @type {[string, Record<string, any>, typeof BLAS][]} */
 const FAMILIES = [
   ["BLAS", ferroblas, BLAS],
   ["LAPACK", ferroblas, LAPACK],
   ["nn", nn, NN],
-  ["math", { ...math, ...math.random }, MATH],
+  ["math", { ...math, ...math.random, ...Object.fromEntries(FUSED) }, MATH],
   ["linalg", math.linalg, LINALG],
 ];
 
@@ -85,9 +93,10 @@ export function drawCall({ name, type, drawer }, seed, most, roofline) {
 export async function setUp(device, { name, run, takesDevice }, described) {
   const arrays = /** @type {any[]} */ ([]);
   const args = withOperands(described, ({ make }) => arrays[arrays.push(math.scope(() => make(device))) - 1]);
-  const call = () => (takesDevice ? run(device, ...args) : math.scope(() => void run(...args)));
-  // The mixed solvers wait for the GPU part way, which `prepare` cannot follow.
-  await (/^ds..sv$/.test(name) ? call() : prepare(device, call));
+  const inScope = () => math.scope(() => void run(...args));
+  const awaited = async () => [await run(...args)].flat().map((array) => array.destroy());
+  const call = takesDevice ? () => run(device, ...args) : WAITING.test(name) ? awaited : inScope;
+  await (WAITING.test(name) ? call() : prepare(device, call));
   const free = () => arrays.map((array) => array.destroy());
   return { call, free };
 }

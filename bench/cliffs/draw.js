@@ -37,6 +37,8 @@ for (const [format, [length, size]] of Object.entries(BLOCKS)) BYTES[format] = s
 /** Memory moves in sectors of this many bytes, however few of them are wanted. */
 const SECTOR = 32;
 
+export const count = (/** @type {number[]} */ shape) => shape.reduce((a, b) => a * b);
+
 /** Near the identity, so that solving or factoring in place can repeat without overflow. */
 export const wellConditioned = (/** @type {number} */ n) => `row == col ? 1 : u * ${1e-3 / n}`;
 
@@ -77,7 +79,9 @@ export class Draw {
     return size > 16 && this.pick(true, false) ? size - (size % 16) : size;
   }
 
-  sizes = (/** @type {number} */ count) => Array.from({ length: count }, () => this.size());
+  /** Beyond three axes, most draws would be too large if each could have all the elements. */
+  sizes = (/** @type {number} */ rank) =>
+    Array.from({ length: rank }, () => this.size(this.most ** Math.min(1, 3 / rank)));
 
   /** A number of the draw's type. */
   scalar(/** @type {number} */ value) {
@@ -86,12 +90,12 @@ export class Draw {
 
   /** @type {(label: string, sizes: number[], room: number, view: (whole: any) => any, use: Use, stride?: number) => Operand} */
   #operand(label, sizes, room, view, { passes = 1, type = this.type, values = "u" }, stride = 1) {
-    const [count, offset] = [sizes.reduce((a, b) => a * b), this.pick(0, 0, 0, 0, 0, 0, 0, 1)];
+    const [length, offset] = [count(sizes), this.pick(0, 0, 0, 0, 0, 0, 0, 1)];
     this.elements += room;
-    this.bytes += passes * count * Math.max(BYTES[type], Math.min(SECTOR, stride * BYTES[type]));
+    this.bytes += passes * length * Math.max(BYTES[type], Math.min(SECTOR, stride * BYTES[type]));
     return new Operand(`${type}[${sizes.join("×")}${label}${offset ? " unaligned" : ""}]`, (device) => {
       const array = view(math.zeros(room + offset, { dtype: CLASSES[type], device }).subarray(offset));
-      const [parts, u] = [values.split(/\bu\b/), math.random.uniform(array.shape, { seed: count, device })];
+      const [parts, u] = [values.split(/\bu\b/), math.random.uniform(array.shape, { seed: length, device })];
       return /** @type {any} */ (math.expr.into(array))(parts, ...parts.slice(1).map(() => u));
     });
   }
@@ -131,18 +135,29 @@ export class Draw {
     );
   }
 
-  /** @type {(count: number, rows: number, cols: number, use?: Use) => Operand} */
-  batch(count, rows, cols, use = {}) {
+  /** @type {(matrices: number, rows: number, cols: number, use?: Use) => Operand} */
+  batch(matrices, rows, cols, use = {}) {
     const layout = this.layout();
-    const view = (/** @type {any} */ whole) => whole.asBatch(count, rows, cols, layout);
+    const view = (/** @type {any} */ whole) => whole.asBatch(matrices, rows, cols, layout);
     const label = layout === "row-major" ? "" : " by columns";
-    return this.#operand(label, [count, rows, cols], count * rows * cols, view, use);
+    return this.#operand(label, [matrices, rows, cols], matrices * rows * cols, view, use);
   }
 
-  /** Of one, two or three axes. */
-  array(/** @type {number[]} */ [first, second, third], /** @type {Use} */ use = {}) {
+  /** @type {(shape: number[], use?: Use) => Operand} */
+  array(shape, use = {}) {
+    const [first, second, third] = shape;
+    if (shape.length > 3) return this.#permuted(shape, use);
     if (third) return this.batch(first, second, third, use);
     return second ? this.matrix(first, second, use) : this.vector(first, use);
+  }
+
+  /** Half of the time, its axes lie in memory in another order. */
+  #permuted(/** @type {number[]} */ shape, /** @type {Use} */ use) {
+    const ranks = this.pick(true, false) ? [...shape.keys()] : shape.map(this.random);
+    const order = [...shape.keys()].sort((a, b) => ranks[a] - ranks[b]);
+    const view = (/** @type {any} */ whole) =>
+      whole.reshape(order.map((axis) => shape[axis])).transpose(shape.map((_, axis) => order.indexOf(axis)));
+    return this.#operand(` stored as ${order.join(" ")}`, shape, count(shape), view, use);
   }
 
   /** @type {(length: number, below: number) => Operand} */

@@ -1,7 +1,7 @@
 import { Complex32Array, flush, GpuMatrix, GpuVector, init, nn, prepare, QuantizedMatrix } from "ferroblas";
 import { BLOCKS } from "../../pkg-template/check/blocks.js";
 import { blocksOf, countOf, isQuantised, NARROW, PERIOD, repeat, startOf, tableOf } from "../inputs.js";
-import { measure } from "../measure.js";
+import { measure, measureBatches } from "../measure.js";
 import { operandsOf } from "./contender.js";
 
 /** @import { Operand } from "../cases/case.js" */
@@ -67,8 +67,10 @@ export function create(device, operand, place) {
 /**
  * @param {any} array
  * @param {number} place Counting a complex element as two.
+ * @returns {Promise<number>}
  */
 export async function numberAt(array, place) {
+  if (array.ndim > 2) return numberAt(array.reshape(-1), place);
   const at = array.dtype === Complex32Array ? place >> 1 : place;
   const element = array.cols
     ? array.block(Math.floor(at / array.cols), at % array.cols, 1, 1)
@@ -92,7 +94,7 @@ export async function open() {
     async run(task, places, settle) {
       const operands = operandsOf(task, (operand, place) => create(device, operand, place));
       // Or an interim kernel might be timed in place of a kernel that is still compiling.
-      await prepare(device, () => task.ferroblas(device, operands));
+      if (!task.waits) await prepare(device, () => task.ferroblas(device, operands));
       /** @type {() => any} */
       const call = () => task.ferroblas(device, operands);
       const allocates = task.output === "result";
@@ -103,7 +105,12 @@ export async function open() {
         return found;
       };
       const found = await sample();
-      const seconds = await measure(allocates ? () => call().destroy() : call, () => finish(device), settle);
+      const inTurn = async (/** @type {number} */ count) => {
+        for (let i = 0; i < count; i++) (await call()).destroy();
+      };
+      const seconds = await (task.waits
+        ? measureBatches(inTurn, () => finish(device), settle)
+        : measure(allocates ? () => call().destroy() : call, () => finish(device), settle));
       // Had a timed call failed, this would reject.
       await sample();
       for (const array of Object.values(operands)) (owners.get(array) ?? array).destroy();

@@ -5,11 +5,10 @@ import { arange, array, expr } from "ferroblas/math";
 import { predict, recordLikelihood } from "./process.js";
 
 await init();
-const f64 = { dtype: Float64Array };
-const index = arange(300, f64);
+const index = arange(300);
 const times = expr`10 * (${index} * 0.6180339887498949 % 1)`;
 const values = expr`sin(2 * ${times}) + 0.1 * cos(${index} ** 2)`;
-const model = { times, values, width: array([1], f64), noise: array([0.005], f64) };
+const model = { times, values, width: array([1]), noise: array([0.005]) };
 
 const { program, likelihood } = await recordLikelihood(model);
 let best = { width: 0, found: Number.NEGATIVE_INFINITY };
@@ -22,7 +21,7 @@ for (const width of [0.25, 0.5, 1, 1.5, 2]) {
 }
 
 model.width.write(Float64Array.of(best.width));
-const { curve, deviation } = predict(model, array([2.5, 5, 11], f64));
+const { curve, deviation } = predict(model, array([2.5, 5, 11]));
 console.log("The curve at 2.5, 5 and 11:", ...(await curve.toArray()));
 console.log("Its deviation there:", ...(await deviation.toArray()));
 cleanup();

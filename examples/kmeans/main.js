@@ -9,12 +9,12 @@ await init();
 const { images, labels } = (await loadDigits()).training;
 const [n, k] = [labels.length, 10];
 const points = array(images, { shape: [n, PIXELS] });
-const centres = take(points, arange(0, n, n / k, { dtype: Uint32Array }), { axis: 0 });
+const centres = take(points, arange(0, n, n / k), { axis: 0 });
 const clusters = kmeans(points, centres, 20);
 
 // How many of each digit are in each cluster.
 const table = matmul(
-  expr`${clusters} == ${arange(k).asMatrix(k, 1)}`,
+  expr`${clusters} == ${arange(k).slice`:, None`}`,
   expr`${array(labels, { shape: [n, 1] })} == ${arange(10)}`,
 );
 console.log("The commonest digit of each cluster:", (await argmax(table, { axis: 1 }).toArray()).join(" "));

@@ -131,7 +131,13 @@ export async function openEmbedder(device, weights) {
         while (waiting.length > 0)
           await addUp(waiting.splice(0, Math.max(1, BATCH_TOKENS / waiting[0].ids.length)), sums);
         if (config.normalises) await nn.rmsNorm(device, sums, unit, { epsilon: 0 });
-        else scope(() => void expr.into(sums)`${sums} / ${array(counts, { device, shape: [counts.length, 1] })}`);
+        else
+          scope(
+            () =>
+              void expr.into(
+                sums,
+              )`${sums} / ${array(Float32Array.from(counts), { device, shape: [counts.length, 1] })}`,
+          );
         return astype(sums.block(0, 0, sums.rows, config.kept), Float32Array);
       } finally {
         sums.destroy();

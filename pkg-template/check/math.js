@@ -1,6 +1,7 @@
 // Known answers for the kernels behind `ferroblas/math`.
 
 import { math } from "../index.js";
+import { runPrimitive } from "../primitives.js";
 import { fractions, grid, total } from "./numbers.js";
 
 /** @import { Check, Stage } from "./stage.js" */
@@ -14,6 +15,7 @@ const EXPRESSIONS = {
   "exp(-x) + tanh(x)": (x) => Math.exp(-x) + Math.tanh(x),
   "log(x) / (x - 1)": (x) => Math.log(x) / (x - 1),
   "sin(x)": Math.sin,
+  "atan(x) + asinh(x)": (x) => Math.atan(x) + Math.asinh(x),
   "x < 20 ? (-x) ** 3 : sqrt(x) + floor(x % 7)": (x) => (x < 20 ? (-x) ** 3 : Math.sqrt(x) + Math.floor(x % 7)),
 };
 
@@ -61,6 +63,17 @@ const IN_BOTH_PRECISIONS = {
     return sums;
   }),
   argsort: alongRows("argsort", (row) => [...row.keys()].sort((i, j) => row[i] - row[j])),
+  segmentSum(stage, type) {
+    const [[values], count] = [fractions(1, 999), 3];
+    const ids = values.map((_, at) => at % count);
+    const [x, places, out] = [stage.vector(type, values), stage.vector("u32", ids), stage.vector(type, [0, 0, 0])];
+    stage.call(() => math.segmentSum(x, places, count, { out }));
+    stage.expect(
+      out,
+      ids.slice(0, count).map((id) => total(values.filter((_, at) => ids[at] === id))),
+      TOLERANCES[type],
+    );
+  },
 };
 
 /** @type {Check[]} */
@@ -78,6 +91,43 @@ export const MATH_CHECKS = [
       const z = stage.vector("c32", [3, 4, -1, 2]);
       stage.call(() => math.expr.into(z)`${z} * ${z} - conj(${z})`);
       stage.expect(z, [-10, 28, -2, -2]);
+    },
+  },
+  {
+    name: "a fused sum of complex exponentials",
+    prepare(stage) {
+      const [angles, out] = [stage.vector("f32", [1, 2]), stage.vector("f32", [0])];
+      stage.call(() => math.expr.sum({ out })`im(exp(I * ${angles}))`);
+      stage.expect(out, [Math.sin(1) + Math.sin(2)], TOLERANCES.f32);
+    },
+  },
+  {
+    name: "expr on the bits of short integers",
+    prepare(stage) {
+      const x = stage.vector("i16", [-300, 5, 32_767]);
+      stage.call(() => math.expr.into(x)`${x} << 1 ^ 3`);
+      stage.expect(x, [-597, 9, 32_767]);
+    },
+  },
+  {
+    name: "histogram",
+    prepare(stage) {
+      const [x, out] = [stage.vector("f32", [0, 0.5, 2.5, 3, 4]), stage.vector("u32", [0, 0, 0])];
+      stage.call(() => math.expr.into(out)`${math.histogram(x, { bins: 3, range: [0, 3] }).counts}`);
+      stage.expect(out, [2, 0, 2]);
+    },
+  },
+  {
+    name: "filter",
+    prepare(stage) {
+      const [mask, x] = [Array.from({ length: 5000 }, (_, at) => Number(at % 2400 === 7)), fractions(1, 5000)[0]];
+      const [operands, count] = [[mask, x, x].map((values) => stage.vector("f32", values)), stage.vector("u32", [0])];
+      // `filter` itself reads the count, which a check cannot wait for.
+      stage.call((/** @type {GPUDevice} */ device) => runPrimitive("compact", device, [...operands, count]));
+      stage.expect(count, [3]);
+      stage.expect(operands[2], (found) =>
+        [7, 2407, 4807].every((at, k) => found[k] === x[at]) ? undefined : "other elements were kept",
+      );
     },
   },
   {

@@ -31,6 +31,7 @@ const CLASSES = {
   c32: Complex32Array,
   c64: Complex64Array,
   u32: Uint32Array,
+  i16: Int16Array,
   f16: HalfArray,
   bf16: BFloat16Array,
 };

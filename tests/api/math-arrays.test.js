@@ -310,7 +310,7 @@ test("any function refuses wild arguments, or accepts them, without harm", async
   const functions = Object.values({ ...math, ...math.random, ...math.linalg, ...expr })
     .filter((one) => typeof one === "function" && !one.name.startsWith("Gpu") && !givesPromise.includes(one))
     .concat(views.map((name) => ferroblas.GpuArray.prototype[name].bind(zeros([2, 1, 2]))));
-  assert.ok(functions.length >= 88);
+  assert.ok(functions.length >= 81);
   const square = zeros([2, 2]);
   const outcome = ferroblas.prepare(device, () => {
     for (const call of functions) {

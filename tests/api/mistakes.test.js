@@ -21,7 +21,7 @@ import { count, f32, f64, holds, rejects, throws, u32 } from "../support/expect.
 
 test("read and write go row after row, unless the matrix was made column-major", async () => {
   await init();
-  const A = arange(6).asMatrix(2, 3);
+  const A = array(count(6), { shape: [2, 3] });
   await holds(A.T, [0, 3, 1, 4, 2, 5]);
   await holds(A.T.T, count(6));
   await holds(A.T.block(1, 0, 2, 2), [1, 4, 2, 5]);

@@ -224,5 +224,5 @@ test("clipByGlobalNorm takes a model's many gradients, hides no overflow, and re
   await holds(many[0], [NaN]);
   await rejects(nn.clipByGlobalNorm(device, [many[1], many[1]], 1), "must not reference the same");
   await rejects(nn.clipByGlobalNorm(device, [], 1), "at least one");
-  await rejects(nn.clipByGlobalNorm(device, ones(1025), 1), "a list of 1025, which is over the limit of 1024");
+  await rejects(nn.clipByGlobalNorm(device, ones(4097), 1), "a list of 4097, which is over the limit of 4096");
 });

@@ -20,6 +20,9 @@ const meet = (a, b) => a !== b && a.buffer === b.buffer && a.slots.some((slot) =
 const clashes = ({ reads, writes }) =>
   writes.flatMap((out) => [...reads, ...writes].filter((other) => meet(out, other)).map((other) => [out, other]));
 
+/** `nn` reads its inputs before it writes, where BLAS refuses an overlap. */
+const isRefused = (step) => step.isBlas && clashes(step).length > 0;
+
 /** Plays one sequence, and counts what came of its moves. With `mayRefuse`, a call may be too large. */
 async function play(device, seed, mayRefuse) {
   const random = seeded(seed);
@@ -35,7 +38,8 @@ async function play(device, seed, mayRefuse) {
   const isTooLarge = (error) => (mayRefuse && error.code === "TOO_LARGE" ? undefined : Promise.reject(error));
 
   function drawStep() {
-    const step = random.pick(Object.values(STEPS))(drawChoices(device, memory, random));
+    const [name, draw] = random.pick(Object.entries(STEPS));
+    const step = { ...draw(drawChoices(device, memory, random)), isBlas: /^(axpy|swap|dot|gem.)$/.test(name) };
     // Some calls allow an output that is one of their inputs, and others do not.
     return clashes(step).some(([a, b]) => a.slots.join() === b.slots.join()) ? drawStep() : step;
   }
@@ -71,8 +75,8 @@ async function play(device, seed, mayRefuse) {
   const moves = {
     async call(move) {
       const step = drawStep();
-      if (clashes(step).length > 0) {
-        counts.overlaps++;
+      if (clashes(step).length > 0) counts.overlaps++;
+      if (isRefused(step)) {
         return later(assert.rejects(step.call(), mayRefuse ? /same GPU buffer|too large/ : /same GPU buffer/), move);
       }
       // The mirror must know at once whether the call will be refused, and recording it tells.
@@ -87,7 +91,7 @@ async function play(device, seed, mayRefuse) {
       check(view.gpu, view.stored(), move);
     },
     async record() {
-      const steps = [drawStep(), drawStep(), drawStep()].filter((step) => clashes(step).length === 0);
+      const steps = [drawStep(), drawStep(), drawStep()].filter((step) => !isRefused(step));
       const program = await compile(steps);
       if (program) programs.push({ program, steps });
     },

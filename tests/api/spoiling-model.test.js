@@ -16,10 +16,13 @@ function createWorld(device, random) {
   const cells = Array.from({ length: 10 }, fresh);
   // What these hold when a call runs decides whether it fails.
   const matrix = {
-    gpu: array([
-      [0, 1],
-      [1, 0],
-    ]),
+    gpu: array(
+      [
+        [0, 1],
+        [1, 0],
+      ],
+      { dtype: Float32Array },
+    ),
     isGood: true,
   };
   const indices = { gpu: array(u32(3, 2, 1, 0)), isGood: true };

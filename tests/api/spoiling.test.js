@@ -14,7 +14,7 @@ const INVERSE = [0.5, 0, 0, 0.25];
 
 test("a failure reaches an out that is also an input", async () => {
   await init();
-  const b = array([1, 1]);
+  const b = array(f32(1, 1));
   await rejects(linalg.solve(singular(), b, { out: b }).read(), "solve: ", "SINGULAR");
   for (const [name, A, code] of [
     ["inv", singular(), "SINGULAR"],
@@ -59,7 +59,7 @@ test("what does not depend on a spoiled array stays readable, in a program and a
 
 test("solves that are never awaited take flat memory, and each of a long chain counts", async () => {
   await init();
-  const [A, bad, b] = [matrix(0, 1, 1, 0), singular(), array([1, 2])];
+  const [A, bad, b] = [matrix(0, 1, 1, 0), singular(), array(f32(1, 2))];
   const many = (count) => {
     for (let at = 0; at < count; at++) scope(() => void linalg.solve(at % 2 ? A : bad, b));
     return holds(linalg.solve(A, b), [2, 1]);
@@ -70,7 +70,7 @@ test("solves that are never awaited take flat memory, and each of a long chain c
   await many(12_000);
   // Only a submit, of some 170 solves, leaves anything behind.
   assert.ok(wasmMemoryBytes() - before < 2 ** 20, `${wasmMemoryBytes() - before} bytes`);
-  const [x, y] = [array([1, 2]), array([1, 2])];
+  const [x, y] = [array(f32(1, 2)), array(f32(1, 2))];
   for (let at = 0; at < 2000; at++) {
     linalg.solve(A, x, { out: x });
     linalg.solve(at === 1500 ? bad : A, y, { out: y });
@@ -81,7 +81,7 @@ test("solves that are never awaited take flat memory, and each of a long chain c
 
 test("a program of 1,500 chained solves holds a few kilobytes for each", async () => {
   const [device, A] = [await init(), matrix(0, 1, 1, 0)];
-  const [start, before] = [array([1, 2]), wasmMemoryBytes()];
+  const [start, before] = [array(f32(1, 2)), wasmMemoryBytes()];
   let x = start;
   const program = await record(device, () => {
     for (let at = 0; at < 1501; at++) x = linalg.solve(A, x);
@@ -122,7 +122,7 @@ test("a submit that vanishes with no report spoils what it should have written",
 
 test("a refused call spoils its outputs until its caller has heard, and then nothing is lost", async () => {
   const device = await init();
-  const [x, out, doomed] = [array([1, 2, 3]), array([7, 8]), zeros(2)];
+  const [x, out, doomed] = [array(f32(1, 2, 3)), array(f32(7, 8)), zeros(2)];
   const program = await record(device, () => nn.copy(device, doomed, out));
   doomed.destroy();
   for (const [call, code] of [
@@ -152,11 +152,11 @@ test("a refused call spoils its outputs until its caller has heard, and then not
 });
 
 test("an array that a program makes cannot be read or used before the first run", async () => {
-  const [device, x] = [await init(), array([1, 2])];
+  const [device, x] = [await init(), array(f32(1, 2))];
   let made;
   const program = await record(
     device,
-    () => (made = [sum(x), array([5]), zeros(1), linalg.lu(good()).LU.row(0).subarray(0, 1)]),
+    () => (made = [sum(x), array(f32(5)), zeros(1), linalg.lu(good()).LU.row(0).subarray(0, 1)]),
   );
   for (const one of [...made, sum(made[0])]) await rejects(one.read(), "until the program has run", "NOT_COMPUTED");
   program.run();
@@ -173,8 +173,8 @@ test("a buffer holds the result of a call that returned no promise, even one wit
     await staging.mapAsync(GPUMapMode.READ);
     return new Float32Array(staging.getMappedRange())[0];
   };
-  const x = array([1], { device });
-  array([99], { device }).destroy();
+  const x = array(f32(1), { device });
+  array(f32(99), { device }).destroy();
   const y = await expr`${x} + 1`;
   const { buffer } = y;
   assert.strictEqual(await peek(buffer), 2);

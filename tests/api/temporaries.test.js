@@ -117,6 +117,7 @@ test("spare memory is bounded, and is freed once it is no longer asked for", asy
 
 test("a loop reuses its temporaries however large they are, until other memory is needed", async () => {
   const device = await ownDevice();
+  await nn.relu(device, filled(device, 1, 1));
   const [bytes, length] = [countBuffers(device), 40 * 2 ** 20];
   const [before, both] = [bytes.live, 8 * length];
   for (let step = 0; step < 3; step++) {

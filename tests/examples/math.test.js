@@ -6,6 +6,7 @@ import { array, random } from "ferroblas/math";
 import { kmeans } from "../../examples/kmeans/kmeans.js";
 import { search } from "../../examples/search/search.js";
 import { same } from "../support/expect.js";
+import PRINTED from "../values/examples.json" with { type: "json" };
 
 const output = (name) => execFileSync("node", [`examples/${name}/main.js`], { encoding: "utf8" });
 
@@ -47,3 +48,13 @@ test("the search finds what the CPU does", async () => {
   assert.ok((await cosines.read()).every((cosine, rank) => Math.abs(cosine - all[best[rank]]) < 1e-6));
   assert.match(output("search"), /^(\d+\t0\.[12]\d+\n){10}$/);
 });
+
+for (const [name, expected] of Object.entries(PRINTED)) {
+  test(`the example ${name} prints what NumPy computes`, () => {
+    const lines = output(name).trim().split("\n");
+    const found = lines.flatMap((line) => line.split(": ")[1].split(" ").map(Number));
+    assert.strictEqual(found.length, expected.flat().length);
+    for (const [at, wanted] of expected.flat().entries())
+      assert.ok(Math.abs(found[at] - wanted) <= 1e-12 * Math.abs(wanted), `${found[at]} is not ${wanted}`);
+  });
+}

@@ -61,7 +61,7 @@ test("esbuild", async () => {
   await checkBundle("esbuild");
 });
 
-test("check and weights are in a bundle only if they are imported", async () => {
+test("check, weights and io are in a bundle only if they are imported", async () => {
   const bundleOf = async (...entries) => {
     const contents = entries.map((entry, at) => `export * as all${at} from "ferroblas${entry}";`).join("");
     const { outputFiles } = await esbuild.build({
@@ -70,11 +70,12 @@ test("check and weights are in a bundle only if they are imported", async () => 
       format: "esm",
       write: false,
     });
-    return [/function selfTest/, /safetensors/].map((pattern) => pattern.test(outputFiles[0].text));
+    return [/function selfTest/, /function openWeights/, /NUMPY/].map((pattern) => pattern.test(outputFiles[0].text));
   };
-  assert.deepStrictEqual(await bundleOf("", "/math", "/nn"), [false, false]);
-  assert.deepStrictEqual(await bundleOf("/check"), [true, false]);
-  assert.deepStrictEqual(await bundleOf("/weights"), [false, true]);
+  assert.deepStrictEqual(await bundleOf("", "/math", "/nn"), [false, false, false]);
+  assert.deepStrictEqual(await bundleOf("/check"), [true, false, false]);
+  assert.deepStrictEqual(await bundleOf("/weights"), [false, true, false]);
+  assert.deepStrictEqual(await bundleOf("/io"), [false, false, true]);
 });
 
 /** Each takes the path of a program, and returns its bundle, minified as it would be for visitors. */

@@ -112,7 +112,19 @@ slowTest("the types compile under TypeScript 5 and 7, with or without a browser'
 test("publint and attw find nothing", () => {
   assert.match(tool("publint", "run", TARBALL, "--strict"), /All good/);
   // wgblas, too, is ES modules only, with a classic script that has no types.
-  const entries = [".", "slim", "nn", "math", "check", "weights", "random", "sgemm", "drotg", "classes/GpuVector"];
+  const entries = [
+    ".",
+    "slim",
+    "nn",
+    "math",
+    "check",
+    "io",
+    "weights",
+    "random",
+    "sgemm",
+    "drotg",
+    "classes/GpuVector",
+  ];
   assert.match(tool("attw", TARBALL, "--profile", "esm-only", "--entrypoints", ...entries), /No problems found|🟢/);
 });
 

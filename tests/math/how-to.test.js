@@ -1,4 +1,4 @@
-// Each row of docs/how-to.md gives what NumPy does; see tests/values/how_to.py.
+// Each row of docs/how-to.md and docs/array-api.md gives what NumPy does; see tests/values/how_to.py.
 
 import assert from "node:assert";
 import { readFileSync } from "node:fs";
@@ -14,9 +14,12 @@ const TOLERANCE = 2e-5;
 /** The sign of an eigenvector, a singular vector or a column of Q is arbitrary. */
 const HAS_FREE_SIGNS = /eigh|svd|qr/;
 
-const callsIn = (cell) => [...cell.matchAll(/`` (.*?) ``|`(.*?)`/g)].map(([, long, short]) => long ?? short);
-const ROWS = readFileSync(new URL("../../docs/how-to.md", import.meta.url), "utf8")
-  .match(/^\|.*\|$/gm)
+const callsIn = (cell) =>
+  [...cell.matchAll(/`` (.*?) ``|`(.*?)`/g)].map(([, long, short]) => (long ?? short).replaceAll("\\|", "|"));
+const PAGES = ["how-to", "array-api"].map((name) =>
+  readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), "utf8"),
+);
+const ROWS = PAGES.flatMap((page) => page.match(/^\|.*\|$/gm))
   .map((row) => row.slice(2).split(" | "))
   .filter(([, , ours]) => ours.startsWith("`"));
 
@@ -37,6 +40,7 @@ async function resultsOf(call, make) {
     ...Object.fromEntries(Object.entries(floats).map(([name, values]) => [name, make(values)])),
     ...{ nn, device, data: Float32Array.from(data), indices: array(Uint32Array.from(indices)) },
     ...{ out: zeros(floats.x.length), best: zeros(indices.length) },
+    ...{ z: math.expr`${make(floats.x)} + ${make(floats.y)} * I`, w: make([1, -Infinity, NaN]) },
   };
   const found = await new AsyncFunction(...Object.keys(names), `return ${call};`)(...Object.values(names));
   if (call.startsWith("nn.")) return call.includes("best") ? [names.best, names.indices] : [names.out];
@@ -49,7 +53,7 @@ async function compare(call, found, { shape, values }) {
   const nested = found.toArray ? await found.toArray() : found;
   // What NumPy gives as a number, we give as a vector of one element.
   assert.deepStrictEqual(shapeOf(nested), shape.length === 0 && found.toArray ? [1] : shape, call);
-  const flat = [nested].flat(8);
+  const flat = [nested].flat(8).flatMap((one) => (typeof one === "number" ? one : [one.re, one.im]));
   // Two generators have only their distribution in common, which random.test.js checks.
   if (call.startsWith("random.")) return assert.strictEqual(new Set(flat.filter(Number.isFinite)).size, values.length);
   const seen = HAS_FREE_SIGNS.test(call) ? Math.abs : Number;
@@ -57,7 +61,15 @@ async function compare(call, found, { shape, values }) {
   assert.ok(values.every(isNear), `${call} gives ${flat}, and NumPy ${values}`);
 }
 
-test("the page has its rows", () => assert.ok(ROWS.length >= 39));
+test("the pages have their rows, and the standard all its functions", () => {
+  assert.ok(ROWS.length >= 100);
+  const cells = [...PAGES[1].matchAll(/^\|.*? \| (.*?) \| |^There is none.*/gm)].map(
+    ([line, theirs]) => theirs ?? line,
+  );
+  const names = new Set(cells.flatMap(callsIn).map((call) => call.split("(")[0]));
+  // Three more are listed only under `linalg`, as the page says.
+  assert.strictEqual(names.size + 3, 174);
+});
 
 for (const [job, theirs, ours] of ROWS) {
   test(job, async () => {

@@ -2,6 +2,7 @@
 
 import assert from "node:assert";
 import { test } from "node:test";
+import * as math from "ferroblas/math";
 import { drawCall, SUBJECTS, setUp } from "../../bench/cliffs/calls.js";
 import { SIGNATURES } from "../support/signatures.js";
 import { GPUS, planningDevice } from "./planning-device.js";
@@ -9,7 +10,11 @@ import { GPUS, planningDevice } from "./planning-device.js";
 const ROOFLINE = { bytes: 3e12, f32: 4e13, f64: 3e12, call: 4e-6 };
 
 test("it has a way to draw every routine, operation and function", () => {
-  const { routines, lapack, operations, functions } = SIGNATURES;
+  const { routines, lapack, operations } = SIGNATURES;
+  const withoutKernels = /^(Gpu.*|array|iterate|keep|scope|linalg|random)$/;
+  const functions = Object.keys({ ...math, ...math.linalg, ...math.random }).filter(
+    (name) => !withoutKernels.test(name),
+  );
   const names = [...[...routines, ...lapack, ...operations].map(({ name }) => name), ...functions];
   assert.deepStrictEqual(
     names.filter((wanted) => !SUBJECTS.some(({ name }) => name === wanted)),

@@ -5,7 +5,16 @@ import { SIGNATURES } from "../support/signatures.js";
 import { classOf } from "./arguments.js";
 
 const { astype, expr, random, scope, zeros } = math;
-const ORDERED = ["Float32Array", "Float64Array", "Uint32Array", "BFloat16Array"];
+const ORDERED = [
+  "Float32Array",
+  "Float64Array",
+  "Uint32Array",
+  "BFloat16Array",
+  "Int32Array",
+  "Int16Array",
+  "Uint8Array",
+  "Uint8ClampedArray",
+];
 const TYPES = [...ORDERED, "Complex32Array", "Complex64Array"];
 
 /** The text around the operands of each operation that the core declares. */
@@ -29,6 +38,41 @@ function unlessRefused(call) {
   }
 }
 
+/** The kernels that only arrays of many axes, fused reductions and the functions of indices reach. */
+function callBeyondMatrices(device, dtype) {
+  const x = zeros([6, 5, 7, 3, 32], { dtype, device });
+  const [mixed, line] = [x.transpose([4, 2, 0, 3, 1]), x.reshape(-1)];
+  const [ids, few] = [zeros(line.size, { dtype: Uint32Array, device }), line.slice`:9`];
+  const calls = [
+    () => expr`${mixed} * ${mixed.flip(1)} + index(2)`,
+    () => expr`${x.slice`::2, 1:, ::3`} + 1`,
+    () => math.sum(x, { axis: [0, 2, 4] }),
+    () => math.max(mixed, { axis: [1, 4], skipNaN: true }),
+    () => expr.sum({ axis: 1 })`exp(-((${line.slice`:, None`} - ${line}) ** 2))`,
+    () => expr.mean({ axis: [0, 2] })`abs(${x} - ${x.flip(0)})`,
+    () => expr.argmin({ axis: 0 })`abs(${x} - ${x.flip(1)})`,
+    () => math.cumprod(line),
+    () => math.takeAlong(x, ids.reshape(x.shape), { axis: 2 }),
+    () => math.searchsorted(few, x),
+    () => math.histogram(x, { bins: 9 }),
+    () => math.topK(x, 3),
+    () => math.quantile(line, [0.5]),
+    ...[3, 5000].flatMap((count) => [
+      () => math.segmentSum(line, ids, count),
+      () => math.segmentSum(line.reshape([-1, 2]), ids.slice`::2`, count),
+    ]),
+  ];
+  calls.forEach(unlessRefused);
+}
+
+/** Those that wait for the GPU, and so cannot be called within `prepare`. */
+export async function callWaitingMath(device) {
+  for (const name of TYPES) {
+    const x = zeros([9, 5000], { dtype: classOf(name), device });
+    await Promise.all([math.filter(x, x), math.nonzero(x)]);
+  }
+}
+
 /** `isThorough` adds what does not depend on the kind of GPU. */
 export function callMath(device, isThorough) {
   for (const name of isThorough ? TYPES : TYPES.slice(0, 2)) {
@@ -43,6 +87,7 @@ export function callMath(device, isThorough) {
       }
       if (!isThorough) break;
     }
+    if (/^(Float|Complex32|Uint32)/.test(name)) callBeyondMatrices(device, dtype);
     if (!isThorough) continue;
     unlessRefused(() => math.take(A, [-1]));
     for (const other of TYPES) unlessRefused(() => astype(A, classOf(other)));

@@ -10,7 +10,7 @@ import { SIGNATURES } from "../support/signatures.js";
 import { CASES, runBatched } from "../trials/batch-cases.js";
 import { classOf, drawArguments, zeroOperands } from "./arguments.js";
 import { callLinalg } from "./linalg.js";
-import { callMath } from "./math.js";
+import { callMath, callWaitingMath } from "./math.js";
 import { callNn } from "./nn.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 
@@ -85,7 +85,7 @@ export async function collectModules() {
       }
     }
   }
-  for (const device of devices) await Promise.all([transfer(device), callNn(device)]);
+  for (const device of devices) await Promise.all([transfer(device), callNn(device), callWaitingMath(device)]);
   for (const device of devices) await ferroblas.prepare(device, () => callMath(device, device === desktop));
   for (const device of devices) await ferroblas.prepare(device, () => callLinalg(device, device === desktop));
   for (const trial of CASES) await runBatched(desktop, trial);

@@ -13,9 +13,10 @@ const gallery = Object.entries(DEMOS).flatMap(([name, { title, summary }]) =>
 );
 const tools = links("", { benchmark: DEMOS.benchmark.title, check: DEMOS.check.title });
 const reference = [
-  ...links("/docs", { reference: "BLAS, LAPACK and nn at a glance" }),
+  ...links("/docs", { reference: "BLAS, LAPACK and nn at a glance", "array-api": "The array API standard" }),
   ...links("/api", {
     "ferroblas/math/": "ferroblas/math",
+    "ferroblas/io/": "ferroblas/io",
     "ferroblas/nn/": "ferroblas/nn",
     "ferroblas/weights/": "ferroblas/weights",
     "ferroblas/check/": "ferroblas/check",
@@ -38,6 +39,7 @@ const manual = [
       math: "Numerical code",
       linalg: "Linear algebra",
       arrays: "Arrays",
+      io: "Files",
       nn: "Neural networks",
       models: "Running models",
       errors: "Errors and limits",

@@ -34,8 +34,8 @@ function makeMovable(point, changed) {
 
 /** @type {import("./dom.js").Start} */
 export function start({ form, fields, status }) {
-  const [points, f64] = [[...form.querySelectorAll("circle")], { dtype: Float64Array }];
-  const at = linspace(0, END, SAMPLES, f64);
+  const points = [...form.querySelectorAll("circle")];
+  const at = linspace(0, END, SAMPLES);
   const corners = (/** @type {number[]} */ values) => values.map((value, i) => `${(END * i) / (SAMPLES - 1)},${value}`);
 
   const redraw = latest(status, async () => {

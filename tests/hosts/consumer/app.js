@@ -4,6 +4,7 @@ import { cleanup, init, sgemv } from "ferroblas";
 import { selfTest } from "ferroblas/check";
 import { GpuVector } from "ferroblas/classes/GpuVector";
 import { ddot } from "ferroblas/ddot";
+import { load, save } from "ferroblas/io";
 import { expr, linalg } from "ferroblas/math";
 import * as nn from "ferroblas/nn";
 import { openWeights } from "ferroblas/weights";
@@ -14,7 +15,8 @@ const file = new Blob([BigUint64Array.of(BigInt(header.length)), header, Uint32A
 const loaded = await (await openWeights(await init(), file)).get("a");
 if (!(loaded instanceof GpuVector) || (await loaded.item()) !== 7) throw new Error("the weights did not load");
 const half = linalg.solve(expr`${loaded} * 2`.asMatrix(1, 1), loaded);
-if ((await half.item()) !== 0.5) throw new Error("math gave a wrong answer");
+const unzipped = await load(await save({ half }, "npz", { compress: true }));
+if ((await unzipped.half.item()) !== 0.5) throw new Error("math or io gave a wrong answer");
 // The whole self-test takes minutes on a software adapter, so it is stopped after its first check.
 const stopping = new AbortController();
 const stopped = selfTest(await init(), { signal: stopping.signal, onProgress: () => stopping.abort("begun") });

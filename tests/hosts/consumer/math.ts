@@ -8,7 +8,8 @@ import {
   nn,
   sgemmStridedBatched,
 } from "ferroblas";
-import type { Dtype, GpuBatch, GpuMatrix, GpuVector, NdArray, Shape } from "ferroblas/math";
+import { load, save } from "ferroblas/io";
+import type { Dtype, GpuArray, GpuBatch, GpuMatrix, GpuVector, NdArray, Shape } from "ferroblas/math";
 import * as np from "ferroblas/math";
 import { exactly } from "./exactly.js";
 
@@ -19,7 +20,7 @@ type U32 = Uint32Array;
 
 const device = await init();
 const f64 = { dtype: Float64Array };
-const [v, A, B] = [array([1, 2]), array([[1, 2]], f64), zeros([2, 1, 2])];
+const [v, A, B] = [array(Float32Array.of(1, 2)), array([[1, 2]]), zeros([2, 1, 2])];
 const [z, indices] = [zeros(2, { dtype: Complex32Array }), array(Uint32Array.of(1))];
 const rows: number[][] = [[1]];
 
@@ -27,10 +28,10 @@ exactly<GpuVector<F32>>()(v);
 exactly<GpuMatrix<F64>>()(A);
 exactly<GpuBatch<F32>>()(B.T);
 exactly<GpuVector<U32>>()(indices);
-exactly<GpuMatrix<F32>>()(array(rows));
-exactly<GpuBatch<F32>>()(array([rows]));
-exactly<GpuBatch<F32>>()(array([[[1], [2]]]));
-exactly<GpuVector<F32>>()(array([]));
+exactly<GpuMatrix<F64>>()(array(rows));
+exactly<GpuBatch<F64>>()(array([rows]));
+exactly<GpuBatch<F64>>()(array([[[1], [2]]]));
+exactly<GpuVector<F64>>()(array([]));
 exactly<GpuMatrix<F64>>()(array([new Float64Array(2)]));
 exactly<GpuMatrix<F64>>()(array(new Float64Array(2), { shape: [2, 1] }));
 exactly<GpuVector<Complex32Array>>()(array(new Complex32Array(1)));
@@ -38,7 +39,7 @@ exactly<GpuMatrix<F64>>()(np.ones([1, 2], { out: A }));
 exactly<GpuVector<HalfArray>>()(np.full(3, 1, { dtype: HalfArray }));
 exactly<GpuVector<BFloat16Array>>()(np.full(3, 1, { dtype: BFloat16Array }));
 exactly<GpuMatrix<F32>>()(np.eye(2));
-exactly<GpuVector<F32>>()(np.arange(0, 5));
+exactly<GpuVector<F64>>()(np.arange(0, 5));
 exactly<GpuVector<U32>>()(np.arange(5, { dtype: Uint32Array }));
 exactly<GpuVector<F64>>()(np.arange(0, 5, 2, f64));
 exactly<GpuVector<F64>>()(np.linspace(0, 1, 5, f64));
@@ -72,6 +73,26 @@ exactly<GpuMatrix<F32>>()(matmul(B, v));
 exactly<GpuBatch<F64>>()(matmul(B, A.T));
 exactly<{ total: GpuVector<F32> }>()(np.scope(() => ({ total: sum(expr`${v} ** 2`) })));
 
+const pictures = zeros([2, 3, 4, 4], { dtype: Uint8Array });
+exactly<GpuArray<Uint8Array>>()(pictures.transpose([0, 2, 3, 1]).slice`0, ::2`);
+exactly<GpuMatrix<Uint8Array>>()(pictures.reshape([2, -1]));
+exactly<GpuArray<F32>>()(expr`${pictures} / 255`);
+exactly<GpuMatrix<F32>>()(v.windows(2));
+exactly<GpuVector<F64>>()(sum(pictures));
+exactly<GpuVector<F32>>()(np.mean(B, { axis: [0, 2] }));
+exactly<GpuVector<F64>>()(expr.sum({ axis: 1 })`${A} * ${v}`);
+exactly<GpuVector<U32>>()(expr.argmax`${A}`);
+exactly<GpuMatrix<F32>>()(np.stack([v, v]));
+exactly<GpuMatrix<F64>>()(np.outer(v, A.row(0)));
+exactly<GpuArray<F64>>()(np.einsum("ij,j", A, v));
+exactly<GpuVector<F32>>()(np.quantile(v, [0.25, 0.75]));
+exactly<GpuVector<U32>>()(np.histogram(v).counts);
+exactly<GpuMatrix<U32>>()(np.topK(A, 1).indices);
+exactly<GpuVector<F32>>()(await np.filter(v, v));
+exactly<GpuVector<U32>>()((await np.unique(v, { returnCounts: true })).counts);
+exactly<{ v: GpuVector<F32> }>()((await np.iterate({ v }, (state) => state, { max: 1 })).state);
+exactly<number[]>()((await load(await save({ A }))).A.shape);
+
 const { linalg } = np;
 exactly<GpuVector<F64>>()(linalg.solve(A, v));
 exactly<GpuMatrix<F32>>()(linalg.lstsq(B, v, { rcond: 0 }));
@@ -87,7 +108,7 @@ exactly<GpuVector<F64>>()(linalg.eigvalsh(linalg.cholesky(A, { lower: false }), 
 exactly<GpuVector<F64>>()(np.take(A, [0, -1]));
 exactly<GpuVector<F64>>()(np.take(A, v));
 exactly<GpuVector<F64>>()(np.full(3, sum(A)));
-exactly<GpuVector<F32>>()(np.full(3, 1));
+exactly<GpuVector<F64>>()(np.full(3, 1));
 await init({ device });
 
 exactly<[rows: number, cols: number]>()(A.shape);
@@ -128,8 +149,12 @@ expr`${"1"}`;
 expr.into(v)`${A}`;
 // @ts-expect-error: the result is f32
 export const wrong: GpuVector<F64> = expr`${v}`;
-// @ts-expect-error: four axes
-zeros([1, 1, 1, 1]);
+// @ts-expect-error: no such mode
+np.pad(A, 1, { mode: "mirror" });
+// @ts-expect-error: a promise
+sum(np.filter(v, v));
+// @ts-expect-error: no such format
+await save(A, "csv");
 // @ts-expect-error: no random integers
 np.random.uniform(2, { dtype: Uint32Array });
 // @ts-expect-error: async

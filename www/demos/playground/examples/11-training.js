@@ -3,7 +3,7 @@ import { init, nn, record } from "ferroblas";
 import { argmax, array, zeros } from "ferroblas/math";
 
 const device = await init();
-const samples = array([1, 0, 0.9, 0.2, 0, 1, 0.1, 0.8], { shape: [4, 2] });
+const samples = array(Float32Array.of(1, 0, 0.9, 0.2, 0, 1, 0.1, 0.8), { shape: [4, 2] });
 const labels = array(Uint32Array.of(0, 0, 1, 1));
 const [weights, grad] = [zeros([2, 2]), zeros([2, 2])];
 const [logits, logitsGrad, losses] = [zeros([4, 2]), zeros([4, 2]), zeros(4)];

@@ -1,0 +1,2 @@
+/** @module ferroblas/io */
+export * from "../../../dist/io/index.js";
