@@ -17,7 +17,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
  * @param {number} settle
  */
 export async function copyLimit(device, settle) {
-  const arrays = [GpuVector.zeros(device, BYTES / 4), GpuVector.zeros(device, BYTES / 4)];
+  const bytes = Math.min(BYTES, device.limits.maxStorageBufferBindingSize);
+  const arrays = [GpuVector.zeros(device, bytes / 4), GpuVector.zeros(device, bytes / 4)];
   arrays[0].subarray(-1).write(Float32Array.of(7));
   const pipeline = device.createComputePipeline({
     layout: "auto",
@@ -31,12 +32,12 @@ export async function copyLimit(device, settle) {
     const pass = encoder.beginComputePass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, bindGroup);
-    for (let i = 0; i < copies; i++) pass.dispatchWorkgroups(256, BYTES / 16 / 65_536);
+    for (let i = 0; i < copies; i++) pass.dispatchWorkgroups(256, bytes / 16 / 65_536);
     pass.end();
     device.queue.submit([encoder.finish()]);
   };
   const seconds = await measure(submit, () => device.queue.onSubmittedWorkDone(), settle);
   check((await arrays[1].subarray(-1).read())[0] === 7, "the copy did not reach the end");
   for (const array of arrays) array.destroy();
-  return seconds.map((time) => (copies * 2 * BYTES) / time / 1e9);
+  return seconds.map((time) => (copies * 2 * bytes) / time / 1e9);
 }

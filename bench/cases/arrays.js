@@ -1,7 +1,7 @@
 // ferroblas/math beyond three axes: fused reductions, views in any order, einsum and statistics.
 
 import * as math from "ferroblas/math";
-import { denseStrides } from "../../dist/arrays/shapes.js";
+import { denseStrides } from "../../pkg-template/arrays/shapes.js";
 import { BYTES, f32, POSITIVE, streaming, sum } from "./case.js";
 
 /** @import { Case, Operand } from "./case.js" */

@@ -9,7 +9,7 @@
 let made;
 
 /** @param {Region} region */
-export const noteNewArray = (region) => void made?.push(region);
+export const noteNewArray = (region) => void (made ? made.push(region) : region.storage.watch());
 
 /**
  * Calls a function, and adds to `regions` each array that it makes.

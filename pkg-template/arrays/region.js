@@ -27,24 +27,35 @@ function runsDownColumns({ shape, strides }) {
   return last > 0 && shape[last] > 1 && shape[last - 1] > 1 && Math.abs(strides[last - 1]) < Math.abs(strides[last]);
 }
 
-/**
- * A map, rather than a private field, since several classes have a region.
- * @type {WeakMap<object, Region>}
- */
-const regions = new WeakMap();
+/** @type {(value: any) => Region | undefined} */
+let regionIn;
+
+/** What the classes of GPU arrays extend: the object that a user holds, which hides its region. */
+export class Handle {
+  #region;
+
+  static {
+    regionIn = (value) => (typeof value === "object" && value !== null && #region in value ? value.#region : undefined);
+  }
+
+  /** @param {unknown} region Internal: make arrays with `from`, `zeros` or `wrap`. */
+  constructor(region) {
+    if (!(region instanceof Region)) throw invalid("make GPU arrays with from(), zeros() or wrap(), not with new");
+    this.#region = region;
+    /**
+     * The shape and the element type, for `console.log`, which shows only an object's own properties.
+     * @readonly
+     */
+    this.description = region.description;
+    markOriginal(this);
+  }
+}
 
 /** The private state of a GPU array. */
 export class Region {
   /** @param {any} value  */
   static of(value) {
-    return regions.get(value) ?? regions.get(original(value));
-  }
-
-  /** @type {(array: object, region: unknown) => void} */
-  static attach(array, region) {
-    if (!(region instanceof Region)) throw invalid("make GPU arrays with from(), zeros() or wrap(), not with new");
-    regions.set(array, region);
-    markOriginal(array);
+    return regionIn(value) ?? regionIn(original(value));
   }
 
   /** How many arrays of programs have been destroyed, so that a program need not look at all its own before each run. */
@@ -195,9 +206,8 @@ export class Region {
 
   /** The core goes row after row. */
   #asArguments() {
-    const handle = {};
-    regions.set(handle, this.goesByColumns && this.bufferId !== 0 ? this.view(swapped(this)) : this);
-    return new Arguments(this.device, [handle]);
+    const region = this.goesByColumns && this.bufferId !== 0 ? this.view(swapped(this)) : this;
+    return new Arguments(this.device, [new Handle(region)]);
   }
 
   destroy() {

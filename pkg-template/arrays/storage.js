@@ -35,6 +35,7 @@ function checkBuffer(buffer) {
 export class Storage {
   #isShared = false;
   #isDestroyed = false;
+  #isWatched = false;
 
   /**
    * @param {GPUDevice} device
@@ -44,7 +45,13 @@ export class Storage {
     this.device = device;
     this.id = id;
     this.buffer = /** @type {GPUBuffer} */ (contextOf(device).gpuBuffer(id));
-    forgotten.register(this, { device, id }, this);
+  }
+
+  /** Has the garbage collector free it. That costs time, so it is not asked for an array that a scope will free. */
+  watch() {
+    if (this.#isWatched || this.#isDestroyed) return;
+    this.#isWatched = true;
+    forgotten.register(this, { device: this.device, id: this.id }, this);
   }
 
   /**
@@ -72,6 +79,7 @@ export class Storage {
     const storage = known.get(buffer)?.deref() ?? new Storage(device, context.borrow(buffer));
     if (storage.device !== device)
       throw invalid("buffer belongs to a different GPUDevice: it cannot be shared across devices");
+    storage.watch();
     storage.share();
     return storage;
   }
@@ -94,7 +102,7 @@ export class Storage {
 
   destroy() {
     this.#isDestroyed = true;
-    forgotten.unregister(this);
+    if (this.#isWatched) forgotten.unregister(this);
     liveContextOf(this.device)?.release(this.id, true);
   }
 }

@@ -3,7 +3,7 @@
 import { CLASS_OF_RANK, inNewShape, ownRegion, viewOf } from "../arrays/handles.js";
 import { refuseMisuse } from "../arrays/misuse.js";
 import { readItem, readNested } from "../arrays/nested.js";
-import { Region } from "../arrays/region.js";
+import { Handle } from "../arrays/region.js";
 import { indexed, parseIndices } from "../arrays/slices.js";
 import { broadcast, flipped, permuted, reshaped, shapeFilling, swapped, windowed } from "../arrays/views.js";
 import { during, invalid, summary } from "../errors.js";
@@ -21,21 +21,11 @@ const asOne = (/** @type {unknown[]} */ args) => (args.length > 1 ? args : args[
  * An array in GPU memory, with one to eight axes. At one, two and three it is a `GpuVector`, a `GpuMatrix` and a `GpuBatch`.
  * @template {HostArray} [T=Float32Array]
  */
-export class GpuArray {
+export class GpuArray extends Handle {
   static name = "GpuArray";
 
   static {
     CLASS_OF_RANK[0] = GpuArray;
-  }
-
-  /** @param {unknown} region Internal: make arrays with `from`, `zeros` or `wrap`. */
-  constructor(region) {
-    Region.attach(this, region);
-    /**
-     * The shape and the element type, for `console.log`, which shows only an object's own properties.
-     * @readonly
-     */
-    this.description = ownRegion(this).description;
   }
 
   /** The size of each axis. */

@@ -1,7 +1,7 @@
 // Quantised weights on the GPU.
 
 import { ownRegion, withDevice } from "../arrays/handles.js";
-import { Region } from "../arrays/region.js";
+import { Handle } from "../arrays/region.js";
 import { checkCount, invalid } from "../errors.js";
 import { BLOCK_FORMATS } from "../generated/tables.js";
 import { countBlocks } from "../quantised/formats.js";
@@ -10,18 +10,8 @@ import { allocateRows, writeRows } from "../quantised/regroup.js";
 /** @import { QuantizedFormat } from "../quantised/formats.js" */
 
 /** Read-only weights of 4 to 8 bits each in GPU memory, for `nn.linear` and `nn.gather`. */
-export class QuantizedMatrix {
+export class QuantizedMatrix extends Handle {
   static name = "QuantizedMatrix";
-
-  /** @param {unknown} region Internal: make one with `from`. */
-  constructor(region) {
-    Region.attach(this, region);
-    /**
-     * The shape and the format, for `console.log`.
-     * @readonly
-     */
-    this.description = ownRegion(this).description;
-  }
 
   /**
    * Copies row after row of GGUF blocks to the GPU, at once: `from([device,] bytes, rows, cols, format)`.

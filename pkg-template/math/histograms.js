@@ -3,6 +3,7 @@
 import { Region } from "../arrays/region.js";
 import { MAX_SIZE, shown } from "../arrays/shapes.js";
 import { checkCount, during, invalid, summary } from "../errors.js";
+import { isPlainObject } from "../realms.js";
 import { checkSameShape, composed, flagOf, operand, operandOrData, withOwnResults } from "./composing.js";
 import { compute, optionsOf } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
@@ -29,7 +30,7 @@ function tally(ids, length, weights, out) {
  * @type {T.Bincount}
  */
 export const bincount = (/** @type {unknown} */ x, /** @type {any} */ given) => {
-  if (given?.length !== undefined) {
+  if (isPlainObject(given) && given.length !== undefined) {
     return during("bincount", () => {
       const { length, weights, out } = optionsOf(given, "length", "weights", "out");
       checkCount("length", length, MAX_SIZE);

@@ -58,9 +58,10 @@ export function scope(fn) {
  */
 export function leaveScope(made, returned) {
   for (const region of made) {
-    if (region.belongsToProgram || region.isKept) continue;
-    if (returned?.has(region)) noteNewArray(region);
-    else if (!giveToProgram(region)) region.destroy();
+    const outlivesScopes = region.belongsToProgram || region.isKept;
+    if (!outlivesScopes && returned?.has(region)) noteNewArray(region);
+    else if (outlivesScopes || giveToProgram(region)) region.storage.watch();
+    else region.destroy();
   }
 }
 

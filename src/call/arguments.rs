@@ -7,9 +7,9 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::Buffers;
-use crate::array::{Dtype, Tensor, View};
+use crate::array::{shape, Dtype, Tensor, View};
 use crate::error::{Code, Error, Result};
-use crate::gpu::{Buffer, message_of};
+use crate::gpu::{Gpu, Buffer, message_of};
 
 #[wasm_bindgen]
 extern "C" {
@@ -149,9 +149,11 @@ impl<'a> Arguments<'a> {
         self.records().any(|(class, _)| class == f64::from(wanted as u8))
     }
 
-    /// Gives JavaScript a new row-major array. It owns that from now on, and frees it if the call fails.
-    pub fn hand_over(self, buffer: &Rc<Buffer>, dtype: Dtype, shape: &[u32]) {
+    /// Allocates a row-major array. JavaScript owns that from now on, and frees it if the call fails.
+    pub fn new_result(self, gpu: &Rc<Gpu>, shape: &[u32], dtype: Dtype) -> Result<Rc<Buffer>> {
+        let buffer = gpu.allocate(shape::count(shape) * dtype.bytes())?;
         self.values.add_result(self.buffers.add(buffer.clone()), dtype as u32, shape);
+        Ok(buffer)
     }
 
     /// Past the last argument, it is absent.

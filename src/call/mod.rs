@@ -19,6 +19,7 @@ mod limits;
 mod operands;
 pub mod outcome;
 mod overlap;
+mod pattern;
 mod plan;
 mod read;
 mod results;
@@ -37,7 +38,9 @@ pub use self::limits::{MAX_ELEMENTS, check_binding, check_number, check_size};
 pub use self::operands::LEAVES;
 pub use self::operands::Operands;
 pub use self::overlap::Overlap;
+pub use self::pattern::Pattern;
 pub use self::plan::Planned;
+pub use self::results::Made;
 pub use self::shape::{Classes, Dimensions, Shape, Size, Sizes, Switch};
 pub use self::value::{Array, Need, Value};
 pub use self::words::Word;
@@ -65,6 +68,7 @@ pub struct Call<'a> {
     pub sizes: Sizes,
     /// One for each parameter that has been read.
     pub values: Vec<Value>,
+    pub made: Vec<Made>,
     pub work: Work<'a>,
 }
 
@@ -72,7 +76,7 @@ impl<'a> Call<'a> {
     /// `dtype` holds unless the export's first argument is an array that may have several types.
     pub fn new(gpu: &'a Rc<Gpu>, export: &'static Export, dtype: Dtype, args: Arguments<'a>) -> Self {
         let values = Vec::with_capacity(export.params().len());
-        Self { export, args, dtype, sizes: Sizes::default(), values, work: Work::new(gpu) }
+        Self { export, args, dtype, sizes: Sizes::default(), values, made: Vec::new(), work: Work::new(gpu) }
     }
 
     pub fn params(&self) -> impl Iterator<Item = (&'static Param, &Value)> {

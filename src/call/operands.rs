@@ -108,11 +108,14 @@ impl Operands {
                     Hole::Array(at) => expression.push_array(&self.arrays[at].tensor),
                     Hole::Number(re, im) => {
                         check_number(re, scalar).and(check_number(im.unwrap_or(0.0), scalar))?;
-                        expression.push_parameter(re, im);
+                        match im {
+                            Some(im) => expression.push_complex(re, im),
+                            None => expression.push_hole(detail as usize, re),
+                        }
                     }
                 },
                 (NUMBER, _) => check_number(detail, scalar).map(|()| expression.push_constant(detail))?,
-                (IMAGINARY_UNIT, _) => expression.push_parameter(0.0, Some(1.0)),
+                (IMAGINARY_UNIT, _) => expression.push_complex(0.0, 1.0),
                 (NAME, _) => expression.recall(detail as usize),
                 _ => expression
                     .apply(code - LEAVES.len())

@@ -6,6 +6,13 @@ use crate::array::{Dtype, Tensor, View};
 use crate::error::{Code, Error, Result};
 use crate::gpu::Gpu;
 
+/// A result that a call has allocated, with the id of its buffer.
+pub struct Made {
+    pub buffer: u32,
+    pub shape: Vec<u32>,
+    pub dtype: Dtype,
+}
+
 /// Refuses a result that no array can hold.
 fn check_result(gpu: &Gpu, shape: &[u32], dtype: Dtype) -> Result {
     let (count, shown) = (shape::count(shape), || shape::shown(shape));
@@ -30,8 +37,8 @@ impl Call<'_> {
         }
         for value in &mut self.values {
             let Value::Wanted { shape, dtype, need } = value else { continue };
-            let buffer = gpu.allocate(shape::count(shape) * dtype.bytes())?;
-            self.args.hand_over(&buffer, *dtype, shape);
+            let buffer = self.args.new_result(gpu, shape, *dtype)?;
+            self.made.push(Made { buffer: buffer.id, shape: shape.clone(), dtype: *dtype });
             if gpu.is_recording() && shape::count(shape) > 0 {
                 let message = "the array was made inside record, and has no values until the program has run";
                 gpu.spoil(&buffer, Error::new(Code::NotComputed, message));

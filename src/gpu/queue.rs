@@ -64,27 +64,30 @@ impl Work<'_> {
         self.gpu.queue_run(Rc::new(self.plan), self.transfers, self.readbacks, timed)
     }
 
-    /// For a call that returns no promise. Its caller has nothing to wait for before using a buffer of their own, or
-    /// one that they have taken, so work on such a buffer cannot wait for a pipeline either.
     pub fn queue_unawaited(self) -> Result {
-        let (gpu, plan) = (self.gpu, Rc::new(self.plan));
-        if plan.is_empty() {
-            return Ok(());
-        }
-        gpu.queue_run(plan.clone(), self.transfers, Vec::new(), false)?;
-        for buffer in plan.uses.iter().map(|used| &used.buffer) {
-            buffer.last_hidden_use.set(buffer.last_use.get());
-            if buffer.is_shared() {
-                gpu.owed.set(buffer.last_use.get());
-            }
-        }
-        Ok(())
+        self.gpu.queue_unawaited(&Rc::new(self.plan), self.transfers)
     }
 }
 
 impl Gpu {
     pub(super) fn is_open(&self, number: u64) -> bool {
         self.open_submit.borrow().number == number
+    }
+
+    /// For a call that returns no promise. Its caller has nothing to wait for before using a buffer of their own, or
+    /// one that they have taken, so work on such a buffer cannot wait for a pipeline either.
+    pub fn queue_unawaited(self: &Rc<Self>, plan: &Rc<Plan>, transfers: Vec<Pooled>) -> Result {
+        if plan.is_empty() {
+            return Ok(());
+        }
+        self.queue_run(plan.clone(), transfers, Vec::new(), false)?;
+        for buffer in plan.uses.iter().map(|used| &used.buffer) {
+            buffer.last_hidden_use.set(buffer.last_use.get());
+            if buffer.is_shared() {
+                self.owed.set(buffer.last_use.get());
+            }
+        }
+        Ok(())
     }
 
     /// Queues a plan that needs no data from the host and returns none, so that it can run any number of times.

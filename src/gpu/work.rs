@@ -11,7 +11,7 @@ use super::buffer::LARGE;
 use super::trail::Flow;
 use super::verdict::Explain;
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
-use super::{Binding, Buffer, Gpu, Pipeline, Pooled};
+use super::{Buffer, Gpu, Inputs, Pipeline, Pooled};
 use crate::error::{Error, Result};
 use crate::tuning::Tuning;
 
@@ -36,6 +36,7 @@ pub(super) struct Dispatch {
     pub pipeline: Rc<Pipeline>,
     pub bind_group: wgpu::BindGroup,
     pub params: Vec<u32>,
+    pub inputs: Rc<Inputs>,
     pub grid: (u32, u32),
     pub cost: u64,
     /// For a kernel that gives a verdict on its data.
@@ -141,7 +142,7 @@ impl Plan {
     }
 
     /// The buffer or pipeline that could not be created, if that is why the plan cannot run.
-    pub(super) fn failed_creation(&self) -> Option<Error> {
+    pub fn failed_creation(&self) -> Option<Error> {
         let buffers = self.uses.iter().map(|used| &used.buffer.creation);
         let pipelines = self.dispatches.iter().map(|dispatch| &dispatch.pipeline.creation);
         buffers.chain(pipelines).find_map(|creation| creation.check().err())
@@ -249,7 +250,7 @@ impl<'a> Work<'a> {
     pub fn dispatch(
         &mut self,
         pipeline: &Rc<Pipeline>,
-        bindings: &[Binding],
+        inputs: &Rc<Inputs>,
         mut params: Vec<u32>,
         groups: u32,
         group_cost: u64,
@@ -266,7 +267,8 @@ impl<'a> Work<'a> {
             params[..2].copy_from_slice(&[first, first + count]);
             self.plan.dispatches.push(Rc::new(Dispatch {
                 pipeline: pipeline.clone(),
-                bind_group: self.gpu.bind_group(pipeline, bindings),
+                bind_group: self.gpu.bind_group(pipeline, &inputs.bindings),
+                inputs: inputs.clone(),
                 params: if first + count < groups { params.clone() } else { std::mem::take(&mut params) },
                 grid: (count.div_ceil(height), height),
                 cost: u64::from(count.max(FEWEST_CORES)) * group_cost,

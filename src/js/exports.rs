@@ -55,18 +55,24 @@ pub fn entry(mut place: usize) -> Option<Entry> {
 impl Context {
     /// Returns the call's result, or a promise of it; `undefined` stands for an empty object.
     pub fn call(&self, id: usize, values: &Values, numbers: &[f64]) -> Result<JsValue> {
-        let key = Key::new(id, Arguments { values, numbers, buffers: &self.buffers });
-        let known = self.repeats.borrow().find(&key).filter(|_| !self.gpu.is_recording());
-        if let Some(plan) = known {
-            return self.follow(&plan);
-        }
         let Some(entry) = entry(id / PRECISIONS.len()) else { fail!("no such export") };
-        self.call_afresh(&key, entry, PRECISIONS[id % PRECISIONS.len()])
+        let is_primitive = matches!(entry.1, Edge::Primitive(_));
+        let key = Key::new(id, Arguments { values, numbers, buffers: &self.buffers }, is_primitive);
+        let known = self.repeats.borrow().find(&key).filter(|_| !self.gpu.is_recording());
+        match known {
+            Some(known) if !is_primitive => self.follow(&known.plan),
+            // A failure may be that of an earlier call's buffer, which this one does not use.
+            Some(known) if known.plan.failed_creation().is_none() => {
+                let plan = Rc::new(known.reused_for(&self.gpu, key)?);
+                self.gpu.queue_unawaited(&plan, Vec::new()).map(|()| JsValue::UNDEFINED)
+            }
+            _ => self.call_afresh(key, entry, PRECISIONS[id % PRECISIONS.len()]),
+        }
     }
 }
 
 impl Context {
-    fn call_afresh(&self, key: &Key, (export, edge): Entry, dtype: Dtype) -> Result<JsValue> {
+    fn call_afresh(&self, key: Key, (export, edge): Entry, dtype: Dtype) -> Result<JsValue> {
         let mut call = Call::new(&self.gpu, export, dtype, key.args);
         #[cfg(feature = "development")]
         call.work.status.clone_from(&self.status.borrow());
@@ -78,20 +84,21 @@ impl Context {
             }
             Edge::Operation | Edge::Primitive(_) => call.read_all()?,
         }
-        if let Edge::Primitive(_) = edge {
-            if !call.has_nothing_to_make() {
-                let work = call.plan()?.work;
-                self.gpu.record(&work.plan).unwrap_or_else(|| work.queue_unawaited())?;
-            }
+        let is_primitive = matches!(edge, Edge::Primitive(_));
+        if is_primitive && call.has_nothing_to_make() {
             return Ok(JsValue::UNDEFINED);
         }
+        let results = std::mem::take(&mut call.made);
         let Planned { work, sinks } = call.plan()?;
         if work.needs_host() && !self.gpu.is_rehearsing() {
             return Ok(outcome::of(&self.gpu, work.queue(true)?, sinks));
         }
         let plan = Rc::new(work.plan);
         if !self.gpu.is_recording() {
-            self.repeats.borrow_mut().keep(key, &plan);
+            self.repeats.borrow_mut().keep(key, &plan, results);
+            if is_primitive {
+                return self.gpu.queue_unawaited(&plan, Vec::new()).map(|()| JsValue::UNDEFINED);
+            }
         }
         self.follow(&plan)
     }

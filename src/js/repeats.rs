@@ -1,58 +1,86 @@
 //! Keeps the plans of recent calls. Loops make the same calls again and again, and a call on GPU
 //! operands is wholly decided by its numbers, so a repeat can skip the checking and planning.
+//!
+//! A loop of primitives has new arrays each time, and often new numbers in `${…}`. So their key leaves those out, and
+//! a repeat puts them into a copy of the plan.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use crate::call::{Arguments, Class};
-use crate::gpu::{Buffer, Plan};
+use crate::array::Dtype;
+use crate::call::{Arguments, Class, Made, Pattern, check_number};
+use crate::error::Result;
+use crate::gpu::{Buffer, Gpu, Hole, Plan};
 
 const SLOTS: usize = 256;
 
-struct Entry {
+pub struct Entry {
     id: usize,
     numbers: Vec<f64>,
-    plan: Rc<Plan>,
+    pub plan: Rc<Plan>,
+    /// For a primitive: the ids of its operands' buffers and then of its results', and those results.
+    buffers: Vec<u32>,
+    results: Vec<Made>,
 }
 
 /// A call's hash picks one slot, and its plan replaces whatever was there.
 #[derive(Default)]
-pub struct Repeats(Vec<Option<Entry>>);
+pub struct Repeats(Vec<Option<Rc<Entry>>>);
 
 /// A call, as far as it decides its plan.
 pub struct Key<'a> {
     id: usize,
     pub args: Arguments<'a>,
+    pattern: Pattern<'a>,
     slot: usize,
 }
 
 impl<'a> Key<'a> {
-    pub fn new(id: usize, args: Arguments<'a>) -> Self {
+    pub fn new(id: usize, args: Arguments<'a>, is_primitive: bool) -> Self {
+        let whole = || Pattern { numbers: Cow::Borrowed(args.numbers), ..Pattern::default() };
+        let pattern = if is_primitive { args.pattern() } else { whole() };
         let mut hash = id as u64;
-        for number in args.numbers {
+        for number in pattern.numbers.iter() {
             hash = (hash.rotate_left(23) ^ number.to_bits().rotate_left(32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         }
-        Self { id, args, slot: (hash >> 48) as usize % SLOTS }
+        Self { id, args, pattern, slot: (hash >> 48) as usize % SLOTS }
+    }
+}
+
+impl Entry {
+    /// Makes a primitive's results, and gives the plan that fills them.
+    pub fn reused_for(&self, gpu: &Rc<Gpu>, key: Key) -> Result<Plan> {
+        let Pattern { mut buffers, holes, .. } = key.pattern;
+        let dtype = |hole: &Hole| if hole.is_double { Dtype::F64 } else { Dtype::F32 };
+        for hole in self.plan.holes() {
+            check_number(holes[hole.place], dtype(hole))?;
+        }
+        for Made { shape, dtype, .. } in &self.results {
+            buffers.push(key.args.new_result(gpu, shape, *dtype)?);
+        }
+        Ok(gpu.reuse(&self.plan, &self.buffers, &buffers, &|hole| dtype(hole).encode(holes[hole.place], 0.0)))
     }
 }
 
 impl Repeats {
-    pub fn find(&self, key: &Key) -> Option<Rc<Plan>> {
-        let entry = self.0.get(key.slot)?.as_ref()?;
+    pub fn find(&self, key: &Key) -> Option<Rc<Entry>> {
+        let (entry, numbers) = (self.0.get(key.slot)?.as_ref()?, &key.pattern.numbers);
         // As bits, since -0 differs from 0, and NaN must equal itself.
-        let same_bits = || entry.numbers.iter().zip(key.args.numbers).all(|(a, b)| a.to_bits() == b.to_bits());
-        (entry.id == key.id && entry.numbers.len() == key.args.numbers.len() && same_bits()).then(|| entry.plan.clone())
+        let same_bits = || entry.numbers.iter().zip(numbers.iter()).all(|(a, b)| a.to_bits() == b.to_bits());
+        (entry.id == key.id && entry.numbers.len() == numbers.len() && same_bits()).then(|| entry.clone())
     }
 
     pub fn forget_users_of(&mut self, buffer: &Buffer) {
         self.0.iter_mut().for_each(|slot| _ = slot.take_if(|entry| entry.plan.uses(buffer)));
     }
 
-    pub fn keep(&mut self, key: &Key, plan: &Rc<Plan>) {
-        if plan.is_worth_keeping() && !key.args.includes(Class::Host) {
+    pub fn keep(&mut self, Key { id, args, pattern, slot }: Key, plan: &Rc<Plan>, results: Vec<Made>) {
+        if plan.is_worth_keeping() && !args.includes(Class::Host) {
             self.0.resize_with(SLOTS, || None);
-            let mut numbers = self.0[key.slot].take().map(|old| old.numbers).unwrap_or_default();
-            key.args.numbers.clone_into(&mut numbers);
-            self.0[key.slot] = Some(Entry { id: key.id, numbers, plan: plan.clone() });
+            let operands = pattern.buffers.iter().map(|buffer| buffer.id);
+            let buffers = operands.chain(results.iter().map(|made| made.buffer)).collect();
+            let numbers = pattern.numbers.into_owned();
+            self.0[slot] = Some(Rc::new(Entry { id, numbers, plan: plan.clone(), buffers, results }));
         }
     }
 }

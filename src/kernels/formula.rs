@@ -19,6 +19,8 @@ pub enum Input {
     Row,
     Column,
     Scalar(Factor),
+    /// A real number that a repeat of the call may change: the place of its `${…}`, its type and its bits.
+    Hole(usize, Dtype, [u32; 4]),
     Read(Operand),
 }
 

@@ -131,3 +131,25 @@ test("a failure spoils the result and all that follows from it, through any leng
   // Its memory is good again for the next array.
   for (let at = 0; at < 40; at++) await holds(twice(good), [2, 4]);
 });
+
+test("a repeated call uses its own arrays and numbers, and is still checked", async () => {
+  await init();
+  for (const Class of [Float32Array, Float64Array]) {
+    const [a, b, c] = [1, 10, 100].map((unit) => array(Class.of(unit, 2 * unit)));
+    const call = (x, y, rate, flips) => expr`(${flips} ? -1 : 1) * (${x} * ${rate} - ${y})`;
+    const total = (x, rate) => expr.sum`${x} * ${rate}`;
+    const found = [call(a, b, 2, false), call(c, a, 3, true), call(b, b, 0.5, false), call(b, c, -1, false)];
+    for (const [at, first] of [-8, -299, -5, -110].entries()) await holds(found[at], [first, 2 * first]);
+    await Promise.all([holds(total(a, 2), [6]), holds(total(b, 3), [90])]);
+    // The same shapes, but now the output is in the way of the input.
+    const shift = (from, to) => expr.into(to.subarray(1))`${from.subarray(0, 4999)}`;
+    const [long, other] = [0, 1].map(() => array(Class.from({ length: 5000 }, (_, at) => at)));
+    shift(long, other);
+    shift(long, long);
+    await holds(long, await other.read());
+
+    if (Class === Float32Array) throws(() => call(a, b, 1e39, false), "1e+39 is past the end of Float32Array");
+    b.destroy();
+    throws(() => call(a, b, 2, false), "has been destroyed", "DESTROYED");
+  }
+});

@@ -6,7 +6,7 @@ use super::module::Module;
 use super::slot::{Name, Slot, folds_of, push_padded};
 use super::{Launch, bindings};
 use crate::error::Result;
-use crate::gpu::{Binding, Explain, MAX_PARAMS, Pipeline, Work, Writes};
+use crate::gpu::{Binding, Explain, Hole, Inputs, MAX_PARAMS, Pipeline, Work, Writes};
 use crate::kernels::status;
 
 /// Inputs may be single matrices, which the whole batch then shares. Outputs may not.
@@ -25,7 +25,7 @@ const GRID_PARAMS: usize = 4;
 #[derive(Clone)]
 pub struct Bound {
     pipeline: Rc<Pipeline>,
-    bindings: Vec<Binding>,
+    inputs: Rc<Inputs>,
     params: Vec<u32>,
     /// How often a batch repeats the workgroups.
     repeats: u32,
@@ -46,7 +46,7 @@ impl Bound {
             fail!(TooLarge, "{all_groups} workgroups is too large for this device");
         };
         self.params[GRID_PARAMS - 1] = groups as u32;
-        work.dispatch(&self.pipeline, &self.bindings, self.params, all_groups, group_cost, self.explain.as_ref())
+        work.dispatch(&self.pipeline, &self.inputs, self.params, all_groups, group_cost, self.explain.as_ref())
     }
 }
 
@@ -96,7 +96,7 @@ impl Launch<'_> {
 
         let verdicts = self.explain.as_ref().map(|_| work.gpu.verdict_binding());
         let (bindings, cells) = bindings::assign(&mut slots, verdicts, &work.gpu.limits)?;
-        let params = self.pack_params(&slots, &bindings)?;
+        let (params, holes) = self.pack_params(&slots, &bindings)?;
         let module = Module { launch: self, slots: &slots, bindings: &bindings, cells: &cells };
         let is_generated = self.generated().is_some();
         let pipeline = work.gpu.pipeline(module.key(), &bindings, is_generated, &|| module.describe())?;
@@ -114,7 +114,7 @@ impl Launch<'_> {
         }
         Ok(Some(Bound {
             pipeline,
-            bindings,
+            inputs: Rc::new(Inputs { bindings, holes }),
             params,
             repeats: if teamed { 1 } else { count },
             explain: self.explain.clone(),
@@ -122,12 +122,13 @@ impl Launch<'_> {
     }
 
     /// In the order of the struct `Params` that module.rs writes.
-    fn pack_params(&self, slots: &[Slot], bindings: &[Binding]) -> Result<Vec<u32>> {
+    fn pack_params(&self, slots: &[Slot], bindings: &[Binding]) -> Result<(Vec<u32>, Vec<Hole>)> {
         let mut params = Vec::with_capacity(64);
         // These are filled in for each dispatch.
         params.extend([0; GRID_PARAMS]);
         push_padded(&mut params, &mut self.params.iter().map(|(_, value)| *value));
         push_padded(&mut params, &mut folds_of(slots).iter().map(|fold| fold.period));
+        let holes = self.holes.iter().map(|hole| Hole { word: params.len() + hole.word, ..*hole }).collect();
         params.extend(self.known.iter().flat_map(|(.., bits)| bits));
         for slot in slots {
             slot.push_params(bindings, &mut params);
@@ -139,6 +140,6 @@ impl Launch<'_> {
             "{} operands is too many for one kernel: they need {bytes} bytes of parameters, and it has {MAX_PARAMS}",
             slots.len() + self.known.len()
         );
-        Ok(params)
+        Ok((params, holes))
     }
 }

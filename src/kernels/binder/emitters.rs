@@ -33,7 +33,7 @@ fn emit(formula: &Formula) -> String {
         Some(Input::Held) => "held[0]".into(),
         Some(Input::Row) => "i".into(),
         Some(Input::Column) => "j".into(),
-        Some(Input::Scalar(_)) => format!("load_{name}(0u, 0u)"),
+        Some(Input::Scalar(_) | Input::Hole(..)) => format!("load_{name}(0u, 0u)"),
         Some(Input::Read(_)) | None => format!("load_{name}(i, j)"),
     });
     let mut text = format!("fn emit(i: u32, j: u32, value: Value) {{\n  let result = {result};\n");
@@ -48,7 +48,7 @@ fn emit_pack(formula: &Formula, pack: u32) -> String {
     // All loads come before any store, so that the GPU can wait for them together.
     for (name, input) in arguments(formula) {
         _ = match input {
-            Some(Input::Scalar(_)) => writeln!(text, "  let {name} = load_{name}(0u, 0u);"),
+            Some(Input::Scalar(_) | Input::Hole(..)) => writeln!(text, "  let {name} = load_{name}(0u, 0u);"),
             Some(Input::Read(_)) | None => writeln!(text, "  let {name} = load_pack_{name}(i, j, gap);"),
             _ => Ok(()),
         };
@@ -59,7 +59,7 @@ fn emit_pack(formula: &Formula, pack: u32) -> String {
             Some(Input::Held) => format!("held[{k}]"),
             Some(Input::Row) => "i".into(),
             Some(Input::Column) => format!("j + {k}u * gap"),
-            Some(Input::Scalar(_)) => name.to_string(),
+            Some(Input::Scalar(_) | Input::Hole(..)) => name.to_string(),
             Some(Input::Read(_)) | None => format!("{name}[{k}]"),
         });
         _ = writeln!(text, "  let result{k} = {result};");

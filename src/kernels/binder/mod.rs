@@ -26,7 +26,7 @@ pub use self::types::operation_cost;
 use super::formula::{Code, Input, Writer};
 use super::{Factor, Formula};
 use crate::array::{Band, Dtype, Storage, View};
-use crate::gpu::Explain;
+use crate::gpu::{Hole, Explain};
 use crate::shaders::{self, Source};
 
 #[derive(Clone, Copy)]
@@ -54,6 +54,8 @@ pub struct Launch<'a> {
     params: Vec<(&'static str, u32)>,
     /// The scalars whose values go with the parameters.
     known: Vec<(Name, Dtype, [u32; 4])>,
+    /// Those of them that come straight from the call. Their words are counted from the first of `known`.
+    holes: Vec<Hole>,
     slots: Vec<Slot<'a>>,
     /// With the type of the values that the kernel gives it.
     formula: Option<(&'a Formula, Dtype)>,
@@ -77,6 +79,7 @@ impl<'a> Launch<'a> {
             constants: Vec::with_capacity(16),
             params: Vec::with_capacity(16),
             known: Vec::new(),
+            holes: Vec::new(),
             slots: Vec::with_capacity(6),
             formula: None,
             computed: None,
@@ -235,6 +238,10 @@ impl<'a> Launch<'a> {
         for (at, input) in formula.inputs.iter().enumerate() {
             match input {
                 Input::Scalar(factor) => _ = self.bind_scalar(name(at), factor),
+                &Input::Hole(place, dtype, bits) => {
+                    self.holes.push(Hole { place, word: bits.len() * self.known.len(), is_double: dtype.is_double() });
+                    self.known.push((name(at), dtype, bits));
+                }
                 Input::Read(operand) => _ = self.bind_operand(name(at), operand, (true, false), adjacent),
                 Input::Value | Input::Held | Input::Row | Input::Column => {}
             }

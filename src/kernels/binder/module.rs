@@ -37,7 +37,7 @@ impl Module<'_> {
                 Input::Value => 0,
                 Input::Row => 1,
                 Input::Column => 2,
-                Input::Scalar(_) => 3,
+                Input::Scalar(_) | Input::Hole(..) => 3,
                 Input::Read(_) => 4,
                 Input::Held => 5,
             }));

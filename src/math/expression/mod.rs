@@ -12,6 +12,7 @@ pub use self::wgsl::sources;
 use crate::array::{Dtype, Tensor};
 use crate::error::Result;
 use crate::kernels::Factor;
+use crate::kernels::formula::Input;
 
 #[derive(Clone)]
 enum Content {
@@ -19,7 +20,7 @@ enum Content {
     /// The element's index along an axis.
     Index(usize),
     /// A number that may differ next time, and so is a parameter of the shader.
-    Parameter(Factor),
+    Parameter(Input),
     /// One that is part of the shader.
     Constant(f64),
     /// A place in `OPERATIONS`, and the places of as many nodes as that takes.
@@ -94,10 +95,14 @@ impl Expression {
         self.push(Content::Index(axis), false);
     }
 
-    /// It is complex if `im` is given.
-    pub fn push_parameter(&mut self, re: f64, im: Option<f64>) {
-        let dtype = if im.is_some() { self.scalar } else { self.scalar.real() };
-        self.push(Content::Parameter(Factor::Known(dtype, dtype.encode(re, im.unwrap_or(0.0)))), im.is_some());
+    /// The real number in the `${…}` at this place.
+    pub fn push_hole(&mut self, place: usize, number: f64) {
+        let dtype = self.scalar.real();
+        self.push(Content::Parameter(Input::Hole(place, dtype, dtype.encode(number, 0.0))), false);
+    }
+
+    pub fn push_complex(&mut self, re: f64, im: f64) {
+        self.push(Content::Parameter(Input::Scalar(Factor::Known(self.scalar, self.scalar.encode(re, im)))), true);
     }
 
     pub fn push_constant(&mut self, number: f64) {

@@ -6,7 +6,7 @@ use super::{Content, Expression};
 use crate::array::{Dtype, Tensor, View, for_elements, for_lines, regroup, shape};
 use crate::error::Result;
 use crate::gpu::{MAX_PARAMS, Work};
-use crate::kernels::formula::{read, scalar};
+use crate::kernels::formula::read;
 use crate::kernels::map::{Map, copy, copy_elements};
 use crate::kernels::reduce::{Computed, Terms};
 use crate::kernels::{Formula, status};
@@ -200,8 +200,8 @@ impl Expression {
                     let [low, high, ..] = self.scalar.real().encode(*number, 0.0);
                     [CONSTANT, low, high, 0]
                 }
-                Content::Parameter(factor) => {
-                    inputs.push(scalar(factor));
+                Content::Parameter(input) => {
+                    inputs.push(input.clone());
                     [ARGUMENT, self.dtype_of(at) as u32, 0, 0]
                 }
                 Content::Array(_) | Content::Index(_) => {
