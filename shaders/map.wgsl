@@ -18,9 +18,10 @@ fn run(group: u32, thread: u32) {
   let j = place * select(1u, PACK, ADJACENT);
   let gap = select(packs, 1u, ADJACENT);
 
-  if (spans_region(i, j, j + (PACK - 1u) * gap)) {
+  // Where a short pack goes element by element, its neighbours wait for it. So if it can, it goes as a whole one does.
+  if (spans_region(i, j, select(j + (PACK - 1u) * gap, j, RAGGED))) {
     emit_pack(i, j, gap, Values());
-  } else if (PACK > 1u) {
+  } else if (PACK > 1u && !RAGGED) {
     for (var k = 0u; k < PACK; k++) {
       if (in_region(i, j + k * gap)) { emit(i, j + k * gap, Value()); }
     }

@@ -105,8 +105,12 @@ export async function open() {
         return found;
       };
       const found = await sample();
+      const { waits = 1 } = task;
       const inTurn = async (/** @type {number} */ count) => {
-        for (let i = 0; i < count; i++) (await call()).destroy();
+        for (let done = 0; done < count; done += waits) {
+          const results = await Promise.all(Array.from({ length: Math.min(waits, count - done) }, call));
+          for (const result of results) result.destroy();
+        }
       };
       const seconds = await (task.waits
         ? measureBatches(inTurn, () => finish(device), settle)

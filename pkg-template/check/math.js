@@ -62,6 +62,7 @@ const IN_BOTH_PRECISIONS = {
     for (let at = 1; at < sums.length; at++) sums[at] += sums[at - 1];
     return sums;
   }),
+  sort: alongRows("sort", (row) => row.toSorted((a, b) => a - b)),
   argsort: alongRows("argsort", (row) => [...row.keys()].sort((i, j) => row[i] - row[j])),
   segmentSum(stage, type) {
     const [[values], count] = [fractions(1, 999), 3];

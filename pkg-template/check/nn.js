@@ -239,7 +239,7 @@ const CASES = [
   ["gemm: linear", WEIGHTS, linear(33)],
   ["select: topK", "f32", topK],
   ["gather", `${WEIGHTS} f16 Q4_1 Q5_0 Q5_1 Q4_K Q5_K Q6_K f64 u32`, gather],
-  ["scatter", "f32 f64 bf16 u32", scatter],
+  ["scatter", "f32 f64 bf16 u32", scatter, { "scatter.tally": 0 }],
   ["rotary", "f32 bf16", rotary],
   ["attention", "f32 bf16", attention, { "attention.pieces": 1 }],
   ["attention of a prompt", "f32", attention, { "attention.queries": 16 }],

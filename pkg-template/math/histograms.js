@@ -1,12 +1,13 @@
 // Counts how often values occur.
 
+import { dtypeOfClass } from "../arrays/dtypes.js";
 import { Region } from "../arrays/region.js";
 import { MAX_SIZE, shown } from "../arrays/shapes.js";
 import { checkCount, during, invalid, summary } from "../errors.js";
 import { isPlainObject } from "../realms.js";
 import { checkSameShape, composed, flagOf, operand, operandOrData, withOwnResults } from "./composing.js";
 import { compute, optionsOf } from "./compute.js";
-import { anyExpr as expr, exprAs } from "./expr.js";
+import { anyExpr as expr, exprAs, expressionOf } from "./expr.js";
 import { inTwoSteps } from "./later.js";
 import { summed } from "./promotion.js";
 import { reduce } from "./reductions.js";
@@ -68,13 +69,15 @@ function evenEdges(x, count, range) {
     range ??
     (x.size > 0 ? [expr.min`isFinite(${x}) ? ${x} : Infinity`, expr.max`isFinite(${x}) ? ${x} : -Infinity`] : [0, 1]);
   // As in NumPy, a range that is one number is widened by ½ each way, and without any numbers it is from 0 to 1.
-  const edges = exprAs(Float64Array, [count + 1], x.device)`
+  /** @type {(text: TemplateStringsArray, ...holes: unknown[]) => AnyArray} */
+  const precisely = (text, ...holes) =>
+    compute("evaluate", [expressionOf(text, holes), [count + 1], dtypeOfClass(summed(x)).code, true], x.device);
+  return precisely`
     const margin = ${lowest} == ${highest} ? 0.5 : 0;
     const first = ${lowest} <= ${highest} ? ${lowest} - margin : 0;
     const last = ${lowest} <= ${highest} ? ${highest} + margin : 1;
     const step = isFinite(last - first) ? (last - first) / ${count} : last / ${count} - first / ${count};
     col == ${count} ? last : min(first + col * step, last)`;
-  return summed(x) === Float64Array ? edges : exprAs(summed(x))`${edges}`;
 }
 
 /** @type {(x: AnyArray, bins: unknown) => AnyArray} */

@@ -55,6 +55,9 @@ fn from_order_key(key: vec2u, sign: u32) -> Real {
   return bitcast<f32>(select(magnitude_bits(from_rank(key.y + 1u)) | (sign << 31u), 0x7fc00000u, key.y == 0xffffffffu));
 }
 
+// An f32 near the number, which is good only for a guess.
+fn roughly(a: Real) -> f32 { return a; }
+
 // WGSL refuses a constant that is not finite, so it passes through a variable.
 fn from_bits(constant: u32) -> f32 {
   var bits = constant;

@@ -35,6 +35,11 @@ fn order_key(a: Real) -> vec2u {
 }
 fn sign_bit(a: Real) -> u32 { return a.y >> 31u; }
 fn reversed(a: Real) -> Real { return real_neg(a); }
+fn roughly(a: Real) -> f32 {
+  // The exponents' biases differ by 896, and those of normal f32 run from 1 to 254.
+  let high = clamp(a.y & ~SIGN, 897u << 20u, 1150u << 20u) - (896u << 20u);
+  return bitcast<f32>((a.y & SIGN) | (high << 3u) | (a.x >> 29u));
+}
 fn from_order_key(key: vec2u, sign: u32) -> Real {
   let centred = key ^ vec2u(0u, SIGN);
   return select(select(centred, negate_wide(centred) | vec2u(0u, SIGN), sign == 1u), REAL_NAN, key.y == 0xffffffffu);

@@ -1,13 +1,10 @@
-// What the launches of the merge sort share. An item is a key of one word or two, then a tag that
-// goes with it. Items with equal keys keep their order.
+// What the launches of the merge sort share. Another file says which item `is_before` which. Equal ones keep their order.
 
 const TILE = THREADS * EACH;
 
 // EACH is odd, so that neighbouring threads' items lie in different banks of this.
 var<workgroup> tile: array<Scalar, TILE>;
 var<private> own: array<Scalar, EACH>;
-
-fn is_before(a: Scalar, b: Scalar) -> bool { return (a.x < b.x) | (LONG_KEYS & (a.x == b.x) & (a.y < b.y)); }
 
 // Fills `own` with the items that follow the first `skipped` when two sorted runs of the tile are merged.
 fn merge_runs(first: u32, middle: u32, end: u32, skipped: u32) {

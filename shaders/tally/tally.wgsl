@@ -15,7 +15,8 @@ fn add_word(is_own: bool, at: u32, word: u32) -> u32 {
 
 fn include(is_own: bool, cell: u32, words: vec3u) {
   if (FINDS_UNITS) {
-    if (is_own) { atomicMax(&own_totals[cell], words.x); } else { raise_totals(0u, cell, words.x); }
+    // Looking costs less than raising, which is seldom needed.
+    if (is_own) { atomicMax(&own_totals[cell], words.x); } else if (load_totals(0u, cell) < words.x) { raise_totals(0u, cell, words.x); }
     return;
   }
   // Whoever makes a word overflow carries that into the next.

@@ -7,9 +7,9 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::Buffers;
-use crate::array::{shape, Dtype, Tensor, View};
+use crate::array::{Dtype, Tensor, View, shape};
 use crate::error::{Code, Error, Result};
-use crate::gpu::{Gpu, Buffer, message_of};
+use crate::gpu::{Buffer, Gpu, message_of};
 
 #[wasm_bindgen]
 extern "C" {

@@ -62,7 +62,7 @@ fn cholesky_step(work: &mut Work, [a, order, status]: &[Value; 3]) -> Result {
 }
 
 fn sort_and_accumulate(work: &mut Work, [x, out]: &[Value; 2]) -> Result {
-    sorting::sort(work, x.view(), false, out.view())?;
+    sorting::sort(work, x.view(), out.view())?;
     scan(work, out.view(), false, out.view())
 }
 

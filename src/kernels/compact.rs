@@ -34,6 +34,6 @@ pub fn compact(work: &mut Work, x: &View, mask: &View, out: &View, count: &View)
             .run(work, pieces.into(), u64::from(piece) * 256)
     };
     pass(true, [&nothing, &nothing, &nothing, &counts])?;
-    let [x, out] = [x, out].map(|view| if view.dtype.is_narrow() { view.clone() } else { view.as_words() });
+    let [x, out] = [x, out].map(|view| if x.dtype.is_narrow() { view.clone() } else { view.as_words() });
     pass(false, [&x, &counts, &out, count])
 }

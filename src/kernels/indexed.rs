@@ -4,7 +4,7 @@ use super::binder::Launch;
 use super::formula::{Input, read};
 use super::indices::Bounds;
 use super::map::map;
-use super::sort::{Ties, sort};
+use super::sort::{Items, sort};
 use super::tally;
 use crate::array::{Dtype, View};
 use crate::error::Result;
@@ -90,7 +90,7 @@ pub fn scatter(work: &mut Work, x: &View, indices: &View, bounds: Bounds, table:
     if indices.rows > 1 {
         let keys = View::scratch(work, Dtype::U32x2, (1, indices.rows), indices.batch.count)?;
         map(work, Dtype::F32, INDEX_KEY.writing([read(&order), Input::Column], [&keys]))?;
-        order = sort(work, keys, Ties::AsGiven)?;
+        order = sort(work, keys, Items::Tagged)?;
     }
     let levels = if accumulate { x.rows.max(1).ilog2() / BLOCK_BITS } else { 0 };
     let sums = if levels > 0 { sum_blocks(work, x, &order, levels, table)? } else { x.block(0, 0, 0, 0) };

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::formulas::moves::SAME;
 use crate::shaders::{BAND, MAP, Source};
+use crate::tuning::Choice;
 
 /// In f32 operations for an element. A formula that costs more gets one element to a thread; see `Map::of_cost`.
 pub const MOST_COST_IN_PACKS: u32 = 400;
@@ -60,8 +61,12 @@ impl Map {
             let down = view.row_stride != 0 && view.col_stride != 0 && !view.runs_along_rows();
             rows > 1 && (down || view.structure.mirror != (false, false))
         };
-        let stack = if formula.operands().any(|operand| crosses(&operand.view)) { 8 } else { 1 };
-        let adjacent = pack == 1 || stack > 1 || formula.output().view.is_packed(pack);
+        let adjacent = pack == 1 || formula.output().view.is_packed(pack);
+        // Stores that are not wide waste memory's transactions too, so they settle for half of that.
+        let stack = match formula.operands().any(|operand| crosses(&operand.view)) {
+            true => work.tuning.choose(Choice::MapStack, if adjacent { 8 } else { 4 }),
+            false => 1,
+        };
         let packs = u64::from(rows.next_multiple_of(stack)) * u64::from(cols.div_ceil(pack));
         let threads = work.tuning.threads;
         // For the watchdog: a formula has about one product for each operand past its second.
@@ -79,6 +84,7 @@ impl Map {
             .constant("THREADS", threads)
             .constant("STACK", stack)
             .flag("ADJACENT", adjacent)
+            .ragged(!adjacent && !masked && !formula.is_indexed())
             .region((rows, cols), band)
             .with_hidden_zero()
             .masked(masked)

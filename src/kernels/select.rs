@@ -4,7 +4,7 @@
 use super::binder::Launch;
 use super::formula::{Input, read};
 use super::map::map;
-use super::sort::{Ties, sort};
+use super::sort::{Items, sort};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
@@ -21,7 +21,7 @@ const QUICKLY_SORTED: u32 = 1024;
 /// The first `kept` keys of each row, in order; see `descending_key`. `x` has f32 numbers, or such keys in scratch memory, which are overwritten.
 pub fn largest(work: &mut Work, x: &View, kept: u32) -> Result<View> {
     let ((rows, cols), count, is_keyed) = (x.shape(), x.batch.count, x.dtype == Dtype::U32x2);
-    let first = |work: &mut Work, keys| Ok(sort(work, keys, Ties::ByTag)?.column_range(0..kept));
+    let first = |work: &mut Work, keys| Ok(sort(work, keys, Items::TaggedForTies)?.column_range(0..kept));
     let gains_little = cols / LEAST_GAIN < kept;
     if is_keyed && (gains_little || cols <= QUICKLY_SORTED) {
         return first(work, x.clone());

@@ -5,28 +5,37 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::binder::Launch;
 use crate::shaders::Source;
-use crate::shaders::sort::{MERGE, MERGING, SPLITS, TILES};
+use crate::shaders::sort::{BARE, MERGE, MERGING, SPLITS, TAGGED, TILES};
 
 const GROUP_COST: u64 = 1 << 20;
+/// A thread's share of workgroup memory. It takes one item fewer than fit, since their number must be odd.
+const BYTES_EACH: u32 = 64;
 
-/// The order of items with equal keys.
-#[derive(PartialEq)]
-pub enum Ties {
-    AsGiven,
-    ByTag,
+/// What is sorted: scratch memory of one, two or four words for each item.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Items {
+    /// See shaders/sort/tagged.wgsl. Those with equal keys keep their order, or else go by their tags.
+    Tagged,
+    TaggedForTies,
+    /// See shaders/sort/bare.wgsl.
+    Integers,
+    KeysOfFloats,
 }
 
-/// `items` is scratch memory of `U32x2` or `U32x4`; see shaders/sort/merging.wgsl. It is overwritten.
-pub fn sort(work: &mut Work, items: View, ties: Ties) -> Result<View> {
+/// `items` is overwritten.
+pub fn sort(work: &mut Work, items: View, kind: Items) -> Result<View> {
     let (dtype, (rows, cols), count) = (items.dtype, items.shape(), items.batch.count);
     // A tile must fit the 16 KiB of workgroup memory that every device has.
-    let (threads, each) = (work.tuning.threads, if dtype == Dtype::U32x4 { 3 } else { 7 });
+    let (threads, each) = (work.tuning.threads, BYTES_EACH / dtype.bytes() as u32 - 1);
+    let (order, has_long_keys) = match kind {
+        Items::Tagged => (&TAGGED, dtype == Dtype::U32x4),
+        Items::TaggedForTies => (&TAGGED, true),
+        Items::Integers | Items::KeysOfFloats => (&BARE, dtype == Dtype::U32x2),
+    };
     let launch = |variant, kernel: &'static Source, run| {
-        let mut launch = Launch::new(variant, dtype, 1, &[&MERGING, kernel]);
-        // A tag that breaks ties is the second word of a key.
-        let has_long_keys = dtype == Dtype::U32x4 || ties == Ties::ByTag;
+        let mut launch = Launch::new(variant, dtype, 1, &[order, &MERGING, kernel]);
         launch.constant("THREADS", threads).constant("EACH", each).flag("LONG_KEYS", has_long_keys);
-        launch.param("rows", rows).param("cols", cols).param("run", run);
+        launch.flag("OF_FLOATS", kind == Items::KeysOfFloats).param("rows", rows).param("cols", cols).param("run", run);
         launch
     };
     let lanes = cols.div_ceil(each).min(threads).next_power_of_two();

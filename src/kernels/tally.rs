@@ -82,6 +82,9 @@ pub fn add_rows(work: &mut Work, x: &View, indices: &View, bounds: Bounds, table
         _ => (1, const { &[&tally::U32] }),
     };
     let tally = Tally { x, indices, bounds, sources, headroom: x.rows.max(1).ilog2() + 1 };
+    if let Some(cells) = table.flattened().filter(|_| scalar == Dtype::U32) {
+        return tally.run(work, Some(&x.absent(Dtype::U32)), words, &cells);
+    }
     let mut zeros = |words: u32| {
         let view = View::scratch(work, Dtype::U32, (1, table.len() as u32 * words), table.batch.count)?;
         fill(work, &view, &Factor::real(Dtype::U32, 0.0)).map(|()| view)

@@ -7,20 +7,35 @@ use crate::error::{Code, Error, Result};
 use crate::gpu::Work;
 use crate::kernels::formula::{Input, integer, read};
 use crate::kernels::map::{Map, map};
-use crate::kernels::sort::{self, Ties};
+use crate::kernels::sort::{self, Items};
+use crate::shaders::formulas::moves::SAME;
 use crate::shaders::formulas::{keys, search};
 
-/// Gives the elements in ascending order with NaN last, or else where each of those was. Equal ones keep their order.
-pub fn sort(work: &mut Work, x: &View, wants_positions: bool, out: &View) -> Result {
+/// Gives the elements in ascending order, with NaN last. Equal ones keep their order.
+pub fn sort(work: &mut Work, x: &View, out: &View) -> Result {
     let scalar = x.dtype.computed();
-    let (dtype, item, value, position) = match scalar.is_double() {
-        true => (Dtype::U32x4, &keys::LONG_ITEM, &keys::LONG_ITEM_VALUE, &keys::LONG_ITEM_POSITION),
-        false => (Dtype::U32x2, &keys::SHORT_ITEM, &keys::SHORT_ITEM_VALUE, &keys::SHORT_ITEM_POSITION),
+    let (dtype, kind, key, value) = match scalar {
+        Dtype::F64 => (Dtype::U32x2, Items::KeysOfFloats, &keys::LONG_KEY, &keys::LONG_KEY_VALUE),
+        Dtype::F32 => (Dtype::U32, Items::KeysOfFloats, &keys::SHORT_KEY, &keys::SHORT_KEY_VALUE),
+        _ => (Dtype::U32, Items::Integers, &SAME, &SAME),
+    };
+    let items = View::scratch(work, dtype, x.shape(), out.batch.count)?;
+    map(work, scalar, key.writing([read(x)], [&items]))?;
+    let sorted = sort::sort(work, items, kind)?;
+    map(work, scalar, value.writing([read(&sorted)], [out]))
+}
+
+/// Gives where each element of that order was.
+pub fn positions(work: &mut Work, x: &View, out: &View) -> Result {
+    let scalar = x.dtype.computed();
+    let (dtype, item, position) = match scalar.is_double() {
+        true => (Dtype::U32x4, &keys::LONG_ITEM, &keys::LONG_ITEM_POSITION),
+        false => (Dtype::U32x2, &keys::SHORT_ITEM, &keys::SHORT_ITEM_POSITION),
     };
     let items = View::scratch(work, dtype, x.shape(), out.batch.count)?;
     map(work, scalar, item.writing([read(x), Input::Column], [&items]))?;
-    let sorted = sort::sort(work, items, Ties::AsGiven)?;
-    map(work, scalar, (if wants_positions { position } else { value }).writing([read(&sorted)], [out]))
+    let sorted = sort::sort(work, items, Items::Tagged)?;
+    map(work, scalar, position.writing([read(&sorted)], [out]))
 }
 
 /// For each of the values, how many elements of the row `sorted` come before it. If `is_right`, so do those that equal it.

@@ -37,8 +37,9 @@ fn sort_rule(work: &Work, [x, axis, wants_positions, out]: &mut [Value; 4]) -> R
     let (own, shape) = (x.tensor().dtype(), x.shape());
     let cuts = along(axis.axis().unwrap_or(shape.len() - 1));
     check_ordered(own)?;
-    // Each element is sorted together with its position.
-    check_size(work.gpu, "the working copy of x", shape::count(&shape).saturating_mul(2 * own.compared().bytes()))?;
+    // A position is sorted together with its element.
+    let bytes_each = own.compared().bytes() * if wants_positions.is_set() { 2 } else { 1 };
+    check_size(work.gpu, "the working copy of x", shape::count(&shape).saturating_mul(bytes_each))?;
     x.loaded_as(own.compared()).cut(cuts);
     let (dtype, needed) =
         if wants_positions.is_set() { (Dtype::U32, Dtype::U32) } else { (own.moved(), own.compared()) };
@@ -82,7 +83,7 @@ pub static PRIMITIVES: &[Primitive] = &[
         [operand("x"), AXIS, flag("wantsPositions"), OUT.in_place()],
         |work, [x, _, wants_positions, out]| {
             let [x, out] = &as_rows([x, out]);
-            sorting::sort(work, x, wants_positions.is_set(), out)
+            if wants_positions.is_set() { sorting::positions(work, x, out) } else { sorting::sort(work, x, out) }
         },
         sort_rule
     )

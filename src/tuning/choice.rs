@@ -59,6 +59,8 @@ choices! {
     LinalgLoads = "linalg.loads", [];
     /// 0 keeps small matrices out of workgroup memory.
     LinalgStaged = "linalg.staged", [];
+    /// The rows that neighbouring threads of a map go down, if an operand runs that way.
+    MapStack = "map.stack", [];
     /// 0 reads a row again where it could be held in registers.
     ReduceHeld = "reduce.held", [0];
     ReduceLanes = "reduce.lanes", [];

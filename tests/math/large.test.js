@@ -2,7 +2,7 @@
 // numbers are small integers, so a plain loop gives the exact answers.
 
 import { test } from "node:test";
-import { init } from "ferroblas";
+import { BFloat16Array, HalfArray, init } from "ferroblas";
 import * as math from "ferroblas/math";
 import { force } from "../../dist/internals.js";
 import { holds, rejects, same } from "../support/expect.js";
@@ -230,4 +230,35 @@ test("running products stay in range wherever a plain loop's do", async () => {
     cumprod(arange(1, 19)),
     Array.from({ length: 18 }, (_, n) => Array.from({ length: n + 1 }, (_, k) => k + 1).reduce((a, b) => a * b)),
   );
+});
+
+test("filter takes every format of storage", async () => {
+  await init();
+  for (const dtype of [BFloat16Array, HalfArray, Int16Array, Uint8Array, Int32Array, Uint32Array]) {
+    const x = math.astype(array([3, 0, 5, 7, 0]), dtype);
+    same(await (await filter(x, x)).toArray(), [3, 5, 7], dtype.name);
+  }
+});
+
+test("searchsorted is right where even spacing misleads it, and sort keeps the order of zeros across tiles", async () => {
+  await init();
+  for (const Class of [Float32Array, Float64Array]) {
+    const values = Class.of(-Infinity, -3e38, -1, -0, 1e-40, 0.5, 1, 2, 7, 3e38, Infinity);
+    for (const table of [
+      [1],
+      [1, 1],
+      [0, 1, 1, 1, 2, 1e30],
+      [-Infinity, 0, 2, Infinity],
+      [-3e38, 1, 3e38],
+      [0, 1, 2, NaN],
+    ]) {
+      const sorted = Class.from(table);
+      for (const side of ["left", "right"]) {
+        const before = (value) => sorted.filter((one) => (side === "left" ? one < value : one <= value)).length;
+        await holds(math.searchsorted(array(sorted), array(values), { side }), Uint32Array.from(values, before));
+      }
+    }
+    const x = integers(Class, 20_001, 5).map((pick) => [-1, -0, 0, Number.MIN_VALUE, -0][pick]);
+    await holds(math.sort(array(x)), Class.from([...x].sort((a, b) => a - b)));
+  }
 });

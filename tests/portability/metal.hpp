@@ -88,7 +88,7 @@ uint atomic_load_explicit(const atomic_uint*, memory_order);
 void atomic_store_explicit(atomic_uint*, uint, memory_order);
 uint atomic_exchange_explicit(atomic_uint*, uint, memory_order);
 #define ATOMIC(name) uint atomic_fetch_##name##_explicit(atomic_uint*, uint, memory_order);
-ATOMIC(and) ATOMIC(or) ATOMIC(max)
+ATOMIC(add) ATOMIC(and) ATOMIC(or) ATOMIC(max)
 
 }  // namespace metal
 

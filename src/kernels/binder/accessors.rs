@@ -82,9 +82,13 @@ fn each(pack: u32, item: &dyn Fn(usize) -> String) -> Vec<String> {
 
 impl Bodies {
     /// With packs that go element by element.
-    fn new(name: &str, pack: u32, load: String, store: String) -> Self {
-        let loads = each(pack, &|k| format!("load_{name}(i, j + {k}u * gap)")).join(", ");
-        let store_pack = each(pack, &|k| format!("store_{name}(i, j + {k}u * gap, values[{k}]);")).join(" ");
+    fn new(name: &str, slot: &Slot, pack: u32, load: String, store: String) -> Self {
+        let column = |k: usize| match format!("j + {k}u * gap") {
+            column if slot.is_ragged => format!("select({column}, j, params.cols <= {column})"),
+            column => column,
+        };
+        let loads = each(pack, &|k| format!("load_{name}(i, {})", column(k))).join(", ");
+        let store_pack = each(pack, &|k| format!("store_{name}(i, {}, values[{k}]);", column(k))).join(" ");
         Self { load, store, load_pack: format!("return Pack_{name}({loads});"), store_pack }
     }
 
@@ -142,12 +146,12 @@ fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
             true => (String::new(), format!("return Element_{name}();")),
             false => (index_function(name, slot), format!("return index_{name}(i, j);")),
         };
-        return index + &Bodies::new(name, pack, element, String::new()).declare(name, slot, pack, false);
+        return index + &Bodies::new(name, slot, pack, element, String::new()).declare(name, slot, pack, false);
     };
     let (special, wide) = (slot.view.structure.is_special(), slot.packing == Packing::Wide);
     if dtype.has_blocks() {
         let loading = |count| block_load(name, slot, (binding, cell), count);
-        let mut bodies = Bodies::new(name, pack, loading(1), String::new());
+        let mut bodies = Bodies::new(name, slot, pack, loading(1), String::new());
         if wide {
             bodies.load_pack = loading(pack);
         }
@@ -158,7 +162,7 @@ fn of_view(name: &str, slot: &Slot, pack: u32) -> String {
         false => value,
     };
     let (load, store) = element_bodies(name, dtype, (binding, cell), &|function, value| through(function, 0, value));
-    let mut bodies = Bodies::new(name, pack, load, store);
+    let mut bodies = Bodies::new(name, slot, pack, load, store);
     let returning = |item: &dyn Fn(usize) -> String| format!("return Pack_{name}({});", each(pack, item).join(", "));
     if wide {
         let words = Words { binding, cell, count: pack * dtype.bytes() as u32 / 4 };
@@ -192,7 +196,7 @@ pub fn of(parts: &[Slot], pack: u32) -> String {
         }
         body + &format!("{{ {call}_{name}_0(i, j{rest}); }}")
     };
-    let mut bodies = Bodies::new(name, pack, choose("return load", ""), choose("store", ", value"));
+    let mut bodies = Bodies::new(name, &parts[0], pack, choose("return load", ""), choose("store", ", value"));
     if joint.whole_packs {
         (bodies.load_pack, bodies.store_pack) =
             (choose("return load_pack", ", gap"), choose("store_pack", ", gap, values"));

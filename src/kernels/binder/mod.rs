@@ -26,7 +26,7 @@ pub use self::types::operation_cost;
 use super::formula::{Code, Input, Writer};
 use super::{Factor, Formula};
 use crate::array::{Band, Dtype, Storage, View};
-use crate::gpu::{Hole, Explain};
+use crate::gpu::{Explain, Hole};
 use crate::shaders::{self, Source};
 
 #[derive(Clone, Copy)]
@@ -65,6 +65,7 @@ pub struct Launch<'a> {
     masked: bool,
     teamed: bool,
     is_lean: bool,
+    is_ragged: bool,
     has_band: bool,
 }
 
@@ -87,6 +88,7 @@ impl<'a> Launch<'a> {
             masked: false,
             teamed: false,
             is_lean: false,
+            is_ragged: false,
             has_band: false,
         };
         launch.include(types::arithmetic(scalar)).include(&[&shaders::GRID]).include(sources).constant("PACK", pack);
@@ -186,6 +188,13 @@ impl<'a> Launch<'a> {
         self.bind_inputs(formula, Name::Ingredient, true)
     }
 
+    /// Lets the packs of the operands that are bound after this reach past `params.cols`. The pack's first element then stands
+    /// in for those that are not there, so it may be loaded and stored twice. None of the operands may be `adjacent`.
+    pub fn ragged(&mut self, is_ragged: bool) -> &mut Self {
+        self.is_ragged = is_ragged;
+        self.flag("RAGGED", is_ragged)
+    }
+
     /// Gives the kernel the parameter that `opaque` in shaders/expressions/f32.wgsl needs. The compiler cannot know that it
     /// is zero.
     pub fn with_hidden_zero(&mut self) -> &mut Self {
@@ -214,7 +223,8 @@ impl<'a> Launch<'a> {
             Storage::Blocks { scale, decode, .. } => _ = self.include(&[decode.0.source, scale.0.source]),
             Storage::Words | Storage::Internal => {}
         }
-        self.slots.push(Slot::new(name, view, (reads, writes), self.pack, adjacent));
+        self.slots
+            .push(Slot { is_ragged: self.is_ragged, ..Slot::new(name, view, (reads, writes), self.pack, adjacent) });
         self
     }
 

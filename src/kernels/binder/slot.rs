@@ -80,6 +80,8 @@ pub struct Slot<'a> {
     pub reads: bool,
     pub writes: bool,
     pub packing: Packing,
+    /// See `Launch::ragged`.
+    pub is_ragged: bool,
     /// The widest cell that suits it.
     pub cell: Cell,
     /// Its binding and that binding's cell. An empty view has none, for a binding cannot be empty.
@@ -105,7 +107,7 @@ impl<'a> Slot<'a> {
             64 => Cell::Pair,
             _ => Cell::Quad,
         };
-        Self { name, joint: None, view, reads, writes, packing, cell, place: None }
+        Self { name, joint: None, view, reads, writes, packing, is_ragged: false, cell, place: None }
     }
 
     /// Whether it has a second parameter, for its structure and its place in a stack.

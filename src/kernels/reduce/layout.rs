@@ -58,6 +58,8 @@ const LOADS_PER_ROUND: u32 = 4;
 const ROUNDS_NOT_WORTH_CUTTING: u32 = 8;
 /// A row is cut so that no piece has more rounds than this. Short running sums lose less to rounding.
 const MOST_ROUNDS: u32 = 64;
+/// From this length on, a column that is read an element at a time repays twice the loads in flight.
+const LONG_COLUMN: u32 = 4096;
 /// Computed terms may have loops of their own, so a thread's rounds may not cost more than this for one load of each.
 const MOST_COST_OF_ROUNDS: u32 = 1 << 16;
 
@@ -89,7 +91,7 @@ impl Layout {
 impl Workload {
     /// The workgroups that one matrix needs, for the batch to fill the GPU.
     fn enough_groups(&self, tuning: &Tuning) -> u32 {
-        let wants_fewer = !self.along || self.stored.format().bits == 8;
+        let wants_fewer = !self.along || self.cost > 0 || self.stored.format().bits == 8;
         let groups = if wants_fewer { tuning.profile.reduce_groups_fewer } else { tuning.profile.reduce_groups };
         groups.div_ceil(self.batch_count)
     }
@@ -111,6 +113,7 @@ impl Workload {
         ) {
             (true, _) => 1,
             (_, true) => 2,
+            _ if !self.along && self.pack == 1 && !self.has_b && self.length >= LONG_COLUMN => 8,
             _ => 4,
         };
         tuning.choose(Choice::ReduceUnroll, preferred)
@@ -155,7 +158,12 @@ impl Workload {
         let packs = self.rows.div_ceil(self.pack);
         // 32 lanes are enough for whole memory transactions, and leave the most threads to share a long row.
         // Short rows have no work for so many, so those threads become more lanes.
-        let sharing = power_of_two_within(self.length / self.loads_each(tuning), tuning.threads);
+        let mut sharing = self.length / self.loads_each(tuning);
+        if self.pack == 1 {
+            // Narrow loads need longer runs, so the threads share a row only as far as that helps to fill the GPU.
+            sharing = sharing.min(LOADS_PER_ROUND * self.enough_groups(tuning) * tuning.threads / packs.max(1));
+        }
+        let sharing = power_of_two_within(sharing, tuning.threads);
         let preferred = power_of_two_within(packs, 32.max(tuning.threads / sharing));
         let lanes = tuning.choose(Choice::ReduceLanes, preferred);
         // A band starts one term later in each row, so a workgroup's rows together reach further than one does.

@@ -63,7 +63,8 @@ fn converted(value: &str, from: Dtype, to: Dtype) -> String {
             let (re, im) = match from {
                 Dtype::C32 => (part(".x"), part(".y")),
                 Dtype::C64 => (part(".xy"), part(".zw")),
-                _ => (part(""), format!("{}()", to.real().format().wgsl)),
+                // naga writes invalid SPIR-V for a constant that has `vec2u()` in it.
+                _ => (part(""), format!("{}(0)", to.real().format().wgsl)),
             };
             return format!("{}({re}, {im})", to.format().wgsl);
         }
