@@ -195,21 +195,6 @@ const segmented = (count) => ({
 /** @type {(x: (index: number) => number) => Float32Array} */
 const allOf = (x) => new Float32Array(MANY).map((_, at) => x(at));
 
-/** @type {(waits: number) => Case} */
-const filtered = (waits) => ({
-  name: `filter of 10 million, keeping half, ${waits} at a time`,
-  ...BESIDE_TORCH,
-  waits,
-  // Only the start of the result is checked, since its length depends on the data.
-  operands: { x: f32(MANY), result: f32(0.4 * MANY) },
-  expected: (i, { x }) => allOf(x).filter((value) => value > 0)[i],
-  ferroblas(_, { x }) {
-    const mask = expr`${x} > 0`;
-    return filter(x, mask).finally(() => mask.destroy());
-  },
-  torch: "x[x > 0]",
-});
-
 /** @type {Case[]} */
 const STATISTICS = [
   ...[128, 2 ** 14].map(counted),
@@ -222,7 +207,19 @@ const STATISTICS = [
     ferroblas: (_, { x }) => quantile(x, 0.9),
     torch: "x.quantile(0.9)",
   },
-  ...[1, 16].map(filtered),
+  {
+    name: "filter of 10 million, keeping half",
+    ...BESIDE_TORCH,
+    waits: true,
+    // Only the start of the result is checked, since its length depends on the data.
+    operands: { x: f32(MANY), result: f32(0.4 * MANY) },
+    expected: (i, { x }) => allOf(x).filter((value) => value > 0)[i],
+    ferroblas(_, { x }) {
+      const mask = expr`${x} > 0`;
+      return filter(x, mask).finally(() => mask.destroy());
+    },
+    torch: "x[x > 0]",
+  },
 ];
 
 export const ARRAYS = [

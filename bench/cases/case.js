@@ -27,7 +27,7 @@
  * @property {string} output The operand that holds the result. One named "result" only describes what the calls return.
  * @property {(index: number, operands: Record<string, (index: number) => number>) => number} expected
  * @property {(device: GPUDevice, operands: any) => unknown} ferroblas
- * @property {number} [waits] If `ferroblas` gives a promise: how many calls are made before those are awaited.
+ * @property {boolean} [waits] Whether `ferroblas` gives a promise, which is awaited before the next call.
  * @property {(tf: any, operands: any) => any} [tfjs]
  * @property {(jax: any, operands: any) => any} [jax]
  * @property {Record<string, number>} [choices] Kernel choices to force.

@@ -116,10 +116,10 @@ export const PACKAGE = [
     targets: [{ most: 290 }],
     observe: () => downloadOf('export * from "ferroblas"; export * as all from "ferroblas/math";'),
   },
-  ...["check", "weights"].map((name) => ({
+  ...["check", "weights", "io"].map((name) => ({
     name: `What ferroblas/${name} adds to that`,
     unit: "KB",
     targets: [],
-    observe: () => downloadOf(`export * from "ferroblas/${name}";`, ["./library.js", "./index.js"]),
+    observe: () => downloadOf(`export * from "ferroblas/${name}";`, ["./library.js", "./index.js", "./math/*"]),
   })),
 ];

@@ -105,12 +105,8 @@ export async function open() {
         return found;
       };
       const found = await sample();
-      const { waits = 1 } = task;
       const inTurn = async (/** @type {number} */ count) => {
-        for (let done = 0; done < count; done += waits) {
-          const results = await Promise.all(Array.from({ length: Math.min(waits, count - done) }, call));
-          for (const result of results) result.destroy();
-        }
+        for (let i = 0; i < count; i++) (await call()).destroy();
       };
       const seconds = await (task.waits
         ? measureBatches(inTurn, () => finish(device), settle)

@@ -1,4 +1,4 @@
-// What both precisions of tally.wgsl share. A cell with a term that is not finite only counts which infinities it has met.
+// What both precisions of cells.wgsl share. A cell with a term that is not finite only counts which infinities it has met.
 
 const UNIT_OF_INFINITY = 0xffffffffu;
 

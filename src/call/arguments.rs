@@ -127,26 +127,33 @@ fn decode(class: f64, details: &[f64]) -> (Dtype, Content<'_>) {
 }
 
 impl<'a> Arguments<'a> {
-    /// The class and the details of each.
-    fn records(self) -> impl Iterator<Item = (f64, &'a [f64])> {
-        let mut rest = self.numbers;
-        std::iter::from_fn(move || {
-            let (&[class, count], after) = rest.split_first_chunk()?;
-            let details;
-            (details, rest) = after.split_at_checked(count as usize)?;
-            Some((class, details))
-        })
+    /// Where the numbers of the argument after the one that starts here do.
+    fn next_start(self, start: usize) -> usize {
+        start + 2 + self.numbers[start + 1] as usize
     }
 
-    fn all_from(self, first: usize) -> impl Iterator<Item = Argument<'a>> {
-        self.records().enumerate().skip(first).map(move |(at, (class, details))| {
-            let (dtype, content) = decode(class, details);
-            Argument { all: self, at, dtype, content }
-        })
+    fn start_of(self, at: usize) -> usize {
+        let (mut start, mut skipped) = (0, 0);
+        while skipped < at && start < self.numbers.len() {
+            (start, skipped) = (self.next_start(start), skipped + 1);
+        }
+        start
+    }
+
+    fn starting_at(self, start: usize, at: usize) -> Argument<'a> {
+        let (dtype, content) = match start < self.numbers.len() {
+            true => decode(self.numbers[start], &self.numbers[start + 2..self.next_start(start)]),
+            false => (Dtype::F32, Content::Absent),
+        };
+        Argument { all: self, at, dtype, content }
     }
 
     pub fn includes(self, wanted: Class) -> bool {
-        self.records().any(|(class, _)| class == f64::from(wanted as u8))
+        let mut start = 0;
+        while start < self.numbers.len() && self.numbers[start] != f64::from(wanted as u8) {
+            start = self.next_start(start);
+        }
+        start < self.numbers.len()
     }
 
     /// Allocates a row-major array. JavaScript owns that from now on, and frees it if the call fails.
@@ -158,7 +165,7 @@ impl<'a> Arguments<'a> {
 
     /// Past the last argument, it is absent.
     pub fn get(self, at: usize) -> Argument<'a> {
-        self.all_from(at).next().unwrap_or(Argument { all: self, at, dtype: Dtype::F32, content: Content::Absent })
+        self.starting_at(self.start_of(at), at)
     }
 }
 
@@ -192,7 +199,10 @@ impl<'a> Argument<'a> {
 
     /// The length of a `GpuVector`, if it is one.
     pub fn vector_length(&self) -> Option<u32> {
-        (self.rank() == 1).then(|| self.shape()[0])
+        match self.content {
+            Content::Array(Placed { axes: &[[length, _]], .. }) => Some(length as u32),
+            _ => (self.rank() == 1).then(|| self.shape()[0]),
+        }
     }
 
     /// The length of a host array, if it is one.
@@ -208,7 +218,14 @@ impl<'a> Argument<'a> {
     pub fn items(self) -> impl Iterator<Item = Self> {
         let (first, length) =
             if let Content::List { first, length } = self.content { (first, length) } else { (self.at, 1) };
-        self.all.all_from(first).take(length)
+        let mut start = self.all.start_of(first);
+        (first..first + length).map(move |at| {
+            let item = self.all.starting_at(start, at);
+            if at + 1 < first + length {
+                start = self.all.next_start(start);
+            }
+            item
+        })
     }
 
     /// For "received …".
@@ -233,11 +250,14 @@ impl<'a> Argument<'a> {
         let mut start = View::new(buffer, self.dtype, 0, 0);
         start.origin = origin;
         start.structure.bounds = self.dtype.has_blocks().then_some((0, start.buffer.used));
-        let axes = match is_flattened {
-            true => vec![(self.shape()[0], 1)],
-            false => axes.iter().map(|&[size, stride]| (size as u32, stride as i64)).collect(),
-        };
-        Ok(Tensor { start, axes })
+        if is_flattened {
+            return Ok(Tensor { start, axes: vec![(self.shape()[0], 1)] });
+        }
+        let mut tensor = Tensor { start, axes: Vec::with_capacity(axes.len()) };
+        for &[size, stride] in axes {
+            tensor.axes.push((size as u32, stride as i64));
+        }
+        Ok(tensor)
     }
 
     /// A `GpuVector` as one column, or a `GpuMatrix`.

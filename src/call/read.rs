@@ -15,8 +15,9 @@ impl Call<'_> {
     pub fn read_all(&mut self) -> Result {
         let params = self.export.params();
         for (at, param) in params.iter().enumerate() {
-            self.read_next(param, self.args.get(at))?;
-            if let (Kind::Scalar(range), Some(number)) = (param.kind, self.args.get(at).number()) {
+            let given = self.args.get(at);
+            self.read_next(param, given)?;
+            if let (Kind::Scalar(range), Some(number)) = (param.kind, given.number()) {
                 // A scalar that may be anything is stored as it is, and any other is computed with.
                 let stored = self.values[0].given().filter(|_| range == Range::Any);
                 let dtype = stored.map_or(param.dtype(self.dtype), |first| first.dtype);

@@ -12,20 +12,16 @@ pub struct Detour {
     pub output: Tensor,
 }
 
-fn stand_in_for(work: &mut Work, param: &Param, array: &Array) -> Result<Option<Tensor>> {
+fn stand_in_for(work: &mut Work, param: &Param, array: &Array) -> Result<Tensor> {
     let (tensor, Need { dtype, cuts }) = (&array.tensor, array.need);
-    let can_be_cut = cuts.is_none_or(|cuts| tensor.grouped(cuts).is_some());
-    if can_be_cut && tensor.dtype() == dtype && !array.is_in_the_way {
-        return Ok(None);
-    }
     if param.is_replaced() {
-        return Tensor::scratch(work, dtype, &tensor.shape()).map(Some);
+        return Tensor::scratch(work, dtype, &tensor.shape());
     }
     // What an input repeats is converted only once.
     let converted = if tensor.dtype() == dtype { tensor } else { &tensor.converted(work, dtype)? };
     match tensor.dtype() != dtype && cuts.is_none_or(|cuts| converted.grouped(cuts).is_some()) {
-        true => Ok(Some(converted.clone())),
-        false => converted.copied(work, dtype).map(Some),
+        true => Ok(converted.clone()),
+        false => converted.copied(work, dtype),
     }
 }
 
@@ -34,11 +30,15 @@ impl Call<'_> {
         let mut detours = Vec::new();
         for (param, value) in self.export.params().iter().zip(&mut self.values) {
             for array in value.arrays_mut() {
-                if let Some(stand_in) = stand_in_for(&mut self.work, param, array)? {
+                let Need { dtype, cuts } = array.need;
+                let mut view = cuts.and_then(|cuts| array.tensor.grouped(cuts));
+                if view.is_some() != cuts.is_some() || array.tensor.dtype() != dtype || array.is_in_the_way {
+                    let stand_in = stand_in_for(&mut self.work, param, array)?;
+                    view = cuts.and_then(|cuts| stand_in.grouped(cuts));
                     let output = std::mem::replace(&mut array.tensor, stand_in.clone());
                     detours.extend(param.is_written().then_some(Detour { stand_in, output }));
                 }
-                if let Some(view) = array.need.cuts.and_then(|cuts| array.tensor.grouped(cuts)) {
+                if let Some(view) = view {
                     array.view = self.args.buffers.as_tried(view);
                 }
             }

@@ -39,7 +39,8 @@ async fn run(gpu: &Rc<Gpu>, buffer: &Rc<Buffer>, kernel: &str) -> Result<Vec<u32
     let pipeline = gpu.pipeline(vec![0], &bindings, false, &|| ("test".into(), shader.clone()))?;
     let mut work = Work::new(gpu);
     work.touch(buffer, true, Writes::Part);
-    work.dispatch(&pipeline, &bindings, vec![0, 0, 10, 0], 1, 1, None)?;
+    let inputs = Rc::new(super::Inputs { bindings: bindings.into(), holes: Vec::new() });
+    work.dispatch(&pipeline, &inputs, vec![0, 0, 10, 0], 1, 1, None)?;
     work.read_back(buffer, 0, 16);
     let Queued::With(pending) = work.queue(false)? else { panic!("a readback has results") };
     let bytes = pending.results().await?.bytes[0].to_vec();

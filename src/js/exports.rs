@@ -58,16 +58,16 @@ impl Context {
         let Some(entry) = entry(id / PRECISIONS.len()) else { fail!("no such export") };
         let is_primitive = matches!(entry.1, Edge::Primitive(_));
         let key = Key::new(id, Arguments { values, numbers, buffers: &self.buffers }, is_primitive);
-        let known = self.repeats.borrow().find(&key).filter(|_| !self.gpu.is_recording());
-        match known {
-            Some(known) if !is_primitive => self.follow(&known.plan),
+        match self.repeats.borrow().find(&key).filter(|_| !self.gpu.is_recording()) {
+            Some(known) if !is_primitive => return self.follow(&known.plan),
             // A failure may be that of an earlier call's buffer, which this one does not use.
             Some(known) if known.plan.failed_creation().is_none() => {
                 let plan = Rc::new(known.reused_for(&self.gpu, key)?);
-                self.gpu.queue_unawaited(&plan, Vec::new()).map(|()| JsValue::UNDEFINED)
+                return self.gpu.queue_unawaited(&plan, Vec::new()).map(|()| JsValue::UNDEFINED);
             }
-            _ => self.call_afresh(key, entry, PRECISIONS[id % PRECISIONS.len()]),
+            _ => {}
         }
+        self.call_afresh(key, entry, PRECISIONS[id % PRECISIONS.len()])
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Entry {
 
 /// A call's hash picks one slot, and its plan replaces whatever was there.
 #[derive(Default)]
-pub struct Repeats(Vec<Option<Rc<Entry>>>);
+pub struct Repeats(Vec<Option<Entry>>);
 
 /// A call, as far as it decides its plan.
 pub struct Key<'a> {
@@ -63,11 +63,11 @@ impl Entry {
 }
 
 impl Repeats {
-    pub fn find(&self, key: &Key) -> Option<Rc<Entry>> {
+    pub fn find(&self, key: &Key) -> Option<&Entry> {
         let (entry, numbers) = (self.0.get(key.slot)?.as_ref()?, &key.pattern.numbers);
         // As bits, since -0 differs from 0, and NaN must equal itself.
         let same_bits = || entry.numbers.iter().zip(numbers.iter()).all(|(a, b)| a.to_bits() == b.to_bits());
-        (entry.id == key.id && entry.numbers.len() == numbers.len() && same_bits()).then(|| entry.clone())
+        (entry.id == key.id && entry.numbers.len() == numbers.len() && same_bits()).then_some(entry)
     }
 
     pub fn forget_users_of(&mut self, buffer: &Buffer) {
@@ -77,10 +77,18 @@ impl Repeats {
     pub fn keep(&mut self, Key { id, args, pattern, slot }: Key, plan: &Rc<Plan>, results: Vec<Made>) {
         if plan.is_worth_keeping() && !args.includes(Class::Host) {
             self.0.resize_with(SLOTS, || None);
-            let operands = pattern.buffers.iter().map(|buffer| buffer.id);
-            let buffers = operands.chain(results.iter().map(|made| made.buffer)).collect();
-            let numbers = pattern.numbers.into_owned();
-            self.0[slot] = Some(Rc::new(Entry { id, numbers, plan: plan.clone(), buffers, results }));
+            // The memory of the entry that it replaces serves again.
+            let (mut numbers, mut buffers) =
+                self.0[slot].take().map(|old| (old.numbers, old.buffers)).unwrap_or_default();
+            (*pattern.numbers).clone_into(&mut numbers);
+            buffers.clear();
+            for buffer in &pattern.buffers {
+                buffers.push(buffer.id);
+            }
+            for made in &results {
+                buffers.push(made.buffer);
+            }
+            self.0[slot] = Some(Entry { id, numbers, plan: plan.clone(), buffers, results });
         }
     }
 }

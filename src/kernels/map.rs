@@ -62,9 +62,9 @@ impl Map {
             rows > 1 && (down || view.structure.mirror != (false, false))
         };
         let adjacent = pack == 1 || formula.output().view.is_packed(pack);
-        // Stores that are not wide waste memory's transactions too, so they settle for half of that.
+        // Stores that are not wide waste memory's transactions too, so for those 2 rows are best.
         let stack = match formula.operands().any(|operand| crosses(&operand.view)) {
-            true => work.tuning.choose(Choice::MapStack, if adjacent { 8 } else { 4 }),
+            true => work.tuning.choose(Choice::MapStack, if adjacent { 8 } else { 2 }),
             false => 1,
         };
         let packs = u64::from(rows.next_multiple_of(stack)) * u64::from(cols.div_ceil(pack));

@@ -1,4 +1,4 @@
-//! Adds many short rows into a table with atomics on integers; see shaders/tally/tally.wgsl.
+//! Adds many short rows into a table with atomics on integers; see shaders/tally/cells.wgsl.
 
 use super::Factor;
 use super::binder::{Launch, operation_cost};
@@ -9,7 +9,7 @@ use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::formulas::sum::SUM_OF;
-use crate::shaders::tally::{self, FLOATS, TALLY, floats::WITH_TOTAL};
+use crate::shaders::tally::{self, CELLS, FLOATS, floats::WITH_TOTAL};
 use crate::shaders::{INDICES, Source};
 use crate::tuning::Choice;
 
@@ -48,7 +48,7 @@ impl Tally<'_> {
         let piece = (x.len() as u32).div_ceil(round * groups_wanted).clamp(1, MOST_ROUNDS) * round;
         // Adding its own totals to the others takes a workgroup as long as that many terms do.
         let has_own_totals = totals.len() <= u64::from(OWN_WORDS.min(piece));
-        Launch::new("tally", x.dtype.computed(), 1, &[&TALLY, &INDICES])
+        Launch::new("tally", x.dtype.computed(), 1, &[&CELLS, &INDICES])
             .include(self.sources)
             .reporting(Some(bounds.explain()))
             .constant("THREADS", threads)

@@ -128,7 +128,10 @@ impl Launch<'_> {
         params.extend([0; GRID_PARAMS]);
         push_padded(&mut params, &mut self.params.iter().map(|(_, value)| *value));
         push_padded(&mut params, &mut folds_of(slots).iter().map(|fold| fold.period));
-        let holes = self.holes.iter().map(|hole| Hole { word: params.len() + hole.word, ..*hole }).collect();
+        let mut holes = Vec::new();
+        for hole in &self.holes {
+            holes.push(Hole { word: params.len() + hole.word, ..*hole });
+        }
         params.extend(self.known.iter().flat_map(|(.., bits)| bits));
         for slot in slots {
             slot.push_params(bindings, &mut params);

@@ -146,7 +146,9 @@ impl<'a> Slot<'a> {
             let (curve, start) = (view.structure.curve, self.joint.map_or(0, |joint| joint.start));
             params.extend([curve.0 as u32, curve.1 as u32, view.structure.flags(), start]);
         }
-        push_padded(params, &mut view.folds().iter().map(|fold| fold.jump as u32));
+        if let folds @ [_, ..] = view.folds() {
+            push_padded(params, &mut folds.iter().map(|fold| fold.jump as u32));
+        }
     }
 }
 

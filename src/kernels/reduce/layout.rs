@@ -58,7 +58,6 @@ const LOADS_PER_ROUND: u32 = 4;
 const ROUNDS_NOT_WORTH_CUTTING: u32 = 8;
 /// A row is cut so that no piece has more rounds than this. Short running sums lose less to rounding.
 const MOST_ROUNDS: u32 = 64;
-/// From this length on, a column that is read an element at a time repays twice the loads in flight.
 const LONG_COLUMN: u32 = 4096;
 /// Computed terms may have loops of their own, so a thread's rounds may not cost more than this for one load of each.
 const MOST_COST_OF_ROUNDS: u32 = 1 << 16;
@@ -96,6 +95,11 @@ impl Workload {
         groups.div_ceil(self.batch_count)
     }
 
+    /// Whether long columns are read an element at a time. They repay more loads in flight, and more lanes side by side.
+    fn has_long_narrow_columns(&self) -> bool {
+        !self.along && self.pack == 1 && !self.emulated && !self.has_b && self.length >= LONG_COLUMN
+    }
+
     fn loads_each(&self, tuning: &Tuning) -> u32 {
         let profile = &tuning.profile;
         if self.emulated {
@@ -113,7 +117,7 @@ impl Workload {
         ) {
             (true, _) => 1,
             (_, true) => 2,
-            _ if !self.along && self.pack == 1 && !self.has_b && self.length >= LONG_COLUMN => 8,
+            _ if self.has_long_narrow_columns() => 8,
             _ => 4,
         };
         tuning.choose(Choice::ReduceUnroll, preferred)
@@ -164,7 +168,8 @@ impl Workload {
             sharing = sharing.min(LOADS_PER_ROUND * self.enough_groups(tuning) * tuning.threads / packs.max(1));
         }
         let sharing = power_of_two_within(sharing, tuning.threads);
-        let preferred = power_of_two_within(packs, 32.max(tuning.threads / sharing));
+        let fewest = if self.has_long_narrow_columns() { 128 } else { 32 };
+        let preferred = power_of_two_within(packs, fewest.max(tuning.threads / sharing));
         let lanes = tuning.choose(Choice::ReduceLanes, preferred);
         // A band starts one term later in each row, so a workgroup's rows together reach further than one does.
         let span = self.length.min(self.reach + lanes * self.pack);
