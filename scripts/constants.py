@@ -76,7 +76,7 @@ def stirling(z):
 def reals(literal, terms: tuple[int, int], tolerance) -> list[str]:
     """What shaders/expressions/composed.wgsl needs of a precision."""
     near, far = fit(near_log_gamma, -0.5, 0.5, terms[0], tolerance), fit(stirling, 1e-12, 1 / 64, terms[1], tolerance)
-    named = {"REAL_LN2": log(2), "REAL_PI": pi, "STIRLING_CONSTANT": log(2 * pi) / 2 - 0.5}
+    named = {"REAL_LN2": log(2), "REAL_PI": pi, "HALF_OF_E": exp(1) / 2, "STIRLING_CONSTANT": log(2 * pi) / 2 - 0.5}
     return [
         *(f"const {name} = {literal(value)};" for name, value in named.items()),
         "",

@@ -65,9 +65,13 @@ fn erfc_of(x: f32) -> f32 {
   let size = select(10.1, real_abs(x), real_is_smaller(x, 10.1));
   // The square's error would be the result's, so it is kept in two parts.
   let high = top_bits(size);
-  let e = exponential_parts(opaque(-high * high), opaque(opaque(high - size) * opaque(high + size)));
-  let u = real_div(2.0, 2.0 + size);
-  let far = times_power_of_two(opaque(opaque(opaque(1.0 + e.head) + e.tail) * u) * scaled_erfc(2.0 * u - 1.0), e.power);
+  let low = opaque(opaque(high - size) * opaque(high + size));
+  // So would the divisor's. The exponent makes up for that, as e^-slip is 1 / (1 + slip) for so small a number.
+  let divisor = opaque(2.0 + size);
+  let slip = opaque(size - opaque(divisor - 2.0)) / divisor;
+  let e = exponential_parts(opaque(-high * high), opaque(low - slip));
+  let fit = opaque(scaled_erfc(real_div(2.0 - size, divisor)));
+  let far = times_power_of_two(real_div(fit + opaque(fit * opaque(e.head + e.tail)), divisor), e.power + 1);
   let near = opaque(1.0 - x) - opaque(x * near_erf(x * x));
   return select(select(far, 2.0 - far, is_negative(x)), near, real_is_smaller(x, 0.5));
 }

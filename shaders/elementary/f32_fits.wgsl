@@ -59,6 +59,7 @@ fn scaled_erfc(z: f32) -> f32 {
 
 const REAL_LN2 = 6.931471806e-01f;
 const REAL_PI = 3.141592654e+00f;
+const HALF_OF_E = 1.359140914e+00f;
 const STIRLING_CONSTANT = 4.189385332e-01f;
 
 // Chebyshev fits: log Γ(2 + t) / t, for |t| up to ½; then from STIRLING on, Stirling's series in 1 / x², for x from 8.

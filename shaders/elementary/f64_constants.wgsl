@@ -53,6 +53,7 @@ const SERIES = array(
 
 const REAL_LN2 = vec2u(0xfefa39efu, 0x3fe62e42u);
 const REAL_PI = vec2u(0x54442d18u, 0x400921fbu);
+const HALF_OF_E = vec2u(0x8b145769u, 0x3ff5bf0au);
 const STIRLING_CONSTANT = vec2u(0x90c97d69u, 0x3fdacfe3u);
 
 // Chebyshev fits: log Γ(2 + t) / t, for |t| up to ½; then from STIRLING on, Stirling's series in 1 / x², for x from 8.

@@ -15,20 +15,20 @@ fn op_atan(x: Real) -> Real { return op_atan2(x, opaque(REAL_ONE)); }
 // From here on e^-x does not count beside e^x, which may overflow where its half does not.
 fn is_far_out(x: Real) -> bool { return !real_is_smaller(x, power_of_two(5)); }
 
-// e^|x| - 1, or far out the root of that.
-fn growth_of(x: Real) -> Real { return expm1_of(select(real_abs(x), real_half(real_abs(x)), is_far_out(x))); }
-fn half_of_square(growth: Real) -> Real { return op_multiply(times_half(one_more(growth)), one_more(growth)); }
+// e^|x| - 1. Far out it is that of |x| - 1, from which `half_of_exp` gets e^|x| / 2.
+fn growth_of(x: Real) -> Real { return expm1_of(select(real_abs(x), one_less(real_abs(x)), is_far_out(x))); }
+fn half_of_exp(growth: Real) -> Real { return op_multiply(one_more(growth), HALF_OF_E); }
 
 fn op_sinh(x: Real) -> Real {
   if (is_left_alone(x)) { return x; }
   let t = growth_of(x);
-  return op_copysign(select(times_half(op_add(t, op_divide(t, one_more(t)))), half_of_square(t), is_far_out(x)), x);
+  return op_copysign(select(times_half(op_add(t, op_divide(t, one_more(t)))), half_of_exp(t), is_far_out(x)), x);
 }
 
 fn op_cosh(x: Real) -> Real {
   if (real_is_nan(x)) { return x; }
   let t = growth_of(x);
-  return select(one_more(op_multiply(times_half(t), op_divide(t, one_more(t)))), half_of_square(t), is_far_out(x));
+  return select(one_more(op_multiply(times_half(t), op_divide(t, one_more(t)))), half_of_exp(t), is_far_out(x));
 }
 
 // log(1 + u); or for an x so large that 1 does not count beside it, log 2x.

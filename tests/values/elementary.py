@@ -59,6 +59,9 @@ def table(dtype) -> dict[str, str]:
     whole = [(base, power) for base in [-3, 2, 5, 10, 0.5] for power in range(-2, 11)]
     unit = small + between(-1, 1) + signed([1 - gap for gap in powers(-bits, -1)]) + signed(subnormal)
     unit = [x for x in unit if abs(dtype(x)) < 1]
+    # The last of each is a place where the roundings of an f32 result tend to add up.
+    hyperbolic = exps + between(-40, 40) + [33.871788024902344]
+    tails = steps + between(0, math.sqrt(-least * math.log(2))) + [0.822675347328186]
     gammas = between(0, 3) + between(2, 9) + between(7, 200) + near(1) + near(2) + anywhere + subnormal
     functions = {
         "exp": (mpmath.exp, exps),
@@ -74,12 +77,12 @@ def table(dtype) -> dict[str, str]:
         "sigmoid": (lambda x: 1 / (1 + mpmath.exp(-x)), exps + between(-30, 30)),
         "log10": (mpmath.log10, logs),
         "cbrt": (lambda x: mpmath.sign(x) * mpmath.cbrt(abs(x)), signed(logs)),
-        "erfc": (lambda x: mpmath.erfc(max(min(x, 40), -40)), steps + between(0, math.sqrt(-least * math.log(2)))),
+        "erfc": (lambda x: mpmath.erfc(max(min(x, 40), -40)), tails),
         "asin": (mpmath.asin, unit),
         "acos": (mpmath.acos, unit),
         "atan": (mpmath.atan, steps),
-        "sinh": (mpmath.sinh, exps + between(-40, 40)),
-        "cosh": (mpmath.cosh, exps + between(-40, 40)),
+        "sinh": (mpmath.sinh, hyperbolic),
+        "cosh": (mpmath.cosh, hyperbolic),
         "asinh": (mpmath.asinh, steps),
         "acosh": (mpmath.acosh, [1 + abs(x) for x in steps]),
         "atanh": (mpmath.atanh, unit),
