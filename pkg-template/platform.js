@@ -28,6 +28,12 @@ function hasNativePackedDot({ adapterInfo }) {
   return hasPackedDot() && !isApple && NATIVE_PACKED_DOT.test(`${adapterInfo?.vendor} ${adapterInfo?.architecture}`);
 }
 
+/** How often browsers look for finished reads. No feature tells, so it goes by their names. */
+const POLL_INTERVALS = [
+  { name: "Firefox/", milliseconds: 100 },
+  { name: "Chrome/", milliseconds: 2 },
+];
+
 /**
  * What the core needs to know of the browser and the GPU, beyond the device's limits.
  * @param {GPUDevice} device
@@ -35,8 +41,7 @@ function hasNativePackedDot({ adapterInfo }) {
 export const traitsOf = (device) => ({
   hasPackedDot: hasPackedDot(),
   hasNativePackedDot: hasNativePackedDot(device),
-  // No feature tells how often a browser looks for finished reads.
-  needsNudges: /Firefox\//.test(globalThis.navigator?.userAgent ?? ""),
+  pollInterval: POLL_INTERVALS.find(({ name }) => globalThis.navigator?.userAgent?.includes(name))?.milliseconds,
 });
 
 /** @param {boolean} dumpShaders */

@@ -62,8 +62,8 @@ pub struct Gpu {
     pub tuning: RefCell<Tuning>,
     /// The profile that the device starts with.
     default_profile: Profile,
-    /// Whether a read must be helped along; see timers.js.
-    needs_nudges: bool,
+    /// How often the browser looks for finished reads, in milliseconds, if they must be helped along; see timers.js.
+    poll_interval: Option<u32>,
     device: wgpu::Device,
     /// The handle that makes buffers, and how many it has made; see `Gpu::allocator`.
     allocator: RefCell<(wgpu::Device, u8)>,
@@ -146,7 +146,7 @@ impl Gpu {
             limits,
             tuning: RefCell::new(tuning),
             default_profile: profile,
-            needs_nudges: traits.needs_nudges(),
+            poll_interval: traits.poll_interval(),
             allocator: RefCell::new((device.clone(), 0)),
             device,
             queue,

@@ -32,8 +32,8 @@ extern "C" {
     pub fn has_packed_dot(this: &Traits) -> bool;
     #[wasm_bindgen(method, getter = hasNativePackedDot)]
     pub fn has_native_packed_dot(this: &Traits) -> bool;
-    #[wasm_bindgen(method, getter = needsNudges)]
-    pub fn needs_nudges(this: &Traits) -> bool;
+    #[wasm_bindgen(method, getter = pollInterval)]
+    pub fn poll_interval(this: &Traits) -> Option<u32>;
 
     pub type RawQueue;
     #[wasm_bindgen(method, catch, js_name = writeBuffer)]
@@ -64,7 +64,7 @@ extern "C" {
     #[wasm_bindgen(js_name = sleepFor)]
     fn sleep_for(milliseconds: u32) -> Promise;
     #[wasm_bindgen(js_name = nudgeUntil)]
-    pub fn nudge_until(queue: &RawQueue, read: &Promise);
+    pub fn nudge_until(device: &RawDevice, read: &Promise, own_interval: u32);
 }
 
 pub async fn sleep(milliseconds: u32) {

@@ -55,8 +55,8 @@ impl Staging {
     pub fn map(&self, gpu: &Gpu, bytes: u64) -> Promise {
         let map = || self.buffer().raw().map_async(MAP_READ, 0.0, bytes as f64);
         let mapped = if self.buffer().is_risky() { gpu.ledger.watch(map).0 } else { map() };
-        if gpu.needs_nudges {
-            nudge_until(&gpu.raw_queue, &mapped);
+        if let Some(interval) = gpu.poll_interval {
+            nudge_until(&gpu.raw, &mapped, interval);
         }
         mapped
     }

@@ -14,7 +14,7 @@ wasm_bindgen_test_configure!(run_in_browser);
 
 #[wasm_bindgen(inline_js = "
     export const request = async () => (await navigator.gpu.requestAdapter()).requestDevice();
-    export const traits = () => ({ hasPackedDot: false, hasNativePackedDot: false, needsNudges: false });
+    export const traits = () => ({ hasPackedDot: false, hasNativePackedDot: false });
     export const globals = () => [navigator, Window];
 ")]
 extern "C" {

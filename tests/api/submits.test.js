@@ -73,15 +73,18 @@ test("a large call is submitted by the time that it resolves", async () => {
   device.destroy();
 });
 
-test("a read is helped along by empty submits in Firefox, and only there", async () => {
-  const { device, y } = await setUp();
+test("a read is helped along by empty submits in Firefox and Chromium, and only while it waits", async () => {
+  const device = await ownDevice();
+  const [A, C] = [0, 1].map(() => GpuMatrix.from(device, new Float32Array(330 * 330).fill(1), 330, 330));
   const { submit } = await spy(device.queue, ["submit"], async () => {
-    for (let i = 0; i < 20; i++) await holds(y, [1]);
+    for (let i = 1; i <= 20; i++) {
+      sgemm(device, "no-transpose", "no-transpose", 330, 330, 330, 1, A, 330, A, 330, 1, C, 330);
+      await Promise.all([0, 329].map((at) => holds(C.row(at), Array(330).fill(1 + 330 * i))));
+    }
   });
-  const isFirefox = Boolean(globalThis.navigator?.userAgent.includes("Firefox"));
   assert.strictEqual(
     submit.some(([commands]) => commands.length === 0),
-    isFirefox,
+    /Firefox|Chrome/.test(globalThis.navigator?.userAgent ?? ""),
   );
   assert.strictEqual(await submitsOf(device, () => new Promise((resolve) => setTimeout(resolve, 50))), 0);
   device.destroy();
