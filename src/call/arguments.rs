@@ -59,6 +59,8 @@ pub struct Arguments<'a> {
 pub struct Argument<'a> {
     all: Arguments<'a>,
     pub at: usize,
+    /// Where the numbers of the next argument start.
+    end: usize,
     /// The element type of an array or of a complex number.
     pub dtype: Dtype,
     pub content: Content<'a>,
@@ -132,20 +134,13 @@ impl<'a> Arguments<'a> {
         start + 2 + self.numbers[start + 1] as usize
     }
 
-    fn start_of(self, at: usize) -> usize {
-        let (mut start, mut skipped) = (0, 0);
-        while skipped < at && start < self.numbers.len() {
-            (start, skipped) = (self.next_start(start), skipped + 1);
-        }
-        start
-    }
-
     fn starting_at(self, start: usize, at: usize) -> Argument<'a> {
-        let (dtype, content) = match start < self.numbers.len() {
-            true => decode(self.numbers[start], &self.numbers[start + 2..self.next_start(start)]),
-            false => (Dtype::F32, Content::Absent),
+        let Some(&class) = self.numbers.get(start) else {
+            return Argument { all: self, at, end: start, dtype: Dtype::F32, content: Content::Absent };
         };
-        Argument { all: self, at, dtype, content }
+        let end = self.next_start(start);
+        let (dtype, content) = decode(class, &self.numbers[start + 2..end]);
+        Argument { all: self, at, end, dtype, content }
     }
 
     pub fn includes(self, wanted: Class) -> bool {
@@ -165,11 +160,20 @@ impl<'a> Arguments<'a> {
 
     /// Past the last argument, it is absent.
     pub fn get(self, at: usize) -> Argument<'a> {
-        self.starting_at(self.start_of(at), at)
+        let (mut start, mut skipped) = (0, 0);
+        while skipped < at && start < self.numbers.len() {
+            (start, skipped) = (self.next_start(start), skipped + 1);
+        }
+        self.starting_at(start, at)
     }
 }
 
 impl<'a> Argument<'a> {
+    /// The argument after this one.
+    pub fn following(&self) -> Self {
+        self.all.starting_at(self.end, self.at + 1)
+    }
+
     pub fn is_absent(&self) -> bool {
         matches!(self.content, Content::Absent)
     }
@@ -218,14 +222,7 @@ impl<'a> Argument<'a> {
     pub fn items(self) -> impl Iterator<Item = Self> {
         let (first, length) =
             if let Content::List { first, length } = self.content { (first, length) } else { (self.at, 1) };
-        let mut start = self.all.start_of(first);
-        (first..first + length).map(move |at| {
-            let item = self.all.starting_at(start, at);
-            if at + 1 < first + length {
-                start = self.all.next_start(start);
-            }
-            item
-        })
+        std::iter::successors(Some(self.all.get(first)), |item| Some(item.following())).take(length)
     }
 
     /// For "received …".

@@ -14,8 +14,8 @@ impl Call<'_> {
     /// Reads one argument for each parameter, and checks that they agree.
     pub fn read_all(&mut self) -> Result {
         let params = self.export.params();
-        for (at, param) in params.iter().enumerate() {
-            let given = self.args.get(at);
+        let mut given = self.args.get(0);
+        for param in params {
             self.read_next(param, given)?;
             if let (Kind::Scalar(range), Some(number)) = (param.kind, given.number()) {
                 // A scalar that may be anything is stored as it is, and any other is computed with.
@@ -23,6 +23,7 @@ impl Call<'_> {
                 let dtype = stored.map_or(param.dtype(self.dtype), |first| first.dtype);
                 check_number(number, dtype).map_err(|error| error.within(param.name))?;
             }
+            given = given.following();
         }
         (0..params.len()).try_for_each(|at| self.check_element_type(at))?;
         self.export.body.apply_rule(&self.work, &mut self.values)?;

@@ -10,18 +10,20 @@ use crate::error::Result;
 struct Parser<'a, 'b> {
     quirks: &'static Quirks,
     call: &'b mut Call<'a>,
-    taken: usize,
+    upcoming: Argument<'a>,
 }
 
 /// Gives the call a value for each parameter. Those of the arrays that it returns are still `Absent`.
 pub fn parse<'a>(quirks: &'static Quirks, call: &mut Call<'a>) -> Result<Vec<Given<'a>>> {
-    let mut parser = Parser { quirks, call, taken: 0 };
+    let mut parser = Parser { quirks, upcoming: call.args.get(0), call };
     let mut arrays = Vec::with_capacity(3);
     for param in parser.call.export.params() {
         let argument = parser.next_for(param);
         match (param.kind, Form::of(param, quirks)) {
             (_, Some(form)) if parser.is_left_out(param) => {
-                parser.taken += usize::from(form.has_step());
+                if form.has_step() {
+                    parser.next();
+                }
                 parser.call.add_value(param, Value::Absent);
             }
             (_, Some(form)) => arrays.push(parser.array(param, form, argument)?),
@@ -53,13 +55,13 @@ fn all_of(names: &[String]) -> String {
 
 impl<'a> Parser<'a, '_> {
     fn next(&mut self) -> Argument<'a> {
-        self.taken += 1;
-        self.call.args.get(self.taken - 1)
+        let following = self.upcoming.following();
+        std::mem::replace(&mut self.upcoming, following)
     }
 
     /// The layout may take the place of a number that is left to be returned.
     fn next_for(&mut self, param: &Param) -> Argument<'a> {
-        let is_layout = self.quirks.takes_layout && matches!(self.call.args.get(self.taken).content, Content::Word(_));
+        let is_layout = self.quirks.takes_layout && matches!(self.upcoming.content, Content::Word(_));
         if is_layout && matches!(param.absent, Absent::Returned(_)) {
             self.call.args.get(usize::MAX)
         } else {

@@ -15,7 +15,7 @@ const filesWith = async (config) =>
 
 async function draws(config, scores, count, temperature, prompt = []) {
   const sampler = createSampler(await init(), scores.length, await readSampling(await filesWith(config)));
-  const [logits, tokens] = [array(scores), zeros(count, { dtype: Uint32Array })];
+  const [logits, tokens] = [array(Float32Array.from(scores)), zeros(count, { dtype: Uint32Array })];
   sampler.start(prompt, { temperature, seed: 1 });
   for (let at = 0; at < count; at++) await Promise.all(sampler.draw(logits, tokens.subarray(at, at + 1)));
   return tokens.toArray();

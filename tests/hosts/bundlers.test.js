@@ -100,7 +100,7 @@ const PARTS = {
   array: /is on the GPU already/,
   concat: /expected a list of one or more arrays/,
   expr: /Unclosed \(/,
-  linalg: /["'`]logAbs["'`]/,
+  linalg: /\blogAbs:/,
   linspace: /["'`]linspace["'`]/,
   nn: /name:["'`]layerNorm/,
   sgemm: /["'`]sgemm["'`],/,
@@ -116,7 +116,9 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
       const code = await bundle(entry);
       return Object.keys(PARTS).filter((part) => PARTS[part].test(code));
     }
-    assert.deepStrictEqual(await partsKept("init", "array, sum"), ["array"]);
+    assert.deepStrictEqual(await partsKept("init", "array, matmul"), ["array"]);
+    // Its option skipNaN is composed of expressions.
+    assert.deepStrictEqual(await partsKept("init", "sum"), ["expr"]);
     const all = await partsKept("nn, sgemm, tune", "array, concat, expr, linalg, linspace");
     assert.deepStrictEqual(all, Object.keys(PARTS));
   });

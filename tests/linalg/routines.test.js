@@ -107,13 +107,7 @@ test("info is in the result, pivots count from 0, and a failure leaves B alone",
   same(A, [1, 2, 4, 4]);
   const singular = await ferroblas.sgesv(device, 2, 1, f32(1, 2, 2, 4), 2, u32(0, 0), f32(5, 6), 1);
   assert.deepStrictEqual([singular.info, singular.B], [2, f32(5, 6)]);
-  const [P, B] = [
-    array([
-      [1, 2],
-      [2, 1],
-    ]),
-    array([[5], [6]]),
-  ];
+  const [P, B] = [array(f32(1, 2, 2, 1)).reshape([2, 2]), array(f32(5, 6)).reshape([2, 1])];
   assert.deepStrictEqual(await ferroblas.sposv(device, "lower", 2, 1, P, 2, B, 1), { info: 2 });
   await holds(B, [5, 6]);
   assert.strictEqual(
@@ -128,14 +122,7 @@ test("info is in the result, pivots count from 0, and a failure leaves B alone",
 });
 
 test("a program needs a vector for an info that can tell something", async () => {
-  const [device, A, tau] = [
-    await init(),
-    array([
-      [3, 0],
-      [4, 5],
-    ]),
-    zeros(2),
-  ];
+  const [device, A, tau] = [await init(), array(f32(3, 0, 4, 5)).reshape([2, 2]), zeros(2)];
   await rejects(
     record(device, () => ferroblas.spotrf(device, "lower", 2, A, 2)),
     "pass a GpuVector as info",

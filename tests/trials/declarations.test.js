@@ -29,16 +29,16 @@ test("an argument may be on the host only where its declaration says so", async 
 test("a formula made at run time gets every one of its arguments, up to a limit that is checked", async () => {
   const random = seeded("terms");
   // Views of one buffer that is also written share a binding, so only the parameters limit their number.
-  const data = Float32Array.from({ length: 41 * 7 }, () => random.word() % 100);
-  const all = GpuVector.from(device, data).asMatrix(41, 7);
+  const data = Float32Array.from({ length: 73 * 7 }, () => random.word() % 100);
+  const all = GpuVector.from(device, data).asMatrix(73, 7);
   const terms = (count) => Array.from({ length: count }, (_, at) => all.row(at + 1));
-  for (const count of [1, 13, 28]) {
+  for (const count of [1, 13, 60]) {
     await weightedSum(device, all.row(0), terms(count));
     for (let j = 0; j < 7; j++)
       data[j] = terms(count).reduce((sum, _, at) => sum + (at + 1) * data[7 * (at + 1) + j], 0);
     same(await all.read(), data, `${count} terms`);
   }
-  await rejects(weightedSum(device, all.row(0), terms(29)), "30 operands is too many for one kernel", "TOO_LARGE");
+  await rejects(weightedSum(device, all.row(0), terms(61)), "62 operands is too many for one kernel", "TOO_LARGE");
   same(await all.read(), data);
 });
 
