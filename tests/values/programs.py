@@ -169,12 +169,14 @@ class Program:
         self.add(f"{a}.windows({length}, {options(axis=axis, step=step)})", windows, True)
 
     def formula(self, a, x):
-        b, y = self.partner(x.shape)
-        (x, y), (a, b) = wide(x, y), (f"${{{a}}}", f"${{{b}}}")
+        b, given = self.partner(x.shape)
+        (x, y), (a, b) = wide(x, given), (f"${{{a}}}", f"${{{b}}}")
+        # Doubling a real NaN as a complex number would spread it to the imaginary part.
+        doubled = 2 * (y.real if is_real(given) else y)
         shape = np.broadcast_shapes(x.shape, y.shape)
         axis = self.random.randrange(-len(shape), len(shape))
         index = np.indices(shape, sparse=True)[axis].astype(x.real.dtype)
-        choices = [(f"{a} - 2 * {b}", x - 2 * y), (f"const d = {a} + {b}; d * d + index({axis})", (x + y) * (x + y) + index)]
+        choices = [(f"{a} - 2 * {b}", x - doubled), (f"const d = {a} + {b}; d * d + index({axis})", (x + y) * (x + y) + index)]
         return self.pick(*choices, *[(f"{a} > {b} ? {a} : -1", np.where(x > y, x, -1))] * is_real(x))
 
     def expression(self, a, x):
