@@ -12,7 +12,7 @@ import { bytesIn, TYPES } from "./elements.js";
 export const NPY_MAGIC = "\x93NUMPY";
 /** After the magic string and the version, the header's length takes two bytes in version 1, and four later. */
 const LENGTH_AT = NPY_MAGIC.length + 2;
-const MAX_HEADER = 1 << 20;
+export const MAX_HEADER = 1 << 20;
 /** The elements start at a multiple of this. */
 const ALIGNMENT = 64;
 

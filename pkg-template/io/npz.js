@@ -4,7 +4,7 @@
 import { BlobReader, BlobWriter, Reader, ZipReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { failure } from "../errors.js";
 import { badFile, bytesOf, fileOfBlob } from "../weights/files.js";
-import { readNpy, writeNpy } from "./npy.js";
+import { MAX_HEADER, readNpy, writeNpy } from "./npy.js";
 
 /**
  * @import { ModelFile } from "../weights/files.js"
@@ -13,8 +13,6 @@ import { readNpy, writeNpy } from "./npy.js";
 
 /** The host's own streams compress and unpack, on this thread. */
 const SETTINGS = { useWebWorkers: false, useCompressionStream: true };
-/** What a member may have beside its elements. */
-const ROOM_FOR_HEADER = 1 << 20;
 /** macOS adds this folder to what it zips. */
 const NOT_MEMBERS = /^__MACOSX\/|(^|\/)\.DS_Store$/;
 
@@ -56,7 +54,7 @@ export async function readNpz(file, device, names) {
     .map((member) => ({ ...member, name: `${JSON.stringify(member.key.slice(0, 200))} in ${file.name}` }));
   const limit = device.limits.maxBufferSize;
   for (const { entry, name } of members) {
-    if (entry.uncompressedSize > limit + ROOM_FOR_HEADER)
+    if (entry.uncompressedSize > limit + MAX_HEADER)
       throw failure(
         "TOO_LARGE",
         `${name} is too large for this device: it has ${entry.uncompressedSize} bytes, and maxBufferSize is ${limit}`,

@@ -17,7 +17,7 @@ import {
   wordOf,
 } from "./composing.js";
 import { compute, optionsOf } from "./compute.js";
-import { exprAs } from "./expr.js";
+import { exprAs, inType } from "./expr.js";
 import { checkParts } from "./functions.js";
 import { moved } from "./promotion.js";
 
@@ -27,7 +27,7 @@ import { moved } from "./promotion.js";
  */
 
 /** @type {(x: AnyArray) => AnyArray} */
-const inMovedType = (x) => (x.dtype === moved(x) ? x : exprAs(moved(x))`${x}`);
+const inMovedType = (x) => inType(moved(x), x);
 
 /**
  * Joins arrays of one shape along a new `axis`, by default the first.
@@ -121,17 +121,17 @@ export const pad = /* @__PURE__ */ composed("pad", 2, ["mode", "constantValues",
  * @type {T.Rearranging<[shift: number | readonly number[]], { axis?: number | readonly number[] }>}
  */
 export const roll = /* @__PURE__ */ composed("roll", 2, ["axis", "out"], ({ axis }, given, shift) => {
-  const { shape } = operand(given);
-  let x = inMovedType(axis === undefined ? operand(given).reshape(-1) : operand(given));
+  const own = operand(given);
+  let x = inMovedType(axis === undefined ? own.reshape(-1) : own);
   const [shifts, axes] = [[shift].flat(), [axis ?? 0].flat()];
   if (shifts.length !== axes.length && shifts.length !== 1 && axes.length !== 1)
     throw invalid(`shift and axis must be lists of one length; received ${shown(shifts)} and ${shown(axes)}`);
   for (let at = 0; at < Math.max(shifts.length, axes.length); at++) {
-    const own = axisOf(axes[at % axes.length], x.shape);
-    const cut = -integerOf("shift", shifts[at % shifts.length]) % x.shape[own];
-    if (cut) x = joined([along(x, own, `${cut}:`), along(x, own, `:${cut}`)], own);
+    const rolled = axisOf(axes[at % axes.length], x.shape);
+    const cut = -integerOf("shift", shifts[at % shifts.length]) % x.shape[rolled];
+    if (cut) x = joined([along(x, rolled, `${cut}:`), along(x, rolled, `:${cut}`)], rolled);
   }
-  return x.reshape(shape);
+  return x.reshape(own.shape);
 });
 
 /**

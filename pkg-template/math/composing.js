@@ -133,19 +133,28 @@ export function checkSameShape(a, b, names) {
 }
 
 /**
- * For a reduction: a matrix with a row for each element of the result, and the shape of that, which may have no axes.
- * @type {(x: AnyArray, options: { axis?: unknown, keepDims?: unknown }) => { lines: AnyArray, shape: number[] }}
+ * For a reduction: the view that has these axes last, and the shape of the result, which may have no axes.
+ * @type {(x: AnyArray, axes: number[], keepDims: unknown) => { view: AnyArray, shape: number[] }}
  */
-export function linesOf(x, { axis, keepDims }) {
-  const [{ shape }, axes] = [x, axesOf(axis, x.shape)];
+export function withAxesLast(x, axes, keepDims) {
+  const { shape } = x;
   const kept = [...shape.keys()].filter((at) => !axes.includes(at));
-  const [count, length] = [kept, axes].map((group) => countOf(group.map((at) => shape[at])));
   return {
-    lines: x.transpose([...kept, ...axes]).reshape([count, length]),
+    view: x.transpose([...kept, ...axes]),
     shape: flagOf("keepDims", keepDims)
       ? shape.map((size, at) => (axes.includes(at) ? 1 : size))
       : kept.map((at) => shape[at]),
   };
+}
+
+/**
+ * The same as a matrix, with a row for each element of the result.
+ * @type {(x: AnyArray, options: { axis?: unknown, keepDims?: unknown }) => { lines: AnyArray, shape: number[] }}
+ */
+export function linesOf(x, { axis, keepDims }) {
+  const axes = axesOf(axis, x.shape);
+  const { view, shape } = withAxesLast(x, axes, keepDims);
+  return { lines: view.reshape([countOf(shape), countOf(axes.map((at) => x.shape[at]))]), shape };
 }
 
 /** @type {(x: AnyArray, shape: number[]) => AnyArray} A single number is a vector of one element. */

@@ -6,7 +6,7 @@ import { during, invalid, summary } from "../errors.js";
 import { isPlainObject } from "../realms.js";
 import { operand, shapedAs, withOwnResults } from "./composing.js";
 import { compute, optionsOf } from "./compute.js";
-import { anyExpr as expr, exprAs } from "./expr.js";
+import { anyExpr as expr, inType } from "./expr.js";
 import { typeOf, widened } from "./promotion.js";
 
 /**
@@ -169,7 +169,7 @@ export const einsum = (text, /** @type {unknown[]} */ ...args) =>
         // An axis that only broadcasts is left out.
         const labels = [...new Set(inputs[at].filter((label, axis) => array.shape[axis] === sizes.get(label)))];
         const view = arranged({ array, labels: inputs[at] }, labels);
-        return { array: array.dtype !== Host ? exprAs(Host)`${view}` : view, labels };
+        return { array: inType(Host, view), labels };
       });
       while (terms.length > 1) terms = withOneFewer(terms, output, sizes);
       return /** @type {any} */ (arranged(summedTo(terms[0], output), output));

@@ -52,6 +52,12 @@ export const exprAs =
     compute("evaluate", [expressionOf(text, holes), shape, dtypeOfClass(Class).code], deviceOf(holes, device));
 
 /**
+ * The array itself if it has this element type, and else a copy that does.
+ * @type {(Class: Function, x: { dtype: Function }) => any}
+ */
+export const inType = (Class, x) => (x.dtype === Class ? x : exprAs(Class)`${x}`);
+
+/**
  * It takes options and gives a tag, or is a tag itself.
  * @param {string} kind
  */

@@ -7,8 +7,9 @@ import { checkCount, during, invalid, summary } from "../errors.js";
 import { isPlainObject } from "../realms.js";
 import { checkSameShape, composed, flagOf, operand, operandOrData, withOwnResults } from "./composing.js";
 import { compute, optionsOf } from "./compute.js";
-import { anyExpr as expr, exprAs, expressionOf } from "./expr.js";
+import { anyExpr as expr, exprAs, inType } from "./expr.js";
 import { inTwoSteps } from "./later.js";
+import { filling } from "./making.js";
 import { summed } from "./promotion.js";
 import { reduce } from "./reductions.js";
 
@@ -69,10 +70,7 @@ function evenEdges(x, count, range) {
     range ??
     (x.size > 0 ? [expr.min`isFinite(${x}) ? ${x} : Infinity`, expr.max`isFinite(${x}) ? ${x} : -Infinity`] : [0, 1]);
   // As in NumPy, a range that is one number is widened by ½ each way, and without any numbers it is from 0 to 1.
-  /** @type {(text: TemplateStringsArray, ...holes: unknown[]) => AnyArray} */
-  const precisely = (text, ...holes) =>
-    compute("evaluate", [expressionOf(text, holes), [count + 1], dtypeOfClass(summed(x)).code, true], x.device);
-  return precisely`
+  return filling({ shape: [count + 1], dtype: dtypeOfClass(summed(x)), device: x.device, out: undefined })`
     const margin = ${lowest} == ${highest} ? 0.5 : 0;
     const first = ${lowest} <= ${highest} ? ${lowest} - margin : 0;
     const last = ${lowest} <= ${highest} ? ${highest} + margin : 1;
@@ -88,7 +86,7 @@ function givenEdges(x, bins) {
   const list = Region.of(bins) ? [] : Array.from(/** @type {number[]} */ (bins));
   const wrong = list.findIndex((edge, at) => at > 0 && !(edge >= list[at - 1]));
   if (wrong >= 0) throw invalid(`the edges of bins must ascend, but ${list[wrong]} follows ${list[wrong - 1]}`);
-  return edges.dtype === summed(edges) ? edges : exprAs(summed(edges))`${edges}`;
+  return inType(summed(edges), edges);
 }
 
 /**

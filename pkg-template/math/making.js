@@ -43,7 +43,7 @@ const plainTarget = (shape, options, Class, operand) =>
  * A template tag that fills the target with an expression, computed in f64.
  * @type {(target: Target) => (text: TemplateStringsArray, ...holes: unknown[]) => any}
  */
-const filling =
+export const filling =
   ({ shape, dtype, device, out }) =>
   (text, ...holes) =>
     compute("evaluate", [expressionOf(text, holes), shape, dtype.code, true, out], device);

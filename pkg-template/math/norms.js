@@ -2,9 +2,9 @@
 
 import { axesOf, shown } from "../arrays/shapes.js";
 import { invalid, summary } from "../errors.js";
-import { checkMatrices, composed, flagOf, operand, shapedAs } from "./composing.js";
+import { checkMatrices, composed, flagOf, operand, shapedAs, withAxesLast } from "./composing.js";
 import { compute } from "./compute.js";
-import { anyExpr as expr, exprAs } from "./expr.js";
+import { anyExpr as expr, exprAs, inType } from "./expr.js";
 import { summed } from "./promotion.js";
 import { reduce } from "./reductions.js";
 
@@ -66,8 +66,7 @@ export const norm = /* @__PURE__ */ composed(
     const { ord, keepDims, skipNaN } = options;
     if (ord === undefined && !flagOf("skipNaN", skipNaN)) return reduce("norm", given, options);
     const own = operand(given);
-    const tag = exprAs(summed(own));
-    if (ord === undefined) return reduce("norm", tag`isNaN(${own}) ? 0 : ${own}`, options);
+    if (ord === undefined) return reduce("norm", exprAs(summed(own))`isNaN(${own}) ? 0 : ${own}`, options);
     if (skipNaN !== undefined) throw invalid("skipNaN cannot be used with ord");
     const [{ shape }, axes] = [own, axesOf(options.axis, own.shape)];
     if (![1, 2].includes(axes.length))
@@ -75,12 +74,8 @@ export const norm = /* @__PURE__ */ composed(
     if (axes.length === 2) checkMatrixOrder(ord);
     else if (typeof ord !== "number" || Number.isNaN(ord))
       throw invalid(`for a vector, ord must be a number; received ${summary(ord)}`);
-    const kept = [...shape.keys()].filter((axis) => !axes.includes(axis));
-    const x = (own.dtype === summed(own) ? own : tag`${own}`).transpose([...kept, ...axes]);
-    const wanted = flagOf("keepDims", keepDims)
-      ? shape.map((size, axis) => (axes.includes(axis) ? 1 : size))
-      : kept.map((axis) => shape[axis]);
-    return shapedAs((axes.length === 1 ? vectorNorms : matrixNorms)(x, ord), wanted);
+    const { view, shape: wanted } = withAxesLast(inType(summed(own), own), axes, keepDims);
+    return shapedAs((axes.length === 1 ? vectorNorms : matrixNorms)(view, ord), wanted);
   },
 );
 

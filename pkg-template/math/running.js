@@ -1,19 +1,9 @@
 // Running totals, products, and their inverse: differences.
 
 import { axisOf } from "../arrays/shapes.js";
-import { checkCount, during } from "../errors.js";
-import {
-  along,
-  composed,
-  flagOf,
-  joined,
-  linesOf,
-  operand,
-  operandOrData,
-  shapedAs,
-  withOwnResults,
-} from "./composing.js";
-import { compute, optionsOf } from "./compute.js";
+import { checkCount } from "../errors.js";
+import { along, composed, flagOf, joined, linesOf, operand, operandOrData, shapedAs } from "./composing.js";
+import { compute } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
 import { realPart, summed, typeOf, widened } from "./promotion.js";
 
@@ -31,11 +21,9 @@ const terms = (x, skipNaN, neutral) =>
  * @function
  * @type {T.Running}
  */
-export const cumsum = (x, options) =>
-  during("cumsum", () => {
-    const { axis, skipNaN, out } = optionsOf(options, "axis", "skipNaN", "out");
-    return withOwnResults(() => compute("scan", [terms(operand(x), skipNaN, 0), axis, false, out]), out);
-  });
+export const cumsum = /* @__PURE__ */ composed("cumsum", 1, ["axis", "skipNaN", "out"], ({ axis, skipNaN, out }, x) =>
+  compute("scan", [terms(operand(x), skipNaN, 0), axis, false, out]),
+);
 
 /** @type {(x: AnyArray, powers: AnyArray) => AnyArray} x · 2^powers */
 function scaled(x, powers) {

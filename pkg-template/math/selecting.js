@@ -73,11 +73,11 @@ export const nonzero = (given) =>
 export const unique = (/** @type {unknown} */ given, /** @type {unknown} */ options = undefined) =>
   inTwoSteps("unique", () => {
     const names = ["returnIndex", "returnInverse", "returnCounts"];
-    const [wantsIndex, wantsInverse, wantsCounts] = names.map((name) =>
-      flagOf(name, optionsOf(options, ...names)[name]),
-    );
-    const { shape, size } = operand(given);
-    const x = operand(given).reshape(size);
+    const flags = optionsOf(options, ...names);
+    const [wantsIndex, wantsInverse, wantsCounts] = names.map((name) => flagOf(name, flags[name]));
+    const own = operand(given);
+    const { shape, size } = own;
+    const x = own.reshape(size);
     const order = wantsIndex || wantsInverse ? [compute("sort", [x, 0, true])] : [];
     const sorted = order.length > 0 ? compute("gather", [x, ...order]) : compute("sort", [x]);
     const earlier = joined([sorted.slice`:1`, sorted.slice`:-1`], 0);

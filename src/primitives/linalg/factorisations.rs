@@ -1,7 +1,7 @@
 //! The primitives that factor a matrix.
 
 use super::failure::Failure;
-use super::problem::{Problem, check_info, with_status};
+use super::problem::{Problem, check_info, square_rule, with_status};
 use super::{A, INFO, LOWER, as_lower, on_lower};
 use crate::array::{Band, Banded};
 use crate::math::expression::convert;
@@ -77,11 +77,7 @@ pub static FACTORISATIONS: &[Primitive] = &[
                 cholesky::factor_into(work, &as_lower(a, lower), lower.is_absent(), out.view(), info)
             })
         },
-        |work, [a, info, _, out]| {
-            let problem = Problem::square(work, "A", a, Job::Copy)?;
-            check_info(a, info)?;
-            problem.gives(out, &[problem.rows; 2], problem.dtype)
-        }
+        |work, [a, info, _, out]| square_rule(work, [a, info, out])
     )
     .primitive(Unwritten),
     export!(

@@ -100,6 +100,13 @@ pub fn check_info(a: &Value, info: &mut Value) -> Result {
     Ok(())
 }
 
+/// For a function from a square matrix to another of its size.
+pub fn square_rule(work: &Work, [a, info, out]: [&mut Value; 3]) -> Result {
+    let problem = Problem::square(work, "A", a, Job::Copy)?;
+    check_info(a, info)?;
+    problem.gives(out, &[problem.rows; 2], problem.dtype)
+}
+
 /// Runs `plan` on A and a place for its status, unless A is empty. Without `info`, a failure spoils the results.
 pub fn with_status(
     work: &mut Work,

@@ -1,7 +1,7 @@
 //! The primitives that solve equations, exactly or by least squares.
 
 use super::failure::Failure;
-use super::problem::{Problem, check_info, with_status};
+use super::problem::{Problem, check_info, square_rule, with_status};
 use super::{A, INFO, LOWER, on_lower};
 use crate::array::{Band, Banded};
 use crate::kernels::indices::Bounds;
@@ -131,11 +131,7 @@ pub static SOLVERS: &[Primitive] = &[
         |work, [a, info, out]| with_status(work, ("inv", Failure::Singular), [a, info], &|work, a, info| {
             Balanced::factor(work, a, true, info)?.triangles().invert(work, out.view())
         }),
-        |work, [a, info, out]| {
-            let problem = Problem::square(work, "A", a, Job::Copy)?;
-            check_info(a, info)?;
-            problem.gives(out, &[problem.rows; 2], problem.dtype)
-        }
+        |work, [a, info, out]| square_rule(work, [a, info, out])
     )
     .primitive(Unwritten),
     export!(
