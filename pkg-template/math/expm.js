@@ -41,7 +41,7 @@ function pade(A) {
 }
 
 /**
- * The exponential of a square matrix. It is NaN if the sizes in a column of A add up to over 9 · 10⁹.
+ * The exponential of a square matrix. It fails with `OUT_OF_RANGE` if the sizes in a column of A add up to over 9 · 10⁹.
  * @function
  * @type {import("./linalg-types.js").Exponential}
  */
@@ -52,12 +52,13 @@ export const expm = /* @__PURE__ */ composed("expm", 1, ["out"], (_, given) => {
   if (A.size === 0) return expr`${A}`;
   const sizes = expr.sum({ axis: -2, keepDims: true })`abs(${A})`;
   const largest = expr.max({ axis: -1, keepDims: true })`${sizes}`;
-  const halvings = expr`max(ceil(log2(${largest} / ${SMALL})), 0)`;
+  const needed = expr`max(ceil(log2(${largest} / ${SMALL})), 0)`;
+  const halvings = compute("unlessTooLarge", [needed, expr`${needed} > ${SQUARINGS}`]);
   const result = pade(expr`${A} * ldexp(1, -${halvings})`);
   let square;
   for (let done = 0; done < SQUARINGS; done++) {
     square = times(result, result, square);
     expr.into(result)`${done} < ${halvings} ? ${square} : ${result}`;
   }
-  return expr.into(result)`${halvings} <= ${SQUARINGS} ? ${result} : NaN`;
+  return result;
 });

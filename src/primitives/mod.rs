@@ -42,7 +42,7 @@ impl Export {
     }
 }
 
-pub static GROUPS: [&[Primitive]; 7] = [
+pub static GROUPS: [&[Primitive]; 8] = [
     elementwise::PRIMITIVES,
     reduction::PRIMITIVES,
     lines::PRIMITIVES,
@@ -50,6 +50,7 @@ pub static GROUPS: [&[Primitive]; 7] = [
     product::PRIMITIVES,
     linalg::SOLVERS,
     linalg::FACTORISATIONS,
+    linalg::EXPONENTIAL,
 ];
 
 /// Everything that a primitive is written with.

@@ -126,6 +126,24 @@ test("NaN passes through LU and QR, and an oblong SVD names where it is", async 
   );
 });
 
+test("expm is right up to its limit, names the matrix that is past it, and passes NaN on", async () => {
+  await init();
+  // Its square is 0, so its exponential is the identity plus itself.
+  const shear = (size) => [
+    [0, size],
+    [0, 0],
+  ];
+  for (const dtype of [Float32Array, Float64Array]) {
+    const expm = (data) => linalg.expm(array(data, { dtype }));
+    await holds(expm(shear(2 ** 33)), [1, 2 ** 33, 0, 1]);
+    for (const size of [1e10, -Infinity]) {
+      await rejects(expm(shear(size)).read(), "expm: the matrix is too large", "OUT_OF_RANGE");
+      await rejects(sum(expm([[0, 1, size].map(shear)])).read(), "expm: matrix 2 of the batch", "OUT_OF_RANGE");
+    }
+    await holds(expm([Number.NaN, 1].map(shear)), [...Array(4).fill(Number.NaN), 1, 1, 0, 1]);
+  }
+});
+
 test("empty matrices and batches have NumPy's results", async () => {
   await init();
   const [none, flat] = [zeros([0, 0]), zeros([2, 0])];

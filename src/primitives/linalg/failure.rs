@@ -15,9 +15,12 @@ pub enum Failure {
 
 const NAME_A_TRIANGLE: &str = "To read only one triangle, pass { lower: true } or { lower: false }";
 
+pub fn matrix_named(index: Option<u32>) -> String {
+    index.map_or("the matrix".into(), |index| format!("matrix {index} of the batch"))
+}
+
 impl Failure {
     pub fn explain(self, index: Option<u32>, (rows, cols): (u32, u32), dtype: Dtype, info: u32) -> Error {
-        let matrix = index.map_or("the matrix".into(), |index| format!("matrix {index} of the batch"));
         let (line, or_double) = (info - 1, if dtype.is_double() { "" } else { ", or Float64Array" });
         let (code, fault) = match (self, info.saturating_sub(rows.min(cols))) {
             (Self::Singular, 0) => (
@@ -51,6 +54,6 @@ impl Failure {
             ),
             _ => (Code::NoConvergence, "did not converge".into()),
         };
-        Error::new(code, format!("{matrix} {fault}"))
+        Error::new(code, format!("{} {fault}", matrix_named(index)))
     }
 }
