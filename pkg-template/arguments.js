@@ -57,10 +57,11 @@ export class Arguments {
   /** @type {(device: GPUDevice, region: Region) => void} */
   #addArray(device, region) {
     noteOperand(region);
-    const [{ dtype, origin, shape, strides }, { numbers }] = [region, this];
+    const { dtype, origin, shape, strides } = region;
+    const { numbers } = this;
     const id = region.device === device ? region.bufferId : -1;
-    const start = numbers.push(Kind.array, 0);
-    numbers.push(dtype.code, id, origin, region.lda, Number(region.columnMajor));
+    const start = numbers.length + 2;
+    numbers.push(Kind.array, 0, dtype.code, id, origin, region.lda, Number(region.columnMajor));
     for (let axis = 0; axis < shape.length; axis++) numbers.push(shape[axis], strides[axis]);
     numbers[start - 1] = numbers.length - start;
   }

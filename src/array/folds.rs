@@ -4,8 +4,6 @@
 //! spaced in every array, one stride leads through them, and a kernel cannot tell them from one axis. Anywhere else the
 //! count has a *fold*: each time that it has gone through the inner axes, the address jumps.
 
-use std::rc::Rc;
-
 use super::{Tensor, View};
 
 /// Adds ⌊index / `period`⌋ · `jump` to an element's place.
@@ -98,9 +96,10 @@ impl View {
         self.folds.as_deref().unwrap_or_default()
     }
 
-    pub(super) fn with_folds(mut self, change: &dyn Fn(Fold) -> Fold) -> Self {
-        self.folds = self.folds.map(|folds| folds.iter().map(|fold| change(*fold)).collect::<Rc<_>>());
-        self
+    pub(super) fn change_folds(&mut self, change: &dyn Fn(Fold) -> Fold) {
+        if let Some(folds) = &mut self.folds {
+            *folds = folds.iter().map(|fold| change(*fold)).collect();
+        }
     }
 
     /// Whether no fold cuts through an aligned pack of a row.
@@ -111,6 +110,8 @@ impl View {
     /// Each row's first element, repeated along it.
     pub fn firsts(&self) -> Self {
         let still = |fold: Fold| Fold { jump: if fold.is_of_columns { 0 } else { fold.jump }, ..fold };
-        self.arranged(self.shape(), (self.row_stride, 0)).with_folds(&still)
+        let mut view = self.arranged(self.shape(), (self.row_stride, 0));
+        view.change_folds(&still);
+        view
     }
 }

@@ -81,7 +81,7 @@ impl Tensor {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.axes.iter().any(|(size, _)| *size == 0)
     }
 
     /// Repeated to fill a shape that it broadcasts to.

@@ -89,10 +89,17 @@ impl View {
         self.len() == 0 || self.batch.count == 0
     }
 
+    pub fn transpose(&mut self) {
+        (self.rows, self.cols, self.row_stride, self.col_stride) =
+            (self.cols, self.rows, self.col_stride, self.row_stride);
+        self.structure = self.structure.transposed();
+        self.change_folds(&|fold| Fold { is_of_columns: !fold.is_of_columns, ..fold });
+    }
+
     pub fn transposed(&self) -> Self {
-        let view = self.arranged((self.cols, self.rows), (self.col_stride, self.row_stride));
-        Self { structure: self.structure.transposed(), ..view }
-            .with_folds(&|fold| Fold { is_of_columns: !fold.is_of_columns, ..fold })
+        let mut view = self.clone();
+        view.transpose();
+        view
     }
 
     /// If the matrix has a unit diagonal, the block must start on that diagonal or not meet it at all.
@@ -166,8 +173,8 @@ impl View {
 
     /// The real and the imaginary parts of plain complex numbers.
     pub fn parts(&self) -> [Self; 2] {
-        let doubled = self.with_axes(self.axes().map(|(length, stride)| (length, 2 * stride)));
-        let doubled = doubled.with_folds(&|fold| Fold { jump: 2 * fold.jump, ..fold });
+        let mut doubled = self.with_axes(self.axes().map(|(length, stride)| (length, 2 * stride)));
+        doubled.change_folds(&|fold| Fold { jump: 2 * fold.jump, ..fold });
         [0, 1].map(|part| Self { dtype: self.dtype.real(), origin: 2 * self.origin + part, ..doubled.clone() })
     }
 
@@ -186,12 +193,23 @@ impl View {
         self.cols > 1 && (self.rows == 1 || nearer)
     }
 
-    /// The view as one row, if a single stride leads through all its elements, row after row.
-    pub fn flattened(&self) -> Option<Self> {
+    /// The stride that leads through all its elements, row after row, if one does.
+    pub fn flat_stride(&self) -> Option<i64> {
         let stride = if self.cols == 1 { self.row_stride } else { self.col_stride };
         let even = self.rows <= 1 || self.row_stride == i64::from(self.cols) * stride;
-        (even && self.structure.bounds.is_none() && !self.structure.is_special())
-            .then(|| self.arranged((1, self.len() as u32), (0, stride)))
+        (even && self.structure.bounds.is_none() && !self.structure.is_special()).then_some(stride)
+    }
+
+    /// Makes it one row if it has such a stride, and says whether it did.
+    pub fn flatten(&mut self) -> bool {
+        let Some(stride) = self.flat_stride() else { return false };
+        (self.rows, self.cols, self.row_stride, self.col_stride) = (1, self.len() as u32, 0, stride);
+        true
+    }
+
+    pub fn flattened(&self) -> Option<Self> {
+        let mut view = self.clone();
+        view.flatten().then_some(view)
     }
 
     /// The bytes from the first element in memory to the end of the last.

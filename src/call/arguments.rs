@@ -7,7 +7,7 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::Buffers;
-use crate::array::{Dtype, Tensor, View, shape};
+use crate::array::{Axis, Dtype, Tensor, View, shape};
 use crate::error::{Code, Error, Result};
 use crate::gpu::{Buffer, Gpu, message_of};
 
@@ -230,9 +230,9 @@ impl<'a> Argument<'a> {
         self.all.values.summary(self.at).unwrap_or_default()
     }
 
-    /// A GPU array. `name` is for messages, here and below.
-    pub fn tensor(&self, name: &str) -> Result<Tensor> {
-        let Content::Array(Placed { buffer, origin, axes, is_flattened, .. }) = self.content else {
+    /// Where a GPU array starts. `name` is for messages, here and below.
+    fn start(&self, name: &str) -> Result<View> {
+        let Content::Array(Placed { buffer, origin, .. }) = self.content else {
             let is_data = matches!(self.content, Content::List { .. } | Content::Host { .. });
             fail!(
                 "{name} must be a GPU array; received {}{}",
@@ -247,19 +247,26 @@ impl<'a> Argument<'a> {
         let mut start = View::new(buffer, self.dtype, 0, 0);
         start.origin = origin;
         start.structure.bounds = self.dtype.has_blocks().then_some((0, start.buffer.used));
-        if is_flattened {
-            return Ok(Tensor { start, axes: vec![(self.shape()[0], 1)] });
+        Ok(start)
+    }
+
+    /// One of a GPU array's `rank` axes.
+    fn axis_at(&self, at: usize) -> Axis {
+        match self.content {
+            Content::Array(Placed { axes, is_flattened: false, .. }) => (axes[at][0] as u32, axes[at][1] as i64),
+            _ => (self.shape()[0], 1),
         }
-        let mut tensor = Tensor { start, axes: Vec::with_capacity(axes.len()) };
-        for &[size, stride] in axes {
-            tensor.axes.push((size as u32, stride as i64));
-        }
-        Ok(tensor)
+    }
+
+    pub fn tensor(&self, name: &str) -> Result<Tensor> {
+        Ok(Tensor { start: self.start(name)?, axes: (0..self.rank()).map(|at| self.axis_at(at)).collect() })
     }
 
     /// A `GpuVector` as one column, or a `GpuMatrix`.
     pub fn view(&self, name: &str) -> Result<View> {
-        let view = self.tensor(name)?.grouped([0, 1]).expect("it has two axes at most");
+        let mut view = self.start(name)?;
+        (view.rows, view.row_stride) = self.axis_at(0);
+        (view.cols, view.col_stride) = if self.is_matrix() { self.axis_at(1) } else { (1, 1) };
         Ok(self.all.buffers.as_tried(view))
     }
 

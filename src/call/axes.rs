@@ -41,15 +41,18 @@ impl Call<'_> {
     }
 
     /// As matrices of all their rows, arrays of 2 × 3 and of 3 × 2 rows would pass for the same.
-    pub(super) fn check_leading_axes(&self, name: &str, given: &Argument, own: &[u32]) -> Result {
-        let (first_name, first) = (self.export.params()[0].name, self.args.get(0));
+    pub(super) fn check_leading_axes(&self, name: &str, given: &Argument) -> Result {
+        if given.rank() < 2 || given.is_matrix() && self.args.get(0).rank() < 3 {
+            return Ok(());
+        }
+        let (first_name, first, own) = (self.export.params()[0].name, self.args.get(0), given.shape());
         ensure!(
-            own.len() < 2 || own.len().max(first.rank()) < 3 || self.crossing_axis()?.is_none() || own == first.shape(),
+            self.crossing_axis()?.is_none() || own == first.shape(),
             "{name} must have the shape of {first_name}, which is {}; received {}",
             first.summary(),
             given.summary()
         );
-        let [rows @ .., _] = own else { return Ok(()) };
+        let rows = &own[..own.len() - 1];
         for (param, value) in self.params().filter(|_| rows.len() > 1) {
             for other in value.arrays().iter().map(|array| array.tensor.shape()) {
                 let other_rows = &other[..other.len() - 1];
@@ -66,17 +69,18 @@ impl Call<'_> {
     }
 
     pub(super) fn as_matrix(&self, tensor: Tensor) -> Result<Array> {
-        let cuts = match (tensor.rank(), self.crossing_axis()?) {
-            (1, _) => [0, 1],
-            (3.., Some(axis)) => [axis, axis + 1],
-            (rank, _) => [0, rank - 1],
-        };
+        let rank = tensor.rank();
+        let crossing = if rank > 2 { self.crossing_axis()? } else { None };
+        let cuts = crossing.map_or([0, (rank - 1).max(1)], |axis| [axis, axis + 1]);
         // One that cannot be cut so will get a stand-in. Until then only the sizes of its view count.
-        let view = tensor.grouped(cuts).or_else(|| Tensor::dense(&tensor.start, &tensor.shape()).grouped(cuts));
-        let view = view.expect("a dense array can be cut anywhere");
-        let mut array =
-            Array { side_by_side: view.batch.count, view: self.args.buffers.as_tried(view), ..tensor.into() };
-        array.need.cuts = Some(cuts);
+        let dense = || Tensor::dense(&tensor.start, &tensor.shape()).grouped(cuts).expect("it can be cut anywhere");
+        let (is_cut, view) = match tensor.grouped(cuts) {
+            Some(view) => (true, view),
+            None => (false, dense()),
+        };
+        let side_by_side = view.batch.count;
+        let mut array = Array::seen_as(self.args.buffers.as_tried(view), rank == 1, tensor);
+        (array.need.cuts, array.is_cut, array.side_by_side) = (Some(cuts), is_cut, side_by_side);
         Ok(array)
     }
 }

@@ -1,7 +1,5 @@
 //! Finds the outputs that share memory with another operand, since threads would race for it.
 
-use std::borrow::Cow;
-
 use super::{Call, Param, Value};
 use crate::array::Tensor;
 use crate::error::Result;
@@ -19,7 +17,7 @@ pub enum Overlap {
 /// An array or a scalar of the call.
 struct Operand<'a> {
     param: &'a Param,
-    tensor: Cow<'a, Tensor>,
+    tensor: &'a Tensor,
     /// Its parameter's place, and its own in that one's list.
     place: (usize, usize),
 }
@@ -27,15 +25,17 @@ struct Operand<'a> {
 impl Call<'_> {
     /// The places of the outputs that are in the way of an input.
     fn outputs_in_the_way(&self, overlap: Overlap) -> Result<Vec<(usize, usize)>> {
-        let mut all = Vec::with_capacity(self.values.len());
-        for at in 0..self.values.len() {
-            let (param, value) = (&self.export.params()[at], &self.values[at]);
+        let (params, mut scalars, mut all) = (self.export.params(), Vec::new(), Vec::with_capacity(self.values.len()));
+        for (at, value) in self.values.iter().enumerate() {
             if let Value::Scalar(Factor::OnGpu(view)) = value {
-                all.push(Operand { param, tensor: Cow::Owned(view.into()), place: (at, 0) });
+                scalars.push((at, Tensor::from(view)));
             }
             for (item, array) in value.arrays().iter().enumerate() {
-                all.push(Operand { param, tensor: Cow::Borrowed(&array.tensor), place: (at, item) });
+                all.push(Operand { param: &params[at], tensor: &array.tensor, place: (at, item) });
             }
+        }
+        for (at, tensor) in &scalars {
+            all.push(Operand { param: &params[*at], tensor, place: (*at, 0) });
         }
         let mut found = Vec::new();
         for output in all.iter().filter(|operand| operand.param.is_written()) {
@@ -44,10 +44,10 @@ impl Call<'_> {
                 !output.tensor.repeats_elements(),
                 "{name} cannot be written, since it is a view that repeats elements"
             );
-            for other in all.iter().filter(|other| other.place != output.place && other.tensor.overlaps(&output.tensor))
+            for other in all.iter().filter(|other| other.place != output.place && other.tensor.overlaps(output.tensor))
             {
                 let is_input = !other.param.is_written();
-                if is_input && output.param.may_be_an_input() && other.tensor.coincides(&output.tensor) {
+                if is_input && output.param.may_be_an_input() && other.tensor.coincides(output.tensor) {
                     continue;
                 }
                 ensure!(

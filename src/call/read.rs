@@ -6,7 +6,7 @@ use super::{
     Absent, Argument, Array, Call, Content, Kind, Operands, Overlap, Param, Value, Word, check_binding, check_number,
     check_size, listing, number_text,
 };
-use crate::array::{Dtype, View};
+use crate::array::{Dtype, Tensor, View};
 use crate::error::Result;
 use crate::kernels::Factor;
 
@@ -81,10 +81,10 @@ impl Call<'_> {
             }
             Kind::Expression => Ok(Value::Operands(Box::new(Operands::read(self.work.gpu, given)?))),
             Kind::Operand if param.listed => {
-                let read = |(at, item)| self.read_operand(param, &format!("{name}[{at}]"), &item);
+                let read = |(at, item)| self.read_tensor(param, &format!("{name}[{at}]"), &item).map(Array::from);
                 given.items().enumerate().map(read).collect::<Result<_>>().map(Value::List)
             }
-            Kind::Operand => self.read_operand(param, name, &given).map(Value::Array),
+            Kind::Operand => Ok(Value::Array(self.read_tensor(param, name, &given)?.into())),
             Kind::Word(words) => given.word(name, words, dtype).map(Value::Word),
             Kind::Size(_) => whole.map_or_else(|| refuse(WHOLE), |size| Ok(Value::Size(size))),
             Kind::Scalar(_) if dtype == Dtype::U32 && given.number().is_some() && whole.is_none() => refuse(WHOLE),
@@ -98,12 +98,12 @@ impl Call<'_> {
         }
     }
 
-    fn read_operand(&self, param: &Param, name: &str, given: &Argument) -> Result<Array> {
+    fn read_tensor(&self, param: &Param, name: &str, given: &Argument) -> Result<Tensor> {
         let tensor = given.tensor(name)?;
         let is_read_only = tensor.dtype().has_blocks();
         ensure!(!is_read_only || !param.is_written(), "{name} must not be a QuantizedMatrix, which cannot be written");
         check_binding(self.work.gpu, name, &tensor)?;
-        Ok(tensor.into())
+        Ok(tensor)
     }
 
     fn read_array(&mut self, param: &Param, classes: Classes, given: &Argument) -> Result<Array> {
@@ -127,8 +127,8 @@ impl Call<'_> {
             let view = self.room_for_host_array(name, given.dtype, length)?;
             return Ok(Array { host: Some(given.at), ..Array::new(view, true) });
         }
-        let tensor = self.read_operand(param, name, given)?.tensor;
-        self.check_leading_axes(name, given, &tensor.shape())?;
+        let tensor = self.read_tensor(param, name, given)?;
+        self.check_leading_axes(name, given)?;
         self.as_matrix(tensor)
     }
 

@@ -31,8 +31,12 @@ impl Call<'_> {
         for (param, value) in self.export.params().iter().zip(&mut self.values) {
             for array in value.arrays_mut() {
                 let Need { dtype, cuts } = array.need;
+                let must_be_replaced = array.tensor.dtype() != dtype || array.is_in_the_way;
+                if array.is_cut && !must_be_replaced {
+                    continue;
+                }
                 let mut view = cuts.and_then(|cuts| array.tensor.grouped(cuts));
-                if view.is_some() != cuts.is_some() || array.tensor.dtype() != dtype || array.is_in_the_way {
+                if view.is_some() != cuts.is_some() || must_be_replaced {
                     let stand_in = stand_in_for(&mut self.work, param, array)?;
                     view = cuts.and_then(|cuts| stand_in.grouped(cuts));
                     let output = std::mem::replace(&mut array.tensor, stand_in.clone());

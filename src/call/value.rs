@@ -18,6 +18,8 @@ pub struct Array {
     pub need: Need,
     /// The tensor as its `need` cuts it. A vector is one column.
     pub view: View,
+    /// Whether that view has been made yet. Most wait until a rule has said what the plan needs.
+    pub is_cut: bool,
     pub is_vector: bool,
     /// For an output: whether an input shares its memory.
     pub is_in_the_way: bool,
@@ -31,10 +33,17 @@ pub struct Array {
 
 impl From<Tensor> for Array {
     fn from(tensor: Tensor) -> Self {
+        Self::seen_as(tensor.start.clone(), tensor.rank() == 1, tensor)
+    }
+}
+
+impl Array {
+    pub(super) fn seen_as(view: View, is_vector: bool, tensor: Tensor) -> Self {
         Self {
             need: Need { dtype: tensor.dtype(), cuts: None },
-            view: tensor.start.clone(),
-            is_vector: tensor.rank() == 1,
+            view,
+            is_cut: false,
+            is_vector,
             tensor,
             is_in_the_way: false,
             band: Band::ALL,
@@ -42,12 +51,11 @@ impl From<Tensor> for Array {
             side_by_side: 1,
         }
     }
-}
 
-impl Array {
     /// One that is a matrix already.
     pub fn new(view: View, is_vector: bool) -> Self {
-        Self { is_vector, ..Tensor::from(&view).into() }
+        let tensor = Tensor::from(&view);
+        Self::seen_as(view, is_vector, tensor)
     }
 
     pub fn dimensions(&self) -> Dimensions {
@@ -226,7 +234,9 @@ impl Value {
 impl Value {
     /// Broadcasts an input.
     pub fn spread_over(&mut self, shape: &[u32]) -> &mut Self {
-        self.arrays_mut().iter_mut().for_each(|array| array.tensor = array.tensor.spread_over(shape));
+        for array in self.arrays_mut() {
+            (array.tensor, array.is_cut) = (array.tensor.spread_over(shape), false);
+        }
         self
     }
 
@@ -254,7 +264,10 @@ impl Value {
         if let Self::Wanted { need, .. } = self {
             change(need);
         }
-        self.arrays_mut().iter_mut().for_each(|array| change(&mut array.need));
+        for array in self.arrays_mut() {
+            change(&mut array.need);
+            array.is_cut = false;
+        }
         self
     }
 

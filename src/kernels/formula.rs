@@ -148,16 +148,17 @@ impl Formula {
         self.output().view.batch.count
     }
 
-    pub fn rearrange(&mut self, change: &dyn Fn(&Operand) -> Operand) {
-        let inputs =
-            self.inputs.iter_mut().filter_map(|input| if let Input::Read(read) = input { Some(read) } else { None });
-        for operand in inputs.chain(&mut self.outputs) {
-            *operand = change(operand);
+    pub fn rearrange(&mut self, change: &dyn Fn(&mut Operand)) {
+        for input in &mut self.inputs {
+            if let Input::Read(operand) = input {
+                change(operand);
+            }
         }
+        self.outputs.iter_mut().for_each(change);
     }
 
     pub fn transpose(&mut self) {
-        self.rearrange(&Operand::transposed);
+        self.rearrange(&Operand::transpose);
         for input in &mut self.inputs {
             match input {
                 Input::Row => *input = Input::Column,
@@ -175,9 +176,9 @@ impl Formula {
     /// Makes every operand a single row if all allow it, and says whether they did.
     pub fn flatten(&mut self) -> bool {
         let allowed = !self.is_indexed()
-            && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flattened().is_some());
+            && self.operands().all(|operand| operand.rest.is_empty() && operand.view.flat_stride().is_some());
         if allowed {
-            self.rearrange(&|operand| operand.view.flattened().as_ref().unwrap_or(&operand.view).into());
+            self.rearrange(&|operand| _ = operand.view.flatten());
         }
         allowed
     }

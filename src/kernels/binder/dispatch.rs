@@ -127,7 +127,9 @@ impl Launch<'_> {
         // These are filled in for each dispatch.
         params.extend([0; GRID_PARAMS]);
         push_padded(&mut params, &mut self.params.iter().map(|(_, value)| *value));
-        push_padded(&mut params, &mut folds_of(slots).iter().map(|fold| fold.period));
+        if let folds @ [_, ..] = folds_of(slots) {
+            push_padded(&mut params, &mut folds.iter().map(|fold| fold.period));
+        }
         let mut holes = Vec::new();
         for hole in &self.holes {
             holes.push(Hole { word: params.len() + hole.word, ..*hole });

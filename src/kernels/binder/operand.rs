@@ -34,11 +34,15 @@ impl Operand {
         self.rest.iter().fold(self.view.shape(), grow)
     }
 
+    pub fn transpose(&mut self) {
+        self.view.transpose();
+        self.rest.iter_mut().for_each(View::transpose);
+        self.beside = !self.beside;
+    }
+
     pub fn transposed(&self) -> Self {
-        Self {
-            view: self.view.transposed(),
-            rest: self.rest.iter().map(View::transposed).collect(),
-            beside: !self.beside,
-        }
+        let mut operand = self.clone();
+        operand.transpose();
+        operand
     }
 }

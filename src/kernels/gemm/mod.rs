@@ -153,7 +153,7 @@ fn one_by_one(work: &mut Work, product: &Product, formula: &Formula) -> Result {
     (0..formula.batch_count()).try_for_each(|index| {
         let own = |operand: &Operand| (&operand.view.matrix(index)).into();
         let mut formula = formula.clone();
-        formula.rearrange(&own);
+        formula.rearrange(&|operand| *operand = own(operand));
         for input in &mut formula.inputs {
             if let Input::Scalar(Factor::OnGpu(view)) = input {
                 *view = view.matrix(index);
@@ -213,7 +213,7 @@ fn peel(tuning: &Tuning, product: &Product, formula: &Formula) -> Option<[(Produ
     (plain && unstacked && !formula.is_indexed()).then(|| {
         blocks.map(|(row, col, rows, cols)| {
             let mut formula = formula.clone();
-            formula.rearrange(&|operand| (&operand.view.block(row, col, rows, cols)).into());
+            formula.rearrange(&|operand| *operand = (&operand.view.block(row, col, rows, cols)).into());
             let (a, b) = (a.block(row, 0, rows, a.cols), b.block(0, col, b.rows, cols));
             (Product { a: (&a).into(), b: (&b).into(), ..*product }, formula)
         })
