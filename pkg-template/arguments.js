@@ -60,8 +60,8 @@ export class Arguments {
     const { dtype, origin, shape, strides } = region;
     const { numbers } = this;
     const id = region.device === device ? region.bufferId : -1;
-    const start = numbers.length + 2;
-    numbers.push(Kind.array, 0, dtype.code, id, origin, region.lda, Number(region.columnMajor));
+    const start = numbers.push(Kind.array, 0);
+    numbers.push(dtype.code, id, origin, region.lda, Number(region.columnMajor));
     for (let axis = 0; axis < shape.length; axis++) numbers.push(shape[axis], strides[axis]);
     numbers[start - 1] = numbers.length - start;
   }

@@ -203,10 +203,7 @@ impl<'a> Argument<'a> {
 
     /// The length of a `GpuVector`, if it is one.
     pub fn vector_length(&self) -> Option<u32> {
-        match self.content {
-            Content::Array(Placed { axes: &[[length, _]], .. }) => Some(length as u32),
-            _ => (self.rank() == 1).then(|| self.shape()[0]),
-        }
+        (self.rank() == 1).then(|| self.axis_at(0).0)
     }
 
     /// The length of a host array, if it is one.

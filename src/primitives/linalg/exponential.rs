@@ -1,32 +1,25 @@
 //! The one step of `expm` that cannot be composed: failing with a reason that only the GPU knows.
 
-use std::rc::Rc;
-
-use super::failure::matrix_named;
-use crate::error::{Code, Error};
-use crate::math::expression::assign;
-use crate::math::linalg::report_first_failure;
+use super::failure::Failure;
+use super::problem::{Problem, with_status};
+use crate::math::expression::convert;
+use crate::math::linalg::limits::Job;
 use crate::primitives::prelude::*;
-
-fn plan(work: &mut Work, [x, is_too_large, out]: &[Value; 3]) -> Result {
-    assign(work, x.tensor(), out.tensor())?;
-    let is_batch = x.tensor().rank() > 2;
-    let explain = move |[at, ..]: [u32; 3]| {
-        let fault = "is too large: the sizes in one of its columns add up to over 9e9";
-        Error::new(Code::OutOfRange, format!("expm: {} {fault}", matrix_named(is_batch.then_some(at))))
-    };
-    report_first_failure(work, is_too_large.view(), Rc::new(explain))
-}
 
 pub static EXPONENTIAL: &[Primitive] = &[export!(
     "unlessTooLarge",
     "A copy of x, which is spoiled unless `isTooLarge` has a 0 for each of its matrices.",
     [operand("x"), operand("isTooLarge"), OUT],
-    plan,
-    |_, [x, is_too_large, out]| {
-        let rank = is_too_large.tensor().rank();
-        is_too_large.stored_as(Dtype::U32).cut([rank, rank]);
-        out.gives(&x.shape(), x.tensor().dtype()).map(drop)
+    |work, [x, is_too_large, out]| {
+        with_status(work, ("expm", Failure::TooLarge), [x, &Value::Absent], &|work, x, status| {
+            convert(work, x, out.view())?;
+            convert(work, is_too_large.view(), status)
+        })
+    },
+    |work, [x, is_too_large, out]| {
+        let problem = Problem::of(work, "x", x, Job::Copy)?;
+        problem.spread(is_too_large, 2);
+        problem.gives(out, &[problem.rows, problem.cols], problem.dtype)
     }
 )
 .primitive(Unwritten)];
