@@ -1,6 +1,7 @@
 """Writes the shaders' tables of constants. It needs mpmath: python3 scripts/constants.py"""
 
 import struct
+from math import prod
 from pathlib import Path
 
 from mpmath import chebyfit, erf, erfc, exp, factorial, floor, frexp, log, loggamma, mp, mpf, nint, pi, sqrt
@@ -137,5 +138,46 @@ write(
         *horner("scaled_erfc", "erfc(x) · exp(x²) / u, of z = 2u − 1, where u = 2 / (2 + x), for x from ½ to 10.1.", complement_single),
         "",
         *reals(lambda value: f"{float(value):.9e}f", (10, 3), 2**-27),
+    ],
+)
+
+MODULI = [256, 255, 253, 251, 247, 241, 239, 233, 229, 227, 223, 217, 211, 199, 197]
+LIMB_BITS, LIMBS = 20, 6
+whole = prod(MODULI)
+
+
+def centred(number: int, modulus: int) -> int:
+    return (number + modulus // 2) % modulus - modulus // 2
+
+
+def limbs(number: int) -> list[int]:
+    """Signed, and low limb first."""
+    found = []
+    for _ in range(LIMBS):
+        found.append(centred(number, 2**LIMB_BITS))
+        number = (number - found[-1]) >> LIMB_BITS
+    assert number == 0
+    return found
+
+
+weights = [centred(whole // modulus * pow(whole // modulus, -1, modulus), whole) for modulus in MODULI]
+# Whatever the residues, no limb of the sum less its multiples of the whole may overflow.
+for at, of_whole in enumerate(limbs(whole)):
+    most = sum(p * abs(limbs(weight)[at] - of_whole * weight / whole) for p, weight in zip(MODULI, weights))
+    assert most + abs(of_whole) < 2**31 - 2**LIMB_BITS
+write(
+    "sliced/moduli.wgsl",
+    "The moduli, which are coprime. A number is Σ residue · weight, less a multiple of their product. Limbs are signed, low first.",
+    [
+        f"const MODULI = array({', '.join(f'{modulus}u' for modulus in MODULI)});",
+        "// There is one more slice than there are moduli, for the magnitudes.",
+        f"const SLICES = {len(MODULI) + 1}u;",
+        "// How far each is below 256, four to a word.",
+        f"const SHORTFALLS = vec4u({', '.join(words(sum((256 - p) << (8 * at) for at, p in enumerate(MODULI)), 4))});",
+        f"const LIMB_BITS = {LIMB_BITS}u;",
+        f"const PRODUCT_OF_MODULI = array({', '.join(map(str, limbs(whole)))});",
+        "const WEIGHTS = array(",
+        *(f"  array({', '.join(map(str, limbs(weight)))})," for weight in weights),
+        ");",
     ],
 )

@@ -121,8 +121,8 @@ async function digits(stopwatch) {
   const { fields } = stopwatch;
   /** @type {(side: number) => Fields} */
   const from = (side) => ({
-    digits_from_side: Math.min(side, 64),
-    digits_from_depth: Math.min(side, 64),
+    digits_from_side: Math.min(side, 16),
+    digits_from_depth: Math.min(side, 16),
     digits_from_terms: side ** 3,
   });
   const never = { digits_from_side: NEVER };

@@ -179,7 +179,7 @@ fn reduced(x: f32) -> Angle {
   let size = vec3u(turns.xy, top) ^ vec3u(sign_mask(top));
   // The first 32 bits of what is left, times those of 2π.
   let words = select(size.yz, size.xy, size.z == 0u);
-  let n = countLeadingZeros(words.y);
+  let n = zeros_above(words.y);
   let leading = (words.y << (n & 31u)) | ((words.x >> 1u) >> (~n & 31u));
   let rest = f32(wide_product(leading, 0xc90fdaa2u).y) * power_of_two(select(-29, -61, size.z == 0u) - i32(n));
   return Angle(quarters, with_sign(rest, top >= 0x80000000u));

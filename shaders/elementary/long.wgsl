@@ -44,7 +44,7 @@ fn long_from_fraction(fraction: vec3u, exponent: i32, sign: u32) -> Long {
     e -= select(32, 64, m.y == 0u);
     m = select(vec3u(0u, m.xy), vec3u(0u, 0u, m.x), m.y == 0u);
   }
-  let n = countLeadingZeros(m.z);
+  let n = zeros_above(m.z);
   return Long(fraction_left(m, n), e - i32(n), sign);
 }
 

@@ -5,6 +5,9 @@
 fn opaque(a: f32) -> f32 { return constant(bitcast<u32>(a)); }
 fn constant(bits: u32) -> f32 { return bitcast<f32>(bits | params.zero); }
 
+fn op_add(a: Real, b: Real) -> Real { return opaque(real_add(a, b)); }
+fn op_multiply(a: Real, b: Real) -> Real { return opaque(real_mul(a, b)); }
+
 // The first 12 bits. Products of two such numbers are exact.
 fn top_bits(a: f32) -> f32 { return bitcast<f32>(bitcast<u32>(a) & 0xfffff000u); }
 

@@ -3,7 +3,48 @@
 // A compiler cannot change what integers compute, so there is nothing to hide from it.
 fn opaque(a: Real) -> Real { return a; }
 
-fn op_divide(a: Real, b: Real) -> Real { return real_div(a, b); }
+// The same as real_add, in half the time if the exponents are close and ordinary, and the high words do not cancel.
+fn op_add(p: Real, q: Real) -> Real {
+  let swap = (p.y << 1u) < (q.y << 1u);
+  let larger = select(p, q, swap);
+  let smaller = select(q, p, swap);
+  let gap = exponent_field(larger) - exponent_field(smaller);
+  if ((gap < 32u) & (exponent_field(larger) - 32u < 0x7feu - 32u)) {
+    // In two's complement, with one more word below the point. Multiplying shifts left, on a less busy part of the GPU.
+    let minus = sign_mask(p.y ^ q.y);
+    let low = smaller.x * (minus | 1u);
+    let high = (normal_parts(smaller).significand.y ^ minus) + (minus & u32(low == 0u));
+    let up = 2u << (~gap & 31u);
+    let aligned = vec2u((low >> (gap & 31u)) + high * up, u32(i32(high) >> (gap & 31u)));
+    let sum = vec3u(low * up, add_wide(normal_parts(larger).significand, aligned));
+    if (i32(sum.z) > 0) {
+      // The leading one goes to bit 22 of the high word, which leaves two bits to round by.
+      let place = (bitcast<u32>(f32(i32(sum.z))) >> 23u) - 127u;
+      let moved = sum * (0x400000u >> (place & 31u)) + vec3u(0u, sum.xy >> vec2u((place + 10u) & 31u));
+      let m = add_wide(vec2u(moved.y | min(moved.x, 1u), moved.z), vec2u(1u + ((moved.y >> 2u) & 1u), 0u));
+      return Real((m.x >> 2u) + (m.y << 30u), (m.y >> 2u) + (larger.y & 0xfff00000u) + ((place - 21u) << 20u));
+    }
+  }
+  return real_add(p, q);
+}
+
+fn has_no_fraction(a: Real) -> bool { return (a.x | (a.y & 0xfffffu)) == 0u; }
+
+// Whether both numbers are normal, and so is their result, which has this exponent field.
+fn all_normal(a: Real, b: Real, field: u32) -> bool { return both_normal(exponent_field(a), exponent_field(b)) & both_normal(field, 1u); }
+
+// A power of two only changes the sign and the exponent.
+fn op_multiply(a: Real, b: Real) -> Real {
+  if ((has_no_fraction(a) | has_no_fraction(b)) && all_normal(a, b, exponent_field(a) + exponent_field(b) - 1023u)) {
+    return a + b - REAL_ONE;
+  }
+  return real_mul(a, b);
+}
+
+fn op_divide(a: Real, b: Real) -> Real {
+  if (has_no_fraction(b) && all_normal(a, b, exponent_field(a) - exponent_field(b) + 1023u)) { return a - b + REAL_ONE; }
+  return real_div(a, b);
+}
 
 fn infinity() -> Real { return REAL_INFINITY; }
 fn invalid() -> Real { return REAL_NAN; }

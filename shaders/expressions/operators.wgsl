@@ -13,9 +13,7 @@ fn is_equal(a: Real, b: Real) -> bool { return all(order_key(a) == order_key(b))
 fn op_same(a: Real) -> Real { return a; }
 fn op_zero(a: Real) -> Real { return opaque(Real()); }
 fn op_negate(a: Real) -> Real { return opaque(reversed(a)); }
-fn op_add(a: Real, b: Real) -> Real { return opaque(real_add(a, b)); }
 fn op_subtract(a: Real, b: Real) -> Real { return op_add(a, op_negate(b)); }
-fn op_multiply(a: Real, b: Real) -> Real { return opaque(real_mul(a, b)); }
 
 fn op_remainder(a: Real, b: Real) -> Real {
   if (!is_bounded(a) | !is_true(b)) { return invalid(); }

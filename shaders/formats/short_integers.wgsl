@@ -1,6 +1,10 @@
 // Integers of 8 and 16 bits, which f32 holds exactly. Several share a word, the first in its low bits.
 
-fn u8_value(word: u32, index: u32) -> f32 { return f32((word >> ((8u * index) & 31u)) & 0xffu); }
+// These two are for a byte that is computed with as a u32.
+fn byte_value(word: u32, index: u32) -> u32 { return (word >> ((8u * index) & 31u)) & 0xffu; }
+fn byte_bits(a: u32) -> u32 { return a; }
+
+fn u8_value(word: u32, index: u32) -> f32 { return f32(byte_value(word, index)); }
 fn i16_value(word: u32, index: u32) -> f32 { return f32(i32(select(word << 16u, word, index == 1u)) >> 16u); }
 
 // Rounds to nearest even. Whatever is out of range gives the nearer end of it, and NaN gives 0.

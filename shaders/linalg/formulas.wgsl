@@ -47,6 +47,9 @@ fn significant(value: Real, largest: Real, rcond: Real) -> Real {
   return select(Real(), value, real_is_smaller(real_mul(largest, rcond), value) | real_is_nan(value));
 }
 
+// 0 if the norms of a matrix and of its inverse show that its rank is full, else 1.
+fn doubt_of_rank(norm: Real, of_inverse: Real, limit: Real) -> u32 { return u32(!real_is_smaller(real_mul(norm, of_inverse), limit)); }
+
 fn over_unless_zero(x: Scalar, value: Real) -> Scalar {
   if (real_counts_as_zero(value)) { return Scalar(); }
   return quotient_by_real(x, value);

@@ -1,8 +1,19 @@
 // The arithmetic that factorisations share, in any precision.
 
+// The unit of `rough_log`.
+const OCTAVE = 256;
+
+// A bound for a loop that must stay one. Drivers write short loops out, which in f64 multiplies the time to compile.
+fn rolled(count: u32) -> u32 { return count + params.zero; }
+
 fn real_sub(a: Real, b: Real) -> Real { return real_add(a, real_neg(b)); }
 fn minus_product(x: Scalar, a: Scalar, b: Scalar) -> Scalar { return add(x, neg(mul(a, b))); }
-fn real_is_finite(a: Real) -> bool { return exponent_of(a) <= MAX_EXPONENT; }
+// x + a·b + c·d. f32 has fused products, and in f64 this is half the work of a Sum.
+fn plus_products(x: Scalar, a: Scalar, b: Scalar, c: Scalar, d: Scalar) -> Scalar {
+  if (IS_DOUBLE && !COMPLEX) { return add(x, combine(re(a), b, re(c), d)); }
+  return sum_value(sum_add_product(sum_add_product(sum_add(Sum(), x), a, b), c, d));
+}
+fn real_is_finite(a: Real) -> bool { return rough_log(a) < (MAX_EXPONENT + 1) * OCTAVE; }
 fn counts_as_zero(a: Scalar) -> bool { return real_counts_as_zero(re(a)) & real_counts_as_zero(im(a)); }
 fn scalar_nan() -> Scalar { return from_parts(real_nan(), real_nan()); }
 fn scaled(a: Scalar, power: i32) -> Scalar { return from_parts(real_scaled(re(a), power), real_scaled(im(a), power)); }
@@ -19,11 +30,16 @@ fn squared(a: Scalar) -> Real {
   return real_mul(re(a), re(a));
 }
 
+// sum + |a|²
+fn with_square(sum: RealSum, a: Scalar) -> RealSum {
+  if (COMPLEX) { return real_sum_add(sum, squared(a)); }
+  return real_sum_add_product(sum, re(a), re(a));
+}
+
 // The square root of any number.
 fn root_of(a: Real) -> Real {
   if (real_counts_as_zero(a)) { return Real(); }
-  if ((sign_bit(a) == 1u) | !real_is_finite(a)) { return real_nan(); }
-  return real_sqrt(a);
+  return select(real_sqrt(a), real_nan(), (sign_bit(a) == 1u) | !real_is_finite(a));
 }
 
 // By this LAPACK chooses a pivot.

@@ -7,7 +7,7 @@ struct Reflector { beta: Scalar, tau: Scalar, scale: Scalar }
 // so a vector whose squares come near to underflow is far below its rounding errors, and counts as zeros.
 fn reflector_for(head: Scalar, tail: Real) -> Reflector {
   let total = real_add(squared(head), tail);
-  if ((exponent_of(total) < 46 - MAX_EXPONENT) | (real_is_zero(tail) & real_is_zero(im(head)))) {
+  if ((rough_log(total) < (46 - MAX_EXPONENT) * OCTAVE) | (real_is_zero(tail) & real_is_zero(im(head)))) {
     return Reflector(from_real(re(head)), Scalar(), Scalar());
   }
   let norm = with_sign_of(re(head), root_of(total));

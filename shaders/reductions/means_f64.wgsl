@@ -1,12 +1,9 @@
-// Means in f64, of the terms that `fold` in another file makes. A total stays a RealSum, which no sum or square can overflow.
+// Means in f64, of the terms that another file sums. A total stays a RealSum, which no sum or square can overflow.
 
 alias Total = RealSum;
-alias Running = RealSum;
 
 fn nothing() -> Total { return Total(); }
 fn merge(a: Total, b: Total) -> Total { return real_sum_merge(a, b); }
-fn no_terms() -> Running { return Running(); }
-fn settle(running: Running) -> Total { return running; }
 
 fn is_plain(a: Real) -> bool { return !real_is_zero(a) & (exponent_field(a) != 0x7ffu); }
 
@@ -17,11 +14,29 @@ fn mean_of(total: Total, count: Real, is_root: u32) -> Real {
   let half = (i32(total.w) - i32(SUM_BIAS)) >> 1u;
   let modest = RealSum(total.xyz, select(u32(i32(total.w) - 2 * half), total.w, total.w >= SUM_SPECIAL));
   var mean = Real();
-  for (var step = 0u; step < 2u; step++) {
+  // This is two steps. A driver that could tell would write them out, and take twice as long to compile them.
+  for (var step = 0u; step < max(2u, is_root); step++) {
     let remainder = real_sum_add_product(modest, real_neg(mean), count);
     mean = real_add(mean, real_div(real_sum_value(remainder), count));
     if (!is_plain(mean)) { return mean; }
   }
   if (is_root == 1u) { mean = real_sqrt(mean); }
   return sum_scaled_value(real_sum_add(RealSum(), mean), select(2 * half, half, is_root == 1u));
+}
+
+// For squared_distances.wgsl: a number as an integer, in a unit that puts those with the exponent field `top` below 2^FIXED_BITS.
+const FIXED_BITS = 58u;
+
+// In two's complement. It is rounded down, so that the errors only move the mean.
+fn fixed(x: Real, top: u32) -> vec2u {
+  let field = exponent_field(x);
+  // −m is the complement of m − 1, which −0 does not have.
+  let sign = vec2u(sign_mask(x.y) * u32(!real_is_zero(x)));
+  return shift_right(add_wide(widened(x, field), sign), min(top - max(field, 1u) + 62u - FIXED_BITS, 63u)) ^ sign;
+}
+
+// Minus the mean as such an integer, and the field of the largest element, which the total's unit tells.
+fn centre_of(total: Total, count: Real, is_root: u32) -> vec4u {
+  let top = min(max(total.w + 1084u, SUM_BIAS + 1u) - SUM_BIAS, 0x7ffu);
+  return vec4u(negate_wide(fixed(mean_of(total, count, is_root), top)), top, 0u);
 }

@@ -56,3 +56,4 @@ fn sum_add_product(sum: Sum, a: Scalar, b: Scalar) -> Sum {
 }
 fn sum_value(sum: Sum) -> Scalar { return pair(real_sum_value(sum.re), real_sum_value(sum.im)); }
 fn sum_parts(sum: Sum) -> array<RealSum, 2> { return array(sum.re, sum.im); }
+fn sum_of_parts(parts: array<RealSum, 2>) -> Sum { return Sum(parts[0], parts[1]); }

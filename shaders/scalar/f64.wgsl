@@ -1,5 +1,8 @@
 // IEEE 754 binary64 in integer arithmetic, which WGSL guarantees on every GPU.
 // A Real is (low word, high word). Results are rounded to nearest, ties to even.
+//
+// A kernel whose numbers have been scaled to about 1 may do without the WHOLE_RANGE. Subnormal numbers may then become
+// zero, and infinity NaN. That leaves less than half the code, which a driver compiles anew at each use.
 
 alias Real = vec2u;
 alias Pair = vec4u;
@@ -77,7 +80,7 @@ fn shift_right_sticky(v: vec2u, count: u32) -> vec2u {
 }
 
 fn leading_zeros(v: vec2u) -> u32 {
-  return countLeadingZeros(select(v.y, v.x, v.y == 0u)) + select(0u, 32u, v.y == 0u);
+  return zeros_above(select(v.y, v.x, v.y == 0u)) + select(0u, 32u, v.y == 0u);
 }
 
 fn add_wide(a: vec2u, b: vec2u) -> vec2u {
@@ -95,13 +98,30 @@ fn normal_parts(a: Real) -> Parts {
 }
 
 fn parts(a: Real) -> Parts {
-  if (exponent_field(a) != 0u) { return normal_parts(a); }
-  let fraction = vec2u(a.x, a.y & 0xfffffu);
-  let n = leading_zeros(fraction) - 11u;
-  return Parts(shift_left(fraction, n), 1 - i32(n));
+  let field = exponent_field(a);
+  let significand = vec2u(a.x, (a.y & 0xfffffu) | (min(field, 1u) << 20u));
+  let n = leading_zeros(significand) - 11u;
+  return Parts(shift_left(significand, n), i32(max(field, 1u)) - i32(n));
+}
+
+// Without the whole range, zero and NaN get exponents so far out that any product with them underflows or overflows.
+const EXPONENT_OF_ZERO = -0x1000;
+const EXPONENT_OF_NAN = 0x20000;
+
+// The parts of a factor, if it is normal or the kernel lacks the whole range.
+fn factor_parts(a: Real) -> Parts {
+  let p = normal_parts(a);
+  if (WHOLE_RANGE) { return p; }
+  return Parts(p.significand, select(select(p.exponent, EXPONENT_OF_ZERO, p.exponent == 0), EXPONENT_OF_NAN, p.exponent == 0x7ff));
 }
 
 // `significand` has its leading one at bit 62; the ten bits below the result decide the rounding.
+fn round_to_normal(sign: u32, exponent: i32, significand: vec2u) -> Real {
+  let m = add_wide(significand, vec2u(0x1ffu + ((significand.x >> 10u) & 1u), 0u));
+  return Real((m.x >> 10u) | (m.y << 22u), sign | ((u32(exponent - 1) << 20u) + (m.y >> 10u)));
+}
+
+// The same for any exponent.
 fn round_to_real(sign: u32, exponent: i32, significand: vec2u) -> Real {
   var e = exponent;
   var m = significand;
@@ -110,8 +130,14 @@ fn round_to_real(sign: u32, exponent: i32, significand: vec2u) -> Real {
     m = shift_right_sticky(m, u32(1 - e));
     e = 1;
   }
-  m = add_wide(m, vec2u(0x1ffu + ((m.x >> 10u) & 1u), 0u));
-  return Real((m.x >> 10u) | (m.y << 22u), sign | ((u32(e - 1) << 20u) + (m.y >> 10u)));
+  return round_to_normal(sign, e, m);
+}
+
+// The same within the kernel's range.
+fn round_result(sign: u32, exponent: i32, significand: vec2u) -> Real {
+  if (WHOLE_RANGE) { return round_to_real(sign, exponent, significand); }
+  let beyond = Real(0u, select(sign, REAL_NAN.y, exponent > 0));
+  return select(beyond, round_to_normal(sign, exponent, significand), u32(exponent - 1) < 0x7feu);
 }
 
 // Limbs of 14 bits, so that a column of four products cannot overflow.
@@ -137,9 +163,9 @@ fn significand_product(a: vec2u, b: vec2u) -> vec2u {
 
 fn real_mul(a: Real, b: Real) -> Real {
   let sign = (a.y ^ b.y) & SIGN;
-  var p = normal_parts(a);
-  var q = normal_parts(b);
-  if (!both_normal(exponent_field(a), exponent_field(b))) {
+  var p = factor_parts(a);
+  var q = factor_parts(b);
+  if (WHOLE_RANGE && !both_normal(exponent_field(a), exponent_field(b))) {
     let zero = real_is_zero(a) | real_is_zero(b);
     if (max(p.exponent, q.exponent) == 0x7ff) {
       return select(Real(0u, sign | REAL_INFINITY.y), REAL_NAN, zero | real_is_nan(a) | real_is_nan(b));
@@ -151,7 +177,7 @@ fn real_mul(a: Real, b: Real) -> Real {
   let m = significand_product(p.significand, q.significand);
   let short = m.y < 0x40000000u;
   let doubled = vec2u(m.x << 1u, (m.y << 1u) | (m.x >> 31u));
-  return round_to_real(sign, p.exponent + q.exponent - 1022 - i32(short), select(m, doubled, short));
+  return round_result(sign, p.exponent + q.exponent - 1022 - i32(short), select(m, doubled, short));
 }
 
 // The significand with a normal number's leading one at bit 61.
@@ -166,10 +192,10 @@ fn real_add(p: Real, q: Real) -> Real {
   let high = exponent_field(larger);
   let low = exponent_field(smaller);
   let opposite = (p.y ^ q.y) >= SIGN;
-  if (high == 0x7ffu) { return select(larger, REAL_NAN, (low == 0x7ffu) & opposite); }
   let aligned = shift_right_sticky(widened(smaller, low), max(high, 1u) - max(low, 1u));
   let sum = add_wide(widened(larger, high), select(aligned, negate_wide(aligned), opposite));
-  if ((sum.x | sum.y) == 0u) { return Real(0u, p.y & q.y & SIGN); }
   let n = leading_zeros(sum) - 1u;
-  return round_to_real(larger.y & SIGN, i32(max(high, 1u)) + 1 - i32(n), shift_left(sum, n));
+  let result = round_result(larger.y & SIGN, i32(max(high, 1u)) + 1 - i32(n), shift_left(sum, n));
+  let finite = select(result, Real(0u, p.y & q.y & SIGN), (sum.x | sum.y) == 0u);
+  return select(finite, select(larger, REAL_NAN, (low == 0x7ffu) & opposite), high == 0x7ffu);
 }

@@ -1,7 +1,7 @@
 // Converts between binary64 and the other element types. Narrowing rounds to nearest, ties to even.
 
 fn from_integer(whole: u32) -> Real {
-  let n = countLeadingZeros(whole);
+  let n = zeros_above(whole);
   let bits = whole << (n & 31u);
   return select(Real(bits << 21u, ((1053u - n) << 20u) + (bits >> 11u)), Real(), whole == 0u);
 }

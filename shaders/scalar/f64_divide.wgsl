@@ -5,9 +5,7 @@
 fn estimate_of(v: vec2u) -> f32 { return f32(i32(v.y)) * 0x1p32f + f32(v.x); }
 
 // `digits` are the first 54 bits of a result, and `rest` is what they leave over.
-fn round_digits(sign: u32, exponent: i32, digits: vec2u, rest: vec2u) -> Real {
-  return round_to_real(sign, exponent, shift_left(digits, 9u) | vec2u(min(rest.x | rest.y, 1u), 0u));
-}
+fn before_rounding(digits: vec2u, rest: vec2u) -> vec2u { return shift_left(digits, 9u) | vec2u(min(rest.x | rest.y, 1u), 0u); }
 
 // The digits may be one unit short, so `rest` is below twice the divisor.
 struct Division { digits: vec2u, rest: vec2u }
@@ -23,9 +21,10 @@ fn with_next_digit(so_far: Division, divisor: vec2u, bits: u32) -> Division {
 
 fn real_div(a: Real, b: Real) -> Real {
   let sign = (a.y ^ b.y) & SIGN;
-  var p = normal_parts(a);
+  var p = factor_parts(a);
   var q = normal_parts(b);
-  if (!both_normal(exponent_field(a), exponent_field(b))) {
+  if (!WHOLE_RANGE) { q.exponent = select(-EXPONENT_OF_NAN, q.exponent, both_normal(exponent_field(b), 1u)); }
+  if (WHOLE_RANGE && !both_normal(exponent_field(a), exponent_field(b))) {
     let huge = vec2(exponent_field(a) == 0x7ffu, real_is_zero(b));
     let tiny = vec2(exponent_field(b) == 0x7ffu, real_is_zero(a));
     if (real_is_nan(a) | real_is_nan(b) | any(huge & tiny)) { return REAL_NAN; }
@@ -41,7 +40,7 @@ fn real_div(a: Real, b: Real) -> Real {
   let less = add_wide(so_far.rest, negate_wide(q.significand));
   let fits = less.y < SIGN;
   let exponent = p.exponent - q.exponent + 1023 - i32(short);
-  return round_digits(sign, exponent, add_wide(so_far.digits, vec2u(u32(fits), 0u)), select(so_far.rest, less, fits));
+  return round_result(sign, exponent, before_rounding(add_wide(so_far.digits, vec2u(u32(fits), 0u)), select(so_far.rest, less, fits)));
 }
 
 fn real_quick_div(a: Real, b: Real) -> Real { return real_div(a, b); }
@@ -58,7 +57,8 @@ fn with_digit(digits: vec2u, bits: u32, guess: f32) -> vec2u {
 
 // `a` must be finite and positive.
 fn real_sqrt(a: Real) -> Real {
-  let p = parts(a);
+  var p = normal_parts(a);
+  if (WHOLE_RANGE) { p = parts(a); }
   // A number in [1, 4), in units of 2^-52. Its root is found to 26, then 40, then 53 places.
   let whole = shift_left(p.significand, 1u - u32(p.exponent & 1));
   let root = sqrt(estimate_of(whole));
@@ -67,5 +67,5 @@ fn real_sqrt(a: Real) -> Real {
   digits = with_digit(digits, 14u, estimate_of(less_square(whole, digits)) * half_inverse * 0x1p14f);
   digits = with_digit(digits, 13u, estimate_of(less_square(shift_left(whole, 28u), digits)) * half_inverse * 0.5);
   let rest = less_square(shift_left(whole, 54u), digits);
-  return round_digits(0u, (p.exponent + 1023) >> 1u, add_wide(digits, vec2u(sign_mask(rest.y))), rest);
+  return round_to_normal(0u, (p.exponent + 1023) >> 1u, before_rounding(add_wide(digits, vec2u(sign_mask(rest.y))), rest));
 }

@@ -21,8 +21,7 @@ fn infinity_mark(sign: u32) -> u32 { return SUM_SPECIAL | select(1u, 2u, sign >=
 fn sum_rescaled(sum: RealSum, scale: u32) -> RealSum {
   let n = min(scale - sum.w, 95u);
   let fill = u32(i32(sum.z) >> 31u);
-  var w = sum.xyz;
-  if (n >= 32u) { w = select(vec3u(w.yz, fill), vec3u(w.z, fill, fill), n >= 64u); }
+  let w = select(sum.xyz, select(vec3u(sum.yz, fill), vec3u(sum.z, fill, fill), n >= 64u), n >= 32u);
   return RealSum((w >> vec3u(n & 31u)) | ((vec3u(w.yz, fill) << vec3u(1u)) << vec3u(~n & 31u)), scale);
 }
 
@@ -45,8 +44,8 @@ fn sum_add_term(before: RealSum, sign: u32, magnitude: vec2u, scale: u32) -> Rea
 
 fn real_sum_add(sum: RealSum, a: Real) -> RealSum {
   let field = exponent_field(a);
-  if (field == 0x7ffu) { return sum_with_special(sum, select(infinity_mark(a.y), SUM_NAN, real_is_nan(a))); }
-  return sum_add_term(sum, a.y, widened(a, field), max(field, 1u) + SUM_BIAS - 1084u);
+  if (WHOLE_RANGE && field == 0x7ffu) { return sum_with_special(sum, select(infinity_mark(a.y), SUM_NAN, real_is_nan(a))); }
+  return sum_add_term(sum, a.y, widened(a, field), select(max(field, 1u) + SUM_BIAS - 1084u, SUM_NAN, field == 0x7ffu));
 }
 
 fn real_sum_merge(a: RealSum, b: RealSum) -> RealSum {
@@ -69,12 +68,15 @@ fn leading_product(a: vec2u, b: vec2u) -> vec2u {
 }
 
 // A unit of that is 2^(a + b - 2 · 1075 + 43), for these exponent fields.
-fn product_scale(a: i32, b: i32) -> u32 { return u32(a + b + i32(SUM_BIAS) - 2107); }
+fn product_scale(a: i32, b: i32) -> u32 {
+  let scale = a + b + i32(SUM_BIAS) - 2107;
+  return u32(select(clamp(scale, 0, i32(SUM_NAN)), scale, WHOLE_RANGE));
+}
 
 fn real_sum_add_product(sum: RealSum, a: Real, b: Real) -> RealSum {
-  var p = normal_parts(a);
-  var q = normal_parts(b);
-  if (!both_normal(exponent_field(a), exponent_field(b))) {
+  var p = factor_parts(a);
+  var q = factor_parts(b);
+  if (WHOLE_RANGE && !both_normal(exponent_field(a), exponent_field(b))) {
     let zero = real_is_zero(a) | real_is_zero(b);
     if (max(p.exponent, q.exponent) == 0x7ff) {
       return sum_with_special(sum, select(infinity_mark(a.y ^ b.y), SUM_NAN, zero | real_is_nan(a) | real_is_nan(b)));
@@ -93,19 +95,17 @@ fn sum_magnitude(sum: RealSum) -> Parts {
   // Brings the leading one to bit 95.
   var n = select(select(64u, 32u, m.y != 0u), 0u, m.z != 0u);
   m = select(select(vec3u(0u, 0u, m.x), vec3u(0u, m.xy), n == 32u), m, n == 0u);
-  n += countLeadingZeros(m.z);
+  n += zeros_above(m.z);
   m = (m << vec3u(n & 31u)) | ((vec3u(0u, m.xy) >> vec3u(1u)) >> vec3u(~n & 31u));
   return Parts(vec2u((m.y >> 1u) | (m.z << 31u) | min(m.x | (m.y & 1u), 1u), m.z >> 1u), i32(sum.w - SUM_BIAS + 1118u - n));
 }
 
 // The sum times 2^power, rounded.
 fn sum_scaled_value(sum: RealSum, power: i32) -> Real {
-  if (sum.w >= SUM_SPECIAL) {
-    return select(Real(0u, REAL_INFINITY.y | ((sum.w >> 1u) << 31u)), REAL_NAN, sum.w == SUM_NAN);
-  }
-  if ((sum.x | sum.y | sum.z) == 0u) { return Real(); }
   let m = sum_magnitude(sum);
-  return round_to_real(sum.z & SIGN, m.exponent + power, m.significand);
+  let finite = select(round_result(sum.z & SIGN, m.exponent + power, m.significand), Real(), (sum.x | sum.y | sum.z) == 0u);
+  let special = select(Real(0u, REAL_INFINITY.y | ((sum.w >> 1u) << 31u)), REAL_NAN, sum.w == SUM_NAN);
+  return select(finite, special, sum.w >= SUM_SPECIAL);
 }
 
 fn real_sum_value(sum: RealSum) -> Real { return sum_scaled_value(sum, 0); }
@@ -113,7 +113,7 @@ fn real_sum_value(sum: RealSum) -> Real { return sum_scaled_value(sum, 0); }
 // a·x + b·y. Two products of normal numbers need only 64 bits, which halves the work.
 fn real_combine(a: Real, x: Real, b: Real, y: Real) -> Real {
   let fields = vec4u(exponent_field(a), exponent_field(x), exponent_field(b), exponent_field(y));
-  if (!(both_normal(fields.x, fields.y) & both_normal(fields.z, fields.w))) {
+  if (WHOLE_RANGE && !(both_normal(fields.x, fields.y) & both_normal(fields.z, fields.w))) {
     var sum = RealSum();
     for (var term = 0u; term < 2u; term++) {
       sum = real_sum_add_product(sum, select(a, b, term == 1u), select(x, y, term == 1u));
@@ -122,15 +122,15 @@ fn real_combine(a: Real, x: Real, b: Real, y: Real) -> Real {
   }
   let p = leading_product(normal_parts(a).significand, normal_parts(x).significand);
   let q = leading_product(normal_parts(b).significand, normal_parts(y).significand);
-  let exponents = fields.xz + fields.yw;
+  let exponents = vec2i(factor_parts(a).exponent + factor_parts(x).exponent, factor_parts(b).exponent + factor_parts(y).exponent);
   let swap = exponents.y > exponents.x;
   let signs = vec2u(a.y ^ x.y, b.y ^ y.y);
   let opposite = (signs.x ^ signs.y) >= SIGN;
   let high = max(exponents.x, exponents.y);
-  let aligned = shift_right(select(q, p, swap), min(high - min(exponents.x, exponents.y) + 1u, 63u));
+  let aligned = shift_right(select(q, p, swap), u32(min(high - min(exponents.x, exponents.y) + 1, 63)));
   let sum = add_wide(shift_right(select(p, q, swap), 1u), select(aligned, negate_wide(aligned), opposite));
-  if ((sum.x | sum.y) == 0u) { return Real(); }
   let magnitude = select(sum, negate_wide(sum), sum.y >= SIGN);
   let n = leading_zeros(magnitude) - 1u;
-  return round_to_real((select(signs.x, signs.y, swap) ^ sum.y) & SIGN, i32(high - n) - 1021, shift_left(magnitude, n));
+  let result = round_result((select(signs.x, signs.y, swap) ^ sum.y) & SIGN, high - i32(n) - 1021, shift_left(magnitude, n));
+  return select(result, Real(), ((sum.x | sum.y) == 0u) & (high < EXPONENT_OF_NAN / 2));
 }

@@ -2,6 +2,11 @@
 
 fn is_below(a: vec2u, b: vec2u) -> bool { return select((a.y < b.y), (a.x < b.x), a.y == b.y); }
 
+// The place of the leading one of a word that is not 0. Chrome makes over twenty instructions of `firstLeadingBit`, so
+// this reads the exponent of a float. With no two neighbouring bits set, that cannot round up to a power of two.
+fn leading_place(word: u32) -> u32 { return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u; }
+fn zeros_above(word: u32) -> u32 { return min(31u - leading_place(word), 32u); }
+
 fn wide_product(a: u32, b: u32) -> vec2u {
   let middle = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
   let other = (a & 0xffffu) * (b >> 16u) + (middle & 0xffffu);

@@ -28,3 +28,4 @@ fn sum_add(sum: Sum, a: Scalar) -> Sum { return real_sum_add(sum, a); }
 fn sum_add_product(sum: Sum, a: Scalar, b: Scalar) -> Sum { return real_sum_add_product(sum, a, b); }
 fn sum_value(sum: Sum) -> Scalar { return real_sum_value(sum); }
 fn sum_parts(sum: Sum) -> array<RealSum, 2> { return array(sum, RealSum()); }
+fn sum_of_parts(parts: array<RealSum, 2>) -> Sum { return parts[0]; }

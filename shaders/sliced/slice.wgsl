@@ -1,52 +1,59 @@
-// Cuts a panel of an operand into integer digits. Each element is first rounded to PRECISION bits
-// below the largest power of two of its line, then written as SLICES signed digits of BITS bits.
-// One more slice holds the leading bits of its magnitude.
+// Rounds each element of `a` to an integer on its line's scale, and writes its residues, from −128 to 127, a slice for each
+// modulus. A last slice has its magnitude, rounded down to a few bits. A word is one residue as an f32, or PER_WORD bytes.
 //
 // A complex a becomes a real matrix with re and im side by side along k. A complex b is `doubled`:
 // each line becomes two, which give the real and the imaginary part of the product.
 
-const PER_WORD = select(1u, 4u, BITS == 8u);
-
-// Number `at` along k of a line of the real matrix.
-fn element(line: u32, at: u32) -> Real {
+// Number `at` along a piece of a line of the real matrix.
+fn element(slot: u32, line: u32, at: u32) -> Real {
   let i = params.first_line + (line >> (params.doubled & 1u));
-  let j = params.first_k + at / select(1u, 2u, COMPLEX);
-  if (!in_region(i, j)) { return Real(); }
-  let value = load_a(i, j);
+  let j = first_k_of(slot) + at / PARTS;
+  let is_there = in_region(i, j) & (at / PARTS < params.piece);
+  let value = select(Scalar(), load_a(i, min(j, params.cols - 1u)), is_there);
   let second = COMPLEX & (at % 2u == 1u);
-  if ((line & params.doubled) == 1u) { return select(im(value), re(value), second); }
+  if (COMPLEX && (line & params.doubled) == 1u) { return select(im(value), re(value), second); }
   return select(re(value), select(im(value), real_neg(im(value)), params.doubled == 1u), second);
 }
 
-// By 1 to 31 bits.
-fn shift_right_signed(v: vec2u, n: u32) -> vec2u {
-  return vec2u((v.x >> (n & 31u)) | (v.y << ((32u - n) & 31u)), u32(i32(v.y) >> (n & 31u)));
+// Of a number that is given as three limbs.
+fn residue(limbs: vec3i, modulus: u32) -> i32 {
+  let unit = (1u << LIMB_BITS) % modulus;
+  let folded = limbs.x + limbs.y * i32(unit) + limbs.z * i32(unit * unit % modulus);
+  return i32((u32(folded) + (modulus << 22u) + modulus / 2u) % modulus) - i32(modulus / 2u);
+}
+
+fn with_number(word: u32, number: i32) -> u32 {
+  return select((word >> 8u) | (u32(number) << 24u), bitcast<u32>(f32(number)), PER_WORD == 1u);
 }
 
 fn run(group: u32, thread: u32) {
   let id = group * THREADS + thread;
   let line = id % params.lines;
-  let word = id / params.lines;
-  if (word >= params.words) { return; }
-  let largest = load_exponents(params.first_line + (line >> (params.doubled & 1u)), 0u);
-  var words: array<u32, SLICES + 1u>;
+  let word = id / params.lines % params.words;
+  let slot = id / params.lines / params.words;
+  if (slot >= params.slots) { return; }
+  let level = load_peaks(row_of_levels(slot), line >> (params.doubled & 1u));
+  var elements: array<Real, PER_WORD>;
+  for (var place = 0u; place < PER_WORD; place++) { // unroll
+    elements[place] = element(slot, line, word * PER_WORD + place);
+  }
+  var words: array<u32, SLICES>;
   for (var place = 0u; place < PER_WORD; place++) {
-    let x = element(line, word * PER_WORD + place);
-    let shift = (8u * place) & 31u;
+    let x = elements[place];
     let field = exponent_field(x);
-    let quarters = shift_right_sticky(widened(x, field), max(largest, 1u) - max(field, 1u) + 60u - PRECISION);
-    let rounded = shift_right_signed(add_wide(quarters, vec2u(2u, 0u)), 2u);
-    var rest = select(rounded, negate_wide(rounded), x.y >= SIGN);
-    for (var slice = 0u; slice < SLICES; slice++) { // unroll
-      let digit = extractBits(i32(rest.x), 0u, BITS);
-      rest = shift_right_signed(add_wide(rest, bitcast<vec2u>(vec2i(-digit, -digit >> 31u))), BITS);
-      words[SLICES - 1u - slice] |= (u32(digit) & select(0xffffffffu, 0xffu, BITS == 8u)) << shift;
+    let halves = shift_right(widened(x, field), min(level - max(field, 1u) + 61u - NORM_BITS, 63u));
+    let size = shift_right(add_wide(halves, vec2u(1u, 0u)), 1u);
+    let pieces = vec3u(size.x, shift_right(size, LIMB_BITS).x, size.y >> (2u * LIMB_BITS - 32u)) & vec3u((1u << LIMB_BITS) - 1u);
+    let limbs = vec3i(pieces) * i32(sign_mask(x.y) | 1u);
+    for (var slice = 0u; slice < MODULUS_COUNT; slice++) { // unroll
+      words[slice] = with_number(words[slice], residue(limbs, MODULI[slice]));
     }
-    words[SLICES] |= (quarters.y >> (PRECISION - BITS - 29u)) << shift;
+    let magnitude = halves.y >> ((params.magnitude_bits - 31u) & 31u);
+    words[MODULUS_COUNT] = with_number(words[MODULUS_COUNT], i32(min(magnitude, 127u)));
   }
-  // b's slices go in reverse, so that those which meet a's first few are its last few.
-  for (var slice = 0u; slice < SLICES; slice++) { // unroll
-    store_digits(select(slice, SLICES - 1u - slice, params.reversed == 1u) * params.words + word, line, words[slice]);
+  let first = slot * SLICES * params.words + word;
+  for (var slice = 0u; slice < MODULUS_COUNT; slice++) { // unroll
+    store_digits(first + slice * params.words, line, words[slice]);
   }
-  store_digits(SLICES * params.words + word, line, words[SLICES]);
+  store_digits(first + MODULUS_COUNT * params.words, line, words[MODULUS_COUNT]);
 }

@@ -106,6 +106,8 @@ dtypes! {
     U32x4: "U32x4", "", 128, "vec4u", Storage::Internal;
     /// Two f32 that are not a complex number.
     F32x2: "F32x2", "", 64, "vec2f", Storage::Internal;
+    /// For the remainders of a sliced product.
+    Byte: "Byte", "", 8, "u32", Storage::Narrow { decode: &short::BYTE_VALUE, encode: &short::BYTE_BITS };
 }
 
 impl Dtype {
@@ -131,7 +133,7 @@ impl Dtype {
     }
 
     pub const fn is_integer(self) -> bool {
-        matches!(self, Self::U32 | Self::I32 | Self::I16 | Self::U8 | Self::ClampedU8)
+        matches!(self, Self::U32 | Self::I32 | Self::I16 | Self::U8 | Self::ClampedU8 | Self::Byte)
     }
 
     pub fn is_complex(self) -> bool {

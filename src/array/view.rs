@@ -72,6 +72,11 @@ impl View {
         Ok(Self { batch: Batch::new(count, stride as i64), _scratch: Some(Rc::new(pooled)), ..view })
     }
 
+    /// The same memory, which no longer stays out of its pool. Only for a detour, whose call has all its memory reserved.
+    pub fn unreserved(&self) -> Self {
+        Self { _scratch: None, ..self.clone() }
+    }
+
     /// Another arrangement of the same memory, from the same origin.
     pub fn arranged(&self, (rows, cols): (u32, u32), (row_stride, col_stride): (i64, i64)) -> Self {
         Self { rows, cols, row_stride, col_stride, ..self.clone() }
@@ -131,7 +136,12 @@ impl View {
 
     /// One matrix of the batch. A matrix that the batch shares is itself.
     pub fn matrix(&self, index: u32) -> Self {
-        Self { origin: self.origin + i64::from(index) * self.batch.stride, batch: Batch::ONE, ..self.clone() }
+        self.matrices(index, 1)
+    }
+
+    pub fn matrices(&self, first: u32, count: u32) -> Self {
+        let batch = Batch::new(count.min(self.batch.count), self.batch.stride);
+        Self { origin: self.origin + i64::from(first) * self.batch.stride, batch, ..self.clone() }
     }
 
     /// No elements, for an operand that a kernel goes without. It reads zeros there, and its stores do nothing.

@@ -1,7 +1,6 @@
 //! Compiles pipelines in the background, side by side, and says where a shader that fails is wrong.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use wasm_bindgen::JsValue;
@@ -13,7 +12,7 @@ use crate::error::{Code, Error};
 /// The pipelines that have been asked for, and not yet handed to the browser.
 #[derive(Default)]
 pub struct Requests {
-    waiting: RefCell<VecDeque<Rc<Pipeline>>>,
+    waiting: RefCell<Vec<Rc<Pipeline>>>,
     are_being_served: Cell<bool>,
 }
 
@@ -66,14 +65,17 @@ impl Gpu {
         if pipeline.is_requested.replace(true) {
             return;
         }
-        self.requests.waiting.borrow_mut().push_back(pipeline.clone());
+        self.requests.waiting.borrow_mut().push(pipeline.clone());
         if !self.requests.are_being_served.replace(true) {
             spawn_local(self.clone().serve_requests());
         }
     }
 
+    /// The longest goes first, since it is likely to finish last.
     fn next_request(&self) -> Option<Rc<Pipeline>> {
-        self.requests.waiting.borrow_mut().pop_front()
+        let mut waiting = self.requests.waiting.borrow_mut();
+        let longest = (0..waiting.len()).max_by_key(|&at| waiting[at].shader.borrow().lines())?;
+        Some(waiting.remove(longest))
     }
 
     async fn serve_requests(self: Rc<Self>) {

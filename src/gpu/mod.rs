@@ -7,6 +7,7 @@ mod bind_groups;
 mod buffer;
 mod compiler;
 mod condense;
+mod detour;
 mod ledger;
 mod outbox;
 mod pipeline;

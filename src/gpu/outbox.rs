@@ -8,7 +8,7 @@ use std::rc::Rc;
 use wasm_bindgen::JsValue;
 
 use super::submit::Submit;
-use super::{Buffer, Gpu};
+use super::{Buffer, Gpu, Plan};
 use crate::error::Error;
 
 /// Waiting work holds on to memory that would otherwise be reused. Past either of these, it stops waiting for the
@@ -37,6 +37,11 @@ impl Outbox {
 
     pub fn has_sent(&self, number: u64) -> bool {
         number <= self.sent.get()
+    }
+
+    /// The calls whose detours are waiting.
+    pub fn detours(&self) -> Vec<Rc<Plan>> {
+        self.waiting.borrow().iter().filter_map(|submit| submit.after_detour.clone()).collect()
     }
 
     fn hold(&self, submit: &mut Submit, bytes: u64) {
@@ -93,6 +98,7 @@ impl Gpu {
 
     /// Sends every closed submit, even if that means compiling its pipelines in the foreground.
     pub(super) fn send_all(self: &Rc<Self>) {
+        self.outbox.detours().iter().for_each(|call| self.decide(call, true));
         while let Some(submit) = self.outbox.take_first_if(&|_| true) {
             submit.awaited.iter().for_each(|pipeline| self.compile_now(pipeline));
             self.send(submit);

@@ -157,7 +157,8 @@ impl Gpu {
         // Copies to the host come after all of a submit's dispatches. So one that reads an array must
         // go at once, or a later call could change the array before it is copied.
         let reads_array = readbacks.iter().any(|read| transfers.iter().all(|own| own.buffer.id != read.buffer.id));
-        if reads_array {
+        // And if a detour fails, so does the submit after it, which no other call should then be in.
+        if reads_array || plan.detour.is_some() {
             return Closing::Now;
         }
         let is_watched = hazards.may_fail() || !readbacks.is_empty() || plan.uses_shared_buffer();
@@ -206,7 +207,7 @@ impl Gpu {
         let submit = self.open_submit.borrow().outcome.mark.clone();
         let mut run = Run { flow, submit, other_causes: compiling.iter().cloned().collect(), verdicts: Vec::new() };
         let (mut next, max_cost) = (0, self.tuning.borrow().submit_cost());
-        let mut is_cut = false;
+        let (mut is_cut, mut detour) = (false, plan.detour.as_ref());
         loop {
             let mut submit = self.open_submit.borrow_mut();
             if submit.parts.is_empty() {
@@ -214,12 +215,21 @@ impl Gpu {
             }
             submit.awaited.extend_from_slice(&hazards.new_pipelines);
             let first = next;
-            next = submit.fill(plan, first, max_cost, &mut run, compiling.clone());
+            next = submit.fill(
+                plan,
+                first..detour.map_or(plan.dispatches.len(), |detour| detour.at),
+                max_cost,
+                &mut run,
+                compiling.clone(),
+            );
             drop(submit);
             if next == plan.dispatches.len() {
                 break;
             }
-            self.close_submit();
+            match detour.take_if(|detour| detour.at == next) {
+                Some(detour) => self.ask_about(plan, detour),
+                None => self.close_submit(),
+            }
             let filled = std::mem::replace(&mut run.submit, self.open_submit.borrow().outcome.mark.clone());
             if next > first {
                 run.other_causes.push(filled);

@@ -23,6 +23,7 @@ fn explained(reported: Error, suspects: &[Rc<Buffer>]) -> Error {
 
 impl Gpu {
     pub(super) fn send(self: &Rc<Self>, submit: Submit) {
+        self.send_detour_before(&submit);
         let own_staging = (submit.copied_bytes > SMALL_RESULT_BYTES).then(|| Staging::take(self, submit.copied_bytes));
         let (outcome_bytes, small_bytes) =
             (submit.outcome_bytes(), if own_staging.is_some() { 0 } else { submit.copied_bytes });
@@ -37,7 +38,9 @@ impl Gpu {
         suspects.extend([&sheet.staging, &staging].map(|staging| staging.buffer().clone()));
         let mark = outcome.mark.clone();
         let mut known = self.ledger.enter_for_calls(submit.parts.len(), async move {
-            mark.set(report.failure().await.map(|reported| explained(reported, &suspects)));
+            if let Some(reported) = report.failure().await {
+                mark.set(Some(explained(reported, &suspects)));
+            }
         });
         if self.ledger.is_far_behind() {
             outcome.condense();

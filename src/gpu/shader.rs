@@ -22,8 +22,17 @@ fn unrolled<'a>(line: &'a str, constants: Constants) -> Option<(&'a str, u32)> {
     if let [_, flag] = condition {
         constants(flag).filter(|&set| set != 0)?;
     }
-    let bound = bound.strip_suffix(';')?;
+    let bound = bound.trim_start_matches("rolled(").trim_end_matches([')', ';']);
     Some((name, constants(bound).or_else(|| bound.strip_suffix('u')?.parse().ok())?))
+}
+
+/// If the line is `if (FLAG) {` or `if (FLAG && …) {` for a flag that is not set, how many of the rest go with it.
+fn switched_off(line: &str, rest: &[(&str, u32)], constants: Constants) -> Option<usize> {
+    let (flag, after) = line.trim_start().strip_prefix("if (")?.split_once(|letter| !is_in_name(letter))?;
+    let is_off = (after.starts_with("&& ") || after.starts_with(" {")) && constants(flag)? == 0;
+    let count = if line.ends_with('{') { end_of_block(rest)? + 1 } else { 0 };
+    let has_else = line.contains("else") || rest[..count].iter().any(|(line, _)| line.contains("else"));
+    (is_off && !has_else).then_some(count)
 }
 
 /// Which of the lines closes a block that is open before them.
@@ -37,7 +46,8 @@ fn end_of_block(lines: &[(&str, u32)]) -> Option<usize> {
 
 impl Shader {
     /// Appends a file. Drivers leave long loops rolled, which keeps arrays out of registers, so a
-    /// loop marked `// unroll` is written out; it is the same WGSL with or without that.
+    /// loop marked `// unroll` is written out; it is the same WGSL with or without that. A block that a flag switches
+    /// off is left out, since a driver would compile its calls before it dropped them.
     pub fn append(&mut self, path: &'static str, text: &str, constants: Constants) {
         self.push(&format!("// {path}"), (path, 0));
         self.append_lines(path, &text.lines().zip(1..).collect::<Vec<_>>(), constants);
@@ -46,6 +56,10 @@ impl Shader {
     fn append_lines(&mut self, path: &'static str, mut lines: &[(&str, u32)], constants: Constants) {
         while let [(line, number), rest @ ..] = lines {
             lines = rest;
+            if let Some(count) = switched_off(line, rest, constants) {
+                lines = &rest[count..];
+                continue;
+            }
             let Some(((name, count), end)) =
                 unrolled(line, constants).and_then(|found| Some((found, end_of_block(rest)?)))
             else {
@@ -64,6 +78,10 @@ impl Shader {
         self.text.push_str(line);
         self.text.push('\n');
         self.origins.push(origin);
+    }
+
+    pub(super) fn lines(&self) -> usize {
+        self.origins.len()
     }
 
     /// The text that the browser gets.

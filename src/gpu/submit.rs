@@ -36,6 +36,8 @@ pub struct Submit {
     cleared: Option<Rc<Buffer>>,
     /// The pipelines that were not known to work when their plans were added.
     pub awaited: Vec<Rc<Pipeline>>,
+    /// The call whose detour comes just before it.
+    pub after_detour: Option<Rc<Plan>>,
     dispatches: u32,
     pub cost: u64,
     /// The ids of buffers that may make WebGPU drop the whole submit; see `Buffer::is_risky`.
@@ -75,21 +77,22 @@ impl Submit {
     }
 
     pub fn is_ready(&self) -> bool {
-        self.awaited.iter().all(|pipeline| pipeline.is_ready())
+        let detour = self.after_detour.as_ref().and_then(|call| call.detour.as_ref());
+        self.awaited.iter().all(|pipeline| pipeline.is_ready()) && detour.is_none_or(|detour| detour.is_ready())
     }
 
-    /// Adds a plan's dispatches from `first` on while they fit, and returns the first that did not. The run gets the
+    /// Adds these of a plan's dispatches while they fit, and returns the first that did not. The run gets the
     /// marks of their verdicts.
     pub fn fill(
         &mut self,
         plan: &Rc<Plan>,
-        first: usize,
+        Range { start: first, end }: Range<usize>,
         max_cost: u64,
         run: &mut Run,
         compiling: Option<Rc<Mark>>,
     ) -> usize {
         let (mut next, first_verdict) = (first, self.verdict_count());
-        for dispatch in &plan.dispatches[first..] {
+        for dispatch in &plan.dispatches[first..end] {
             if self.dispatches == MAX_DISPATCHES || self.dispatches > 0 && self.cost + dispatch.cost > max_cost {
                 break;
             }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHasher;
 
 use super::buffer::LARGE;
+use super::detour::Detour;
 use super::trail::Flow;
 use super::verdict::Explain;
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
@@ -79,6 +80,7 @@ pub struct Plan {
     pub(super) uses: Vec<Use>,
     /// The pipelines that it has slower interim kernels for. They start compiling once it has been sent.
     pub(super) successors: Vec<Rc<Pipeline>>,
+    pub(super) detour: Option<Detour>,
     /// That of a single call is worked out when it is first needed.
     pub(super) flow: OnceCell<Rc<Flow>>,
 }
@@ -184,12 +186,22 @@ pub struct Work<'a> {
     pub(super) transfers: Vec<Pooled>,
     /// What to bring back once the plan has run.
     pub(super) readbacks: Vec<Readback>,
+    /// For a detour: the memory of its call, which it must not take for scratch.
+    pub(super) reserved: &'a [Use],
 }
 
 impl<'a> Work<'a> {
     pub fn new(gpu: &'a Rc<Gpu>) -> Self {
         let tuning = gpu.tuning.borrow();
-        Self { gpu, tuning, status: None, plan: Plan::default(), transfers: Vec::new(), readbacks: Vec::new() }
+        Self {
+            gpu,
+            tuning,
+            status: None,
+            plan: Plan::default(),
+            transfers: Vec::new(),
+            readbacks: Vec::new(),
+            reserved: &[],
+        }
     }
 
     /// Whether any data goes to or comes from the host.
@@ -204,6 +216,10 @@ impl<'a> Work<'a> {
             self.gpu.make_room_for(bytes);
         }
         let pooled = self.gpu.scratch.take(self.gpu, bytes)?;
+        if self.reserved.iter().any(|used| used.buffer.id == pooled.buffer.id) {
+            // While that is held, the pool gives another.
+            return self.scratch(bytes);
+        }
         self.plan.touch(&pooled.buffer, false, Writes::Whole);
         Ok(pooled)
     }

@@ -166,6 +166,7 @@ fn element_type(dtype: Dtype) -> Option<ElementType> {
     let format = dtype.format();
     let block = match format.storage {
         Storage::Internal => return None,
+        _ if dtype == Dtype::Byte => return None,
         Storage::Blocks { stored, .. } => Some(stored),
         Storage::Words | Storage::Narrow { .. } => None,
     };

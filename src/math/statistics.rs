@@ -2,7 +2,7 @@
 
 use super::expression::{Expression, code_of};
 use crate::array::Dtype::{F32, F32x2, F64, U32x4};
-use crate::array::{Tensor, View};
+use crate::array::{Dtype, Tensor, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::formula::{Input, integer};
@@ -24,6 +24,10 @@ pub fn sums(work: &mut Work, x: &Terms, out: &View) -> Result {
     )
 }
 
+fn wide_sum(scalar: Dtype) -> Reduction {
+    Reduction::new([&reductions::MEANS_F64, &reductions::WIDE_ELEMENTS], scalar, U32x4)
+}
+
 pub fn means(work: &mut Work, x: &Terms, out: &View) -> Result {
     if out.dtype.is_complex() && x.computed.is_none() {
         return x.a.view.parts().iter().zip(&out.parts()).try_for_each(|(x, out)| means(work, &Terms::of(x), out));
@@ -34,10 +38,7 @@ pub fn means(work: &mut Work, x: &Terms, out: &View) -> Result {
             Reduction::merged(&reductions::MEANS_F32, x.scalar(), F32x2),
             means_f32::MEAN_OF.writing([Input::Value, count], [out]),
         ),
-        F64 => (
-            Reduction::new([&reductions::MEANS_F64, &reductions::REAL_ELEMENTS], x.scalar(), U32x4),
-            means_f64::MEAN_OF.writing([Input::Value, count, integer(false.into())], [out]),
-        ),
+        F64 => (wide_sum(x.scalar()), means_f64::MEAN_OF.writing([Input::Value, count, integer(false.into())], [out])),
         complex => (Reduction::elements(complex), QUOTIENT_BY_REAL.writing([Input::Value, count], [out])),
     };
     reduce(work, reduction, x, &formula)
@@ -59,8 +60,9 @@ pub fn spreads(work: &mut Work, x: &View, freedom: f64, is_root: bool, out: &Vie
             &scaled_moments::SPREAD_OF.writing(inputs, [out]),
         );
     }
-    let centres = View::scratch(work, F64, (x.rows, 1), out.batch.count)?;
-    means(work, &Terms::of(x), &centres)?;
+    let centres = View::scratch(work, U32x4, (x.rows, 1), out.batch.count)?;
+    let of_mean = [Input::Value, Input::Scalar(Factor::real(F64, x.cols.into())), integer(false.into())];
+    reduce(work, wide_sum(F64), &Terms::of(x), &means_f64::CENTRE_OF.writing(of_mean, [&centres]))?;
     let reduction = Reduction::new([&reductions::MEANS_F64, &reductions::SQUARED_DISTANCES], F64, U32x4);
     reduce(work, reduction, &Terms::pairs(x, &centres.broadcast(x.shape())), &means_f64::MEAN_OF.writing(inputs, [out]))
 }

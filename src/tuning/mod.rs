@@ -17,6 +17,7 @@ pub enum PackedDot {
     Native,
 }
 
+#[derive(Clone)]
 pub struct Tuning {
     /// The threads in a large workgroup: 256, or the 128 of compatibility mode.
     pub threads: u32,

@@ -45,13 +45,15 @@ test("daxpy equals a*x + y bit for bit", async () => {
   }
 });
 
+/** Few bits that lie far apart make ties common. */
+const withFewBits = (random) =>
+  random.pick([1, -1]) *
+  random.pick([1, 1.5, 2 - 2 ** -26]) *
+  (1 + random.pick([0, 1, 3]) * 2 ** -random.pick([26, 27, 51, 52]));
+
 test("daxpy rounds ties as JavaScript does, at every distance between its two terms and at the ends of the range", async () => {
   const [device, random] = [await init(), seeded("ties")];
-  // Few bits that lie far apart make ties common.
-  const sparse = () =>
-    random.pick([1, -1]) *
-    random.pick([1, 1.5, 2 - 2 ** -26]) *
-    (1 + random.pick([0, 1, 3]) * 2 ** -random.pick([26, 27, 51, 52]));
+  const sparse = () => withFewBits(random);
   for (const a of [1.5, -(1 + 2 ** -26), 1 + 2 ** -27, 2 - 2 ** -52]) {
     const x = Float64Array.from(
       { length: 30_001 },
@@ -62,6 +64,30 @@ test("daxpy rounds ties as JavaScript does, at every distance between its two te
       (await daxpy(device, x.length, a, x, 1, y, 1)).y,
       y.map((value, i) => a * x[i] + value),
       `a = ${a}`,
+    );
+  }
+});
+
+test("an expression's sums, products and quotients equal JavaScript's, with ties, cancellation and powers of two", async () => {
+  await init();
+  const random = seeded("shortcuts");
+  const [x, y] = [wild(200_000, random), wild(200_000, random)];
+  const near = (reach) => 2 ** Math.round(random.between(-reach, reach));
+  for (let i = 20_000; i < x.length; i++) {
+    const draw = () => random.pick([withFewBits(random), random.between(-2, 2)]);
+    x[i] = draw() * 2 ** random.pick([0, 0, -1022, -1000, -991, -990, 1021, 1022, 1023]);
+    y[i] = random.pick([x[i] * draw() * near(40), x[i] * (draw() * near(30) * 2 ** -30 - 1), -near(3), near(1074)]);
+  }
+  const [a, b] = [array(x), array(y)];
+  for (const [found, operation] of [
+    [expr`${a} + ${b}`, (p, q) => p + q],
+    [expr`${a} * ${b}`, (p, q) => p * q],
+    [expr`${a} / ${b}`, (p, q) => p / q],
+  ]) {
+    same(
+      await found.read(),
+      x.map((value, i) => operation(value, y[i])),
+      String(operation),
     );
   }
 });

@@ -4,9 +4,11 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import { dgemm, init } from "ferroblas";
+import { array, matmul } from "ferroblas/math";
 import { force, hasPackedDot } from "../../dist/internals.js";
 import { checkRoutine } from "../support/check-routine.js";
 import { ownDevice, spy } from "../support/devices.js";
+import { same } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 import { routine } from "../support/routines.js";
 
@@ -93,6 +95,27 @@ for (const [index, kind] of ["wide", "packed"].entries()) {
 
   test(`dgemm by ${kind} digits is within the bound on every kind of data`, () =>
     withSlices((device, random) => checkBound(device, random, 53n)));
+
+  test(`dgemm by ${kind} digits keeps the bound when k goes in pieces, side by side and in turn`, () =>
+    withSlices(async (device, random) => {
+      force(device, "gemm.pieces", 2);
+      force(device, "longest.run", 128);
+      await checkBound(device, random, 53n);
+    }));
+
+  test(`XᵀX by ${kind} digits is exact for whole numbers, over the longest pieces`, () =>
+    withSlices(async (device, random) => {
+      const [rows, cols] = [9001, 5];
+      // Residues of 127 and −128 give the largest sums.
+      const draw = (at) => [127, -128, 1, 0][at % cols] ?? Math.round(random.between(-1e6, 1e6));
+      const X = Float64Array.from({ length: rows * cols }, (_, at) => draw(at));
+      const [onGpu, wanted] = [array(X, { shape: [rows, cols], device }), new Float64Array(cols * cols)];
+      for (let at = 0; at < X.length * cols; at++) {
+        const [row, pair] = [Math.floor(at / cols ** 2), at % cols ** 2];
+        wanted[pair] += X[row * cols + Math.floor(pair / cols)] * X[row * cols + (pair % cols)];
+      }
+      same(await matmul(onGpu.T, onGpu).read(), wanted);
+    }));
 
   test(`the d and z routines of level 3 by ${kind} digits, over several panels`, () =>
     withSlices(async (device, random) => {

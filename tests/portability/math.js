@@ -49,6 +49,7 @@ function callBeyondMatrices(device, dtype) {
     () => math.sum(x, { axis: [0, 2, 4] }),
     () => math.max(mixed, { axis: [1, 4], skipNaN: true }),
     () => expr.sum({ axis: 1 })`exp(-((${line.slice`:, None`} - ${line}) ** 2))`,
+    () => expr.sum`abs(${line} * I)`,
     () => expr.mean({ axis: [0, 2] })`abs(${x} - ${x.flip(0)})`,
     () => expr.argmin({ axis: 0 })`abs(${x} - ${x.flip(1)})`,
     () => math.cumprod(line),

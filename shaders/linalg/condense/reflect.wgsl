@@ -32,7 +32,7 @@ fn run(group: u32, thread: u32) {
     }
     // The square of `weight` can overflow. With the total between its two uses, no compiler can bring them together.
     let total = team_total(thread, THREADS, 1u, mul(weight, sum_value(sum)), false);
-    correction = mul(conj(weight), mul_real(power_of_two(-1), total));
+    correction = mul(conj(weight), from_parts(real_shrunk(re(total), 1u), real_shrunk(im(total), 1u)));
   }
   let v_of_line = load_vectors(last, line);
   var y_of_line = load_vectors(3u + (t + 1u) % 3u, line);
@@ -46,12 +46,12 @@ fn run(group: u32, thread: u32) {
     var y: Pack;
     for (var e = 0u; e < PACK; e++) { // unroll
       y[e] = last_y(weight, correction, product[e], own_v[e]);
-      let x = sum_value(sum_add_product(sum_add_product(sum_add(Sum(), conj(row[e])), neg(conj(y_of_line)), own_v[e]), neg(conj(v_of_line)), y[e]));
+      let x = plus_products(conj(row[e]), neg(conj(y_of_line)), own_v[e], neg(conj(v_of_line)), y[e]);
       if (HERMITIAN && j + e == line) { store_diagonal(line, 0u, re(x)); }
       if (j + e == params.start) { head = x; }
       let is_in_tail = j + e > params.start && j + e < params.cols;
       row[e] = select(Scalar(), x, is_in_tail);
-      tail = real_sum_add(tail, squared(row[e]));
+      tail = with_square(tail, row[e]);
     }
     store_pack_vectors(3u + last, j, 1u, y);
     store_pack_vectors(t % 3u, j, 1u, row);

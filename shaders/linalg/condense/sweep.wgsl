@@ -17,7 +17,7 @@ fn run(group: u32, thread: u32) {
       let y = load_pack_vectors(3u + last, j, 1u);
       let v = load_pack_vectors(t % 3u, j, 1u);
       for (var e = 0u; e < PACK; e++) { // unroll
-        row[e] = sum_value(sum_add_product(sum_add_product(sum_add(Sum(), row[e]), y_of_row, conj(own_v[e])), v_of_row, conj(y[e])));
+        row[e] = plus_products(row[e], y_of_row, conj(own_v[e]), v_of_row, conj(y[e]));
         if (j + e >= params.start && j + e < params.cols) { sum = sum_add_product(sum, row[e], v[e]); }
       }
       store_pack_a(i, j, 1u, row);

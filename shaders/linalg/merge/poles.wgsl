@@ -2,16 +2,16 @@
 // halves, in order: the *poles*. There is one root between each pole and the next, and one after the last.
 //
 // LAPACK first sets aside the poles that coincide or have no weight u², which makes its shapes depend on the data. Here
-// the problem is changed instead, by less than its rounding errors, so that there are none: pole i counts as i·2^NUDGE
+// the problem is changed instead, by less than its rounding errors, so that there are none: pole i counts as i/2^NUDGE
 // larger, and no |u| is below 2^FAINTEST (see sort.wgsl). The matrix has been scaled to about 1.
 //
 // A root is kept as its offset from the nearer pole, so that its distance to every pole is known to full precision.
 
-const NUDGE = -DIGITS - 17;
+const NUDGE = u32(DIGITS + 17);
 
 // Pole i less pole k. The nudges have the sign of the difference, so nothing cancels.
 fn gap(i: u32, k: u32) -> Real {
-  let nudges = real_scaled(real_of(max(i, k) - min(i, k)), NUDGE);
+  let nudges = real_shrunk(real_of(max(i, k) - min(i, k)), NUDGE);
   let plain = settled(real_sub(load_poles(0u, i), load_poles(0u, k)), params.zero);
   return settled(real_add(plain, select(nudges, real_neg(nudges), i < k)), params.zero);
 }

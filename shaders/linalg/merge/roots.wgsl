@@ -7,7 +7,7 @@ fn run(group: u32, thread: u32) {
   let is_last = j + 1u == params.size;
   // The last root is within Σ u² of its pole, so it needs no limit.
   var reach = power_of_two(MAX_EXPONENT / 2);
-  if (!is_last) { reach = real_half(gap(j + 1u, j)); }
+  if (!is_last) { reach = real_shrunk(gap(j + 1u, j), 1u); }
   var key = vec2u();
   var is_leftwards = false;
   // The first step looks half way, to learn which pole is nearer.
@@ -35,7 +35,7 @@ fn run(group: u32, thread: u32) {
   let anchor = load_poles(0u, anchor_of(j, offset));
   var step = size;
   if (!is_last) {
-    let most = real_half(real_sub(load_poles(0u, j + 1u), load_poles(0u, j)));
+    let most = real_shrunk(real_sub(load_poles(0u, j + 1u), load_poles(0u, j)), 1u);
     step = select(size, most, real_is_smaller(most, size));
   }
   store_values(j, 0u, real_add(anchor, with_sign_of(offset, step)));

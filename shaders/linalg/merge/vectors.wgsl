@@ -13,7 +13,7 @@ fn run(group: u32, thread: u32) {
   let half = params.size / 2u;
   var squares = RealSum();
   var scale = REAL_ONE;
-  for (var stage = 0u; stage < 2u; stage++) {
+  for (var stage = 0u; stage < rolled(2u); stage++) {
     for (var at = item.lane; at < params.size && item.is_wanted; at += params.lanes) {
       let value = real_mul(scale, element(at, item.index, offset));
       squares = real_sum_add_product(squares, value, value);

@@ -2,9 +2,9 @@
 
 // A coupling is left if it is below the rounding of its diagonal elements, or far below that of the largest, which is
 // 1.
-fn matters(first: Real, second: Real, coupling: Scalar) -> bool {
-  let bound = greater(real_mul(real_mul(first, second), power_of_two(-2 * DIGITS)), power_of_two(-2 * DIGITS - 42));
-  return real_is_smaller(bound, squared(coupling));
+fn matters(first: Real, second: Real, square: Real) -> bool {
+  let bound = max(rough_log(first) + rough_log(second), -42 * OCTAVE) - 2 * DIGITS * OCTAVE;
+  return rough_log(square) > bound;
 }
 
 fn play_round(round: u32) -> bool {
@@ -16,21 +16,21 @@ fn play_round(round: u32) -> bool {
   if (has_pair()) {
     diagonal = array(re(cell(pair.x, pair.x)), re(cell(pair.y, pair.y)));
     let coupling = cell(pair.x, pair.y);
-    rotates = matters(diagonal[0], diagonal[1], coupling);
-    if (rotates) { rotation = rotation_for(diagonal[0], diagonal[1], coupling); }
+    let square = squared(coupling);
+    rotates = matters(diagonal[0], diagonal[1], square);
+    if (rotates) { rotation = rotation_for(diagonal[0], diagonal[1], coupling, square); }
   }
-  for (var of_rows = 0u; of_rows < 2u; of_rows++) { // unroll if UNROLLED
+  for (var of_rows = 0u; of_rows < rolled(2u); of_rows++) { // unroll if UNROLLED
     sync();
     if (rotates) { rotate_lines(pair, rotation, of_rows == 1u); }
   }
   // These four are known more exactly than the rotations gave them. Each is set by the thread that wrote it last.
-  if (rotates && pair.x / SHARE == own_helper()) {
-    put(pair.x, pair.x, from_real(real_sub(diagonal[0], rotation.shift)));
-    put(pair.y, pair.x, Scalar());
-  }
-  if (rotates && pair.y / SHARE == own_helper()) {
-    put(pair.y, pair.y, from_real(real_add(diagonal[1], rotation.shift)));
-    put(pair.x, pair.y, Scalar());
+  for (var side = 0u; side < rolled(2u); side++) { // unroll if UNROLLED
+    let at = select(pair, pair.yx, side == 1u);
+    if (rotates && at.x / SHARE == own_helper()) {
+      put(at.x, at.x, from_real(real_add(diagonal[side], select(real_neg(rotation.shift), rotation.shift, side == 1u))));
+      put(at.y, at.x, Scalar());
+    }
   }
   return rotates;
 }

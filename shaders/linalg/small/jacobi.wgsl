@@ -39,43 +39,46 @@ fn start_jacobi() -> Scale {
   return scale;
 }
 
-// `shift` is what moves from the first diagonal element to the second. `sag` is the cosine less 1. The cosine of a
-// small angle would round up to 1 every time, and over hundreds of rotations the vectors would grow.
-struct Rotation { sag: Real, sine: Scalar, shift: Real }
+// `shift` is what moves from the first diagonal element to the second. There is no cosine, since that of a small angle
+// would round up to 1 every time, and over hundreds of rotations the vectors would grow.
+struct Rotation { sine: Scalar, half_tangent: Scalar, shift: Real }
 
-// The one that makes [[first, coupling], [conj(coupling), second]] diagonal.
-fn rotation_for(first: Real, second: Real, coupling: Scalar) -> Rotation {
-  let half_gap = real_half(real_sub(second, first));
-  let radius = real_sqrt(real_add(real_mul(half_gap, half_gap), squared(coupling)));
-  let tangent = quotient_by_real(coupling, real_add(half_gap, with_sign_of(half_gap, radius)));
-  let square = squared(tangent);
-  let secant_squared = real_add(REAL_ONE, square);
-  let sag = real_neg(real_div(square, real_add(secant_squared, real_sqrt(secant_squared))));
-  return Rotation(sag, add(tangent, mul_real(sag, tangent)), re(mul(conj(tangent), coupling)));
+// The one that makes [[first, coupling], [conj(coupling), second]] diagonal. `square` is |coupling|².
+fn rotation_for(first: Real, second: Real, coupling: Scalar, square: Real) -> Rotation {
+  // Take a right triangle that has twice the angle, and the coupling as its height. Adding the hypotenuse to the base
+  // halves the angle. `sides` gets the base for the angle itself, the one for half of it, and the hypotenuse between them.
+  var base = real_shrunk(real_sub(second, first), 1u);
+  var sides: array<Real, 3>;
+  for (var step = 0u; step < rolled(2u); step++) { // unroll if UNROLLED
+    sides[2] = with_sign_of(base, real_sqrt(real_add(real_mul(base, base), square)));
+    base = real_add(base, sides[2]);
+    sides[step] = base;
+  }
+  var ratios: array<Scalar, 3>;
+  for (var at = 0u; at < rolled(3u); at++) { // unroll if UNROLLED
+    ratios[at] = quotient_by_real(coupling, sides[at]);
+  }
+  return Rotation(ratios[2], ratios[1], re(mul(conj(ratios[0]), coupling)));
 }
 
-// cosine · x + sine · y
-fn mixed(sag: Real, x: Scalar, sine: Scalar, y: Scalar) -> Scalar {
-  if (COMPLEX) { return add(x, add(mul_real(sag, x), mul(sine, y))); }
-  return add(x, combine(sag, x, re(sine), y));
-}
-
-// Rotates a pair of columns, from row `top`, or else a pair of rows.
+// Rotates a pair of columns, from row `top`, or else a pair of rows. A rotation is three shears.
 fn rotate(pair: vec2u, rotation: Rotation, top: u32, of_rows: bool) {
-  let sine = select(rotation.sine, conj(rotation.sine), of_rows);
-  for (var e = 0u; e < SHARE; e++) { // unroll if UNROLLED
+  let inner = neg(select(rotation.sine, conj(rotation.sine), of_rows));
+  let outer = select(conj(rotation.half_tangent), rotation.half_tangent, of_rows);
+  for (var e = 0u; e < rolled(SHARE); e++) { // unroll if UNROLLED
     let i = own_helper() * SHARE + e;
     let p = select(vec2u(top + i, pair.x), vec2u(pair.x, i), of_rows);
     let q = select(vec2u(top + i, pair.y), vec2u(pair.y, i), of_rows);
     if (i < order()) {
-      let x = cell(p.x, p.y);
-      let y = cell(q.x, q.y);
-      // As a loop, this is half as much code for f64 to compile.
-      for (var side = 0u; side < 2u; side++) { // unroll if UNROLLED
-        let is_q = side == 1u;
-        let at = select(p, q, is_q);
-        put(at.x, at.y, mixed(rotation.sag, select(x, y, is_q), select(neg(conj(sine)), sine, is_q), select(y, x, is_q)));
+      var sheared = cell(q.x, q.y);
+      var other = cell(p.x, p.y);
+      for (var shear = 0u; shear < rolled(3u); shear++) { // unroll if UNROLLED
+        let next = minus_product(other, select(outer, inner, shear == 1u), sheared);
+        other = sheared;
+        sheared = next;
       }
+      put(p.x, p.y, sheared);
+      put(q.x, q.y, other);
     }
   }
 }

@@ -18,7 +18,7 @@ fn run(group: u32, thread: u32) {
       var tail = RealSum();
       var product = Sum();
       for (var i = k + 1u; i < rows; i++) {
-        tail = real_sum_add(tail, squared(cell(i, k)));
+        tail = with_square(tail, cell(i, k));
         product = sum_add_product(product, conj(cell(i, k)), cell(i, j));
       }
       own = reflector_for(cell(k, k), real_sum_value(tail));

@@ -2,50 +2,54 @@
 // and the norms of those are the singular values. The columns go to `left` as they are, for QR to make U of them.
 
 // Of a pair of columns: the squares of their norms, and their product.
-struct Gram { first: Real, second: Real, coupling: Scalar }
+alias Gram = array<Scalar, 3>;
 
 var<workgroup> grams: array<Gram, THREADS>;
 
-fn own_share(pair: vec2u) -> Gram {
-  var first = RealSum();
-  var second = RealSum();
-  var coupling = Sum();
-  for (var e = 0u; e < SHARE; e++) { // unroll if UNROLLED
-    let i = own_helper() * SHARE + e;
-    if (i < params.rows) {
-      let x = cell(i, pair.x);
-      let y = cell(i, pair.y);
-      first = real_sum_add(first, squared(x));
-      second = real_sum_add(second, squared(y));
-      coupling = sum_add_product(coupling, conj(x), y);
+// Stores this thread's share of that.
+fn measure(thread: u32, pair: vec2u) {
+  for (var at = 0u; at < rolled(3u); at++) { // unroll if UNROLLED
+    var sum = Sum();
+    for (var e = 0u; e < rolled(SHARE); e++) { // unroll if UNROLLED
+      let i = own_helper() * SHARE + e;
+      if (i < params.rows) {
+        sum = sum_add_product(sum, conj(cell(i, select(pair.x, pair.y, at == 1u))), cell(i, select(pair.y, pair.x, at == 0u)));
+      }
+    }
+    grams[thread][at] = sum_value(sum);
+  }
+}
+
+fn gram_of_pair(thread: u32) -> Gram {
+  let first = thread - own_helper();
+  var gram = grams[first];
+  for (var helper = 1u; helper < rolled(HELPERS); helper++) {
+    for (var at = 0u; at < rolled(3u); at++) { // unroll if UNROLLED
+      gram[at] = add(gram[at], grams[first + helper][at]);
     }
   }
-  return Gram(real_sum_value(first), real_sum_value(second), sum_value(coupling));
+  return gram;
 }
 
 // A coupling is left if it is within the rounding of its own sum, or if what the shorter column has along the longer is
 // below the rounding of the largest element, which is 1.
-fn matters(gram: Gram) -> bool {
-  let longer = greater(gram.first, gram.second);
-  let shorter = select(gram.first, gram.second, real_is_smaller(gram.second, gram.first));
-  let share = greater(real_mul(shorter, real_of(params.rows + 4u)), power_of_two(-6));
-  return real_is_smaller(real_mul(real_mul(longer, share), power_of_two(-2 * DIGITS)), squared(gram.coupling));
+fn matters(gram: Gram, square: Real) -> bool {
+  let logs = vec2i(rough_log(re(gram[0])), rough_log(re(gram[1])));
+  let share = max(min(logs.x, logs.y) + rough_log(real_of(params.rows + 4u)), -6 * OCTAVE);
+  return !real_counts_as_zero(square) & (rough_log(square) > max(logs.x, logs.y) + share - 2 * DIGITS * OCTAVE);
 }
 
 fn play_round(thread: u32, round: u32) -> bool {
   let pair = own_pair(round);
   sync();
-  if (has_pair()) { grams[thread] = own_share(pair); }
+  if (has_pair()) { measure(thread, pair); }
   sync();
   var rotates = false;
   if (has_pair()) {
-    var gram = grams[thread - own_helper()];
-    for (var helper = 1u; helper < HELPERS; helper++) {
-      let other = grams[thread - own_helper() + helper];
-      gram = Gram(real_add(gram.first, other.first), real_add(gram.second, other.second), add(gram.coupling, other.coupling));
-    }
-    rotates = matters(gram);
-    if (rotates) { rotate_lines(pair, rotation_for(gram.first, gram.second, gram.coupling), false); }
+    let gram = gram_of_pair(thread);
+    let square = squared(gram[2]);
+    rotates = matters(gram, square);
+    if (rotates) { rotate_lines(pair, rotation_for(re(gram[0]), re(gram[1]), gram[2], square), false); }
   }
   return rotates;
 }
@@ -62,7 +66,7 @@ fn run(group: u32, thread: u32) {
   sync();
   if (member < params.rows) {
     var squares = RealSum();
-    for (var i = 0u; i < params.rows; i++) { squares = real_sum_add(squares, squared(cell(i, member))); }
+    for (var i = 0u; i < params.rows; i++) { squares = with_square(squares, cell(i, member)); }
     results[team][member] = root_of(real_sum_value(squares));
   }
   let unfinished = team_rotated(rotated);

@@ -39,8 +39,7 @@ fn squares_of_solve(is_upper: bool, i: u32, k: u32, pivot: Divisor) -> Real {
 // For each row of the factors, as powers of two: its share of the bound in `is_doubtful`, and the length of its part in U.
 var<workgroup> row_logs: array<array<vec2f, SIDE>, THREADS / TEAM>;
 
-// log₂|a| and a constant, to within 0.1. It is the bits of a, with the point put after those of the exponent.
-fn rough_log(a: Real) -> f32 { return f32(magnitude_key(a).y) / f32(1u << u32((DIGITS - 1) % 32)); }
+fn octaves(a: Scalar) -> f32 { return f32(rough_log(size_of(a))) / f32(OCTAVE); }
 
 // The bound is good to this many bits, with its constant factors and the roughness of the logarithms.
 const BOUND_SLACK = 6;
@@ -48,11 +47,11 @@ const BOUND_SLACK = 6;
 // A quick bound that clears most matrices. One whose rows have length 1 has no singular value below its determinant over
 // √e, and the determinant of a triangle is the product of its diagonal. Only the first member gets the answer.
 fn is_doubtful(i: u32, is_lu: bool, diagonal: Scalar) -> bool {
-  let of_pivot = rough_log(size_of(diagonal));
+  let of_pivot = octaves(diagonal);
   // The squared lengths of the row in L and in U, each beside its element on the diagonal.
   var squares = vec2f(1.0);
   for (var j = 0u; j < SIDE; j++) { // unroll if UNROLLED
-    let ratio = rough_log(size_of(own[0][j])) - select(of_pivot, rough_log(REAL_ONE), is_lu & (j < i));
+    let ratio = octaves(own[0][j]) - select(of_pivot, 0.0, is_lu & (j < i));
     let square = exp2(2.0 * min(ratio, f32(DIGITS)) + f32(COMPLEX));
     squares += select(vec2f(), vec2f(square), vec2(j < i, i < j));
   }

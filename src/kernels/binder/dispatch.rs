@@ -80,8 +80,9 @@ impl Launch<'_> {
     /// Gives nothing if the interim kernel should run.
     fn bind_all(&mut self, work: &mut Work, interim_ns: Option<u64>) -> Result<Option<Bound>> {
         let count = self.slots.iter().fold(1, |most, slot| slot.view.batch.count.max(most));
-        let Self { teamed, is_lean, has_band, .. } = *self;
+        let Self { teamed, is_lean, is_scaled, has_band, .. } = *self;
         self.flag("BATCHED", count > 1 || !is_lean).flag("BANDED", has_band || !is_lean).flag("TEAMED", teamed);
+        self.flag("WHOLE_RANGE", !is_scaled);
         let (status, gate) = (status::for_launch(work, count), status::gate(work));
         let mut slots: Vec<Slot> = std::mem::take(&mut self.slots);
         for (name, words) in [(Name::Status, &status), (Name::Gate, &gate)] {

@@ -65,6 +65,7 @@ pub struct Launch<'a> {
     masked: bool,
     teamed: bool,
     is_lean: bool,
+    is_scaled: bool,
     is_ragged: bool,
     has_band: bool,
 }
@@ -88,6 +89,7 @@ impl<'a> Launch<'a> {
             masked: false,
             teamed: false,
             is_lean: false,
+            is_scaled: false,
             is_ragged: false,
             has_band: false,
         };
@@ -153,6 +155,12 @@ impl<'a> Launch<'a> {
     /// takes a few registers, and a kernel that would be slower for that is *lean*: it gets each only when it needs it.
     pub fn lean(&mut self, is_lean: bool) -> &mut Self {
         self.is_lean = is_lean;
+        self
+    }
+
+    /// Declares that its numbers have been scaled to about 1, so that f64 needs no `WHOLE_RANGE`; see shaders/scalar/f64.wgsl.
+    pub fn scaled(&mut self) -> &mut Self {
+        self.is_scaled = true;
         self
     }
 

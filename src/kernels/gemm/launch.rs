@@ -94,7 +94,7 @@ fn launch_tile(
             tile.pack,
             &[&BAND, &TILES, if gap > 0 { &PADDED } else { &UNPADDED }],
         ))
-        .include(product.arithmetic.as_slice())
+        .include(product.sources)
         .constant("THREADS", tile.threads())
         .constant("ROW_SEATS", tile.row_seats)
         .constant("ROW_PACKS", tile.packs * tile.seats / tile.row_seats)

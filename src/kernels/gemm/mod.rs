@@ -3,13 +3,14 @@
 
 mod launch;
 mod sliced;
+mod slicing;
 mod thin;
 mod tiles;
 mod tiling;
 mod tiny;
 
 use self::launch::launch;
-use self::sliced::Digits;
+use self::slicing::Slicing;
 use self::tiling::{ProductSize, Tiling};
 use super::binder::{Launch, operation_cost};
 use super::formula::Input;
@@ -46,9 +47,9 @@ pub struct Product {
     pub a_band: Band,
     /// What one multiply-add costs, in f32 operations.
     pub term_cost: u64,
-    /// The file that defines the multiply-add, for a scalar that has none of its own.
-    pub arithmetic: Option<&'static Source>,
-    /// Whether an error is small enough if it is so beside the largest elements of its row of `a` and its column of `b`.
+    /// The files that the formula calls into, and that define the multiply-add if the scalar has none of its own.
+    pub sources: &'static [&'static Source],
+    /// Whether an error is small enough if it is so beside the norms of its row of `a` and its column of `b`.
     /// That holds for an orthogonal matrix, whose tiny elements would otherwise send f64 down its slow path.
     pub normwise: bool,
 }
@@ -56,7 +57,7 @@ pub struct Product {
 impl Product {
     pub fn new(scalar: Dtype, a: impl Into<Operand>, b: impl Into<Operand>) -> Self {
         let (a, b, term_cost) = (a.into(), b.into(), operation_cost(scalar));
-        Self { scalar, a, b, band: Band::ALL, a_band: Band::ALL, term_cost, arithmetic: None, normwise: false }
+        Self { scalar, a, b, band: Band::ALL, a_band: Band::ALL, term_cost, sources: &[], normwise: false }
     }
 
     fn shape(&self) -> (u32, u32) {
@@ -81,10 +82,10 @@ impl Product {
             (_, true) => 2,
             _ => 0,
         };
-        let is_plain = self.arithmetic.is_none() && self.depth() > 0;
+        let has_terms = self.depth() > 0;
         match tuning.choose(Choice::GemmKernel, preferred) {
-            1 if is_plain && self.depth() <= tuning.longest_run() => Kernel::Tiny,
-            2 if is_plain && self.a_band == Band::ALL => Kernel::Thin,
+            1 if has_terms && self.depth() <= tuning.longest_run() => Kernel::Tiny,
+            2 if has_terms && self.a_band == Band::ALL => Kernel::Thin,
             _ => Kernel::Tiles,
         }
     }
@@ -120,15 +121,12 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         Kernel::Thin => return thin::multiply(work, &product, formula),
         Kernel::Tiles => {}
     }
-    let size = ProductSize { scalar, shape, depth, batch_count, may_split: scalar != Dtype::U32 };
-    if let Some(digits) = Digits::choose(&work.tuning, &size, product.normwise) {
-        return digits.product(work, &product, &formula);
-    }
-    if batch_count > 1
-        && work.status.is_none()
-        && Digits::choose(&work.tuning, &ProductSize { batch_count: 1, ..size }, product.normwise).is_some()
-    {
-        return one_by_one(work, &product, &formula);
+    let size = ProductSize { scalar, shape, depth, batch_count, may_split: true };
+    match Slicing::choose(&work.tuning, &size) {
+        Some(slicing) if slicing.matrices == batch_count => return slicing.multiply(work, &product, formula),
+        // Statuses are for the whole batch.
+        Some(slicing) if work.status.is_none() => return few_at_a_time(work, &product, &formula, slicing.matrices),
+        _ => {}
     }
     if let Some(parts) = peel(&work.tuning, &product, &formula) {
         return parts.into_iter().try_for_each(|(product, formula)| gemm(work, product, formula));
@@ -148,15 +146,16 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
     }
 }
 
-/// A batch of large f64 products goes a matrix at a time, so that they can share the scratch for their digits.
-fn one_by_one(work: &mut Work, product: &Product, formula: &Formula) -> Result {
-    (0..formula.batch_count()).try_for_each(|index| {
-        let own = |operand: &Operand| (&operand.view.matrix(index)).into();
+/// A batch of f64 products goes a few matrices at a time, so that they can share the scratch for their slices.
+fn few_at_a_time(work: &mut Work, product: &Product, formula: &Formula, few: u32) -> Result {
+    (0..formula.batch_count()).step_by(few as usize).try_for_each(|first| {
+        let some = |view: &View| view.matrices(first, few.min(formula.batch_count() - first));
+        let own = |operand: &Operand| (&some(&operand.view)).into();
         let mut formula = formula.clone();
         formula.rearrange(&|operand| *operand = own(operand));
         for input in &mut formula.inputs {
             if let Input::Scalar(Factor::OnGpu(view)) = input {
-                *view = view.matrix(index);
+                *view = some(view);
             }
         }
         gemm(work, Product { a: own(&product.a), b: own(&product.b), ..*product }, formula)

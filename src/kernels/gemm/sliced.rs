@@ -1,47 +1,35 @@
-//! Computes large f64 products as sums of exact integer products (Ozaki's scheme), which a GPU does far
-//! faster than it emulates binary64. Each element is cut into digits, and a *slice* is the matrix of all
-//! the digits of one place. shaders/sliced/finish.wgsl has the error bound.
+//! Computes large f64 products from exact integer products (Ozaki's second scheme), which a GPU does far faster than it
+//! emulates binary64. The rows of a and the columns of b, their *lines*, are scaled and rounded to integers. A *slice* is the
+//! matrix of their residues for one modulus. The slices are multiplied as one batch, and each element is rebuilt from its
+//! remainders. shaders/sliced/finish.wgsl has the error bound.
 
 use std::ops::Range;
 
-use super::tiling::ProductSize;
-use super::{Product, gemm};
-use crate::array::{Band, Dtype, View};
+use super::launch::launch;
+use super::slicing::{MODULUS_COUNT, SLICES, STRETCH, Slicing};
+use super::tiling::{ProductSize, Tiling};
+use super::{Product, add_up_pieces};
+use crate::array::{Band, Banded, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Formula;
 use crate::kernels::binder::Launch;
-use crate::kernels::formula::{Input, integer};
-use crate::kernels::reduce::{Reduction, Terms, keep, reduce};
-use crate::shaders::sliced::{EXPONENTS, FIELDS, FINISH, PACKED_DIGITS, PEAKS, SLICE, WIDE_DIGITS, sums};
+use crate::kernels::formula::Input;
+use crate::shaders::sliced::{FINISH, MODULI, PACKED_DIGITS, PEAKS, REBUILD, SCALES, SLICE, remainders};
 use crate::shaders::{BAND, Source};
-use crate::tuning::{Choice, PackedDot, Tuning};
+use crate::tuning::PackedDot;
 
-/// The product goes in square panels of this many real elements a side, which bounds its scratch:
-/// 64 MiB each for the sums and for the digits of a and of b.
-const PANEL: u32 = 2048;
+/// The most threads that share a line, to find its peaks.
+const MOST_LANES: u32 = 32;
+/// The workgroups that finish a product are small, so that they spread evenly over the cores where only some have terms to sum.
+const FINISHING_TILE: (u32, u32) = (4, 32);
+/// What multiplying two words of four residues costs, in f32 operations, unless it is one instruction.
+const COST_OF_EMULATED_DOT: u64 = 24;
 
-/// The fewest real elements of a product for each core, for digits to be quicker than plain sums.
-const ELEMENTS_PER_CORE: u64 = 512;
-
-/// The terms along k that are summed or skipped together, where the slices do not suffice.
-const STRETCH: u32 = 16;
-
-pub struct Digits {
-    arithmetic: &'static Source,
-    bits: u32,
-    slices: u32,
-    per_word: u32,
-    /// The most real elements along k that go at once. No sum of their products reaches 2³¹.
-    run: u32,
-    /// What multiplying two words costs, in f32 operations, unless it is one instruction.
-    cost: u64,
-}
-
-static DIGITS: [Digits; 2] = [
-    Digits { arithmetic: &WIDE_DIGITS, bits: 11, slices: 5, per_word: 1, run: 496, cost: 4 },
-    Digits { arithmetic: &PACKED_DIGITS, bits: 8, slices: 7, per_word: 4, run: 4096, cost: 24 },
-];
+/// The magnitudes of a piece of 4^h terms count in units of 2^(MAGNITUDE_BITS − h). Most are then a few units, and the bound
+/// of shaders/sliced/finish.wgsl is met by a sum of ENOUGH · 2^h, which fits a byte. Complex ones have twice that unit.
+const MAGNITUDE_BITS: u32 = 55;
+const ENOUGH: u32 = 4;
 
 fn spans(range: Range<u32>, length: u32) -> impl Iterator<Item = Range<u32>> {
     range.clone().step_by(length as usize).map(move |start| start..range.end.min(start + length))
@@ -51,228 +39,220 @@ fn count(range: &Range<u32>) -> u32 {
     range.end - range.start
 }
 
-/// Scratch memory that every panel uses in turn, with room for the largest.
-fn room(work: &mut Work, dtype: Dtype, (rows, cols): (u32, u32), count: u32) -> Result<View> {
-    View::scratch(work, dtype, (rows, cols.next_multiple_of(4)), count)
-}
-
-/// A matrix at the start of its `room`, with rows that start on whole packs.
-fn within(room: &View, rows: u32, cols: u32) -> View {
-    room.arranged((rows, cols), (cols.next_multiple_of(4).into(), 1))
-}
-
 /// The columns that these rows have in the band.
 fn reach(rows: &Range<u32>, band: Band, cols: u32) -> Range<u32> {
     let clamp = |column: i64| column.clamp(0, cols.into()) as u32;
     clamp(i64::from(rows.start) + band.lowest)..clamp(i64::from(rows.end) + band.highest)
 }
 
-/// a or b, as it is cut into digits. It has a line for each row of a, or each column of b.
-struct SlicedOperand {
-    lines: View,
-    band: Band,
-    exponents: View,
-    /// Room for the digits of one panel.
-    digits: View,
-    is_b: bool,
+/// `count` matrices end to end at the start of scratch memory, with rows that start on whole packs.
+fn within(room: &View, dtype: Dtype, count: u32, (rows, cols): (u32, u32)) -> View {
+    let padded = cols.next_multiple_of(4);
+    let mut view = room.with_axes([(count, i64::from(rows) * i64::from(padded)), (rows, padded.into()), (cols, 1)]);
+    view.dtype = dtype;
+    view
 }
 
-/// A block of the product, with its sums of digits and the exponents of every line.
-struct Panel<'a> {
+/// A product on its way, with the scratch memory that all its panels use in turn.
+struct Sliced<'a> {
+    slicing: &'a Slicing,
+    product: &'a Product,
+    /// The real numbers in an element, and the words of one slice of a line.
+    parts: u32,
+    words: u32,
+    slices: [View; 2],
+    /// These two share a buffer, as finishing may have no binding to spare.
+    remainders: View,
+    peaks: View,
+    /// Empty if all pieces go at once.
+    carried: View,
+}
+
+/// The terms that are done at once: a panel of the product, and a piece of k for each slot.
+struct Step {
     rows: Range<u32>,
     cols: Range<u32>,
-    sums: View,
-    exponents: &'a View,
-    /// The larger room for digits, which are done with once the sums are complete.
-    free: &'a View,
+    first_k: u32,
+    is_first: bool,
+    is_last: bool,
 }
 
-impl Digits {
-    /// The kind to use for a product, if slices are worth their extra passes.
-    pub fn choose(tuning: &Tuning, size: &ProductSize, normwise: bool) -> Option<&'static Self> {
-        let (ProductSize { shape: (m, n), depth: k, .. }, profile) = (*size, &tuning.profile);
-        if !size.scalar.is_double() || k == 0 {
-            return None;
-        }
-        // The scratch is bounded for one product, but a batch would need it for each.
-        // The digits' k is not shared out, so with few elements most of the GPU would stand idle.
-        let elements = u64::from(m) * u64::from(n);
-        let fills = elements * size.scalar.bytes() / 8 >= ELEMENTS_PER_CORE * u64::from(profile.cores);
-        // Normwise digits round more coarsely, so they must gain more.
-        let pays = size.batch_count == 1
-            && m.min(n) / if normwise { 2 } else { 1 } >= profile.digits_from_side
-            && k >= profile.digits_from_depth
-            && fills
-            && elements >= u64::from(profile.digits_from_terms / k);
-        let packs = profile.packs_digits != 0 && tuning.packed_dot != PackedDot::Missing;
-        let preferred = if pays { 1 + u32::from(packs) } else { 0 };
-        DIGITS.get(tuning.choose(Choice::GemmDigits, preferred).checked_sub(1)? as usize)
+impl Slicing {
+    pub fn multiply(&self, work: &mut Work, product: &Product, formula: Formula) -> Result {
+        let run = |work: &mut Work, formula: &Formula| Sliced::new(work, self, product)?.run(work, formula);
+        if self.slots == 1 { run(work, &formula) } else { add_up_pieces(work, product, self.slots, formula, &run) }
+    }
+}
+
+impl<'a> Sliced<'a> {
+    fn new(work: &mut Work, slicing: &'a Slicing, product: &'a Product) -> Result<Self> {
+        let (&Slicing { digits, panel: (height, width), piece, slots, matrices }, scalar) = (slicing, product.scalar);
+        let parts = 1 + u32::from(scalar.is_complex());
+        let (words, all) = (digits.words(piece * parts), matrices * slots * SLICES);
+        let [down, across] = [height, width * parts].map(|lines| lines.next_multiple_of(4));
+        let mut room = |length: u32| View::scratch(work, Dtype::U32, (length, 1), 1);
+        let slices = [room(all * words * down)?, room(all * words * across)?];
+        let (before_peaks, peak_rows) = (all * height * across / 4, slots * (1 + piece.div_ceil(STRETCH)));
+        let remainders = room(before_peaks + matrices * peak_rows * (down + across))?;
+        let peaks = within(
+            &remainders.row_range(before_peaks..remainders.rows),
+            Dtype::U32,
+            matrices,
+            (peak_rows, down + width),
+        );
+        let carried = match piece * slots < product.depth() {
+            true => View::scratch(work, scalar, (slots * height, width), matrices)?,
+            false => remainders.absent(scalar),
+        };
+        Ok(Self { slicing, product, parts, words, slices, remainders, peaks, carried })
     }
 
-    fn launch<'a>(&self, threads: u32, variant: &'static str, scalar: Dtype, source: &'static Source) -> Launch<'a> {
-        let mut launch = Launch::new(variant, scalar, 1, &[&BAND, source]);
-        launch.constant("THREADS", threads).constant("BITS", self.bits).constant("SLICES", self.slices);
-        launch.constant("PRECISION", self.bits * self.slices - 2);
-        launch
-    }
-
-    /// Cuts these lines of an operand into digits. The result has a column for each real line, and the slices one
-    /// below the other.
-    fn slice(&self, work: &mut Work, operand: &SlicedOperand, lines: &Range<u32>, ks: &Range<u32>) -> Result<View> {
-        let complex = u32::from(operand.lines.dtype.is_complex());
-        let doubled = complex & u32::from(operand.is_b);
-        let (width, words) = (count(lines) << doubled, (count(ks) << complex).div_ceil(self.per_word));
-        let digits = within(&operand.digits, (self.slices + 1) * words, width);
-        self.launch(work.tuning.threads, "slice", operand.lines.dtype, &SLICE)
-            .region((lines.end, ks.end), operand.band)
-            .param("first_line", lines.start)
-            .param("first_k", ks.start)
-            .param("lines", width)
-            .param("words", words)
-            .param("doubled", doubled)
-            .param("reversed", operand.is_b.into())
-            .read("a", &operand.lines, false)
-            .read("exponents", &operand.exponents, false)
-            .write("digits", &digits, false)
-            .run(work, (width * words).div_ceil(work.tuning.threads).into(), 1 << 17)?;
-        Ok(digits)
-    }
-
-    /// Adds the products of slices to the sums. All pairs of slices whose places have the same sum have the
-    /// same weight, so they are joined along k into a single product.
-    fn multiply(&self, work: &mut Work, [a, b]: [View; 2], sums: &View, band: Band, mut fresh: bool) -> Result {
-        let (slices, words) = (self.slices, a.rows / (self.slices + 1));
-        let term_cost = if self.per_word > 1 && work.tuning.packed_dot == PackedDot::Native { 2 } else { self.cost };
-        let levels = (1..=slices).map(|count| (0..count, slices - count..slices, self.bits * (slices - count)));
-        for (of_a, of_b, shift) in levels.chain([(slices..slices + 1, slices..slices + 1, 64)]) {
-            let rows = |digits: &View, slices: Range<u32>| digits.row_range(slices.start * words..slices.end * words);
-            let inputs = [Input::Value, integer(shift), integer((!std::mem::take(&mut fresh)).into())];
-            let product = Product {
-                band,
-                term_cost,
-                arithmetic: Some(self.arithmetic),
-                ..Product::new(Dtype::U32, &rows(&a, of_a).transposed(), &rows(&b, of_b))
-            };
-            gemm(work, product, sums::ADD_SHIFTED.updating(inputs, [sums]))?;
-        }
-        Ok(())
-    }
-
-    /// Rounds a panel's sums, and gives them to the formula.
-    fn finish(&self, work: &mut Work, product: &Product, panel: &Panel, formula: &Formula) -> Result {
-        let (Panel { rows, cols, sums, exponents, free }, band) = (panel, product.band);
-        // Small workgroups spread more evenly over the cores, where only some have terms to sum.
-        let (a, b, threads) = (&product.a.view, &product.b.view, 64);
-        let groups = count(rows).div_ceil(threads / 16) * count(cols).div_ceil(16);
-        // The data decide which elements are summed term by term, so all are priced as if they were.
-        for ks in spans(0..a.cols, work.tuning.longest_run()) {
-            let stretches = if product.normwise { 0 } else { count(&ks).div_ceil(STRETCH) };
-            let peaks = within(free, 1 + stretches, count(rows) + count(cols));
-            Launch::new("peaks", product.scalar, 1, &[&FIELDS, &PEAKS])
-                .constant("THREADS", threads)
-                .constant("STRETCH", STRETCH)
-                .param("stretches", stretches)
-                .param("lines", peaks.cols)
-                .param("a_lines", count(rows))
-                .param("b_lines", a.rows)
-                .param("first_k", ks.start)
-                .param("end_k", ks.end)
-                .param("top", rows.start)
-                .param("left", cols.start)
-                .read("a", a, false)
-                .read("b", b, false)
-                .read("exponents", exponents, false)
-                .write("peaks", &peaks, false)
-                .run(work, peaks.len().div_ceil(threads.into()), u64::from(threads * STRETCH) * 32)?;
-            product
-                .describe_a(&mut self.launch(threads, "finish", product.scalar, &FINISH))
-                .constant("STRETCH", STRETCH)
-                .constant("AT_ONCE", if product.scalar.is_complex() { 1 } else { 4 })
-                .region((rows.end, cols.end), band)
-                .masked(band != Band::ALL || count(rows) < a.rows || count(cols) < b.cols)
-                .param("top", rows.start)
-                .param("left", cols.start)
-                .param("first_k", ks.start)
-                .param("end_k", ks.end)
-                .read("a", a, false)
-                .read("b", b, false)
-                .param("normwise", product.normwise.into())
-                .read("peaks", &peaks, false)
-                .update("sums", sums, false)
-                .formula(formula, product.scalar, false)
-                .run(work, groups.into(), u64::from(threads * count(&ks)) * product.term_cost)?;
-        }
-        Ok(())
-    }
-
-    pub fn product(&self, work: &mut Work, product: &Product, formula: &Formula) -> Result {
-        let (dtype, a, b, band) = (product.scalar, &product.a.view, &product.b.view, product.band);
-        let (parts, side) = (1 + u32::from(dtype.is_complex()), work.tuning.choose(Choice::GemmPanel, PANEL));
-        let (height, width) = (a.rows.min(side), b.cols.min(side / parts) * parts);
-        let words = (self.slices + 1) * (a.cols.min(self.run / parts) * parts).div_ceil(self.per_word);
-        let batch_count = formula.batch_count();
-        let exponents = View::scratch(work, Dtype::U32, (a.rows + b.cols, 1), batch_count)?;
-        let all_sums = room(work, Dtype::U32x4, (height, width), batch_count)?;
-        let operands = [
-            SlicedOperand {
-                lines: a.clone(),
-                band: product.a_band,
-                exponents: exponents.row_range(0..a.rows),
-                digits: room(work, Dtype::U32, (words, height), batch_count)?,
-                is_b: false,
-            },
-            SlicedOperand {
-                lines: b.transposed(),
-                band: Band::ALL,
-                exponents: exponents.row_range(a.rows..exponents.rows),
-                digits: room(work, Dtype::U32, (words, width), batch_count)?,
-                is_b: true,
-            },
-        ];
-        for operand in &operands {
-            let terms = Terms { band: operand.band, ..Terms::of(&operand.lines) };
-            let reduction =
-                Reduction { helpers: const { &[&FIELDS] }, ..Reduction::merged(&EXPONENTS, dtype, Dtype::U32) };
-            reduce(work, reduction, &terms, &keep(&operand.exponents))?;
-        }
-        for rows in spans(0..a.rows, side) {
-            for cols in spans(reach(&rows, band, b.cols), side / parts) {
-                let sums = within(&all_sums, count(&rows), count(&cols) * parts);
-                let wanted = if parts == 1 { band.seen_from(rows.start, cols.start, sums.shape()) } else { Band::ALL };
-                for (at, ks) in spans(reach(&rows, product.a_band, a.cols), self.run / parts).enumerate() {
-                    let digits =
-                        [self.slice(work, &operands[0], &rows, &ks)?, self.slice(work, &operands[1], &cols, &ks)?];
-                    self.multiply(work, digits, &sums, wanted, at == 0)?;
+    fn run(&self, work: &mut Work, formula: &Formula) -> Result {
+        let (&Product { band, a_band, .. }, (m, n)) = (self.product, self.product.shape());
+        let Slicing { panel, piece, slots, .. } = *self.slicing;
+        let (a, b) = (&self.product.a.view, &self.product.b.view.transposed());
+        let (a, b) = (Banded { view: a.clone(), band: a_band }, Banded::whole(b));
+        let is_gram = self.parts == 1 && a_band == Band::ALL && a.view.coincides(&b.view);
+        let is_gram = is_gram && !a.view.structure.is_special() && !b.view.structure.is_special();
+        for rows in spans(0..m, panel.0) {
+            let ks = reach(&rows, a_band, self.product.depth());
+            let mut first_k_of_a = None;
+            for cols in spans(reach(&rows, band, n), panel.1) {
+                for Range { start: first_k, end } in spans(ks.clone(), piece * slots) {
+                    let (is_first, is_last) = (first_k == ks.start, end == ks.end);
+                    let step = Step { rows: rows.clone(), cols: cols.clone(), first_k, is_first, is_last };
+                    if first_k_of_a.replace(first_k) != Some(first_k) {
+                        self.slice(work, &a, 0, &step)?;
+                    }
+                    // In XᵀX, the lines of b are those of a.
+                    let of_b = usize::from(!is_gram || rows != cols);
+                    if of_b == 1 {
+                        self.slice(work, &b, 1, &step)?;
+                    }
+                    self.multiply_slices(work, of_b, &step)?;
+                    self.finish(work, of_b, &step, formula)?;
                 }
-                let free = &operands[usize::from(width > height)].digits;
-                self.finish(
-                    work,
-                    product,
-                    &Panel { rows: rows.clone(), cols, sums, exponents: &exponents, free },
-                    formula,
-                )?;
             }
         }
         Ok(())
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use wasm_bindgen_test::wasm_bindgen_test;
+    /// The first column of `peaks` for an operand: 0 for a, or 1 for b.
+    fn first_peak(&self, which: usize) -> u32 {
+        which as u32 * self.slicing.panel.0
+    }
 
-    use super::{Digits, Dtype, ProductSize, Tuning};
-    use crate::tuning::Profile;
+    /// h, where a piece has about 4^h real terms.
+    fn root_bits(&self) -> u32 {
+        (self.slicing.piece * self.parts).ilog2() / 2
+    }
 
-    #[wasm_bindgen_test]
-    fn the_profile_decides_whether_and_which_digits_are_used() {
-        let bits = |profile, side| {
-            let size =
-                ProductSize { scalar: Dtype::F64, shape: (side, side), depth: side, batch_count: 1, may_split: true };
-            Digits::choose(&Tuning::new(256, profile), &size, false).map(|digits| digits.bits)
+    fn launch<'b>(&self, variant: &'static str, threads: u32, source: &'static Source, step: &Step) -> Launch<'b> {
+        let mut launch = Launch::new(variant, self.product.scalar, 1, &[&BAND, &MODULI, &SCALES, source]);
+        launch.constant("THREADS", threads).constant("STRETCH", STRETCH).constant("MODULUS_COUNT", MODULUS_COUNT);
+        launch.param("first_k", step.first_k).param("piece", self.slicing.piece);
+        launch
+    }
+
+    /// Finds the peaks and the slices of one operand, which has a row for each line.
+    fn slice(&self, work: &mut Work, operand: &Banded, which: usize, step: &Step) -> Result {
+        let Slicing { digits, piece, slots, matrices, .. } = *self.slicing;
+        let (lines, threads) = ([&step.rows, &step.cols][which], work.tuning.threads);
+        let peaks = self.peaks.block(0, self.first_peak(which), self.peaks.rows, count(lines));
+        let begin = |variant, source| {
+            let mut launch = self.launch(variant, threads, source, step);
+            launch.region((lines.end, operand.view.cols), operand.band).param("first_line", lines.start);
+            launch.read("a", &operand.view, false);
+            launch
         };
-        let large = Profile::LARGE_GPU;
-        assert_eq!([bits(large, 406), bits(large, 407), bits(Profile::SOFTWARE, 4096)], [None, Some(11), None]);
-        assert_eq!(bits(Profile { packs_digits: 1, digits_from_terms: 0, ..large }, 256), Some(8));
+        let lanes = piece.div_ceil(STRETCH).next_power_of_two().min(MOST_LANES);
+        begin("peaks", &PEAKS)
+            .flag("UNROLLED", work.tuning.unrolls())
+            .param("lanes", lanes)
+            .write("peaks", &peaks, false)
+            .run(
+                work,
+                (count(lines).div_ceil(threads / lanes) * slots).into(),
+                u64::from(threads * piece / lanes) * 128,
+            )?;
+
+        let doubled = u32::from(which == 1 && self.parts == 2);
+        let shape = (slots * SLICES * self.words, count(lines) << doubled);
+        begin("slice", &SLICE)
+            .constant("PER_WORD", digits.per_word)
+            .param("lines", shape.1)
+            .param("words", self.words)
+            .param("slots", slots)
+            .param("doubled", doubled)
+            .param("magnitude_bits", MAGNITUDE_BITS + self.parts - 1 - self.root_bits())
+            .read("peaks", &peaks, false)
+            .write("digits", &within(&self.slices[which], Dtype::U32, matrices, shape), false)
+            .run(
+                work,
+                (slots * self.words * shape.1).div_ceil(threads).into(),
+                u64::from(threads * digits.per_word) * 512,
+            )
+    }
+
+    fn multiply_slices(&self, work: &mut Work, of_b: usize, Step { rows, cols, .. }: &Step) -> Result {
+        let Slicing { digits, slots, matrices, .. } = *self.slicing;
+        let (batch_count, is_packed) = (matrices * slots * SLICES, digits.per_word > 1);
+        // Whole words of remainders are quicker to store, so the padding is multiplied too.
+        let shape = (count(rows), (count(cols) * self.parts).next_multiple_of(4));
+        let scalar = if is_packed { Dtype::U32 } else { Dtype::F32 };
+        let slices = |which: usize, lines| within(&self.slices[which], scalar, batch_count, (self.words, lines));
+        let mut product = Product::new(scalar, &slices(0, shape.0).transposed(), &slices(of_b, shape.1));
+        product.sources = if is_packed { const { &[&MODULI, &PACKED_DIGITS] } } else { const { &[&MODULI] } };
+        if is_packed && work.tuning.packed_dot != PackedDot::Native {
+            product.term_cost = COST_OF_EMULATED_DOT;
+        }
+        if self.parts == 1 {
+            product.band = self.product.band.seen_from(rows.start, cols.start, shape);
+        }
+        let formula =
+            remainders::REMAINDER.writing([Input::Value], [&within(&self.remainders, Dtype::Byte, batch_count, shape)]);
+        let size = ProductSize { scalar, shape, depth: self.words, batch_count, may_split: false };
+        // Statuses for each matrix do not fit this batch, which only writes scratch.
+        let statuses = work.status.take_if(|words| words.count > 1);
+        let launched = launch(work, &product, &Tiling::choose(&work.tuning, &size), &formula, None);
+        work.status = work.status.take().or(statuses);
+        launched
+    }
+
+    /// Rebuilds the sums, and carries them on or gives them to the formula.
+    fn finish(&self, work: &mut Work, of_b: usize, step: &Step, formula: &Formula) -> Result {
+        let (Step { rows, cols, .. }, product) = (step, self.product);
+        let Slicing { piece, slots, matrices, .. } = *self.slicing;
+        let (height, threads) = (count(rows), FINISHING_TILE.0 * FINISHING_TILE.1);
+        let bytes = within(&self.remainders, Dtype::U32, matrices, (slots * SLICES * height, count(cols) * self.parts));
+        let words = bytes.with_axes([
+            (matrices, bytes.batch.stride / 4),
+            (bytes.rows, bytes.row_stride / 4),
+            (bytes.cols.div_ceil(4), 1),
+        ]);
+        let groups = slots * height.div_ceil(FINISHING_TILE.0) * count(cols).div_ceil(FINISHING_TILE.1);
+        product
+            .describe_a(&mut self.launch("finish", threads, &FINISH, step))
+            .include(&[&REBUILD])
+            .constant("WIDTH", FINISHING_TILE.1)
+            .constant("AT_ONCE", if self.parts == 2 { 1 } else { 2 })
+            .flag("CARRIES", !self.carried.is_empty())
+            .region((rows.end, cols.end), product.band)
+            .masked(product.is_banded() || self.slicing.panel != product.shape())
+            .param("top", rows.start)
+            .param("left", cols.start)
+            .param("height", height)
+            .param("lines_of_b", self.first_peak(of_b))
+            .param("enough", if product.normwise { 0 } else { ENOUGH << self.root_bits() })
+            .param("is_first", step.is_first.into())
+            .param("is_last", step.is_last.into())
+            .read("a", &product.a.view, false)
+            .read("b", &product.b.view, false)
+            .read("peaks", &self.peaks, false)
+            .read("remainders", &words, false)
+            .update("carried", &self.carried, false)
+            .formula(formula, product.scalar, false)
+            // The data decide which elements are summed term by term, so all are priced as if they were.
+            .run(work, groups.into(), u64::from(threads * (piece + STRETCH)) * product.term_cost)
     }
 }

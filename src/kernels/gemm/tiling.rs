@@ -105,8 +105,8 @@ impl Tiling {
             tile.depth /= 2;
         }
 
-        // However fast it would be, no thread may run too long. Products of digits come already cut; see sliced.rs.
-        let fewest = if scalar == Dtype::U32 { 1 } else { depth.div_ceil(tuning.longest_run()) };
+        // However fast it would be, no thread may run too long.
+        let fewest = depth.div_ceil(tuning.longest_run());
         let may_run_at_once = may_split && size.has_room_for(fewest);
         let at_once = if may_run_at_once { tuning.choose(Choice::GemmPieces, best_pieces.max(fewest)) } else { 1 };
         let piece = size.piece(&tile, at_once.max(fewest));

@@ -42,6 +42,7 @@ pub fn condense(work: &mut Work, copies: &[WorkingCopy], diagonal: &View, coupli
         let begin = |variant, kernel| {
             let mut launch = launch(variant, dtype, threads, pack, &[&TOTALS, &REFLECTOR, kernel]);
             launch
+                .scaled()
                 .flag("HERMITIAN", is_hermitian)
                 .param("step", 0)
                 .param("line", 0)

@@ -33,6 +33,7 @@ impl Merge {
         let offsets = View::scratch(work, dtype, (1, size), batch.count)?;
         let weights = View::scratch(work, dtype, (1, size), batch.count)?;
         launch("merge sort", dtype, threads, 1, &[&SORT])
+            .scaled()
             .param("size", size)
             .read("values", &self.values, false)
             .read("halves", &self.halves, false)
@@ -45,7 +46,7 @@ impl Merge {
         let begin = |variant, kernel, items: &Range<u32>| {
             let mut launch = launch(variant, dtype, threads, 1, &[&TOTALS, &POLES, kernel]);
             launch.param("size", size).param("lanes", lanes).param("first", items.start).param("end", items.end);
-            launch.param("zero", 0).read("poles", &poles, false);
+            launch.scaled().with_hidden_zero().read("poles", &poles, false);
             launch
         };
         let groups = |items: &Range<u32>| (items.end - items.start).div_ceil(threads / lanes).into();

@@ -89,7 +89,7 @@ impl Tiles {
     fn launch<'a>(&'a self, variant: &'static str, sources: &[&'static Source], a: &'a View) -> Launch<'a> {
         let mut launch = self.teams.launch(variant, 1, &[&TILE]);
         launch.include(sources).constant("HEIGHT", self.height).flag("STAGED", self.spill.is_empty());
-        launch.update("spill", &self.spill, false).read("a", a, false);
+        launch.scaled().with_hidden_zero().update("spill", &self.spill, false).read("a", a, false);
         launch
     }
 
@@ -189,7 +189,7 @@ pub fn jacobi(work: &mut Work, a: &View, values: &View, vectors: &View, left: Op
 pub fn reflect(work: &mut Work, v: &View, tau: &View, adjoint: bool, c: &View) -> Result {
     let teams = Teams::by_column(c.dtype, c.batch.count, c.shape());
     let mut launch = teams.launch("small reflect", 1, &[&REFLECT]);
-    launch.param("steps", tau.rows).param("adjoint", adjoint.into());
+    launch.scaled().param("steps", tau.rows).param("adjoint", adjoint.into());
     launch.read("v", v, false).read("tau", tau, false).update("c", c, false);
     teams.run(work, &mut launch, 2 * c.len() * u64::from(tau.rows))
 }

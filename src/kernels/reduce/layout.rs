@@ -69,7 +69,8 @@ fn power_of_two_within(count: u32, most: u32) -> u32 {
 impl Layout {
     pub fn choose(tuning: &Tuning, workload: &Workload, may_split: bool) -> Self {
         let totals = workload.rows_per_thread(tuning);
-        let team = if workload.along { workload.team_along(tuning, totals) } else { workload.team_across(tuning) };
+        let team =
+            if workload.along { workload.team_along(tuning, totals) } else { workload.team_across(tuning, may_split) };
         let round = LOADS_PER_ROUND * team.stride;
         let rounds = team.span.div_ceil(round).max(1);
         let wanted = if may_split { workload.pieces(tuning, rounds, team.blocks) } else { 1 };
@@ -158,7 +159,7 @@ impl Workload {
     }
 
     /// Each lane has a pack of rows, and the other threads of the workgroup share out their terms.
-    fn team_across(&self, tuning: &Tuning) -> Team {
+    fn team_across(&self, tuning: &Tuning, may_split: bool) -> Team {
         let packs = self.rows.div_ceil(self.pack);
         // 32 lanes are enough for whole memory transactions, and leave the most threads to share a long row.
         // Short rows have no work for so many, so those threads become more lanes.
@@ -168,8 +169,13 @@ impl Workload {
             sharing = sharing.min(LOADS_PER_ROUND * self.enough_groups(tuning) * tuning.threads / packs.max(1));
         }
         let sharing = power_of_two_within(sharing, tuning.threads);
-        let fewest = if self.has_long_narrow_columns() { 128 } else { 32 };
-        let preferred = power_of_two_within(packs, fewest.max(tuning.threads / sharing));
+        let most = match self.has_long_narrow_columns() {
+            true => (tuning.threads / sharing).max(128),
+            // With more lanes, a few totals in f64 would leave one workgroup with a long chain of merges.
+            false if self.emulated && !may_split && packs < self.enough_groups(tuning) => 2,
+            false => (tuning.threads / sharing).max(32),
+        };
+        let preferred = power_of_two_within(packs, most);
         let lanes = tuning.choose(Choice::ReduceLanes, preferred);
         // A band starts one term later in each row, so a workgroup's rows together reach further than one does.
         let span = self.length.min(self.reach + lanes * self.pack);

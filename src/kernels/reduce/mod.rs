@@ -16,6 +16,9 @@ use crate::shaders::reduce::{ACROSS, ALONG, FIRST_PASS, SECOND_PASS, TREE, tree}
 use crate::shaders::reductions::{ELEMENTS, F64_PAIRS, F64_PRODUCTS, MERGED, PRODUCTS, SCALAR_SUM};
 use crate::shaders::{BAND, Source};
 
+/// From this many elements, wide loads of f64 are worth their longer shader.
+const MANY_DOUBLES: u64 = 1 << 20;
+
 /// What is computed: the files that define it (see shaders/reduce/first_pass.wgsl), the type that
 /// they compute in, and the type that stores a total.
 #[derive(Clone, Copy)]
@@ -130,7 +133,7 @@ impl Terms {
             _ => (16 / stored.bytes() as u32).min(if along && self.computed.is_none() { 8 } else { 4 }),
         };
         // Wide loads need a pipeline of their own, which is not worth compiling for a tiny problem.
-        let worthwhile = (!emulated || stored == Dtype::F64 && self.b.view.cols > 0)
+        let worthwhile = (!emulated || stored == Dtype::F64 && (self.b.view.cols > 0 || memory.len() >= MANY_DOUBLES))
             && !reduction.is_minor
             && self.cost() <= MOST_COST_IN_PACKS
             && rows.max(length) > 16

@@ -79,9 +79,9 @@ pub const MULTIPLY: usize = 0;
 pub const POWER: usize = 1;
 
 pub static OPERATIONS: &[Operation] = &[
-    operation("*", Arithmetic, &operators::OP_MULTIPLY).or_complex(&complex::COMPLEX_MULTIPLY),
+    operation("*", Arithmetic, &expressions::f32::OP_MULTIPLY).or_complex(&complex::COMPLEX_MULTIPLY),
     operation("**", Elementary, &functions::OP_POW).or_complex(&complex_functions::COMPLEX_POW),
-    operation("+", Arithmetic, &operators::OP_ADD).or_complex(&scalar::ADD),
+    operation("+", Arithmetic, &expressions::f32::OP_ADD).or_complex(&scalar::ADD),
     operation("-", Arithmetic, &operators::OP_SUBTRACT).or_complex(&complex::COMPLEX_SUBTRACT),
     operation("/", Division, &expressions::f32::OP_DIVIDE).or_complex(&complex::COMPLEX_DIVIDE),
     operation("%", Remainder, &operators::OP_REMAINDER),

@@ -4,6 +4,7 @@
 //! `info` is a u32 for each matrix, which gets LAPACK's status: 0, or else the column that failed, counted from 1.
 //! An output that is not wanted may be `View::absent`. Matrices must not be empty.
 
+pub mod any_rank;
 pub mod balance;
 pub mod cholesky;
 pub mod eigen;
@@ -19,6 +20,7 @@ pub mod survey;
 pub mod svd;
 pub mod triangles;
 mod tridiagonal;
+mod truncated;
 mod trust;
 
 use std::ops::Range;

@@ -5,8 +5,8 @@ use super::problem::{Problem, check_info, square_rule, with_status};
 use super::{A, INFO, LOWER, on_lower};
 use crate::array::{Band, Banded};
 use crate::kernels::indices::Bounds;
+use crate::math::linalg::any_rank::{self, Wanted};
 use crate::math::linalg::balance::Balanced;
-use crate::math::linalg::least_squares::Truncated;
 use crate::math::linalg::limits::Job;
 use crate::math::linalg::survey::{Expected, Survey, Yardstick};
 use crate::math::linalg::triangles::Triangles;
@@ -66,20 +66,13 @@ fn solve_triangular(work: &mut Work, [a, b, info, lower, unit, x]: &[Value; 6]) 
     })
 }
 
-/// Runs `plan` on the truncated SVD. The result of an empty matrix is zeros.
-fn truncate(
-    work: &mut Work,
-    name: &'static str,
-    [a, info, rcond, out]: [&Value; 4],
-    plan: &dyn Fn(&mut Work, &Truncated, &View) -> Result,
-) -> Result {
-    let out = out.view();
+/// The result of an empty matrix is zeros.
+fn of_any_rank(work: &mut Work, name: &'static str, [a, info, rcond, out]: [&Value; 4], wanted: Wanted) -> Result {
     if a.view().is_empty() {
-        fill_with(work, out, 0.0)?;
+        fill_with(work, out.view(), 0.0)?;
     }
     with_status(work, (name, Failure::NotFinite), [a, info], &|work, a, info| {
-        let truncated = Truncated::new(work, a, rcond.number(), out.dtype != Dtype::U32, info)?;
-        if out.is_empty() { Ok(()) } else { plan(work, &truncated, out) }
+        any_rank::find(work, a, rcond.number(), wanted, info, out.view())
     })
 }
 
@@ -138,11 +131,7 @@ pub static SOLVERS: &[Primitive] = &[
         "lstsq",
         "The shortest X that brings A·X closest to B.",
         [A, B, INFO, RCOND, OUT],
-        |work, [a, b, info, rcond, x]| truncate(work, "lstsq", [a, info, rcond, x], &|work, svd, x| svd.solve(
-            work,
-            b.view(),
-            x
-        )),
+        |work, [a, b, info, rcond, x]| of_any_rank(work, "lstsq", [a, info, rcond, x], Wanted::Solution(b.view())),
         |work, [a, b, info, _, x]| {
             Problem::of(work, "A", a, Job::Svd)?.solving(work, [a, b, x], Job::Svd)?;
             check_info(a, info)
@@ -153,7 +142,7 @@ pub static SOLVERS: &[Primitive] = &[
         "pinv",
         "The pseudo-inverse.",
         [A, INFO, RCOND, OUT],
-        |work, values| truncate(work, "pinv", values.each_ref(), &|work, svd, out| svd.invert(work, out)),
+        |work, values| of_any_rank(work, "pinv", values.each_ref(), Wanted::Inverse),
         |work, [a, info, _, out]| {
             let problem = Problem::of(work, "A", a, Job::Svd)?;
             check_info(a, info)?;
@@ -165,7 +154,7 @@ pub static SOLVERS: &[Primitive] = &[
         "matrixRank",
         "The rank, as `lstsq` finds it.",
         [A, INFO, RCOND, OUT],
-        |work, values| truncate(work, "matrixRank", values.each_ref(), &|work, svd, out| svd.rank(work, out)),
+        |work, values| of_any_rank(work, "matrixRank", values.each_ref(), Wanted::Rank),
         |work, [a, info, _, out]| {
             let problem = Problem::of(work, "A", a, Job::Svd)?;
             check_info(a, info)?;

@@ -1,0 +1,154 @@
+//! `lstsq`, `pinv` and `matrixRank`. Unless the matrix is wide, QR first makes it a triangle. If that is clearly of full
+//! rank, substitution gives the answer. Only otherwise is its SVD needed, which takes several times as long.
+
+use super::elements::{apply, copy_band, fill_with, identity, number, product, room, spread, word, words};
+use super::scaling::{Range, Scaled, rescale, rescale_twice, summarise_powers};
+use super::truncated::System;
+use super::{qr, zero_below};
+use crate::array::{Band, Banded, Dtype, View};
+use crate::error::Result;
+use crate::gpu::Work;
+use crate::kernels::Formula;
+use crate::kernels::formula::read;
+use crate::kernels::linalg::{Rescale, small};
+use crate::kernels::map::copy;
+use crate::math::solve::solve;
+use crate::math::vectors::norms;
+use crate::shaders::formulas::moves;
+use crate::shaders::linalg::{formulas, shortest};
+
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    Rank,
+    Inverse,
+    /// For these right-hand sides.
+    Solution(&'a View),
+}
+
+/// NumPy's default is ε·max(m, n). But rounding errors grow only as the root of the longer side, and in f32 a million
+/// rows would drop a tenth of the range. So that side counts as this many times its root, and never as more than it is.
+const ROOTS_OF_LONGER_SIDE: f64 = 2.0;
+/// A rank is clear if the bound for the condition number is within this share of what `rcond` allows.
+const MARGIN: f64 = 0.85;
+
+fn default_rcond(a: &View) -> f64 {
+    let [short, long] = [a.rows.min(a.cols), a.rows.max(a.cols)].map(f64::from);
+    a.dtype.epsilon() * short.max(long.min(ROOTS_OF_LONGER_SIDE * long.sqrt()))
+}
+
+/// A singular value counts if it is more than `rcond` times the largest. Without `rcond`, each column is brought to one
+/// size first, so that its unit has no say. `out` may be empty.
+pub fn find(work: &mut Work, a: &View, rcond: Option<f64>, wanted: Wanted, info: &View, out: &View) -> Result {
+    let (dtype, count, (m, n)) = (a.dtype, a.batch.count, a.shape());
+    let Scaled { view, power } = match rcond {
+        Some(_) => Scaled::whole(work, a, Band::ALL, Range::Unit)?,
+        None => Scaled::by_column(work, a, Range::Unit, count)?,
+    };
+    let wanted = if out.is_empty() { Wanted::Rank } else { wanted };
+    let (found, sides) = match wanted {
+        Wanted::Rank => (words(work, count)?, None),
+        Wanted::Inverse => (room(work, dtype, out.shape(), count)?, None),
+        Wanted::Solution(b) => (
+            room(work, dtype, out.shape(), out.batch.count)?,
+            Some(Scaled::by_column(work, b, Range::Unit, out.batch.count)?),
+        ),
+    };
+    if found.dtype == dtype && power.cols > 1 {
+        let all = summarise_powers(work, &power)?;
+        apply(work, dtype.real(), shortest::POWER_UNLESS_ZEROS.updating([spread(&all, &power)], [&power]))?;
+    }
+    let b = sides.as_ref().map_or(a.absent(dtype), |sides| sides.view.clone());
+    let mut system = System { a: view, b, powers: power.transposed(), rcond: rcond.unwrap_or(default_rcond(a)) };
+    let is_inverse = matches!(wanted, Wanted::Inverse);
+    if m < n {
+        if is_inverse {
+            system.b = identity(work, dtype, (m, m), 1)?;
+        }
+        system.truncate(work, info, &found)?;
+    } else {
+        let strictest = system.rcond.max(default_rcond(a));
+        system.make_triangular(work, is_inverse)?;
+        system.substitute_or_truncate(work, strictest, info, &found)?;
+    }
+    let of_columns = (&system.powers, Rescale::Multiply);
+    match (sides, wanted) {
+        _ if out.is_empty() => Ok(()),
+        (Some(sides), _) => rescale_twice(work, &found, Band::ALL, [(&sides.power, Rescale::Divide), of_columns], out),
+        (_, Wanted::Inverse) => rescale(work, &found, Band::ALL, of_columns, out),
+        _ => copy(work, &found, out),
+    }
+}
+
+/// A bound for a matrix's largest singular value, to the power 2^squarings. Each squaring makes it tighter.
+fn bound_for_norm(work: &mut Work, square: &View, squarings: u32) -> Result<View> {
+    let (dtype, count, mut power) = (square.dtype, square.batch.count, square.clone());
+    for _ in 0..squarings {
+        let next = room(work, dtype, square.shape(), count)?;
+        product(work, &power.adjoint(), &power, true, Formula::store(&next))?;
+        power = next;
+    }
+    let (of_rows, norm) =
+        (room(work, dtype.real(), (square.rows, 1), count)?, room(work, dtype.real(), (1, 1), count)?);
+    norms(work, &power, &of_rows)?;
+    norms(work, &of_rows.transposed(), &norm)?;
+    Ok(norm)
+}
+
+impl System {
+    /// Multiplies both sides by Qᴴ, and drops the rows of A that are then zeros. For the inverse, B is the identity.
+    fn make_triangular(&mut self, work: &mut Work, is_inverse: bool) -> Result {
+        let (n, (factors, q)) = (self.a.cols, qr::factor(work, &self.a)?);
+        self.a = room(work, self.a.dtype, (n, n), self.a.batch.count)?;
+        Scaled { view: factors.view.row_range(0..n), ..factors }.restore(work, Band::UPPER, &self.a)?;
+        zero_below(work, &self.a)?;
+        if is_inverse {
+            self.b = q.columns(work, n)?.adjoint();
+        } else if !self.b.is_empty() {
+            q.apply(work, true, &self.b)?;
+            self.b = self.b.row_range(0..n);
+        }
+        Ok(())
+    }
+
+    /// A word for each matrix, side by side: 0 if it is certain that no singular value is below `rcond` times the largest.
+    fn doubts(&self, work: &mut Work, rcond: f64) -> Result<View> {
+        let (r, count) = (&self.a, self.a.batch.count);
+        let inverse = identity(work, r.dtype, r.shape(), count)?;
+        solve(work, &Banded { view: r.clone(), band: Band::UPPER }, &inverse)?;
+        // In f32, an ordinary large matrix is not far from the limit.
+        let squarings = if r.dtype.is_double() || small::takes(work, r.shape()) { 0 } else { 2 };
+        let norms = [bound_for_norm(work, r, squarings)?, bound_for_norm(work, &inverse, squarings)?];
+        let limit = (0..squarings).fold(MARGIN / rcond, |limit, _| limit * limit);
+        let doubts = View::scratch(work, Dtype::U32, (count, 1), 1)?.with_axes([(count, 1), (1, 1), (1, 1)]);
+        let inputs = [read(&norms[0]), read(&norms[1]), number(r.dtype.real(), limit)];
+        apply(work, r.dtype.real(), formulas::DOUBT_OF_RANK.writing(inputs, [&doubts]))?;
+        Ok(doubts)
+    }
+
+    /// As `truncate`, for an upper triangle. What a matrix gets does not depend on the others of its batch.
+    fn substitute_or_truncate(&self, work: &mut Work, rcond: f64, info: &View, found: &View) -> Result {
+        let (doubts, own_info) = (self.doubts(work, rcond)?, words(work, info.batch.count)?);
+        fill_with(work, &own_info, 0.0)?;
+        if self.b.is_empty() {
+            apply(work, Dtype::U32, moves::SAME.writing([word(self.a.rows as i32)], [found]))?;
+        } else {
+            copy_band(work, &self.b, Band::ALL, found)?;
+            solve(work, &Banded { view: self.a.clone(), band: Band::UPPER }, found)?;
+        }
+        let (needs, is_short) = ((doubts.buffer.clone(), doubts.batch.count), small::takes(work, self.a.shape()));
+        let [a, b, powers, doubts, late_info, found] =
+            [&self.a, &self.b, &self.powers, &doubts, &own_info, found].map(View::unreserved);
+        let system = Self { a, b, powers, rcond: self.rcond };
+        let truncate = move |work: &mut Work| {
+            if system.b.is_empty() {
+                return system.truncate(work, &late_info, &found);
+            }
+            let truncated = room(work, found.dtype, found.shape(), found.batch.count)?;
+            system.truncate(work, &late_info, &truncated)?;
+            let inputs = [read(&found), spread(&doubts, &found), read(&truncated)];
+            apply(work, found.dtype, formulas::UNLESS_FAILED.writing(inputs, [&found]))
+        };
+        work.detour(needs, is_short, Box::new(truncate))?;
+        copy(work, &own_info, info)
+    }
+}
