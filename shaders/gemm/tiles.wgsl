@@ -7,10 +7,16 @@
 //
 // Half the threads fetch from a and half from b, in blocks of PACK × PACK. A block of an operand
 // that runs ALONG_K is transposed in registers, so every transposition has the same inner loop.
+//
+// An operand that cannot be loaded a pack at a time is SPREAD: neighbouring threads take neighbouring elements, so that each
+// load touches little memory. If it runs across k, a pack then has every SLOTS-th line, and so do the sums that it goes into.
 
 const TILE = SEATS * PACKS * PACK;
+const SLOTS = SEATS * PACKS;
 const STRIP = DEPTH * PACK;
 const HALF = THREADS / 2u;
+// The rows and the columns between a thread's neighbouring sums.
+const SPACING = select(vec2u(1u), vec2u(SLOTS), vec2(A_SPREAD && !A_ALONG_K, B_SPREAD && !B_ALONG_K));
 
 alias Block = array<Pack, PACK>;
 
@@ -26,61 +32,85 @@ var<private> sums: array<array<array<array<Sum, PACK>, PACKS>, PACK>, ROW_PACKS>
 // Returns the block's place along k, and across it.
 fn spot(number: u32, along_k: bool) -> vec2u {
   if (along_k) { return vec2u(number % DEPTH, number / DEPTH); }
-  return vec2u(number / (TILE / PACK), number % (TILE / PACK));
+  return vec2u(number / SLOTS, number % SLOTS);
 }
 
-// Past an operand's edge the last elements are read again, so there is no slow path. Beyond m or n
-// they only reach sums that are dropped, and beyond k they are replaced by zeros when staged.
-fn fetch_a(i: u32, j: u32, last: vec2u) -> Pack {
-  if (WIDE_a) { return load_pack_a(min(i, last.x), min(j, last.y) / PACK * PACK, 1u); }
-  var pack: Pack;
-  for (var e = 0u; e < PACK; e++) { // unroll
-    pack[e] = load_a(min(i, last.x), min(j + e, last.y));
-  }
-  return pack;
-}
-
-fn fetch_b(i: u32, j: u32, last: vec2u) -> Pack {
-  if (WIDE_b) { return load_pack_b(min(i, last.x), min(j, last.y) / PACK * PACK, 1u); }
-  var pack: Pack;
-  for (var e = 0u; e < PACK; e++) { // unroll
-    pack[e] = load_b(min(i, last.x), min(j + e, last.y));
-  }
-  return pack;
+// Where a pack of a block is staged: its k within the slab, and its slot.
+fn place_of(at: vec2u, line: u32, along_k: bool, is_spread: bool) -> vec2u {
+  return select(vec2u(line, at.y), vec2u(at.y % PACK, at.y / PACK * PACK + line), along_k & is_spread);
 }
 
 // From (along k, across k) to an operand's (i, j).
 fn oriented(at: vec2u, along_k: bool) -> vec2u { return select(at, at.yx, along_k); }
 
+// The first element of a pack that is fetched, and the step to the next, both as (i, j).
+struct Run { first: vec2u, step: vec2u }
+
+fn run_of(origin: vec2u, number: u32, line: u32, along_k: bool, is_spread: bool) -> Run {
+  let at = spot(number, along_k);
+  if (!is_spread) { return Run(oriented(origin + at * PACK, along_k) + vec2u(line, 0u), vec2u(0u, 1u)); }
+  let place = place_of(at, line, along_k, true);
+  let first = origin + vec2u(at.x * PACK + place.x, place.y * select(1u, PACK, along_k));
+  return Run(oriented(first, along_k), select(vec2u(0u, SLOTS), vec2u(1u, 0u), along_k));
+}
+
+// Past an operand's edge the last elements are read again, so there is no slow path. Beyond m or n
+// they only reach sums that are dropped, and beyond k they are replaced by zeros when staged.
+fn fetch_a(wanted: Run, last: vec2u) -> Pack {
+  if (WIDE_a) { return load_pack_a(min(wanted.first.x, last.x), min(wanted.first.y, last.y) / PACK * PACK, 1u); }
+  var pack: Pack;
+  for (var e = 0u; e < PACK; e++) { // unroll
+    let at = min(wanted.first + e * wanted.step, last);
+    pack[e] = load_a(at.x, at.y);
+  }
+  return pack;
+}
+
+fn fetch_b(wanted: Run, last: vec2u) -> Pack {
+  if (WIDE_b) { return load_pack_b(min(wanted.first.x, last.x), min(wanted.first.y, last.y) / PACK * PACK, 1u); }
+  var pack: Pack;
+  for (var e = 0u; e < PACK; e++) { // unroll
+    let at = min(wanted.first + e * wanted.step, last);
+    pack[e] = load_b(at.x, at.y);
+  }
+  return pack;
+}
+
 fn fetch(thread: u32, corner: vec2u, k: u32) {
   for (var l = 0u; l < LOADS; l++) { // unroll
     let number = thread % HALF + l * HALF;
     if (thread < HALF) {
-      let at = oriented(vec2u(k, corner.x) + spot(number, A_ALONG_K) * PACK, A_ALONG_K);
+      let last = oriented(vec2u(params.depth, params.rows) - 1u, A_ALONG_K);
       for (var line = 0u; line < PACK; line++) { // unroll
-        next[l][line] = fetch_a(at.x + line, at.y, oriented(vec2u(params.depth, params.rows) - 1u, A_ALONG_K));
+        next[l][line] = fetch_a(run_of(vec2u(k, corner.x), number, line, A_ALONG_K, A_SPREAD), last);
       }
     } else {
-      let at = oriented(vec2u(k, corner.y) + spot(number, B_ALONG_K) * PACK, B_ALONG_K);
+      let last = oriented(vec2u(params.depth, params.cols) - 1u, B_ALONG_K);
       for (var line = 0u; line < PACK; line++) { // unroll
-        next[l][line] = fetch_b(at.x + line, at.y, oriented(vec2u(params.depth, params.cols) - 1u, B_ALONG_K));
+        next[l][line] = fetch_b(run_of(vec2u(k, corner.y), number, line, B_ALONG_K, B_SPREAD), last);
       }
     }
   }
 }
 
 // `remaining` counts the values of k from this strip's first to the last.
-fn stage_blocks(thread: u32, along_k: bool, remaining: u32) {
+fn stage_blocks(thread: u32, along_k: bool, is_spread: bool, remaining: u32) {
   for (var l = 0u; l < LOADS; l++) { // unroll
     let at = spot(thread % HALF + l * HALF, along_k);
     for (var line = 0u; line < PACK; line++) { // unroll
       var pack: Pack;
       for (var e = 0u; e < PACK; e++) { // unroll
-        pack[e] = select(next[l][line][e], next[l][e][line], along_k);
+        pack[e] = select(next[l][line][e], next[l][e][line], along_k & !is_spread);
       }
-      if (at.x * PACK + line >= remaining) { pack = Pack(); }
-      strips[thread / HALF][at.x].packs[line][at.y / SEATS][at.y % SEATS] = pack;
+      let place = place_of(at, line, along_k, is_spread);
+      strips[thread / HALF][at.x].packs[place.x][place.y / SEATS][place.y % SEATS] = pack;
     }
+  }
+  // Only the last strip can need zeros, so the others do not test each pack.
+  for (var done = 0u; remaining < STRIP && done < LOADS * PACK; done++) {
+    let at = spot(thread % HALF + done / PACK * HALF, along_k);
+    let place = place_of(at, done % PACK, along_k, is_spread);
+    if (at.x * PACK + place.x >= remaining) { strips[thread / HALF][at.x].packs[place.x][place.y / SEATS][place.y % SEATS] = Pack(); }
   }
 }
 
@@ -129,13 +159,13 @@ fn emit_sums(top: u32, i: u32, j: u32, row: array<Sum, PACK>) {
   var values: Pack;
   for (var c = 0u; c < PACK; c++) { // unroll
     values[c] = sum_value(row[c]);
-    if (CARRIES) { values[c] = add(values[c], load_carried(min(i, params.rows - 1u), min(j + c, params.cols - 1u))); }
+    if (CARRIES) { values[c] = add(values[c], load_carried(min(i, params.rows - 1u), min(j + c * SPACING.y, params.cols - 1u))); }
   }
-  if (spans_region(i, j, j + PACK - 1u)) {
-    emit_pack(top + i, j, 1u, values);
+  if (spans_region(i, j, j + (PACK - 1u) * SPACING.y)) {
+    emit_pack(top + i, j, SPACING.y, values);
   } else if (PACK > 1u && i < params.rows && j < params.cols) {
     for (var c = 0u; c < PACK; c++) {
-      if (in_region(i, j + c)) { emit(top + i, j + c, values[c]); }
+      if (in_region(i, j + c * SPACING.y)) { emit(top + i, j + c * SPACING.y, values[c]); }
     }
   }
 }
@@ -162,7 +192,8 @@ fn run(group: u32, thread: u32) {
   let seat = vec2u(thread / 32u / ACROSS * 4u + thread / 8u % 4u, thread / 32u % ACROSS * 8u + thread % 8u);
   // A thread whose sums all lie outside the product can skip its multiplications. The test takes
   // registers, which a thread with 8 × 8 sums cannot spare, so only the tiles that set SKIPS make it.
-  let seated = all(corner + seat * PACK < vec2u(params.rows, params.cols));
+  let between_slots = select(vec2u(1u), vec2u(PACK), SPACING == vec2u(1u));
+  let seated = all(corner + seat * between_slots < vec2u(params.rows, params.cols));
 
   var begin = params.first_k + piece * params.piece;
   var end = min(params.depth, begin + params.piece);
@@ -174,10 +205,10 @@ fn run(group: u32, thread: u32) {
   let count = div_ceil(end - begin, STRIP);
   for (var strip = 0u; strip < count; strip++) {
     let k = begin + strip * STRIP;
-    if (A_ALONG_K == B_ALONG_K || thread < HALF) {
-      stage_blocks(thread, A_ALONG_K, end - k);
+    if ((A_ALONG_K == B_ALONG_K && A_SPREAD == B_SPREAD) || thread < HALF) {
+      stage_blocks(thread, A_ALONG_K, A_SPREAD, end - k);
     } else {
-      stage_blocks(thread, B_ALONG_K, end - k);
+      stage_blocks(thread, B_ALONG_K, B_SPREAD, end - k);
     }
     workgroupBarrier();
     fetch(thread, corner, k + STRIP);
@@ -188,8 +219,8 @@ fn run(group: u32, thread: u32) {
   for (var m = 0u; m < ROW_PACKS; m++) { // unroll
     for (var r = 0u; r < PACK; r++) { // unroll
       for (var n = 0u; n < PACKS; n++) { // unroll
-        let at = corner + (vec2u(m * ROW_SEATS, n * SEATS) + seat) * PACK;
-        emit_sums(piece * params.rows, at.x + r, at.y, sums[m][r][n]);
+        let at = corner + (vec2u(m * ROW_SEATS, n * SEATS) + seat) * between_slots;
+        emit_sums(piece * params.rows, at.x + r * SPACING.x, at.y, sums[m][r][n]);
       }
     }
   }

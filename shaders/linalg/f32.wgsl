@@ -29,6 +29,10 @@ fn real_scaled(a: Real, power: i32) -> Real {
 // a / 2^steps, in less code. A subnormal result may become zero.
 fn real_shrunk(a: Real, steps: u32) -> Real { return a * power_of_two(-i32(steps)); }
 
+// x + a·b, and x + a·b + c·d
+fn real_plus_product(x: Real, a: Real, b: Real) -> Real { return real_add(x, real_mul(a, b)); }
+fn real_plus_products(x: Real, a: Real, b: Real, c: Real, d: Real) -> Real { return fma(c, d, fma(a, b, x)); }
+
 // log₂|a| · OCTAVE, to a tenth of an octave.
 fn rough_log(a: Real) -> i32 { return i32(magnitude_bits(a) >> 15u) - MAX_EXPONENT * OCTAVE; }
 

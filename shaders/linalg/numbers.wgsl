@@ -7,11 +7,14 @@ const OCTAVE = 256;
 fn rolled(count: u32) -> u32 { return count + params.zero; }
 
 fn real_sub(a: Real, b: Real) -> Real { return real_add(a, real_neg(b)); }
-fn minus_product(x: Scalar, a: Scalar, b: Scalar) -> Scalar { return add(x, neg(mul(a, b))); }
-// x + a·b + c·d. f32 has fused products, and in f64 this is half the work of a Sum.
+fn plus_product(x: Scalar, a: Scalar, b: Scalar) -> Scalar {
+  if (COMPLEX) { return add(x, mul(a, b)); }
+  return from_real(real_plus_product(re(x), re(a), re(b)));
+}
+fn minus_product(x: Scalar, a: Scalar, b: Scalar) -> Scalar { return plus_product(x, neg(a), b); }
 fn plus_products(x: Scalar, a: Scalar, b: Scalar, c: Scalar, d: Scalar) -> Scalar {
-  if (IS_DOUBLE && !COMPLEX) { return add(x, combine(re(a), b, re(c), d)); }
-  return sum_value(sum_add_product(sum_add_product(sum_add(Sum(), x), a, b), c, d));
+  if (COMPLEX) { return sum_value(sum_add_product(sum_add_product(sum_add(Sum(), x), a, b), c, d)); }
+  return from_real(real_plus_products(re(x), re(a), re(b), re(c), re(d)));
 }
 fn real_is_finite(a: Real) -> bool { return rough_log(a) < (MAX_EXPONENT + 1) * OCTAVE; }
 fn counts_as_zero(a: Scalar) -> bool { return real_counts_as_zero(re(a)) & real_counts_as_zero(im(a)); }

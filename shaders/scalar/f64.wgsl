@@ -83,13 +83,6 @@ fn leading_zeros(v: vec2u) -> u32 {
   return zeros_above(select(v.y, v.x, v.y == 0u)) + select(0u, 32u, v.y == 0u);
 }
 
-fn add_wide(a: vec2u, b: vec2u) -> vec2u {
-  let low = a.x + b.x;
-  return vec2u(low, a.y + b.y + u32(low < a.x));
-}
-
-fn negate_wide(v: vec2u) -> vec2u { return vec2u(0u - v.x, 0u - v.y - min(v.x, 1u)); }
-
 // A finite, non-zero magnitude: the significand has its leading one at bit 52.
 struct Parts { significand: vec2u, exponent: i32 }
 

@@ -2,6 +2,13 @@
 
 fn is_below(a: vec2u, b: vec2u) -> bool { return select((a.y < b.y), (a.x < b.x), a.y == b.y); }
 
+fn add_wide(a: vec2u, b: vec2u) -> vec2u {
+  let low = a.x + b.x;
+  return vec2u(low, a.y + b.y + u32(low < a.x));
+}
+
+fn negate_wide(v: vec2u) -> vec2u { return vec2u(0u - v.x, 0u - v.y - min(v.x, 1u)); }
+
 // The place of the leading one of a word that is not 0. Chrome makes over twenty instructions of `firstLeadingBit`, so
 // this reads the exponent of a float. With no two neighbouring bits set, that cannot round up to a power of two.
 fn leading_place(word: u32) -> u32 { return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u; }

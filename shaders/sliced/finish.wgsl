@@ -11,9 +11,9 @@ const NEGLIGIBLE_BITS = select(54u, 56u, COMPLEX);
 // A sum's largest term is at least 2^this of the sum's units; see scalar/f64_sum.wgsl.
 const LEAST_TERM_BITS = 61u;
 
-// Of an element's row of a and column of b. `peaks` has the lines of b after those of a.
+// Of an element's row of a and column of b.
 fn peaks_of(own: vec2u, row: u32) -> vec2u {
-  return vec2u(load_peaks(row, own.x), load_peaks(row, params.lines_of_b + own.y));
+  return vec2u(load_peaks(row, params.peaks_of_a + own.x), load_peaks(row, params.peaks_of_b + own.y));
 }
 
 // The exponent fields of a stretch's two peaks, added. No product in it reaches 2^(this − 2 · FIELD_BIAS).

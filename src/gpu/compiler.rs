@@ -74,7 +74,7 @@ impl Gpu {
     /// The longest goes first, since it is likely to finish last.
     fn next_request(&self) -> Option<Rc<Pipeline>> {
         let mut waiting = self.requests.waiting.borrow_mut();
-        let longest = (0..waiting.len()).max_by_key(|&at| waiting[at].shader.borrow().lines())?;
+        let longest = (0..waiting.len()).max_by_key(|&at| waiting[at].shader.borrow().length())?;
         Some(waiting.remove(longest))
     }
 

@@ -34,7 +34,7 @@ pub fn without_unused_functions(text: &str) -> String {
     let mut unread: Vec<&str> = parts.iter().filter(|part| part.unused.is_none()).map(|part| part.text).collect();
     let mut functions: Vec<&mut Part> = parts.iter_mut().filter(|part| part.unused.is_some()).collect();
     while let Some(kept) = unread.pop() {
-        for word in kept.split(|letter| !is_in_name(letter)).filter(|word| !word.is_empty()) {
+        for word in kept.split('(').filter_map(|before| before.rsplit(|letter| !is_in_name(letter)).next()) {
             while let Some(at) = functions.iter().position(|part| part.unused == Some(word)) {
                 let called = functions.swap_remove(at);
                 called.unused = None;

@@ -38,7 +38,7 @@ pub fn means(work: &mut Work, x: &Terms, out: &View) -> Result {
             Reduction::merged(&reductions::MEANS_F32, x.scalar(), F32x2),
             means_f32::MEAN_OF.writing([Input::Value, count], [out]),
         ),
-        F64 => (wide_sum(x.scalar()), means_f64::MEAN_OF.writing([Input::Value, count, integer(false.into())], [out])),
+        F64 => (wide_sum(x.scalar()), means_f64::MEAN_OF.writing([Input::Value, count], [out])),
         complex => (Reduction::elements(complex), QUOTIENT_BY_REAL.writing([Input::Value, count], [out])),
     };
     reduce(work, reduction, x, &formula)
@@ -61,10 +61,15 @@ pub fn spreads(work: &mut Work, x: &View, freedom: f64, is_root: bool, out: &Vie
         );
     }
     let centres = View::scratch(work, U32x4, (x.rows, 1), out.batch.count)?;
-    let of_mean = [Input::Value, Input::Scalar(Factor::real(F64, x.cols.into())), integer(false.into())];
+    let of_mean = [Input::Value, Input::Scalar(Factor::real(F64, x.cols.into()))];
     reduce(work, wide_sum(F64), &Terms::of(x), &means_f64::CENTRE_OF.writing(of_mean, [&centres]))?;
     let reduction = Reduction::new([&reductions::MEANS_F64, &reductions::SQUARED_DISTANCES], F64, U32x4);
-    reduce(work, reduction, &Terms::pairs(x, &centres.broadcast(x.shape())), &means_f64::MEAN_OF.writing(inputs, [out]))
+    reduce(
+        work,
+        reduction,
+        &Terms::pairs(x, &centres.broadcast(x.shape())),
+        &means_f64::SPREAD_OF.writing(inputs, [out]),
+    )
 }
 
 fn complex_spreads(work: &mut Work, x: &View, freedom: f64, is_root: bool, out: &View) -> Result {

@@ -54,7 +54,7 @@ profile! {
     /// An f64 product is cut into integer digits once min(m, n), k and m·n·k all reach these.
     digits_from_side: 1..=NEVER, 16;
     digits_from_depth: 1..=NEVER, 16;
-    digits_from_terms: 0..=NEVER, 1 << 23;
+    digits_from_terms: 0..=NEVER, 1 << 24;
     /// 1 for digits that are packed four to a word, where the browser has `dot4I8Packed`.
     packs_digits: 0..=1, 0;
     /// 1 to write out long inner loops, which runs faster but compiles more slowly.

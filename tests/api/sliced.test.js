@@ -119,7 +119,8 @@ for (const [index, kind] of ["wide", "packed"].entries()) {
 
   test(`the d and z routines of level 3 by ${kind} digits, over several panels`, () =>
     withSlices(async (device, random) => {
-      force(device, "gemm.panel", 32);
+      // The slices of 16 lines then serve two panels in turn.
+      force(device, "gemm.panel", 8);
       for (const name of ["dgemm", "zgemm", "dgemmtr", "dsymm", "zherk", "dsyr2k", "dtrmm", "ztrmm", "dtrsm"]) {
         await checkRoutine(device, routine(name), random, { alpha: [0.5, 0], m: 45, n: 37, k: 41 });
       }

@@ -180,3 +180,22 @@ test("an index past 2²⁴ is exact in an expression of f32", async () => {
   for (const found of [along, down])
     assert.deepStrictEqual(await found.subarray(-5).read(), Float32Array.of(-1, 0, 1, 2, 3));
 });
+
+test("an f64 variance is right to its last bits, however near the numbers are to their mean or far from it", async () => {
+  const [, random] = [await init(), seeded("variance")];
+  const draws = [
+    () => 2 ** 52 + (random.word() % 1000),
+    () => Math.round(random.between(-1, 1) * 2 ** 53),
+    () => Math.round(random.between(-1, 1) * 2 ** random.between(0, 90)),
+    (row) => (row === 7 ? -(2 ** 80) : random.word()),
+  ];
+  const rows = Array.from({ length: 1001 }, (_, row) => draws.map((draw) => draw(row)));
+  for (const [at, found] of (await variance(array(rows), { axis: 0 }).read()).entries()) {
+    const [column, count] = [rows.map((row) => BigInt(row[at])), BigInt(rows.length)];
+    const total = column.reduce((a, b) => a + b);
+    const wanted = Number(column.reduce((sum, x) => sum + (count * x - total) ** 2n, 0n)) / rows.length ** 3;
+    // As in NumPy, the distances are from the mean as an f64, whose rounding error adds its square.
+    const ofMean = (2 ** -53 * (Number(total) / rows.length)) ** 2;
+    near(found, wanted, 2 ** -50 * wanted + ofMean, `column ${at}`);
+  }
+});

@@ -13,6 +13,8 @@ const NUDGE = u32(DIGITS + 17);
 fn gap(i: u32, k: u32) -> Real {
   let nudges = real_shrunk(real_of(max(i, k) - min(i, k)), NUDGE);
   let plain = settled(real_sub(load_poles(0u, i), load_poles(0u, k)), params.zero);
+  // Seldom are poles so close that the nudges survive the rounding.
+  if (IS_DOUBLE && rough_log(plain) > rough_log(nudges) + (DIGITS + 3) * OCTAVE) { return plain; }
   return settled(real_add(plain, select(nudges, real_neg(nudges), i < k)), params.zero);
 }
 

@@ -42,7 +42,7 @@ fn run(group: u32, thread: u32) {
   for (var sweep = 0u; sweep < MAX_SWEEPS; sweep++) {
     rotated = false;
     for (var round = 0u; round + 1u < order(); round++) { rotated |= play_round(round); }
-    if (!any_rotated(thread, rotated)) { break; }
+    if (!any_thread(thread, rotated)) { break; }
   }
   sync();
   if (member < params.rows) { results[team][member] = re(cell(member, member)); }

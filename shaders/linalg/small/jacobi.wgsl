@@ -1,12 +1,11 @@
 // What the two methods of Jacobi share. The tile holds a square matrix, and below it V, the product of the rotations.
 // Both are padded with zeros to an even order, so that a round can pair all the columns off and rotate them at once.
 
+// The sweeps go on until no team of the workgroup rotates. One that has finished finds nothing more to rotate, so its result
+// does not depend on how long the others take.
 const MAX_SWEEPS = 30u;
 // The threads that share a pair. Each has SHARE neighbouring elements of its lines.
 const HELPERS = 2u * LANES;
-
-var<workgroup> unsettled: atomic<u32>;
-var<workgroup> goes_on: u32;
 
 fn order() -> u32 { return params.rows + params.rows % 2u; }
 fn own_helper() -> u32 { return member % HELPERS; }
@@ -50,7 +49,7 @@ fn rotation_for(first: Real, second: Real, coupling: Scalar, square: Real) -> Ro
   var base = real_shrunk(real_sub(second, first), 1u);
   var sides: array<Real, 3>;
   for (var step = 0u; step < rolled(2u); step++) { // unroll if UNROLLED
-    sides[2] = with_sign_of(base, real_sqrt(real_add(real_mul(base, base), square)));
+    sides[2] = with_sign_of(base, real_sqrt(real_plus_product(square, base, base)));
     base = real_add(base, sides[2]);
     sides[step] = base;
   }
@@ -88,15 +87,6 @@ fn rotate_lines(pair: vec2u, rotation: Rotation, of_rows: bool) {
   for (var layer = 0u; layer <= select(params.wants_vectors, 0u, of_rows); layer++) {
     rotate(pair, rotation, layer * order(), of_rows);
   }
-}
-
-// Whether any thread of the workgroup has rotated. A team that has finished finds nothing more to rotate, so its result
-// does not depend on how long the others take.
-fn any_rotated(thread: u32, rotated: bool) -> bool {
-  if (rotated) { atomicStore(&unsettled, 1u); }
-  workgroupBarrier();
-  if (thread == 0u) { goes_on = atomicExchange(&unsettled, 0u); }
-  return workgroupUniformLoad(&goes_on) != 0u;
 }
 
 var<workgroup> results: array<array<Real, SIDE>, THREADS / TEAM>;

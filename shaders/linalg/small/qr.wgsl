@@ -15,18 +15,20 @@ fn run(group: u32, thread: u32) {
   for (var k = 0u; k < steps; k++) {
     sync();
     if (j >= k && j < params.cols) {
-      var tail = RealSum();
-      var product = Sum();
-      for (var i = k + 1u; i < rows; i++) {
-        tail = with_square(tail, cell(i, k));
-        product = sum_add_product(product, conj(cell(i, k)), cell(i, j));
+      // Those of the tail of column k with itself, and with this thread's.
+      var products: array<Scalar, 2>;
+      for (var at = 0u; at < rolled(2u); at++) { // unroll if UNROLLED
+        var sum = Scalar();
+        for (var i = k + 1u; i < rows; i++) { sum = plus_product(sum, conj(cell(i, k)), cell(i, select(k, j, at == 1u))); }
+        products[at] = sum;
       }
-      own = reflector_for(cell(k, k), real_sum_value(tail));
+      own = reflector_for(cell(k, k), re(products[0]));
       if (j > k) {
-        let share = reflected_share(own, cell(k, j), sum_value(product));
+        let share = reflected_share(own, cell(k, j), products[1]);
         let of_tail = mul(own.scale, share);
-        put(k, j, difference(cell(k, j), share));
-        for (var i = k + 1u; i < rows; i++) { put(i, j, minus_product(cell(i, j), cell(i, k), of_tail)); }
+        for (var i = k; i < rows; i++) {
+          put(i, j, minus_product(cell(i, j), select(cell(i, k), from_real(REAL_ONE), i == k), select(of_tail, share, i == k)));
+        }
       }
     }
   }

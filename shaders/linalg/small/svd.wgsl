@@ -9,14 +9,14 @@ var<workgroup> grams: array<Gram, THREADS>;
 // Stores this thread's share of that.
 fn measure(thread: u32, pair: vec2u) {
   for (var at = 0u; at < rolled(3u); at++) { // unroll if UNROLLED
-    var sum = Sum();
+    var sum = Scalar();
     for (var e = 0u; e < rolled(SHARE); e++) { // unroll if UNROLLED
       let i = own_helper() * SHARE + e;
       if (i < params.rows) {
-        sum = sum_add_product(sum, conj(cell(i, select(pair.x, pair.y, at == 1u))), cell(i, select(pair.y, pair.x, at == 0u)));
+        sum = plus_product(sum, conj(cell(i, select(pair.x, pair.y, at == 1u))), cell(i, select(pair.y, pair.x, at == 0u)));
       }
     }
-    grams[thread][at] = sum_value(sum);
+    grams[thread][at] = sum;
   }
 }
 
@@ -47,6 +47,11 @@ fn play_round(thread: u32, round: u32) -> bool {
   var rotates = false;
   if (has_pair()) {
     let gram = gram_of_pair(thread);
+    // The last sweep rotates nothing, so it leaves the squares of the singular values.
+    if (own_helper() == 0u) {
+      results[team][pair.x] = re(gram[0]);
+      results[team][pair.y] = re(gram[1]);
+    }
     let square = squared(gram[2]);
     rotates = matters(gram, square);
     if (rotates) { rotate_lines(pair, rotation_for(re(gram[0]), re(gram[1]), gram[2], square), false); }
@@ -61,14 +66,10 @@ fn run(group: u32, thread: u32) {
   for (var sweep = 0u; sweep < MAX_SWEEPS; sweep++) {
     rotated = false;
     for (var round = 0u; round + 1u < order(); round++) { rotated |= play_round(thread, round); }
-    if (!any_rotated(thread, rotated)) { break; }
+    if (!any_thread(thread, rotated)) { break; }
   }
   sync();
-  if (member < params.rows) {
-    var squares = RealSum();
-    for (var i = 0u; i < params.rows; i++) { squares = with_square(squares, cell(i, member)); }
-    results[team][member] = root_of(real_sum_value(squares));
-  }
+  if (member < params.rows) { results[team][member] = root_of(results[team][member]); }
   let unfinished = team_rotated(rotated);
   if (!present || own_column() >= params.rows) { return; }
   let place = params.rows - 1u - rank_of_column();

@@ -64,16 +64,11 @@ impl Module<'_> {
         if let Some((name, formula, dtype)) = launch.computed {
             text += &emitters::of_computed(name, formula, dtype, launch.pack);
         }
-        let constants = |name: &str| launch.constants.iter().find(|known| known.0 == name).map(|known| known.1.value());
-        let mut shader = Shader::default();
-        shader.append("(generated accessors)", &text, &constants);
-        for source in &launch.sources {
-            shader.append(source.path, source.text, &constants);
-        }
-        if let Some((recipe, write)) = launch.generated() {
-            shader.append("(formula)", &write(recipe), &constants);
-        }
-        (label, shader)
+        let mut files = vec![("(generated accessors)", text.into())];
+        files.extend(launch.sources.iter().map(|source| (source.path, source.text.into())));
+        files.extend(launch.generated().map(|(recipe, write)| ("(formula)", write(recipe).into())));
+        let constants = launch.constants.iter().map(|(name, constant)| (*name, constant.value())).collect();
+        (label, Shader { files, constants })
     }
 
     /// The slots of each operand: one, or several for a stack.

@@ -68,6 +68,9 @@ fn launch_tile(
     let b = if b_along_k { product.b.transposed() } else { product.b.clone() };
     // Wide accesses need a pipeline of their own, which is not worth compiling for a tiny product.
     let wide = shape.0.max(shape.1).max(depth) > 16;
+    let [a_spread, b_spread] = [&a, &b].map(|operand| {
+        wide && tile.pack > 1 && a_band == Band::ALL && operand.rest.is_empty() && !operand.view.is_packed(tile.pack)
+    });
 
     let groups = tile.count(shape) * u64::from(if at_once { depth.div_ceil(piece) } else { 1 });
     let cost = u64::from(tile.side().pow(2)) * u64::from(piece) * product.term_cost;
@@ -106,6 +109,8 @@ fn launch_tile(
         .flag("SKIPS", tile.packs == 1 && tile.row_seats == tile.seats)
         .flag("A_ALONG_K", a_along_k)
         .flag("B_ALONG_K", b_along_k)
+        .flag("A_SPREAD", a_spread)
+        .flag("B_SPREAD", b_spread)
         .flag("UNROLLED", work.tuning.unrolls() && tile.pack > 1)
         .lean(tile.pack > 1)
         .flag("TRIANGULAR", a_band != Band::ALL)
@@ -115,8 +120,8 @@ fn launch_tile(
         .param("piece", piece)
         .param("first_k", first_k)
         .read("carried", sums, false)
-        .input("a", &a, wide)
-        .input("b", &b, wide)
-        .formula(formula, scalar, wide)
+        .input("a", &a, wide && !a_spread)
+        .input("b", &b, wide && !b_spread)
+        .formula(formula, scalar, wide && (b_along_k || !b_spread))
         .run_unless_compiling(work, groups, cost, interim_ns)
 }

@@ -39,6 +39,10 @@ fn count(range: &Range<u32>) -> u32 {
     range.end - range.start
 }
 
+fn covers(outer: &Range<u32>, inner: &Range<u32>) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
 /// The columns that these rows have in the band.
 fn reach(rows: &Range<u32>, band: Band, cols: u32) -> Range<u32> {
     let clamp = |column: i64| column.clamp(0, cols.into()) as u32;
@@ -69,9 +73,12 @@ struct Sliced<'a> {
 }
 
 /// The terms that are done at once: a panel of the product, and a piece of k for each slot.
+#[derive(Default)]
 struct Step {
     rows: Range<u32>,
     cols: Range<u32>,
+    /// The lines of a and of b whose slices are in scratch memory.
+    sliced: [Range<u32>; 2],
     first_k: u32,
     is_first: bool,
     is_last: bool,
@@ -86,19 +93,21 @@ impl Slicing {
 
 impl<'a> Sliced<'a> {
     fn new(work: &mut Work, slicing: &'a Slicing, product: &'a Product) -> Result<Self> {
-        let (&Slicing { digits, panel: (height, width), piece, slots, matrices }, scalar) = (slicing, product.scalar);
+        let (&Slicing { digits, panel: (height, width), lines, piece, slots, matrices }, scalar) =
+            (slicing, product.scalar);
         let parts = 1 + u32::from(scalar.is_complex());
         let (words, all) = (digits.words(piece * parts), matrices * slots * SLICES);
-        let [down, across] = [height, width * parts].map(|lines| lines.next_multiple_of(4));
+        let [down, across] = [lines.0, lines.1 * parts].map(|lines| lines.next_multiple_of(4));
         let mut room = |length: u32| View::scratch(work, Dtype::U32, (length, 1), 1);
         let slices = [room(all * words * down)?, room(all * words * across)?];
-        let (before_peaks, peak_rows) = (all * height * across / 4, slots * (1 + piece.div_ceil(STRETCH)));
+        let (before_peaks, peak_rows) =
+            (all * height * (width * parts).div_ceil(4), slots * (1 + piece.div_ceil(STRETCH)));
         let remainders = room(before_peaks + matrices * peak_rows * (down + across))?;
         let peaks = within(
             &remainders.row_range(before_peaks..remainders.rows),
             Dtype::U32,
             matrices,
-            (peak_rows, down + width),
+            (peak_rows, down + lines.1),
         );
         let carried = match piece * slots < product.depth() {
             true => View::scratch(work, scalar, (slots * height, width), matrices)?,
@@ -114,20 +123,19 @@ impl<'a> Sliced<'a> {
         let (a, b) = (Banded { view: a.clone(), band: a_band }, Banded::whole(b));
         let is_gram = self.parts == 1 && a_band == Band::ALL && a.view.coincides(&b.view);
         let is_gram = is_gram && !a.view.structure.is_special() && !b.view.structure.is_special();
+        let mut step = Step::default();
         for rows in spans(0..m, panel.0) {
             let ks = reach(&rows, a_band, self.product.depth());
-            let mut first_k_of_a = None;
             for cols in spans(reach(&rows, band, n), panel.1) {
                 for Range { start: first_k, end } in spans(ks.clone(), piece * slots) {
+                    let sliced = if first_k == step.first_k { step.sliced } else { Default::default() };
                     let (is_first, is_last) = (first_k == ks.start, end == ks.end);
-                    let step = Step { rows: rows.clone(), cols: cols.clone(), first_k, is_first, is_last };
-                    if first_k_of_a.replace(first_k) != Some(first_k) {
-                        self.slice(work, &a, 0, &step)?;
-                    }
+                    step = Step { rows: rows.clone(), cols: cols.clone(), sliced, first_k, is_first, is_last };
+                    self.slice(work, &a, 0, &mut step)?;
                     // In XᵀX, the lines of b are those of a.
-                    let of_b = usize::from(!is_gram || rows != cols);
+                    let of_b = usize::from(!is_gram || !covers(&step.sliced[0], &cols));
                     if of_b == 1 {
-                        self.slice(work, &b, 1, &step)?;
+                        self.slice(work, &b, 1, &mut step)?;
                     }
                     self.multiply_slices(work, of_b, &step)?;
                     self.finish(work, of_b, &step, formula)?;
@@ -137,9 +145,9 @@ impl<'a> Sliced<'a> {
         Ok(())
     }
 
-    /// The first column of `peaks` for an operand: 0 for a, or 1 for b.
-    fn first_peak(&self, which: usize) -> u32 {
-        which as u32 * self.slicing.panel.0
+    /// The column of `peaks` for a line of an operand: 0 for a, or 1 for b.
+    fn place_of_peaks(&self, which: usize, step: &Step, line: u32) -> u32 {
+        which as u32 * self.slicing.lines.0 + line - step.sliced[which].start
     }
 
     /// h, where a piece has about 4^h real terms.
@@ -154,11 +162,16 @@ impl<'a> Sliced<'a> {
         launch
     }
 
-    /// Finds the peaks and the slices of one operand, which has a row for each line.
-    fn slice(&self, work: &mut Work, operand: &Banded, which: usize, step: &Step) -> Result {
-        let Slicing { digits, piece, slots, matrices, .. } = *self.slicing;
-        let (lines, threads) = ([&step.rows, &step.cols][which], work.tuning.threads);
-        let peaks = self.peaks.block(0, self.first_peak(which), self.peaks.rows, count(lines));
+    /// Finds the peaks and the slices of one operand, which has a row for each line, unless an earlier step has.
+    fn slice(&self, work: &mut Work, operand: &Banded, which: usize, step: &mut Step) -> Result {
+        let Slicing { digits, lines: most, piece, slots, matrices, .. } = *self.slicing;
+        let (needed, most) = [(&step.rows, most.0), (&step.cols, most.1)][which];
+        if covers(&step.sliced[which], needed) {
+            return Ok(());
+        }
+        step.sliced[which] = needed.start..operand.view.rows.min(needed.start + most);
+        let (lines, threads) = (&step.sliced[which], work.tuning.threads);
+        let peaks = self.peaks.block(0, self.place_of_peaks(which, step, lines.start), self.peaks.rows, count(lines));
         let begin = |variant, source| {
             let mut launch = self.launch(variant, threads, source, step);
             launch.region((lines.end, operand.view.cols), operand.band).param("first_line", lines.start);
@@ -194,14 +207,19 @@ impl<'a> Sliced<'a> {
             )
     }
 
-    fn multiply_slices(&self, work: &mut Work, of_b: usize, Step { rows, cols, .. }: &Step) -> Result {
+    fn multiply_slices(&self, work: &mut Work, of_b: usize, Step { rows, cols, sliced, .. }: &Step) -> Result {
         let Slicing { digits, slots, matrices, .. } = *self.slicing;
         let (batch_count, is_packed) = (matrices * slots * SLICES, digits.per_word > 1);
         // Whole words of remainders are quicker to store, so the padding is multiplied too.
         let shape = (count(rows), (count(cols) * self.parts).next_multiple_of(4));
         let scalar = if is_packed { Dtype::U32 } else { Dtype::F32 };
-        let slices = |which: usize, lines| within(&self.slices[which], scalar, batch_count, (self.words, lines));
-        let mut product = Product::new(scalar, &slices(0, shape.0).transposed(), &slices(of_b, shape.1));
+        let slices = |which: usize, first: u32, each: u32, lines: u32| {
+            let padded = (count(&sliced[which]) * each).next_multiple_of(4);
+            let all = within(&self.slices[which], scalar, batch_count, (self.words, padded));
+            all.block(0, (first - sliced[which].start) * each, self.words, lines)
+        };
+        let (a, b) = (slices(0, rows.start, 1, shape.0), slices(of_b, cols.start, self.parts, shape.1));
+        let mut product = Product::new(scalar, &a.transposed(), &b);
         product.sources = if is_packed { const { &[&MODULI, &PACKED_DIGITS] } } else { const { &[&MODULI] } };
         if is_packed && work.tuning.packed_dot != PackedDot::Native {
             product.term_cost = COST_OF_EMULATED_DOT;
@@ -242,7 +260,8 @@ impl<'a> Sliced<'a> {
             .param("top", rows.start)
             .param("left", cols.start)
             .param("height", height)
-            .param("lines_of_b", self.first_peak(of_b))
+            .param("peaks_of_a", self.place_of_peaks(0, step, rows.start))
+            .param("peaks_of_b", self.place_of_peaks(of_b, step, cols.start))
             .param("enough", if product.normwise { 0 } else { ENOUGH << self.root_bits() })
             .param("is_first", step.is_first.into())
             .param("is_last", step.is_last.into())

@@ -11,7 +11,7 @@ pub const STRETCH: u32 = 16;
 
 /// The most memory for the slices of a, for those of b, and for the remainders of their products.
 const MOST_BYTES: u64 = 64 << 20;
-/// The most real elements on a side of a panel.
+/// The real elements on a side of the largest square panel.
 const LONGEST_SIDE: u32 = 2048;
 /// A shorter piece of k would not repay rebuilding its sums.
 const SHORTEST_PIECE: u32 = 256;
@@ -32,6 +32,8 @@ pub struct Slicing {
     pub digits: &'static Digits,
     /// The rows and columns of a *panel*: a block of the product that is done at once.
     pub panel: (u32, u32),
+    /// The rows of a and the columns of b that are sliced at once: those of a panel, or of several if k is short.
+    pub lines: (u32, u32),
     /// The length of the pieces of k, and how many go at once. That is more than 1 only for a single panel.
     pub piece: u32,
     pub slots: u32,
@@ -67,9 +69,12 @@ impl Slicing {
         let parts = 1 + u32::from(size.scalar.is_complex());
         let longest = (digits.longest_piece / parts).min(tuning.longest_run());
         let bytes_of_line = |piece: u32| u64::from(4 * SLICES * digits.words(piece * parts));
-        let most_lines = (MOST_BYTES / bytes_of_line(depth.min(longest))).min(LONGEST_SIDE.into()) as u32;
-        let side = tuning.choose(Choice::GemmPanel, 1 << most_lines.ilog2());
-        let panel = (m.min(side), n.min(side / parts));
+        let fitting = 1 << (MOST_BYTES / bytes_of_line(depth.min(longest))).ilog2();
+        let side = tuning.choose(Choice::GemmPanel, LONGEST_SIDE).min(fitting);
+        // Where one side is short, the other may be longer. It is padded to a word of four remainders.
+        let beside = |other: u32| (side * side / other.next_power_of_two().clamp(4, side)).min(fitting);
+        let most_lines = beside(1);
+        let panel = (m.min(beside(n * parts)), n.min(beside(m) / parts));
         let [height, width] = [panel.0, panel.1 * parts].map(|lines| u64::from(lines.next_multiple_of(4)));
         let room_for = |piece| {
             let bytes = (height.max(width) * bytes_of_line(piece)).max(height * width * u64::from(SLICES));
@@ -84,7 +89,10 @@ impl Slicing {
         let pieces = fewest.next_multiple_of(most_slots);
         let piece = depth.div_ceil(pieces).next_multiple_of(STRETCH).min(depth).min(longest);
         let slots = most_slots.min(depth.div_ceil(piece));
-        Some(Self { digits, panel, piece, slots, matrices: batch_count.min((room_for(piece) / slots).max(1)) })
+        let matrices = batch_count.min((room_for(piece) / slots).max(1));
+        let lines =
+            if piece == depth && matrices == 1 { (m.min(most_lines), n.min(most_lines / parts)) } else { panel };
+        Some(Self { digits, panel, lines, piece, slots, matrices })
     }
 }
 

@@ -78,6 +78,8 @@ impl Tile {
             Dtype::C32 => &FOR_C32,
             Dtype::F64 | Dtype::C64 if threads < 256 => &FOR_DOUBLES_WITH_128_THREADS,
             Dtype::F64 | Dtype::C64 => &FOR_DOUBLES,
+            // Integer products with 8 × 8 sums for each thread take a quarter longer.
+            Dtype::U32 => &FOR_WORDS[1..],
             _ => &FOR_WORDS,
         };
         all.iter().filter(|tile| tile.threads() <= threads).collect()

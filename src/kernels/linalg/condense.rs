@@ -52,6 +52,7 @@ pub fn condense(work: &mut Work, copies: &[WorkingCopy], diagonal: &View, coupli
             launch
         };
         let reflect = begin("condense reflect", &REFLECT)
+            .with_hidden_zero()
             .update("vectors", &vectors, true)
             .read("product", &product, true)
             .write("diagonal", diagonal, false)

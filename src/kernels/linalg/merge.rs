@@ -7,8 +7,8 @@ use super::{cost, launch};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
-use crate::shaders::linalg::TOTALS;
 use crate::shaders::linalg::merge::{POLES, ROOTS, SORT, VECTORS, WEIGHTS};
+use crate::shaders::linalg::{ANY_THREAD, TOTALS};
 
 /// The terms of a sum over the poles that a thread should have.
 const TERMS_EACH: u32 = 16;
@@ -44,7 +44,7 @@ impl Merge {
 
         let lanes = (size / TERMS_EACH).next_power_of_two().clamp(4, threads);
         let begin = |variant, kernel, items: &Range<u32>| {
-            let mut launch = launch(variant, dtype, threads, 1, &[&TOTALS, &POLES, kernel]);
+            let mut launch = launch(variant, dtype, threads, 1, &[&ANY_THREAD, &TOTALS, &POLES, kernel]);
             launch.param("size", size).param("lanes", lanes).param("first", items.start).param("end", items.end);
             launch.scaled().with_hidden_zero().read("poles", &poles, false);
             launch

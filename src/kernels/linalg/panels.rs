@@ -151,7 +151,7 @@ pub fn qr(work: &mut Work, a: &View, cols: Range<u32>, tau: &View) -> Result {
     let notes = View::scratch(work, a.dtype, (2 * steps.groups + 2, steps.panel.cols), a.batch.count)?;
     let tau = tau.row_range(cols);
     let mut launch = steps.launch(work, "qr step", &[&TOTALS, &REFLECTOR, &QR_STEP]);
-    steps.run(work, launch.scaled().update("notes", &notes, false).write("tau", &tau, false))
+    steps.run(work, launch.scaled().with_hidden_zero().update("notes", &notes, false).write("tau", &tau, false))
 }
 
 /// Exchanges each of these rows with its pivot's, in order or `backwards`.

@@ -9,7 +9,7 @@ use crate::shaders::Source;
 use crate::shaders::linalg::small::{
     self, CAREFUL_CHOLESKY, CAREFUL_LU, CHOLESKY, EIGEN, JACOBI, LU, QR, REFLECT, SCALE, SOLVE, SVD,
 };
-use crate::shaders::linalg::{BALANCE, DETERMINANT, ELIMINATION, PIVOTING, REFLECTOR, SURVEY, TEAMS, TILE};
+use crate::shaders::linalg::{ANY_THREAD, BALANCE, DETERMINANT, ELIMINATION, PIVOTING, REFLECTOR, SURVEY, TEAMS, TILE};
 use crate::tuning::Choice;
 
 const LARGEST_ORDER: u32 = 64;
@@ -166,6 +166,7 @@ pub fn survey(work: &mut Work, a: &View, turned: &View, expected: u32, survey: &
 pub fn qr(work: &mut Work, a: &View, out: &View, power: &View, tau: &View) -> Result {
     let tiles = Tiles::new(work, a, false)?;
     let mut launch = tiles.launch("small qr", &[&REFLECTOR, &QR], a);
+    launch.flag("UNROLLED", unrolls(work, a.dtype));
     tiles.run(work, launch.write("out", out, false).write("power", power, false).write("tau", tau, false), 2)
 }
 
@@ -174,7 +175,7 @@ pub fn qr(work: &mut Work, a: &View, out: &View, power: &View, tau: &View) -> Re
 pub fn jacobi(work: &mut Work, a: &View, values: &View, vectors: &View, left: Option<&View>, info: &View) -> Result {
     let tiles = Tiles::new(work, a, true)?;
     let (variant, kernel) = if left.is_some() { ("small svd", &SVD) } else { ("small eigen", &EIGEN) };
-    let mut launch = tiles.launch(variant, &[&SCALE, &JACOBI, kernel], a);
+    let mut launch = tiles.launch(variant, &[&ANY_THREAD, &SCALE, &JACOBI, kernel], a);
     let Teams { side, size, .. } = tiles.teams;
     launch.constant("SHARE", side * side / 2 / size).flag("UNROLLED", unrolls(work, a.dtype));
     launch.param("wants_vectors", (!vectors.is_empty()).into());

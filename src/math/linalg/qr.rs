@@ -22,8 +22,8 @@ pub struct Reflectors {
 }
 
 /// How many are applied at once. The products grow quicker with that, and the triangular solve between them slower.
-fn block(work: &Work) -> u32 {
-    work.tuning.choose(Choice::LinalgBlock, 256)
+fn block(work: &Work, dtype: Dtype) -> u32 {
+    work.tuning.choose(Choice::LinalgBlock, if dtype.is_double() { 128 } else { 256 })
 }
 
 impl Reflectors {
@@ -47,7 +47,7 @@ impl Reflectors {
 
     /// If `c` `is_identity`, the columns that a reflector leaves alone are skipped.
     fn apply_all(&self, work: &mut Work, adjoint: bool, c: &View, is_identity: bool) -> Result {
-        let (count, block) = (self.tau.rows, block(work));
+        let (count, block) = (self.tau.rows, block(work, c.dtype));
         if count == 0 || c.is_empty() {
             return Ok(());
         }
@@ -94,7 +94,7 @@ pub fn factor(work: &mut Work, a: &View) -> Result<(Scaled, Reflectors)> {
     }
     let scaled = Scaled::by_column(work, a, Range::Unit, count)?;
     let (qr, q) = (&scaled.view, Reflectors { vectors: scaled.view.clone(), tau });
-    let widths = [panels::width(work, a.dtype), block(work)];
+    let widths = [panels::width(work, a.dtype), block(work, a.dtype)];
     by_halves(work, 0..steps, widths, &|work, cols| panels::qr(work, qr, cols, &q.tau), &|work, done, next| {
         q.apply_block(work, done, true, &qr.column_range(next))
     })?;
