@@ -52,6 +52,7 @@ const SIDES = {
     }
     return [y];
   },
+  bothOfQr: (_, [Q, R], x) => [times(Q, times(R, x)), skew(Q, x)],
   eigh: (_, [values, V], x) => [
     times(
       V,

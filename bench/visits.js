@@ -3,6 +3,7 @@
 import { GpuVector, init, prepare, tune } from "ferroblas";
 import { profileOf, useProfile, wasmMemoryBytes } from "../dist/internals.js";
 import { createLlama } from "../examples/chat/llama.js";
+import { ANALYSES } from "./analyses.js";
 import { BYTES, check, MIB } from "./cases/case.js";
 import { checkDecoder, MODELS, promptOf, randomWeights } from "./cases/decoder.js";
 import { CASES } from "./cases/index.js";
@@ -76,6 +77,20 @@ export async function firstFactorisation(name, isDouble) {
   await prepare(device, () => void call());
   const stall = await stop();
   await verify(results);
+  return { result, stall };
+}
+
+/**
+ * The same for a short program, with its uploads.
+ * @param {string} name
+ * @param {number[]} sizes
+ */
+export async function firstAnalysis(name, ...sizes) {
+  await init();
+  const [stop, start] = [await watchForStalls(), performance.now()];
+  const verify = await ANALYSES[name](...sizes);
+  const [result, stall] = [performance.now() - start, await stop()];
+  verify();
   return { result, stall };
 }
 

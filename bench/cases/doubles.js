@@ -100,8 +100,9 @@ const solver = (name, targets = [], n = 4096) => ({
 
 /** @type {(Case | Trial)[]} */
 export const DOUBLES = [
-  shallow(64, 0.6),
-  shallow(128, 1),
+  shallow(64, 2.2),
+  shallow(128, 2.2),
+  shallow(301, 2.2, 3001),
   doubles(1500),
   graded(1500),
   {

@@ -35,6 +35,12 @@ const wait = (name, visit, field, most) => ({
   observe: async () => (await visit()).map((answer) => answer[field]),
 });
 
+/** @type {(title: string, most: number | undefined, name: string, ...sizes: number[]) => Observation[]} */
+function analysis(title, most, name, ...sizes) {
+  const visit = visits("Chromium", most ? 3 : 1, "firstAnalysis", name, ...sizes);
+  return [wait(`${title}, f64`, visit, "result", most), wait(`longest stall, ${title}, f64`, visit, "stall", 75)];
+}
+
 const prompt = visits("Chromium", 3, "firstPrompt");
 const tuning = visits("Chromium", 1, "tuneFromBad");
 
@@ -50,6 +56,11 @@ const afterTuning = (name, figure, least) => ({
 export const FIRST_VISITS = [
   wait("sgemm 1024³", visits("Chromium", 3, "firstProduct", "sgemm", 1024), "result", 500),
   wait("dgemm 1500³", visits("Chromium", 3, "firstProduct", "dgemm", 1500), "result", 800),
+  ...analysis("the README's fit", 600, "fit"),
+  ...analysis("PCA of 150 × 4 by cov and eigh", 700, "pcaByCovariance", 150, 4),
+  ...analysis("PCA of 150 × 4 by svd", 700, "pcaBySvd", 150, 4),
+  ...analysis("PCA of 5,001 × 31 by svd", undefined, "pcaBySvd", 5001, 31),
+  ...analysis("svd of 700", 1500, "svd", 700),
   wait("a prompt of 512 tokens, SmolLM2-135M", prompt, "result", 1500),
   wait("the same, with setting the model up", prompt, "withSetup"),
   wait(

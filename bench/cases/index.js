@@ -14,6 +14,7 @@ import { ROUND_TRIPS } from "./round-trips.js";
 import { RUNTIME } from "./runtime.js";
 import { SHAPES } from "./shapes.js";
 import { STREAMS } from "./streams.js";
+import { TABLES } from "./tables.js";
 import { TRAINING } from "./training.js";
 import { TRANSFERS } from "./transfers.js";
 
@@ -26,6 +27,7 @@ export const CASES = [
   ...LEVEL3,
   ...DOUBLES,
   ...LINALG,
+  ...TABLES,
   ...NN,
   ...SHAPES,
   ...MATH,

@@ -101,6 +101,6 @@ export const LEVEL3 = [
       blas.sgemmStridedBatched(device, N, N, 32, 32, 32, 1, A, 32, 1024, B, 32, 1024, 0, C, 32, 1024, n),
     torch: "torch.bmm(A.view(-1, 32, 32), B.view(-1, 32, 32), out=C.view(-1, 32, 32))",
   },
-  { ...doubles(n), targets: [{ least: 1.5 }] },
+  { ...doubles(n), targets: [{ least: 4.3 }] },
   { ...doubles(n), name: "dgemm 4096³ without dot4I8Packed", targets: [{ least: 1 }], choices: { "gemm.digits": 1 } },
 ];

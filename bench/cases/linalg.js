@@ -2,7 +2,6 @@
 // formats differ, so each of them must agree with us on one number, the *witness*.
 
 import * as ferroblas from "ferroblas";
-import { finish } from "../contenders/ferroblas.js";
 import { measureJax } from "../contenders/jax.js";
 import { repeat, TABLE } from "../inputs.js";
 import { measure } from "../measure.js";
@@ -51,6 +50,7 @@ const JOBS = {
     },
     ml: (ml, A) => new ml.QrDecomposition(A).upperTriangularMatrix.to1DArray(),
   },
+  bothOfQr: { title: "Q and R", witness: 1, ours: (A) => linalg.qr(A) },
   eigh: {
     ...{ title: "eigh", isSymmetric: true },
     ours: (A, _, info) => linalg.eigh(A, { info }),
@@ -94,7 +94,7 @@ const JOBS = {
 
 /** Of the first matrix: the logarithm of a triangle's determinant, or else the largest of the first n numbers. */
 const witnessOf = (/** @type {Problem} */ { name, n }, /** @type {ArrayLike<number>} */ flat) =>
-  ["cholesky", "lu", "qr"].includes(name)
+  ["cholesky", "lu", "qr", "bothOfQr"].includes(name)
     ? Array.from({ length: n }, (_, i) => Math.log(Math.abs(flat[i * (n + 1)]))).reduce((a, b) => a + b)
     : Math.max(...Array.from({ length: Math.min(n, flat.length) }, (_, i) => Math.abs(flat[i])));
 
@@ -140,8 +140,13 @@ export function setUp(problem) {
     for (const result of arrays) result.destroy();
     return { witness: witnessOf(problem, results[witness]), residual: Math.max(0, ...residuals) };
   }
-  return { call, verify, destroy: () => [A, b, info].map((operand) => operand.destroy()) };
+  // A read waits for all calls before it. `flush` would do too, but it does not let `lstsq` wait to learn the rank.
+  const finish = () => info.read();
+  return { call, finish, verify, destroy: () => [A, b, info].map((operand) => operand.destroy()) };
 }
+
+/** 2e-14, in units of f64's ε. */
+const MOST_RESIDUAL = 90;
 
 const inMilliseconds = (/** @type {number[]} */ seconds) => seconds.map((time) => 1000 * time);
 
@@ -161,13 +166,9 @@ function trial(problem, label, peers, targets) {
   /** @type {Trial["figures"]} */
   const figures = {
     async ferroblas(device, settle) {
-      const { call, verify, destroy } = setUp(problem);
+      const { call, finish, verify, destroy } = setUp(problem);
       await ferroblas.prepare(device, () => void call());
-      const seconds = await measure(
-        () => scope(() => void call()),
-        () => finish(device),
-        settle,
-      );
+      const seconds = await measure(() => scope(() => void call()), finish, settle);
       found = await verify(call()).finally(destroy);
       return inMilliseconds(seconds);
     },
@@ -208,7 +209,7 @@ function trial(problem, label, peers, targets) {
   const residual = {
     name: `${timed.name}, its residual`,
     unit: "ε",
-    targets: [],
+    targets: problem.isDouble ? [{ most: MOST_RESIDUAL }] : [],
     figures: { ferroblas: async () => found.residual },
   };
   return n >= 2048 ? [timed, residual] : [timed];
@@ -241,12 +242,15 @@ export const LINALG = [
         { name, n },
         `f32 ${n}`,
         ["torch", "numpy", "jax", ...(n === 256 ? ["ml"] : [])],
-        jax ? [{ least: 10, of: "jax" }] : [],
+        name === "lstsq" && n === 1024 ? [{ most: 12 }] : jax ? [{ least: 10, of: "jax" }] : [],
       ),
     ),
   ),
   ...FIVE.flatMap((name) =>
     trial({ name, n: 2048, isDouble: true }, "f64 2048", ["torch", "numpy"], [{ least: 4, of: "numpy" }]),
+  ),
+  ...Object.entries({ bothOfQr: 120, eigh: 370, svd: 950 }).flatMap(([name, most]) =>
+    trial({ name, n: 3000, isDouble: true }, "f64 3000", ["torch"], [{ most }]),
   ),
   ...BATCHES,
   ...["solve", "inv"].flatMap((name) => trial({ name, n: 4, count: 100_000 }, "f32, 100,000 of 4 × 4", [], [])),

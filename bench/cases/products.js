@@ -45,7 +45,7 @@ export function product(form, [m, n = m, k = m], view) {
   };
 }
 
-const SQUARES = [64, 128, 256, 512, 1000, 1023, 1024, 2048, 4096, 4097, 8192].map((n) => [n]);
+const SQUARES = [64, 128, 256, 512, 1000, 1023, 1024, 2048, 3001, 4096, 4097, 8192].map((n) => [n]);
 const OBLONGS = [
   [8, 4096, 4096],
   [4096, 8, 4096],
@@ -70,6 +70,6 @@ export const PRODUCTS = [
     ...[{ pad: 4 }, { pad: 1, offset: 1 }].map((view) => product(form, [2048], view)),
   ]),
   shareOfCublas("sgemm 4096³, the best transposition", 80, /^sgemm .. 4096³$/, (shares) => Math.max(...shares)),
-  shareOfCublas("sgemm from 1 GFLOP, the geometric mean", 85, /^sgemm .. /, geometricMean),
-  shareOfCublas("sgemm from 1 GFLOP, the worst", 72, /^sgemm .. /, (shares) => Math.min(...shares)),
+  shareOfCublas("sgemm from 1 GFLOP, the geometric mean", 90, /^sgemm .. /, geometricMean),
+  shareOfCublas("sgemm from 1 GFLOP, the worst", 76, /^sgemm .. /, (shares) => Math.min(...shares)),
 ];

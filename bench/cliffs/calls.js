@@ -1,6 +1,7 @@
-// Draws a call of any function, and makes it ready to time.
+// Draws a call of any function or a short chain of them, and makes it ready to time.
 
 import * as ferroblas from "ferroblas";
+import { CHAINED, RUNS } from "./chains.js";
 import { Draw, Operand } from "./draw.js";
 import { LINALG, MATH } from "./functions.js";
 import { NN } from "./operations.js";
@@ -31,6 +32,7 @@ const FAMILIES = [
   ["nn", nn, NN],
   ["math", { ...math, ...math.random, ...Object.fromEntries(FUSED) }, MATH],
   ["linalg", math.linalg, LINALG],
+  ["chain", RUNS, CHAINED],
 ];
 
 /** Every function that a pattern matches. */
@@ -40,7 +42,7 @@ export const SUBJECTS = FAMILIES.flatMap(([family, library, drawers]) =>
     if (!found) return [];
     const type = PRECISIONS[name.match(`^(?:${found[0]})$`)?.[1] ?? "s"];
     return [
-      { family, name, type, drawer: found[1], run: library[name], takesDevice: drawers !== MATH && drawers !== LINALG },
+      { family, name, type, drawer: found[1], run: library[name], takesDevice: [BLAS, LAPACK, NN].includes(drawers) },
     ];
   }),
 );

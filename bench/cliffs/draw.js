@@ -83,6 +83,12 @@ export class Draw {
   sizes = (/** @type {number} */ rank) =>
     Array.from({ length: rank }, () => this.size(this.most ** Math.min(1, 3 / rank)));
 
+  /** Counts the bytes of a result, which is no operand. */
+  result(/** @type {number} */ elements) {
+    this.elements += elements;
+    this.bytes += elements * BYTES[this.type];
+  }
+
   /** A number of the draw's type. */
   scalar(/** @type {number} */ value) {
     return this.type[0] === "c" ? new (this.type === "c32" ? Complex32 : Complex64)(value, 0) : value;

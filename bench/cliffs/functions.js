@@ -4,8 +4,6 @@ import { count, wellConditioned } from "./draw.js";
 
 /** @import { Draw, Drawer } from "./draw.js" */
 
-const bytesOf = (/** @type {Draw} */ d) => (d.type === "f64" ? 8 : 4);
-
 /** @type {(draw: (d: Draw, shape: number[], axis: number) => unknown[]) => Drawer} */
 const shaped = (draw) => (d) => {
   d.type = d.pick("f32", "f32", "f64");
@@ -13,16 +11,10 @@ const shaped = (draw) => (d) => {
   return draw(d, shape, d.pick(...shape.keys()));
 };
 
-/** Counts the bytes of a result, which is no operand. */
-function result(/** @type {Draw} */ d, /** @type {number} */ elements) {
-  d.elements += elements;
-  d.bytes += elements * bytesOf(d);
-}
-
 /** @type {(sizes: (shape: number[]) => unknown[]) => Drawer} */
 const making = (sizes) =>
   shaped((d, shape) => {
-    result(d, count(shape));
+    d.result(count(shape));
     return [...sizes(shape), { dtype: d.type === "f64" ? Float64Array : Float32Array }];
   });
 
@@ -34,23 +26,23 @@ export const MATH = {
   arange: making((shape) => [0, count(shape), 1]),
   linspace: making((shape) => [0, 1, count(shape)]),
   expr: shaped((d, shape) => {
-    result(d, count(shape));
+    d.result(count(shape));
     return [["", " * ", " + 1"], d.array(shape), d.array(shape.map((size) => d.pick(size, size, 1)))];
   }),
   "expr\\.(?:sum|mean|min|max|argmin|argmax)": shaped((d, shape, axis) => {
     const operands = [d.array(shape), d.array(shape.map((size) => d.pick(size, size, 1)))];
-    result(d, count(shape) / shape[axis]);
+    d.result(count(shape) / shape[axis]);
     return [{ axis }, ["(", " - ", ") ** 2"], ...operands];
   }),
   astype: shaped((d, shape) => [d.array(shape, { passes: 2 }), d.pick(true, false) ? Float32Array : Float64Array]),
   "sum|mean|variance|std|norm|min|max|any|all|countNonzero": shaped((d, shape, some) => {
     const axis = d.pick([some], [some], [some, (some + 2) % shape.length], [...shape.keys()]);
-    result(d, count(shape.map((size, at) => (axis.includes(at) ? 1 : size))));
+    d.result(count(shape.map((size, at) => (axis.includes(at) ? 1 : size))));
     return [d.array(shape), { axis: [...new Set(axis)] }];
   }),
   "argmin|argmax|prod|median": shaped((d, shape, some) => {
     const axis = d.pick(some, some, some, undefined);
-    if (axis !== undefined) result(d, count(shape) / shape[axis]);
+    if (axis !== undefined) d.result(count(shape) / shape[axis]);
     return [d.array(shape), { axis }];
   }),
   quantile: shaped((d, shape, axis) => [d.array(shape), [0.25, 0.75], { axis }]),
@@ -60,7 +52,7 @@ export const MATH = {
   "tril|triu": (d) => [d.array(d.sizes(d.pick(2, 3, 4)), { passes: 2 })],
   diag(d) {
     const n = d.size();
-    result(d, n * n);
+    d.result(n * n);
     return [d.vector(n)];
   },
   trace(d) {
@@ -69,24 +61,24 @@ export const MATH = {
   },
   "outer|meshgrid"(d) {
     const shape = d.sizes(2);
-    result(d, count(shape));
+    d.result(count(shape));
     return shape.map((length) => d.vector(length));
   },
   cov(d) {
     const [variables, samples] = d.sizes(2);
-    result(d, variables ** 2);
+    d.result(variables ** 2);
     d.flops = variables ** 2 * samples;
     return [d.matrix(variables, samples)];
   },
   histogram: shaped((d, shape) => [d.array(shape), { bins: d.size(), range: [0, 1] }]),
   bincount(d) {
     const length = d.size();
-    result(d, length);
+    d.result(length);
     return [d.indices(d.size(), length), { length }];
   },
   segmentSum: shaped((d, [rows, ...rest]) => {
     const groups = d.size();
-    result(d, count([groups, ...rest]));
+    d.result(count([groups, ...rest]));
     return [d.array([rows, ...rest]), d.indices(rows, groups), groups];
   }),
   searchsorted: shaped((d, shape) => [d.vector(d.size(), { values: "col" }), d.array(shape, { passes: 2 })]),
@@ -100,7 +92,7 @@ export const MATH = {
   "nonzero|unique": shaped((d, shape) => [d.array(shape, { values: "floor(2 * u)" })]),
   einsum(d) {
     const [b, h, m, n, k] = d.sizes(5);
-    result(d, b * h * m * n);
+    d.result(b * h * m * n);
     d.flops = 2 * b * h * m * n * k;
     return ["bmhk,bnhk->bhmn", d.array([b, m, h, k]), d.array([b, n, h, k])];
   },
@@ -110,12 +102,12 @@ export const MATH = {
   ]),
   take: shaped((d, shape, axis) => {
     const length = d.size();
-    result(d, (count(shape) / shape[axis]) * length);
+    d.result((count(shape) / shape[axis]) * length);
     return [d.array(shape, { passes: Math.min(1, length / shape[axis]) }), d.indices(length, shape[axis]), { axis }];
   }),
   matmul: shaped((d, shape) => {
     const [k, n] = [shape[shape.length - 1], d.size()];
-    result(d, (count(shape) / k) * n);
+    d.result((count(shape) / k) * n);
     d.flops = 2 * count(shape) * n;
     return [
       d.array(shape),

@@ -8,6 +8,7 @@ ON_GPU = {
     "cholesky": lambda A, b: torch.linalg.cholesky_ex(A).L,
     "lu": lambda A, b: torch.linalg.lu_factor_ex(A).LU,
     "qr": lambda A, b: torch.geqrf(A).a,
+    "bothOfQr": lambda A, b: torch.linalg.qr(A).R,
     # cuSOLVER fails on a batch of 100,000.
     "eigh": lambda A, b: [torch.linalg.eigh(part) for part in A.split(25_000)][0].eigenvalues,
     # Its default, Jacobi's method, is the quicker one only up to about here.
@@ -23,6 +24,7 @@ ON_HOST = {
     "cholesky": lambda A, b: np.linalg.cholesky(A),
     "lu": lambda A, b: np.linalg.slogdet(A).logabsdet,
     "qr": lambda A, b: np.linalg.qr(A, mode="raw")[0],
+    "bothOfQr": lambda A, b: np.linalg.qr(A).R,
     "eigh": lambda A, b: np.linalg.eigh(A).eigenvalues,
     "svd": lambda A, b: np.linalg.svd(A).S,
     "solve": np.linalg.solve,
@@ -35,6 +37,6 @@ ON_HOST = {
 def witness(job: str, result: np.ndarray, n: int) -> float:
     """As `witnessOf` in ../cases/linalg.js."""
     flat = np.ravel(result).astype(np.float64)
-    if job in ("cholesky", "lu", "qr") and flat.size > 1:
+    if job in ("cholesky", "lu", "qr", "bothOfQr") and flat.size > 1:
         return np.log(np.abs(flat[: n * n : n + 1])).sum()
     return np.abs(flat[:n]).max()

@@ -1,0 +1,49 @@
+// Short programs in f64 as a newcomer writes them, for timing a first visit.
+
+import { array, cov, linalg, matmul } from "ferroblas/math";
+import { pca } from "../examples/pca/pca.js";
+import { check, sum } from "./cases/case.js";
+import { TABLE } from "./inputs.js";
+import { residualOf } from "./residuals.js";
+
+/** @type {(rows: number, cols: number) => import("ferroblas").GpuMatrix<any>} */
+const table = (rows, cols) => array(TABLE.subarray(0, rows * cols), { shape: [rows, cols] });
+
+/**
+ * Coordinates along the two main axes are uncorrelated, and the first varies more.
+ * @type {(pairs: number[][], main: number) => void}
+ */
+function checkCoordinates(pairs, main) {
+  const mean = (/** @type {(pair: number[]) => number} */ term) =>
+    sum(pairs.length, (i) => term(pairs[i])) / pairs.length;
+  /** @type {(a: number, b: number) => number} */
+  const covariance = (a, b) => mean((pair) => pair[a] * pair[b]) - mean((pair) => pair[a]) * mean((pair) => pair[b]);
+  check(Math.abs(covariance(0, 1)) < 1e-13, "the coordinates are correlated");
+  check(covariance(main, main) > covariance(1 - main, 1 - main), "the axes are out of order");
+}
+
+/**
+ * Each resolves, once its answer is on the host, to what checks that.
+ * @type {Record<string, (...sizes: number[]) => Promise<() => void>>}
+ */
+export const ANALYSES = {
+  async fit() {
+    const rows = array([30, 50, 70, 90].map((area) => [1, area]));
+    const [base, rate] = await linalg.lstsq(rows, array([112, 148, 188, 232])).read();
+    return () => check(Math.abs(base - 50) + Math.abs(rate - 2) < 1e-12, `the fit is ${base} and ${rate}`);
+  },
+  async pcaByCovariance(rows, cols) {
+    const X = table(rows, cols);
+    const { vectors } = linalg.eigh(cov(X.T));
+    const pairs = await matmul(X, vectors.slice`:, -2:`).toArray();
+    return () => checkCoordinates(/** @type {number[][]} */ (pairs), 1);
+  },
+  async pcaBySvd(rows, cols) {
+    const pairs = await pca(table(rows, cols), 2).coordinates.toArray();
+    return () => checkCoordinates(/** @type {number[][]} */ (pairs), 0);
+  },
+  async svd(n) {
+    const factors = await Promise.all(Object.values(linalg.svd(table(n, n))).map((factor) => factor.read()));
+    return () => void residualOf("svd", TABLE.subarray(0, n * n), factors, TABLE.subarray(0, n));
+  },
+};
