@@ -44,6 +44,7 @@ export const ANALYSES = {
   },
   async svd(n) {
     const factors = await Promise.all(Object.values(linalg.svd(table(n, n))).map((factor) => factor.read()));
-    return () => void residualOf("svd", TABLE.subarray(0, n * n), factors, TABLE.subarray(0, n));
+    return () =>
+      void residualOf("svd", TABLE.subarray(0, n * n), /** @type {Float64Array[]} */ (factors), TABLE.subarray(0, n));
   },
 };

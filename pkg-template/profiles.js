@@ -23,6 +23,19 @@ const ignore = (reason) => console.warn(`ferroblas: the profile is ignored, sinc
 const nameOf = (gpu) => Object.values(gpu).filter(Boolean).join(" ") || "unnamed";
 
 /**
+ * Each step takes a profile to the next version, from the first. Fields that the last version lacks are not read.
+ * @type {((profile: Profile) => Profile)[]}
+ */
+const MIGRATIONS = [
+  (profile) => {
+    // This was a limit of the method for f64, and no measurement.
+    const lowered = (/** @type {unknown} */ least) => (least === 64 ? 16 : least);
+    const { digits_from_side: side, digits_from_depth: depth } = profile;
+    return { ...profile, digits_from_side: lowered(side), digits_from_depth: lowered(depth) };
+  },
+];
+
+/**
  * Throws if the profile is malformed. Otherwise it returns a function that gives it to a device, if it suits that.
  * @param {any} profile
  * @returns {(device: GPUDevice) => void}
@@ -36,15 +49,15 @@ export function readProfile(profile) {
   if (!Number.isInteger(version) || version < 1)
     throw invalid(`profile.version must be a positive integer; received ${summary(version)}`);
   loadCore();
-  // Nothing else can be assumed of another version.
-  if (version !== profileVersion()) return () => ignore(`its version is ${version}, and not ${profileVersion()}`);
+  // Nothing else can be assumed of a later version.
+  if (version > profileVersion()) return () => ignore(`its version is ${version}, and not ${profileVersion()}`);
 
   const theirs = identityOf({ adapterInfo: gpu });
   for (const name of Object.keys(theirs)) {
     if (typeof gpu?.[name] !== "string")
       throw invalid(`profile.gpu.${name} must be a string; received ${summary(gpu?.[name])}`);
   }
-  const fields = checkedFields(profile);
+  const fields = checkedFields(MIGRATIONS.slice(version - 1).reduce((older, step) => step(older), profile));
   return (device) => {
     const ours = identityOf(device);
     if (JSON.stringify(ours) === JSON.stringify(theirs)) contextOf(device).useProfile(fields);

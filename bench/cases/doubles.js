@@ -13,7 +13,7 @@ import { doubles } from "./level3.js";
 const N = "no-transpose";
 const { array, astype, expr, scope, zeros } = blas.math;
 
-/** @type {(k: number, least: number) => Case} */
+/** @type {(k: number, least: number, n?: number) => Case} */
 const shallow = (k, least, n = 4000) => ({
   ...{ name: `dgemm ${n} × ${n}, k = ${k}`, unit: "TFLOP/s", work: 2 * n * n * k, targets: [{ least }] },
   operands: { A: f64(n, k), B: f64(k, n), C: f64(n, n) },

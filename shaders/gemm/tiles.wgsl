@@ -15,8 +15,10 @@ const TILE = SEATS * PACKS * PACK;
 const SLOTS = SEATS * PACKS;
 const STRIP = DEPTH * PACK;
 const HALF = THREADS / 2u;
-// The rows and the columns between a thread's neighbouring sums.
-const SPACING = select(vec2u(1u), vec2u(SLOTS), vec2(A_SPREAD && !A_ALONG_K, B_SPREAD && !B_ALONG_K));
+// The rows and the columns between a thread's neighbouring sums, and between the first sums of neighbouring slots.
+const ARE_APART = vec2(A_SPREAD && !A_ALONG_K, B_SPREAD && !B_ALONG_K);
+const SPACING = select(vec2u(1u), vec2u(SLOTS), ARE_APART);
+const SLOT_STEP = select(vec2u(PACK), vec2u(1u), ARE_APART);
 
 alias Block = array<Pack, PACK>;
 
@@ -129,7 +131,7 @@ fn multiply(depth: u32, line: u32, seat: vec2u, masked: bool, diagonal: i32) {
   for (var m = 0u; m < ROW_PACKS; m++) { // unroll
     for (var n = 0u; n < PACKS; n++) { // unroll
       for (var r = 0u; r < PACK; r++) { // unroll
-        let own = diagonal - i32(m * ROW_SEATS * PACK + r);
+        let own = diagonal - i32(m * ROW_SEATS * SLOT_STEP.x + r * SPACING.x);
         if (!masked | ((own >= i32(params.a_lowest)) & (own <= i32(params.a_highest)))) {
           for (var c = 0u; c < PACK; c++) { // unroll
             sums[m][r][n][c] = sum_add_product(sums[m][r][n][c], a[m][r], b[n][c]);
@@ -143,7 +145,7 @@ fn multiply(depth: u32, line: u32, seat: vec2u, masked: bool, diagonal: i32) {
 fn multiply_strip(seat: vec2u, top: u32, k: u32) {
   if (TRIANGULAR && k < top + TILE && k + STRIP > top) {
     for (var step = 0u; step < STRIP; step++) {
-      multiply(step / PACK, step % PACK, seat, true, i32(k + step - top - seat.x * PACK));
+      multiply(step / PACK, step % PACK, seat, true, i32(k + step - top - seat.x * SLOT_STEP.x));
     }
     return;
   }
@@ -192,8 +194,7 @@ fn run(group: u32, thread: u32) {
   let seat = vec2u(thread / 32u / ACROSS * 4u + thread / 8u % 4u, thread / 32u % ACROSS * 8u + thread % 8u);
   // A thread whose sums all lie outside the product can skip its multiplications. The test takes
   // registers, which a thread with 8 × 8 sums cannot spare, so only the tiles that set SKIPS make it.
-  let between_slots = select(vec2u(1u), vec2u(PACK), SPACING == vec2u(1u));
-  let seated = all(corner + seat * between_slots < vec2u(params.rows, params.cols));
+  let seated = all(corner + seat * SLOT_STEP < vec2u(params.rows, params.cols));
 
   var begin = params.first_k + piece * params.piece;
   var end = min(params.depth, begin + params.piece);
@@ -219,7 +220,7 @@ fn run(group: u32, thread: u32) {
   for (var m = 0u; m < ROW_PACKS; m++) { // unroll
     for (var r = 0u; r < PACK; r++) { // unroll
       for (var n = 0u; n < PACKS; n++) { // unroll
-        let at = corner + (vec2u(m * ROW_SEATS, n * SEATS) + seat) * between_slots;
+        let at = corner + (vec2u(m * ROW_SEATS, n * SEATS) + seat) * SLOT_STEP;
         emit_sums(piece * params.rows, at.x + r * SPACING.x, at.y, sums[m][r][n]);
       }
     }

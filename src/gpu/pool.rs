@@ -8,7 +8,7 @@ use super::buffer::{Buffer, Owner};
 use crate::error::Result;
 
 /// What one pool keeps between calls: enough for a 256 MiB transfer, and some small buffers beside it.
-const MAX_IDLE_BYTES: u64 = 288 << 20;
+pub const MAX_IDLE_BYTES: u64 = 288 << 20;
 const MAX_IDLE_BUFFERS: usize = 128;
 const SMALL: u64 = 1 << 20;
 
@@ -16,7 +16,7 @@ pub struct Pool {
     usage: wgpu::BufferUsages,
     /// Least recently used first.
     idle: RefCell<Vec<Rc<Buffer>>>,
-    /// Buffers that the pool has let go of. A program may still keep one alive, and then using it again costs no
+    /// Buffers that the pool has let go of. A program or spares.rs may still keep one alive, and then using it again costs no
     /// memory.
     evicted: RefCell<Vec<Weak<Buffer>>>,
 }
@@ -40,7 +40,9 @@ impl Pool {
 
     /// Whether it has a buffer of at least this size, which `take` is likely to use.
     pub fn has(&self, bytes: u64) -> bool {
-        self.idle.borrow().iter().any(|buffer| buffer.size >= bytes)
+        let is_enough = |buffer: &Rc<Buffer>| buffer.size >= bytes;
+        self.idle.borrow().iter().any(is_enough)
+            || self.evicted.borrow().iter().any(|buffer| buffer.upgrade().as_ref().is_some_and(is_enough))
     }
 
     pub fn take(self: &Rc<Self>, gpu: &Gpu, bytes: u64) -> Result<Pooled> {

@@ -116,6 +116,7 @@ impl Gpu {
         }
 
         self.renew_buffers_of(&plan);
+        self.keep_scratch_of(&plan);
         let flow = if result.is_some() { Flow::of_call(&plan, result.as_ref()) } else { plan.flow().clone() };
         self.open_submit.borrow_mut().starts_timer = timed;
         let run = self.add_dispatches(&plan, flow, &hazards);

@@ -1,5 +1,6 @@
 //! Keeps the buffers of destroyed arrays for new arrays of the same size. A spare keeps its id too, so its bind groups
-//! and the plans that use it serve again.
+//! and the plans that use it serve again. By the same rules, it keeps the working memory of a call that needed more than its
+//! pool may keep.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -7,6 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::buffer::LARGE;
+use super::pool::MAX_IDLE_BYTES;
 use super::raw::sleep;
 use super::{Buffer, Gpu, Plan, Writes};
 
@@ -33,6 +35,8 @@ struct Shelf {
 pub struct Spares {
     /// By the exact size, since callers can see it in `array.buffer`.
     shelves: FxHashMap<u64, Shelf>,
+    /// Of the latest such call. While it is held here, the pool finds it again.
+    scratch: Shelf,
     bytes: u64,
     count: u32,
     /// The new memory that has been taken while they were over `MAX_BYTES`.
@@ -44,6 +48,9 @@ impl Spares {
     /// Removes the shelves that are not in demand, or `all`, and returns their buffers.
     fn remove(&mut self, all: bool) -> Vec<Rc<Buffer>> {
         let mut removed = Vec::new();
+        if !std::mem::take(&mut self.scratch.is_in_demand) || all {
+            self.scratch.buffers.clear();
+        }
         self.shelves.retain(|_, shelf| {
             let stays = std::mem::take(&mut shelf.is_in_demand) && !all;
             while let Some(buffer) = (!stays).then(|| shelf.buffers.pop_front()).flatten() {
@@ -74,6 +81,19 @@ impl Gpu {
         let shelf = spares.shelves.entry(buffer.used).or_default();
         shelf.is_in_demand = true;
         shelf.buffers.push_back(buffer);
+        self.start_timer(&mut spares);
+    }
+
+    pub(super) fn keep_scratch_of(self: &Rc<Self>, plan: &Plan) {
+        let scratch = || plan.uses.iter().map(|used| &used.buffer).filter(|buffer| buffer.is_pooled());
+        if scratch().map(|buffer| buffer.size).sum::<u64>() > MAX_IDLE_BYTES {
+            let mut spares = self.spares.borrow_mut();
+            spares.scratch = Shelf { buffers: scratch().cloned().collect(), is_in_demand: true };
+            self.start_timer(&mut spares);
+        }
+    }
+
+    fn start_timer(self: &Rc<Self>, spares: &mut Spares) {
         if !std::mem::replace(&mut spares.has_timer, true) {
             wasm_bindgen_futures::spawn_local(self.clone().free_idle_spares());
         }
@@ -87,7 +107,8 @@ impl Gpu {
     /// To be called before a new buffer is made.
     pub(super) fn make_room_for(self: &Rc<Self>, bytes: u64) {
         let mut spares = self.spares.borrow_mut();
-        spares.added_bytes = if spares.bytes > MAX_BYTES { spares.added_bytes + bytes } else { 0 };
+        let are_many = spares.bytes > MAX_BYTES || !spares.scratch.buffers.is_empty();
+        spares.added_bytes = if are_many { spares.added_bytes + bytes } else { 0 };
         if spares.added_bytes >= LARGE {
             drop(spares);
             self.free_spares(true);
@@ -95,7 +116,7 @@ impl Gpu {
     }
 
     async fn free_idle_spares(self: Rc<Self>) {
-        while self.spares.borrow().count > 0 {
+        while self.spares.borrow().count > 0 || !self.spares.borrow().scratch.buffers.is_empty() {
             sleep(IDLE_MS).await;
             self.free_spares(false);
         }

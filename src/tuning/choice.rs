@@ -38,7 +38,6 @@ choices! {
     GemmPanel = "gemm.panel", [];
     GemmPeel = "gemm.peel", [];
     GemmPieces = "gemm.pieces", [1, 3];
-    GemmRepack = "gemm.repack", [0, 1];
     /// 1 always runs the interim kernel in place of a product's tuned one, and 0 never does.
     GemmInterim = "gemm.interim", [1];
     GemmTile = "gemm.tile", [0, 1, 2, 3];

@@ -5,8 +5,8 @@
 
 use crate::error::Result;
 
-/// Raise this when a field is added, removed or given another meaning.
-pub const VERSION: u32 = 1;
+/// Raise this when a field is added, removed or given another meaning, and add a step to pkg-template/profiles.js.
+pub const VERSION: u32 = 2;
 /// As a threshold, this turns a variant off.
 pub const NEVER: u32 = u32::MAX;
 
@@ -48,9 +48,6 @@ profile! {
     speed_of_complex_tile_16: 1..=100, 50;
     /// A side of a product that is longer than this has a thin edge cut off, to be done with smaller tiles.
     peel_above: 128..=NEVER, 2048;
-    /// An operand whose lines are not aligned is copied first, if it has this many elements, each used this often.
-    repack_from_elements: 0..=NEVER, 1 << 20;
-    repack_from_uses: 0..=NEVER, 1024;
     /// An f64 product is cut into integer digits once min(m, n), k and m·n·k all reach these.
     digits_from_side: 1..=NEVER, 16;
     digits_from_depth: 1..=NEVER, 16;

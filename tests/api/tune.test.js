@@ -10,6 +10,7 @@ import { f32, holds, rejects } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 import { routine } from "../support/routines.js";
 import { slowTest } from "../support/slow.js";
+import FIRST_VERSION from "../values/profile_1.json" with { type: "json" };
 
 /** A profile with nothing measured. */
 const untuned = async () => tune(await init(), { seconds: 1e-9 });
@@ -43,7 +44,7 @@ slowTest("tune replaces bad numbers, leaves results right, and its profile serve
     names.map((name, at) => ({ done: at + 1, total: 4, name })),
   );
   const { version, gpu, ...fields } = profile;
-  assert.deepStrictEqual([version, gpu.vendor], [1, device.adapterInfo.vendor]);
+  assert.deepStrictEqual([version, gpu.vendor], [2, device.adapterInfo.vendor]);
   assert.deepStrictEqual(profileOf(device), fields);
   for (const name of ["operations_per_core", "second_pass_bytes_per_ns", "digits_from_side"])
     assert.notStrictEqual(fields[name], bad[name], name);
@@ -114,12 +115,12 @@ test("tune names what is wrong with its arguments", async () => {
   );
 });
 
-test("a profile of another GPU or version is ignored with a warning, and none at all without one", async () => {
+test("a profile of another GPU or a later version is ignored with a warning, and none at all without one", async () => {
   const good = await untuned();
   const before = profileOf(await init());
   for (const [profile, phrase] of [
     [{ ...good, cores: 77, gpu: { ...good.gpu, architecture: "other" } }, "another GPU"],
-    [{ version: 2, cores: "many" }, "its version is 2"],
+    [{ version: 3, cores: "many" }, "its version is 3"],
     [null],
   ]) {
     const warnings = await warningsOf(() => init({ profile }));
@@ -131,6 +132,20 @@ test("a profile of another GPU or version is ignored with a warning, and none at
   }
   assert.strictEqual(await init({ profile: { ...good, cores: 77 } }), await init());
   assert.strictEqual(profileOf(await init()).cores, 77);
+  cleanup();
+});
+
+test("a profile of version 1 keeps all that was measured", async () => {
+  const { gpu } = await untuned();
+  const { version, repack_from_elements, repack_from_uses, ...fields } = FIRST_VERSION;
+  for (const [stored, wanted] of [
+    [64, 16],
+    [2 ** 32 - 1, 2 ** 32 - 1],
+  ]) {
+    const profile = { ...FIRST_VERSION, gpu, digits_from_side: stored };
+    assert.deepStrictEqual(await warningsOf(() => init({ profile })), []);
+    assert.deepStrictEqual(profileOf(await init()), { ...fields, digits_from_side: wanted, digits_from_depth: 16 });
+  }
   cleanup();
 });
 

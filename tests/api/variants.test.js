@@ -91,7 +91,6 @@ for (const [name, sides] of Object.entries(TILES)) {
         force(device, "gemm.tile", tile);
         for (const [index, aligned] of [true, false, false, true, true].entries()) {
           force(device, "gemm.pieces", index === 1 ? 3 : 1);
-          force(device, "gemm.repack", Number(index === 2));
           // A software adapter takes seconds to compile what a GPU runs, so that is checked once.
           if (index === 4) force(device, "unroll", 1);
           const setting = { ...GENERAL, aligned, transA: TRANS[(index >> 1) & 1], transB: TRANS[index & 1] };

@@ -3,11 +3,13 @@
 import assert from "node:assert";
 import { test } from "node:test";
 import * as ferroblas from "ferroblas";
+import { countBuffers } from "../../bench/count-buffers.js";
 import { force, profileOf } from "../../dist/internals.js";
 import { rejects, throws } from "../support/expect.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 
 const { GpuMatrix, GpuVector, nn } = ferroblas;
+const { linalg, scope, zeros } = ferroblas.math;
 const [N, MiB] = ["no-transpose", 2 ** 20];
 
 /** `prepare` makes the operands and returns the call. Gives its submits, its shaders and its scratch. */
@@ -36,7 +38,7 @@ test("a large f64 product has the scratch that errors.md states, at any size", a
   for (const gpu of [GPUS.desktop, GPUS.apple]) {
     for (const prepare of products) {
       const { scratch } = await plan(gpu, prepare);
-      assert.ok(scratch > 64 * MiB && scratch <= 193 * MiB, `${scratch / MiB} MiB`);
+      assert.ok(scratch > 64 * MiB && scratch <= 240 * MiB, `${scratch / MiB} MiB`);
     }
   }
 });
@@ -160,4 +162,19 @@ test("a factorisation that is too large for the device is refused before anythin
     "its sides may be",
     "TOO_LARGE",
   );
+});
+
+test("a loop reuses a call's working memory however large it is, which is freed once the loop ends", async () => {
+  const device = planningDevice(GPUS.desktop);
+  const [X, y] = [[100_000, 100], [100_000]].map((shape) => zeros(shape, { dtype: Float64Array, device }));
+  const bytes = countBuffers(device);
+  const fit = () => scope(() => linalg.lstsq(X, y)).read();
+  await fit();
+  await fit();
+  const [settled, kept] = [bytes.ever, 289 * MiB];
+  assert.ok(bytes.live > kept, `only ${bytes.live} bytes`);
+  await fit();
+  assert.ok(bytes.ever - settled < MiB, `${bytes.ever - settled} new bytes`);
+  for (let waits = 0; bytes.live > kept && waits < 600; waits++) await new Promise((done) => setTimeout(done, 100));
+  assert.ok(bytes.live <= kept, `${bytes.live} bytes`);
 });

@@ -68,9 +68,8 @@ fn launch_tile(
     let b = if b_along_k { product.b.transposed() } else { product.b.clone() };
     // Wide accesses need a pipeline of their own, which is not worth compiling for a tiny product.
     let wide = shape.0.max(shape.1).max(depth) > 16;
-    let [a_spread, b_spread] = [&a, &b].map(|operand| {
-        wide && tile.pack > 1 && a_band == Band::ALL && operand.rest.is_empty() && !operand.view.is_packed(tile.pack)
-    });
+    let [a_spread, b_spread] =
+        [&a, &b].map(|operand| wide && tile.pack > 1 && operand.rest.is_empty() && !operand.view.is_packed(tile.pack));
 
     let groups = tile.count(shape) * u64::from(if at_once { depth.div_ceil(piece) } else { 1 });
     let cost = u64::from(tile.side().pow(2)) * u64::from(piece) * product.term_cost;

@@ -1,5 +1,5 @@
 //! Plans a matrix product, and hands each element of it to a formula. Most products are one launch, of tiles
-//! or of a kernel for narrow shapes. The others are first cut up or copied, in the ways that `gemm` tries in turn.
+//! or of a kernel for narrow shapes. The others are first cut up, in the ways that `gemm` tries in turn.
 
 mod launch;
 mod sliced;
@@ -14,7 +14,7 @@ use self::slicing::Slicing;
 use self::tiling::{ProductSize, Tiling};
 use super::binder::{Launch, operation_cost};
 use super::formula::Input;
-use super::map::{Map, duplicate};
+use super::map::Map;
 use super::reduce::{Reduction, Terms, reduce};
 use super::{Factor, Formula, Operand};
 use crate::array::{Band, Dtype, View};
@@ -23,9 +23,6 @@ use crate::gpu::Work;
 use crate::shaders::Source;
 use crate::tuning::{Choice, Tuning};
 
-/// The largest operand that is copied to align its lines. With its padding, the copy then fits the
-/// smallest binding that WebGPU allows, of 128 MiB.
-const MAX_REPACKED: u64 = 127 << 20;
 /// The side of the largest tile, and the most of it that an edge may fill and still be cut off.
 const LARGEST_TILE: u32 = 128;
 const THIN_EDGE: u32 = 32;
@@ -132,11 +129,6 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         return parts.into_iter().try_for_each(|(product, formula)| gemm(work, product, formula));
     }
     let tiling = Tiling::choose(&work.tuning, &size);
-    // A batch would need a copy of each matrix.
-    if batch_count == 1 {
-        repack(work, &mut product.a, shape.1, tiling.tile.pack)?;
-        repack(work, &mut product.b, shape.0, tiling.tile.pack)?;
-    }
     match (depth > tiling.piece, tiling.at_once) {
         (false, _) => launch(work, &product, &tiling, &formula, None),
         (true, true) => add_up_pieces(work, &product, depth.div_ceil(tiling.piece), formula, &|work, formula| {
@@ -217,17 +209,4 @@ fn peel(tuning: &Tuning, product: &Product, formula: &Formula) -> Option<[(Produ
             (Product { a: (&a).into(), b: (&b).into(), ..*product }, formula)
         })
     })
-}
-
-/// Copies an operand whose lines are not aligned, if each element has enough `uses` to pay for that.
-fn repack(work: &mut Work, operand: &mut Operand, uses: u32, pack: u32) -> Result {
-    let (view, profile) = (&operand.view, &work.tuning.profile);
-    let ragged = pack > 1 && operand.rest.is_empty() && !view.is_packed(pack) && !view.transposed().is_packed(pack);
-    let pays = uses >= profile.repack_from_uses
-        && view.len() >= u64::from(profile.repack_from_elements)
-        && view.len() * view.dtype.bytes() < MAX_REPACKED;
-    if ragged && work.tuning.choose(Choice::GemmRepack, pays.into()) != 0 {
-        operand.view = duplicate(work, view)?;
-    }
-    Ok(())
 }

@@ -16,8 +16,10 @@ use crate::tuning::Choice;
 const MOST_CHUNKS: u32 = 2048;
 
 const CHOLESKY_THREADS: u32 = 64;
-/// The narrowest panel of LU for which registers are worth the dispatches between panels.
+/// The narrowest panel that is worth the dispatches between panels.
 const NARROWEST: u32 = 8;
+/// The rows from which a matrix `is_tall`.
+const TALL: u32 = 1 << 15;
 
 fn widest(dtype: Dtype) -> u32 {
     if dtype == Dtype::F32 { 32 } else { 16 }
@@ -26,6 +28,16 @@ fn widest(dtype: Dtype) -> u32 {
 /// The columns of a whole panel.
 pub fn width(work: &Work, dtype: Dtype) -> u32 {
     work.tuning.choose(Choice::LinalgPanel, widest(dtype)).min(widest(dtype))
+}
+
+/// Whether the arithmetic of a step of QR takes longer than its dispatch does.
+fn is_tall(a: &View) -> bool {
+    a.dtype.is_double() && a.rows >= TALL
+}
+
+/// The columns of a whole panel of QR. The fewer they are, the more of the arithmetic goes to products.
+pub fn qr_width(work: &Work, a: &View) -> u32 {
+    width(work, a.dtype).min(if is_tall(a) { NARROWEST } else { u32::MAX })
 }
 
 /// See shaders/linalg/panels/cholesky.wgsl.
@@ -147,7 +159,12 @@ pub fn lu(work: &mut Work, a: &View, cols: Range<u32>, pivots: &View, info: &Vie
 
 /// Householder's QR. `tau` is that of the whole matrix.
 pub fn qr(work: &mut Work, a: &View, cols: Range<u32>, tau: &View) -> Result {
-    let steps = Steps::new(work, a, &cols, if a.dtype.is_double() { 128 } else { 64 });
+    let most_groups = match a.dtype.is_double() {
+        true if is_tall(a) => 256,
+        true => 128,
+        false => 64,
+    };
+    let steps = Steps::new(work, a, &cols, most_groups);
     let notes = View::scratch(work, a.dtype, (2 * steps.groups + 2, steps.panel.cols), a.batch.count)?;
     let tau = tau.row_range(cols);
     let mut launch = steps.launch(work, "qr step", &[&TOTALS, &REFLECTOR, &QR_STEP]);

@@ -116,6 +116,7 @@ impl Workload {
             self.emulated || self.stored.has_blocks() || self.cost > MOST_COST_IN_PACKS,
             self.along && self.pack > 1,
         ) {
+            (true, _) if self.emulated && self.pack > 1 && !self.along && self.length >= LONG_COLUMN => 2,
             (true, _) => 1,
             (_, true) => 2,
             _ if self.has_long_narrow_columns() => 8,

@@ -2,9 +2,10 @@
 //! rank, substitution gives the answer. Only otherwise is its SVD needed, which takes several times as long.
 
 use super::elements::{apply, copy_band, fill_with, identity, number, product, room, spread, word, words};
+use super::qr::{self, Reflectors};
 use super::scaling::{Range, Scaled, rescale, rescale_twice, summarise_powers};
 use super::truncated::System;
-use super::{qr, zero_below};
+use super::zero_below;
 use crate::array::{Band, Banded, Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
@@ -40,10 +41,7 @@ fn default_rcond(a: &View) -> f64 {
 /// size first, so that its unit has no say. `out` may be empty.
 pub fn find(work: &mut Work, a: &View, rcond: Option<f64>, wanted: Wanted, info: &View, out: &View) -> Result {
     let (dtype, count, (m, n)) = (a.dtype, a.batch.count, a.shape());
-    let Scaled { view, power } = match rcond {
-        Some(_) => Scaled::whole(work, a, Band::ALL, Range::Unit)?,
-        None => Scaled::by_column(work, a, Range::Unit, count)?,
-    };
+    let (Scaled { view, power }, q) = scaled_triangle(work, a, rcond.is_none())?;
     let wanted = if out.is_empty() { Wanted::Rank } else { wanted };
     let (found, sides) = match wanted {
         Wanted::Rank => (words(work, count)?, None),
@@ -60,15 +58,21 @@ pub fn find(work: &mut Work, a: &View, rcond: Option<f64>, wanted: Wanted, info:
     let b = sides.as_ref().map_or(a.absent(dtype), |sides| sides.view.clone());
     let mut system = System { a: view, b, powers: power.transposed(), rcond: rcond.unwrap_or(default_rcond(a)) };
     let is_inverse = matches!(wanted, Wanted::Inverse);
-    if m < n {
+    if let Some(q) = q {
+        // For the inverse, B is the identity.
+        if is_inverse {
+            system.b = q.columns(work, n)?.adjoint();
+        } else if !system.b.is_empty() {
+            q.apply(work, true, &system.b)?;
+            system.b = system.b.row_range(0..n);
+        }
+        drop(q);
+        system.substitute_or_truncate(work, system.rcond.max(default_rcond(a)), info, &found)?;
+    } else {
         if is_inverse {
             system.b = identity(work, dtype, (m, m), 1)?;
         }
         system.truncate(work, info, &found)?;
-    } else {
-        let strictest = system.rcond.max(default_rcond(a));
-        system.make_triangular(work, is_inverse)?;
-        system.substitute_or_truncate(work, strictest, info, &found)?;
     }
     let of_columns = (&system.powers, Rescale::Multiply);
     match (sides, wanted) {
@@ -77,6 +81,22 @@ pub fn find(work: &mut Work, a: &View, rcond: Option<f64>, wanted: Wanted, info:
         (_, Wanted::Inverse) => rescale(work, &found, Band::ALL, of_columns, out),
         _ => copy(work, &found, out),
     }
+}
+
+/// The R and the Q of `a`, scaled as a whole or `by_column`. A wide matrix is only scaled.
+fn scaled_triangle(work: &mut Work, a: &View, by_column: bool) -> Result<(Scaled, Option<Reflectors>)> {
+    let (n, count) = (a.cols, a.batch.count);
+    let whole = if by_column { None } else { Some(Scaled::whole(work, a, Band::ALL, Range::Unit)?) };
+    if a.rows < n {
+        return Ok((whole.map_or_else(|| Scaled::by_column(work, a, Range::Unit, count), Ok)?, None));
+    }
+    let (factors, q) = qr::factor(work, whole.as_ref().map_or(a, |whole| &whole.view))?;
+    let (top, view) = (factors.view.row_range(0..n), room(work, a.dtype, (n, n), count)?);
+    // QR has scaled the columns already.
+    let undo = if by_column { Rescale::Not } else { Rescale::Divide };
+    rescale(work, &top, Band::UPPER, (&factors.power, undo), &view)?;
+    zero_below(work, &view)?;
+    Ok((Scaled { view, power: whole.unwrap_or(factors).power }, Some(q)))
 }
 
 /// A bound for a matrix's largest singular value, to the power 2^squarings. Each squaring makes it tighter.
@@ -95,21 +115,6 @@ fn bound_for_norm(work: &mut Work, square: &View, squarings: u32) -> Result<View
 }
 
 impl System {
-    /// Multiplies both sides by Qᴴ, and drops the rows of A that are then zeros. For the inverse, B is the identity.
-    fn make_triangular(&mut self, work: &mut Work, is_inverse: bool) -> Result {
-        let (n, (factors, q)) = (self.a.cols, qr::factor(work, &self.a)?);
-        self.a = room(work, self.a.dtype, (n, n), self.a.batch.count)?;
-        Scaled { view: factors.view.row_range(0..n), ..factors }.restore(work, Band::UPPER, &self.a)?;
-        zero_below(work, &self.a)?;
-        if is_inverse {
-            self.b = q.columns(work, n)?.adjoint();
-        } else if !self.b.is_empty() {
-            q.apply(work, true, &self.b)?;
-            self.b = self.b.row_range(0..n);
-        }
-        Ok(())
-    }
-
     /// A word for each matrix, side by side: 0 if it is certain that no singular value is below `rcond` times the largest.
     fn doubts(&self, work: &mut Work, rcond: f64) -> Result<View> {
         let (r, count) = (&self.a, self.a.batch.count);

@@ -94,7 +94,7 @@ pub fn factor(work: &mut Work, a: &View) -> Result<(Scaled, Reflectors)> {
     }
     let scaled = Scaled::by_column(work, a, Range::Unit, count)?;
     let (qr, q) = (&scaled.view, Reflectors { vectors: scaled.view.clone(), tau });
-    let widths = [panels::width(work, a.dtype), block(work, a.dtype)];
+    let widths = [panels::qr_width(work, a), block(work, a.dtype)];
     by_halves(work, 0..steps, widths, &|work, cols| panels::qr(work, qr, cols, &q.tau), &|work, done, next| {
         q.apply_block(work, done, true, &qr.column_range(next))
     })?;
