@@ -8,21 +8,25 @@ fn op_add(p: Real, q: Real) -> Real {
   let swap = (p.y << 1u) < (q.y << 1u);
   let larger = select(p, q, swap);
   let smaller = select(q, p, swap);
-  let gap = exponent_field(larger) - exponent_field(smaller);
-  if ((gap < 32u) & (exponent_field(larger) - 32u < 0x7feu - 32u)) {
-    // In two's complement, with one more word below the point. Multiplying shifts left, on a less busy part of the GPU.
+  // The exponent fields stay in their place.
+  let field = larger.y & REAL_INFINITY.y;
+  let gap = (field - (smaller.y & REAL_INFINITY.y)) >> 20u;
+  if ((gap < 32u) & ((field - (32u << 20u)) < ((0x7feu - 32u) << 20u))) {
+    // In two's complement, with one more word below the point. Multiplying negates and shifts on a less busy part of the GPU.
     let minus = sign_mask(p.y ^ q.y);
-    let low = smaller.x * (minus | 1u);
-    let high = (normal_parts(smaller).significand.y ^ minus) + (minus & u32(low == 0u));
+    let sign = 2u * minus + 1u;
+    let low = smaller.x * sign;
+    let high = normal_parts(smaller).significand.y * sign + minus * min(low, 1u);
     let up = 2u << (~gap & 31u);
     let aligned = vec2u((low >> (gap & 31u)) + high * up, u32(i32(high) >> (gap & 31u)));
     let sum = vec3u(low * up, add_wide(normal_parts(larger).significand, aligned));
     if (i32(sum.z) > 0) {
-      // The leading one goes to bit 22 of the high word, which leaves two bits to round by.
-      let place = (bitcast<u32>(f32(i32(sum.z))) >> 23u) - 127u;
+      // The leading one is at bit `place` − 128 of the high word. It goes to bit 22, which leaves two bits to round by.
+      let place = bitcast<u32>(2.0 * f32(i32(sum.z))) >> 23u;
       let moved = sum * (0x400000u >> (place & 31u)) + vec3u(0u, sum.xy >> vec2u((place + 10u) & 31u));
-      let m = add_wide(vec2u(moved.y | min(moved.x, 1u), moved.z), vec2u(1u + ((moved.y >> 2u) & 1u), 0u));
-      return Real((m.x >> 2u) + (m.y << 30u), (m.y >> 2u) + (larger.y & 0xfff00000u) + ((place - 21u) << 20u));
+      // Adding one carries if both are set. An odd significand sets the lower, as the lost bits do, so ties go to even.
+      let m = add_wide(vec2u(moved.y | min(moved.x | (moved.y & 4u), 1u), moved.z), vec2u(1u, 0u));
+      return Real((m.x >> 2u) + (m.y << 30u), (m.y >> 2u) + (larger.y & 0xfff00000u) + ((place - 128u - 21u) << 20u));
     }
   }
   return real_add(p, q);

@@ -6,11 +6,8 @@ use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use super::raw::sleep;
 use super::{Gpu, Pipeline, adopt, message_of};
 use crate::error::{Code, Error};
-
-const MANY_REQUESTS: usize = 32;
 
 /// The pipelines that have been asked for, and not yet handed to the browser.
 #[derive(Default)]
@@ -82,10 +79,6 @@ impl Gpu {
     }
 
     async fn serve_requests(self: Rc<Self>) {
-        // A call with so many has taken long to plan, so the page gets a turn first.
-        if self.requests.waiting.borrow().len() >= MANY_REQUESTS {
-            sleep(0).await;
-        }
         while let Some(pipeline) = self.next_request() {
             if self.check().is_err() {
                 pipeline.settle(self.check().err()).await;
