@@ -209,7 +209,8 @@ function trial(problem, label, peers, targets) {
   const residual = {
     name: `${timed.name}, its residual`,
     unit: "ε",
-    targets: problem.isDouble ? [{ most: MOST_RESIDUAL }] : [],
+    // The elements of LU grow on the way, in any library.
+    targets: problem.isDouble && name !== "lu" ? [{ most: MOST_RESIDUAL }] : [],
     figures: { ferroblas: async () => found.residual },
   };
   return n >= 2048 ? [timed, residual] : [timed];

@@ -1,4 +1,4 @@
-import { Complex32Array, flush, GpuMatrix, GpuVector, init, nn, prepare, QuantizedMatrix } from "ferroblas";
+import { Complex32Array, flush, GpuMatrix, GpuVector, init, math, nn, prepare, QuantizedMatrix } from "ferroblas";
 import { BLOCKS } from "../../pkg-template/check/blocks.js";
 import { blocksOf, countOf, isQuantised, NARROW, PERIOD, repeat, startOf, tableOf } from "../inputs.js";
 import { measure, measureBatches } from "../measure.js";
@@ -64,6 +64,13 @@ export function create(device, operand, place) {
   return view;
 }
 
+/** Moves an array to a buffer that nobody has taken. Only a call on those may wait for the GPU part way. */
+function untouched(/** @type {any} */ array) {
+  const copy = math.astype(array, array.dtype);
+  array.destroy();
+  return copy;
+}
+
 /**
  * @param {any} array
  * @param {number} place Counting a complex element as two.
@@ -92,7 +99,10 @@ export async function open() {
   return {
     library: device,
     async run(task, places, settle) {
-      const operands = operandsOf(task, (operand, place) => create(device, operand, place));
+      const operands = operandsOf(task, (operand, place) => {
+        const made = create(device, operand, place);
+        return task.waits ? untouched(made) : made;
+      });
       // Or an interim kernel might be timed in place of a kernel that is still compiling.
       if (!task.waits) await prepare(device, () => task.ferroblas(device, operands));
       /** @type {() => any} */

@@ -83,6 +83,7 @@ test("an expression's sums, products and quotients equal JavaScript's, with ties
     [expr`${a} + ${b}`, (p, q) => p + q],
     [expr`${a} * ${b}`, (p, q) => p * q],
     [expr`${a} / ${b}`, (p, q) => p / q],
+    [expr`${a} / 4`, (p) => p / 4],
   ]) {
     same(
       await found.read(),

@@ -5,7 +5,7 @@ mod operations;
 mod passes;
 mod wgsl;
 
-use self::operations::{MULTIPLY, POWER};
+use self::operations::{DIVIDE, MULTIPLY, POWER};
 pub use self::operations::{OPERATIONS, code_of};
 pub use self::passes::{assign, convert};
 pub use self::wgsl::sources;
@@ -114,10 +114,22 @@ impl Expression {
         self.stack.push(self.stack[place]);
     }
 
+    /// That of the last operand, if both are powers of two.
+    fn exact_inverse(&self) -> Option<f64> {
+        let Content::Constant(number) = self.nodes[self.root()].content else { return None };
+        let fraction = number.to_bits() & ((1 << (f64::MANTISSA_DIGITS - 1)) - 1);
+        (fraction == 0 && number.is_normal()).then_some(1.0 / number)
+    }
+
     /// Applies one of `OPERATIONS`, whose operands must be on the stack.
     pub fn apply(&mut self, mut code: usize) -> Result {
         let first = self.stack.len() - OPERATIONS[code].arity;
         let mut operands = [self.stack[first]; 3];
+        if let Some(inverse) = self.exact_inverse().filter(|_| code == DIVIDE && self.scalar == Dtype::F64) {
+            self.stack.pop();
+            self.push_constant(inverse);
+            code = MULTIPLY;
+        }
         if code == POWER && matches!(self.nodes[self.root()].content, Content::Constant(2.0)) {
             code = MULTIPLY;
         } else {

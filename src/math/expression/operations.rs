@@ -74,16 +74,17 @@ impl Operation {
 
 use Weight::{Arithmetic, Bits, Division, Elementary, Light, Remainder, Special};
 
-/// These two come first, so that a square can be told and made a product.
+/// These come first, so that a square, or a division by a power of two, can be told and made a product.
 pub const MULTIPLY: usize = 0;
 pub const POWER: usize = 1;
+pub const DIVIDE: usize = 2;
 
 pub static OPERATIONS: &[Operation] = &[
     operation("*", Arithmetic, &expressions::f32::OP_MULTIPLY).or_complex(&complex::COMPLEX_MULTIPLY),
     operation("**", Elementary, &functions::OP_POW).or_complex(&complex_functions::COMPLEX_POW),
+    operation("/", Division, &expressions::f32::OP_DIVIDE).or_complex(&complex::COMPLEX_DIVIDE),
     operation("+", Arithmetic, &expressions::f32::OP_ADD).or_complex(&scalar::ADD),
     operation("-", Arithmetic, &operators::OP_SUBTRACT).or_complex(&complex::COMPLEX_SUBTRACT),
-    operation("/", Division, &expressions::f32::OP_DIVIDE).or_complex(&complex::COMPLEX_DIVIDE),
     operation("%", Remainder, &operators::OP_REMAINDER),
     operation("+_", Light, &operators::OP_SAME).or_complex(&complex::COMPLEX_SAME),
     operation("-_", Light, &operators::OP_NEGATE).or_complex(&scalar::NEG),
