@@ -12,11 +12,16 @@ fn tameness(rows: vec4u, columns: vec4u) -> u32 { return u32(max(i32(rows.y - ro
 
 // The power of a line moves this many eighths of the way to making its mean level 0. Going past that makes it settle far
 // sooner in a sparse matrix.
-const EIGHTHS = 13.0;
+const EIGHTHS = 13;
 
+// In integers, since GPUs round a float's quotient differently, and would then choose different pivots.
 fn centring_power(levels: vec2u, sweep: u32, before: u32) -> u32 {
-  let way = -f32(i32(levels.x)) / f32(max(levels.y, 1u)) - f32(i32(before));
-  return before + u32(i32(round(way * select(EIGHTHS / 8.0, 1.0, sweep == 0u))));
+  let count = i32(max(levels.y, 1u));
+  let mean = i32(levels.x) / count;
+  let rest = i32(levels.x) - mean * count;
+  let share = select(EIGHTHS, 8, sweep == 0u);
+  let eighths = share * (mean + i32(before)) + share * rest / count;
+  return before - u32((eighths + 4) >> 3u);
 }
 
 // Of three candidates, the first with the greatest sum of powers.
