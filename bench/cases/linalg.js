@@ -243,7 +243,7 @@ export const LINALG = [
         { name, n },
         `f32 ${n}`,
         ["torch", "numpy", "jax", ...(n === 256 ? ["ml"] : [])],
-        name === "lstsq" && n === 1024 ? [{ most: 12 }] : jax ? [{ least: 10, of: "jax" }] : [],
+        [...(jax ? [{ least: 10, of: "jax" }] : []), ...(name === "lstsq" && n === 1024 ? [{ most: 12 }] : [])],
       ),
     ),
   ),
