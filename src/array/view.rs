@@ -134,11 +134,7 @@ impl View {
         self.transposed().conjugated_if(true)
     }
 
-    /// One matrix of the batch. A matrix that the batch shares is itself.
-    pub fn matrix(&self, index: u32) -> Self {
-        self.matrices(index, 1)
-    }
-
+    /// Some matrices of the batch. A matrix that the batch shares is itself.
     pub fn matrices(&self, first: u32, count: u32) -> Self {
         let batch = Batch::new(count.min(self.batch.count), self.batch.stride);
         Self { origin: self.origin + i64::from(first) * self.batch.stride, batch, ..self.clone() }
@@ -157,7 +153,7 @@ impl View {
 
     /// If every matrix of the batch is the same memory, that one, which a batch then shares.
     pub fn shared_if_repeated(&self) -> Self {
-        if self.batch.stride == 0 { self.matrix(0) } else { self.clone() }
+        if self.batch.stride == 0 { self.matrices(0, 1) } else { self.clone() }
     }
 
     pub fn row_range(&self, rows: Range<u32>) -> Self {

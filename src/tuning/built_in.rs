@@ -53,7 +53,7 @@ impl Profile {
             "intel" => const { Self { operations_per_core: 120, ..Self::MODEST_GPU } },
             _ => Self::MODEST_GPU,
         };
-        // Where `dot4I8Packed` is emulated, packed digits take 29 multiplications a term, and wide ones 16.
+        // Where `dot4I8Packed` is emulated, unpacking its bytes takes longer than multiplying them as f32.
         Self { packs_digits: (packed_dot == PackedDot::Native).into(), ..profile }
     }
 }

@@ -61,9 +61,6 @@ fn within(room: &View, dtype: Dtype, count: u32, (rows, cols): (u32, u32)) -> Vi
 struct Sliced<'a> {
     slicing: &'a Slicing,
     product: &'a Product,
-    /// The real numbers in an element, and the words of one slice of a line.
-    parts: u32,
-    words: u32,
     slices: [View; 2],
     /// These two share a buffer, as finishing may have no binding to spare.
     remainders: View,
@@ -93,10 +90,9 @@ impl Slicing {
 
 impl<'a> Sliced<'a> {
     fn new(work: &mut Work, slicing: &'a Slicing, product: &'a Product) -> Result<Self> {
-        let (&Slicing { digits, panel: (height, width), lines, piece, slots, matrices }, scalar) =
+        let (&Slicing { parts, panel: (height, width), lines, piece, slots, matrices, .. }, scalar) =
             (slicing, product.scalar);
-        let parts = 1 + u32::from(scalar.is_complex());
-        let (words, all) = (digits.words(piece * parts), matrices * slots * SLICES);
+        let (words, all) = (slicing.words(), matrices * slots * SLICES);
         let [down, across] = [lines.0, lines.1 * parts].map(|lines| lines.next_multiple_of(4));
         let mut room = |length: u32| View::scratch(work, Dtype::U32, (length, 1), 1);
         let slices = [room(all * words * down)?, room(all * words * across)?];
@@ -113,15 +109,15 @@ impl<'a> Sliced<'a> {
             true => View::scratch(work, scalar, (slots * height, width), matrices)?,
             false => remainders.absent(scalar),
         };
-        Ok(Self { slicing, product, parts, words, slices, remainders, peaks, carried })
+        Ok(Self { slicing, product, slices, remainders, peaks, carried })
     }
 
     fn run(&self, work: &mut Work, formula: &Formula) -> Result {
         let (&Product { band, a_band, .. }, (m, n)) = (self.product, self.product.shape());
-        let Slicing { panel, piece, slots, .. } = *self.slicing;
+        let Slicing { parts, panel, piece, slots, .. } = *self.slicing;
         let (a, b) = (&self.product.a.view, &self.product.b.view.transposed());
         let (a, b) = (Banded { view: a.clone(), band: a_band }, Banded::whole(b));
-        let is_gram = self.parts == 1 && a_band == Band::ALL && a.view.coincides(&b.view);
+        let is_gram = parts == 1 && a_band == Band::ALL && a.view.coincides(&b.view);
         let is_gram = is_gram && !a.view.structure.is_special() && !b.view.structure.is_special();
         let mut step = Step::default();
         for rows in spans(0..m, panel.0) {
@@ -152,7 +148,7 @@ impl<'a> Sliced<'a> {
 
     /// h, where a piece has about 4^h real terms.
     fn root_bits(&self) -> u32 {
-        (self.slicing.piece * self.parts).ilog2() / 2
+        (self.slicing.piece * self.slicing.parts).ilog2() / 2
     }
 
     fn launch<'b>(&self, variant: &'static str, threads: u32, source: &'static Source, step: &Step) -> Launch<'b> {
@@ -164,7 +160,7 @@ impl<'a> Sliced<'a> {
 
     /// Finds the peaks and the slices of one operand, which has a row for each line, unless an earlier step has.
     fn slice(&self, work: &mut Work, operand: &Banded, which: usize, step: &mut Step) -> Result {
-        let Slicing { digits, lines: most, piece, slots, matrices, .. } = *self.slicing;
+        let Slicing { digits, parts, lines: most, piece, slots, matrices, .. } = *self.slicing;
         let (needed, most) = [(&step.rows, most.0), (&step.cols, most.1)][which];
         if covers(&step.sliced[which], needed) {
             return Ok(());
@@ -189,47 +185,47 @@ impl<'a> Sliced<'a> {
                 u64::from(threads * piece / lanes) * 128,
             )?;
 
-        let doubled = u32::from(which == 1 && self.parts == 2);
-        let shape = (slots * SLICES * self.words, count(lines) << doubled);
+        let doubled = u32::from(which == 1 && parts == 2);
+        let shape = (slots * SLICES * self.slicing.words(), count(lines) << doubled);
         begin("slice", &SLICE)
             .constant("PER_WORD", digits.per_word)
             .param("lines", shape.1)
-            .param("words", self.words)
+            .param("words", self.slicing.words())
             .param("slots", slots)
             .param("doubled", doubled)
-            .param("magnitude_bits", MAGNITUDE_BITS + self.parts - 1 - self.root_bits())
+            .param("magnitude_bits", MAGNITUDE_BITS + parts - 1 - self.root_bits())
             .read("peaks", &peaks, false)
             .write("digits", &within(&self.slices[which], Dtype::U32, matrices, shape), false)
             .run(
                 work,
-                (slots * self.words * shape.1).div_ceil(threads).into(),
+                (slots * self.slicing.words() * shape.1).div_ceil(threads).into(),
                 u64::from(threads * digits.per_word) * 512,
             )
     }
 
     fn multiply_slices(&self, work: &mut Work, of_b: usize, Step { rows, cols, sliced, .. }: &Step) -> Result {
-        let Slicing { digits, slots, matrices, .. } = *self.slicing;
+        let Slicing { digits, parts, slots, matrices, .. } = *self.slicing;
         let (batch_count, is_packed) = (matrices * slots * SLICES, digits.per_word > 1);
         // Whole words of remainders are quicker to store, so the padding is multiplied too.
-        let shape = (count(rows), (count(cols) * self.parts).next_multiple_of(4));
+        let shape = (count(rows), (count(cols) * parts).next_multiple_of(4));
         let scalar = if is_packed { Dtype::U32 } else { Dtype::F32 };
         let slices = |which: usize, first: u32, each: u32, lines: u32| {
             let padded = (count(&sliced[which]) * each).next_multiple_of(4);
-            let all = within(&self.slices[which], scalar, batch_count, (self.words, padded));
-            all.block(0, (first - sliced[which].start) * each, self.words, lines)
+            let all = within(&self.slices[which], scalar, batch_count, (self.slicing.words(), padded));
+            all.block(0, (first - sliced[which].start) * each, self.slicing.words(), lines)
         };
-        let (a, b) = (slices(0, rows.start, 1, shape.0), slices(of_b, cols.start, self.parts, shape.1));
+        let (a, b) = (slices(0, rows.start, 1, shape.0), slices(of_b, cols.start, parts, shape.1));
         let mut product = Product::new(scalar, &a.transposed(), &b);
         product.sources = if is_packed { const { &[&MODULI, &PACKED_DIGITS] } } else { const { &[&MODULI] } };
         if is_packed && work.tuning.packed_dot != PackedDot::Native {
             product.term_cost = COST_OF_EMULATED_DOT;
         }
-        if self.parts == 1 {
+        if parts == 1 {
             product.band = self.product.band.seen_from(rows.start, cols.start, shape);
         }
         let formula =
             remainders::REMAINDER.writing([Input::Value], [&within(&self.remainders, Dtype::Byte, batch_count, shape)]);
-        let size = ProductSize { scalar, shape, depth: self.words, batch_count, may_split: false };
+        let size = ProductSize { scalar, shape, depth: self.slicing.words(), batch_count, may_split: false };
         // Statuses for each matrix do not fit this batch, which only writes scratch.
         let statuses = work.status.take_if(|words| words.count > 1);
         let launched = launch(work, &product, &Tiling::choose(&work.tuning, &size), &formula, None);
@@ -240,9 +236,9 @@ impl<'a> Sliced<'a> {
     /// Rebuilds the sums, and carries them on or gives them to the formula.
     fn finish(&self, work: &mut Work, of_b: usize, step: &Step, formula: &Formula) -> Result {
         let (Step { rows, cols, .. }, product) = (step, self.product);
-        let Slicing { piece, slots, matrices, .. } = *self.slicing;
+        let Slicing { parts, piece, slots, matrices, .. } = *self.slicing;
         let (height, threads) = (count(rows), FINISHING_TILE.0 * FINISHING_TILE.1);
-        let bytes = within(&self.remainders, Dtype::U32, matrices, (slots * SLICES * height, count(cols) * self.parts));
+        let bytes = within(&self.remainders, Dtype::U32, matrices, (slots * SLICES * height, count(cols) * parts));
         let words = bytes.with_axes([
             (matrices, bytes.batch.stride / 4),
             (bytes.rows, bytes.row_stride / 4),
@@ -253,7 +249,7 @@ impl<'a> Sliced<'a> {
             .describe_a(&mut self.launch("finish", threads, &FINISH, step))
             .include(&[&REBUILD])
             .constant("WIDTH", FINISHING_TILE.1)
-            .constant("AT_ONCE", if self.parts == 2 { 1 } else { 2 })
+            .constant("AT_ONCE", if parts == 2 { 1 } else { 2 })
             .flag("CARRIES", !self.carried.is_empty())
             .region((rows.end, cols.end), product.band)
             .masked(product.is_banded() || self.slicing.panel != product.shape())

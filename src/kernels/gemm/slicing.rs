@@ -30,6 +30,8 @@ static DIGITS: [Digits; 2] = [Digits { per_word: 1, longest_piece: 1024 }, Digit
 
 pub struct Slicing {
     pub digits: &'static Digits,
+    /// The real numbers in an element.
+    pub parts: u32,
     /// The rows and columns of a *panel*: a block of the product that is done at once.
     pub panel: (u32, u32),
     /// The rows of a and the columns of b that are sliced at once: those of a panel, or of several if k is short.
@@ -58,7 +60,7 @@ impl Digits {
     }
 
     /// Of one slice of a line.
-    pub fn words(&self, real_elements: u32) -> u32 {
+    fn words(&self, real_elements: u32) -> u32 {
         real_elements.div_ceil(self.per_word)
     }
 }
@@ -92,7 +94,12 @@ impl Slicing {
         let matrices = batch_count.min((room_for(piece) / slots).max(1));
         let lines =
             if piece == depth && matrices == 1 { (m.min(most_lines), n.min(most_lines / parts)) } else { panel };
-        Some(Self { digits, panel, lines, piece, slots, matrices })
+        Some(Self { digits, parts, panel, lines, piece, slots, matrices })
+    }
+
+    /// Of one slice of a line, over a piece.
+    pub fn words(&self) -> u32 {
+        self.digits.words(self.piece * self.parts)
     }
 }
 

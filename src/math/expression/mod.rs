@@ -114,7 +114,7 @@ impl Expression {
         self.stack.push(self.stack[place]);
     }
 
-    /// That of the last operand, if both are powers of two.
+    /// One over the last operand, if that is a constant power of two. Multiplying by it gives the same bits as dividing.
     fn exact_inverse(&self) -> Option<f64> {
         let Content::Constant(number) = self.nodes[self.root()].content else { return None };
         let fraction = number.to_bits() & ((1 << (f64::MANTISSA_DIGITS - 1)) - 1);
@@ -125,7 +125,10 @@ impl Expression {
     pub fn apply(&mut self, mut code: usize) -> Result {
         let first = self.stack.len() - OPERATIONS[code].arity;
         let mut operands = [self.stack[first]; 3];
-        if let Some(inverse) = self.exact_inverse().filter(|_| code == DIVIDE && self.scalar == Dtype::F64) {
+        if code == DIVIDE
+            && self.scalar == Dtype::F64
+            && let Some(inverse) = self.exact_inverse()
+        {
             self.stack.pop();
             self.push_constant(inverse);
             code = MULTIPLY;

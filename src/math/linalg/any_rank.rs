@@ -51,7 +51,7 @@ pub fn find(work: &mut Work, a: &View, rcond: Option<f64>, wanted: Wanted, info:
             Some(Scaled::by_column(work, b, Range::Unit, out.batch.count)?),
         ),
     };
-    if found.dtype == dtype && power.cols > 1 {
+    if !matches!(wanted, Wanted::Rank) && power.cols > 1 {
         let all = summarise_powers(work, &power)?;
         apply(work, dtype.real(), shortest::POWER_UNLESS_ZEROS.updating([spread(&all, &power)], [&power]))?;
     }
