@@ -14,7 +14,7 @@ import {
 import { Region } from "./arrays/region.js";
 import { summary } from "./errors.js";
 import { Kind, WORDS } from "./generated/tables.js";
-import { noteOperand } from "./recording.js";
+import { noteOperand, takeSpare } from "./recording.js";
 
 /** @import { Dtype, HostArray } from "./arrays/dtypes.js" */
 
@@ -149,6 +149,16 @@ export class Arguments {
       // The only integer is an index, which is -1 if there is none.
       return dtype.Host === Uint32Array ? Number(value) | 0 : value;
     };
+  }
+
+  /** @param {number} at */
+  errorCode(at) {
+    return /** @type {{ code: string }} */ (this.values[at]).code;
+  }
+
+  /** @param {number} bytes */
+  takeSpare(bytes) {
+    return takeSpare(bytes);
   }
 
   /** @type {(id: number, code: number, sizes: Uint32Array) => void} */

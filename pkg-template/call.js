@@ -7,6 +7,7 @@ import { contextOf, ownDevice } from "./contexts.js";
 import { checkOptionNames, invalid, summary } from "./errors.js";
 import { isPlainObject } from "./realms.js";
 import { perform } from "./recording.js";
+import { watcher } from "./watching.js";
 
 /**
  * What JavaScript needs of an export's declaration.
@@ -26,7 +27,7 @@ import { perform } from "./recording.js";
  * @param {number} count
  * @param {string[]} options
  */
-function withOptionsInLine(values, count, options = []) {
+export function withOptionsInLine(values, count, options = []) {
   // Options may take the place of an `out` that is left out.
   const last = values.findLastIndex((value) => value !== undefined);
   const hasOptions = last >= 0 && isPlainObject(values[last]);
@@ -67,7 +68,9 @@ export function call(declaration, givenDevice, values) {
     const args = new Arguments(device, count === undefined ? values : withOptionsInLine(values, count, options));
     return context.call(id, args, args.numbers);
   };
-  return perform(name, device, action, () => outputsOf(declaration, device, values));
+  const outputs = () => outputsOf(declaration, device, values);
+  watcher?.call(name, values, outputs());
+  return perform(name, device, action, outputs);
 }
 
 /** @type {(id: number, name: string, written: number[], device: GPUDevice, values: unknown[]) => Promise<any>} */

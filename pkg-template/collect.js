@@ -41,7 +41,8 @@ export function collect(name, device, calls) {
     },
     Promise.prototype,
   );
-  const compiled = compile({ name, device, failures, operands: new Set(), arrays: new Set(), result }, calls);
+  const memory = { operands: new Set(), arrays: new Set(), refilled: new Map(), spares: new Map() };
+  const compiled = compile({ name, device, failures, ...memory, result }, calls);
   settle(compiled.then(() => ({})));
   return compiled;
 }
@@ -69,6 +70,7 @@ async function compile(recording, calls) {
   /** @type {Promise<Recorded>} */
   const compiling = contextOf(device).stopRecording();
   const plan = await compiling.catch((error) => void failures.push(raisedBy(name, error)));
+  for (const operand of operands) if (operand.root.isRetired) operands.delete(operand);
   if (plan && failures.length === 0) return { plan, operands, arrays };
   plan?.free();
   for (const region of arrays) region.destroy();

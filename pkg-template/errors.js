@@ -3,7 +3,8 @@
 /**
  * @typedef {"INVALID_ARGUMENT" | "TOO_LARGE" | "DESTROYED" | "DEVICE_LOST" | "OUT_OF_MEMORY" | "SHADER"
  *   | "GPU_FAILURE" | "UNSUPPORTED" | "NOT_INITIALIZED" | "SINGULAR" | "NOT_POSITIVE_DEFINITE" | "NOT_FINITE"
- *   | "NOT_SYMMETRIC" | "NOT_TRIANGULAR" | "OUT_OF_RANGE" | "NOT_COMPUTED" | "NO_CONVERGENCE" | "BAD_FILE" | "DOWNLOAD_FAILED"} ErrorCode
+ *   | "NOT_SYMMETRIC" | "NOT_TRIANGULAR" | "OUT_OF_RANGE" | "NOT_COMPUTED" | "NO_CONVERGENCE" | "NOT_DIFFERENTIABLE"
+ *   | "BAD_FILE" | "DOWNLOAD_FAILED"} ErrorCode
  */
 
 /**
@@ -31,8 +32,8 @@ export function raisedBy(call, error) {
   return failure(/** @type {ErrorCode} */ (code), isNamed ? message : `${call}: ${message}`, cause);
 }
 
-/** Whether a call that will give its name to any error is under way. The calls that it is composed of then give none. */
-let isWithinCall = false;
+/** The call under way that will give its name to any error, if there is one. The calls that it is composed of then give none. */
+export let currentCall = "";
 
 /**
  * Runs the synchronous part of a call, and throws its errors as `raisedBy` makes them.
@@ -41,14 +42,14 @@ let isWithinCall = false;
  * @param {() => T} action
  */
 export function during(call, action) {
-  if (isWithinCall) return action();
-  isWithinCall = call !== "";
+  if (currentCall) return action();
+  currentCall = call;
   try {
     return action();
   } catch (error) {
     throw raisedBy(call, error);
   } finally {
-    isWithinCall = false;
+    currentCall = "";
   }
 }
 

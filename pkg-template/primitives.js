@@ -3,11 +3,13 @@
 import { Arguments, Steps } from "./arguments.js";
 import { dtypeOfCode } from "./arrays/dtypes.js";
 import { arrayOwning, ownRegion } from "./arrays/handles.js";
+import { countOf } from "./arrays/shapes.js";
 import { Storage } from "./arrays/storage.js";
 import { dense } from "./arrays/views.js";
 import { contextOf } from "./contexts.js";
 import { PRIMITIVES, STEPS } from "./generated/tables.js";
-import { checkRecordingDevice, giveToProgram } from "./recording.js";
+import { checkRecordingDevice, giveToProgram, noteRefilled } from "./recording.js";
+import { watcher } from "./watching.js";
 
 /** @import { Dtype } from "./arrays/dtypes.js" */
 
@@ -24,26 +26,38 @@ export function newArray(storage, dtype, shape) {
   return array;
 }
 
+/** @type {typeof newArray} The same, for one that the next call fills. */
+export function newResult(storage, dtype, shape) {
+  noteRefilled(storage, countOf(shape) * dtype.bytes);
+  return newArray(storage, dtype, shape);
+}
+
 /**
  * @param {keyof typeof PRIMITIVES} name
  * @param {GPUDevice} device
  * @param {unknown[]} values In the order of its declaration. Those at the end may be left out.
  * @returns {any[]} The results that were not among those, in the same order.
  */
-export function runPrimitive(name, device, values) {
+export const runPrimitive = (name, device, values) => (watcher?.primitive ?? queuePrimitive)(name, device, values);
+
+/** @type {typeof runPrimitive} The same, unseen by any gradient. */
+export function queuePrimitive(name, device, values) {
   const context = contextOf(device);
   checkRecordingDevice(device);
   const [id, count] = PRIMITIVES[name];
   // The items of lists are sent after these.
   while (values.length < count) values.push(undefined);
   const args = new Arguments(device, values);
+  const results = () =>
+    args.results.map((made) => newResult(new Storage(device, made.id), dtypeOfCode(made.code), made.shape));
   try {
     context.call(id, args, args.numbers);
   } catch (error) {
-    for (const unused of args.results) context.release(unused.id, true);
+    // A program may have used the memory before, so the array is made, and freed as any other is.
+    for (const unused of results()) unused.destroy();
     throw error;
   }
-  return args.results.map((made) => newArray(new Storage(device, made.id), dtypeOfCode(made.code), made.shape));
+  return results();
 }
 
 /**

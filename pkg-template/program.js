@@ -7,6 +7,7 @@ import { failure, invalid } from "./errors.js";
 import { Recorded } from "./generated/core.js";
 import { markOriginal, original } from "./proxies.js";
 import { isGated, noteOperands, perform } from "./recording.js";
+import { watcher } from "./watching.js";
 
 /** Calls that `record` has checked and compiled. */
 export class Program {
@@ -72,6 +73,7 @@ export class Program {
    */
   run() {
     const program = original(this);
+    watcher?.call("run", [...program.#operands], program.#outputs);
     return perform(
       "run",
       program.#device,

@@ -4,7 +4,10 @@ import { contextOf } from "./contexts.js";
 import { invalid, raisedBy } from "./errors.js";
 import { refusal } from "./refusal.js";
 
-/** @import { Region } from "./arrays/region.js" */
+/**
+ * @import { Region } from "./arrays/region.js"
+ * @import { Storage } from "./arrays/storage.js"
+ */
 
 /**
  * @typedef {object} Recording
@@ -13,6 +16,8 @@ import { refusal } from "./refusal.js";
  * @property {unknown[]} failures
  * @property {Set<Region>} operands
  * @property {Set<Region>} arrays The new ones that belong to the program.
+ * @property {Map<Storage, number>} refilled The memory that each run fills before it reads any, with its size in bytes.
+ * @property {Map<number, Region[]>} spares That whose arrays have been freed, by its size.
  * @property {boolean} [isGated] See `unlessSet`.
  * @property {Promise<any>} result What each recorded call returns.
  */
@@ -68,6 +73,37 @@ export function giveToProgram(region) {
 
 /** @param {Region} region */
 export const isOfRecording = (region) => recording?.arrays.has(region);
+
+/** @type {(storage: Storage, bytes: number) => void} */
+export const noteRefilled = (storage, bytes) => void recording?.refilled.set(storage, bytes);
+
+/**
+ * Ends one of the program's arrays while that is being recorded. Every run still needs its memory. So the program keeps that,
+ * through `heir`, and if it is refilled a later result may take it.
+ * @type {(region: Region, heir?: Region) => void}
+ */
+export function retire(region, heir) {
+  const { arrays, refilled, spares } = /** @type {Recording} */ (recording);
+  arrays.delete(region);
+  region.isRetired = true;
+  if (!heir) return;
+  giveToProgram(heir);
+  const bytes = refilled.get(heir.storage);
+  if (!bytes || heir.storage.isShared) return;
+  if (!spares.get(bytes)?.push(heir)) spares.set(bytes, [heir]);
+}
+
+/**
+ * The id of a buffer of this size that the program has finished with, or 0.
+ * @param {number} bytes
+ */
+export function takeSpare(bytes) {
+  const spare = recording?.spares.get(bytes)?.pop();
+  if (!spare) return 0;
+  retire(spare);
+  spare.destroyed = true;
+  return spare.storage.handOver();
+}
 
 export const isRehearsing = () => recording?.name === "prepare";
 

@@ -18,17 +18,25 @@ const FALLBACKS = new Map([
 ]);
 
 /** @param {Signature} signature */
-function functionOf({ name, id, level, params }) {
+const writtenOf = ({ params }) => params.flatMap((param, at) => (param.written ? at : []));
+
+/** @param {Signature} signature */
+function declarationOf(signature) {
+  const { name, id, params } = signature;
   const options = params.filter(({ named }) => named).map((param) => param.name);
-  const written = params.flatMap((param, at) => (param.written ? at : []));
-  const declaration = JSON.stringify({
+  return JSON.stringify({
     id,
     name,
     count: params.length - options.length,
     options: options.length > 0 ? options : undefined,
-    written,
+    written: writtenOf(signature),
     inPlace: params.some((param) => param.written && param.optional && !param.named) || undefined,
   });
+}
+
+/** @param {Signature} signature */
+function functionOf(signature) {
+  const [{ name, id, level }, written, declaration] = [signature, writtenOf(signature), declarationOf(signature)];
   const body =
     level > 0 ? `routine(${id}, "${name}", [${written}], device, args)` : `call(${declaration}, device, args)`;
   const fallback = FALLBACKS.get(name);
@@ -91,6 +99,20 @@ export function generate(signatures, version, folder) {
     "tables",
     all.map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`).join(""),
     all.map(([name, , type]) => `export const ${name}: ${type};\n`).join(""),
+  );
+  const derivatives = signatures.primitives.map(({ name, params, results, derivative }) => [
+    name,
+    { params, results, reason: derivative.none },
+  ]);
+  write(
+    "grad/primitives",
+    `export const DECLARED = ${JSON.stringify(Object.fromEntries(derivatives))};\n`,
+    "export const DECLARED: Record<string, { params: string[]; results: number[]; reason?: string }>;\n",
+  );
+  write(
+    "layers/operations",
+    operations.map((one) => `export const ${one.name} = ${declarationOf(one)};\n`).join(""),
+    operations.map(({ name }) => `export const ${name}: import("../../call.js").Declaration;\n`).join(""),
   );
   for (const [path, exports] of Object.entries({ blas: routines, nn: operations }))
     write(path, moduleOf(exports), TYPE_IMPORTS + exports.map((one) => typesOf(one, elementTypes)).join(""));

@@ -31,6 +31,7 @@ codes! {
     NotTriangular = "NOT_TRIANGULAR",
     NotFinite = "NOT_FINITE",
     NoConvergence = "NO_CONVERGENCE",
+    NotDifferentiable = "NOT_DIFFERENTIABLE",
 }
 
 impl Code {

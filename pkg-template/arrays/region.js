@@ -6,7 +6,8 @@ import { contextOf } from "../contexts.js";
 import { during, failure, invalid, summary } from "../errors.js";
 import { BLOCK_FORMATS } from "../generated/tables.js";
 import { markOriginal, original } from "../proxies.js";
-import { isOfRecording, isRehearsing, perform, refuseIfRecording } from "../recording.js";
+import { isOfRecording, isRehearsing, perform, refuseIfRecording, retire } from "../recording.js";
+import { watcher } from "../watching.js";
 import { blank, fromBytes, isArrayOf, toBytes } from "./dtypes.js";
 import { noteNewArray } from "./ownership.js";
 import { countOf } from "./shapes.js";
@@ -64,6 +65,8 @@ export class Region {
   destroyed = false;
   isRecorded = false;
   belongsToProgram = false;
+  /** Whether it was freed while its program was being recorded, so that the program does not miss it. */
+  isRetired = false;
   /** Whether `keep` has freed it from its scopes. */
   isKept = false;
 
@@ -71,15 +74,20 @@ export class Region {
    * @param {Storage} storage
    * @param {Dtype} dtype
    * @param {Geometry} geometry
-   * @param {{ owns?: boolean, root?: Region }} origin
+   * @param {{ owns?: boolean, root?: Region, variable?: Region }} origin
    *   Whether destroying this frees the memory, or else the array that this is a view of.
    */
-  constructor(storage, dtype, geometry, { owns = false, root }) {
+  constructor(storage, dtype, geometry, { owns = false, root, variable }) {
     this.storage = storage;
     this.dtype = dtype;
     this.owns = owns;
     /** @type {Region} */
     this.root = root ?? this;
+    /**
+     * What a gradient counts it as a view of. That is the root, unless `ferroblas/grad` has given the memory another name.
+     * @type {Region}
+     */
+    this.variable = variable ?? this;
     this.device = storage.device;
 
     this.origin = geometry.origin;
@@ -125,7 +133,7 @@ export class Region {
   view({ origin, shape, strides, columnMajor, isMadeByColumns = this.isMadeByColumns }) {
     if (this.bufferId === 0) throw failure("DESTROYED", "the array has been destroyed");
     const geometry = { origin, shape, strides, columnMajor, isMadeByColumns };
-    return new Region(this.storage, this.dtype, geometry, { root: this.root });
+    return new Region(this.storage, this.dtype, geometry, { root: this.root, variable: this.variable });
   }
 
   /** A view of all the elements, in the order of `read`. */
@@ -154,6 +162,7 @@ export class Region {
   write(data) {
     this.#checkHostArray("write", data);
     refuseIfRecording("write");
+    watcher?.write(this);
     this.upload(data);
   }
 
@@ -185,6 +194,7 @@ export class Region {
    * @param {{ check(): void, arrange(flat: any): unknown }} [form] For a result that is not the flat array itself.
    */
   read(into, call = "read", form) {
+    watcher?.read(call, this);
     return perform(call, this.device, () => {
       refuseIfRecording(call);
       form?.check();
@@ -212,10 +222,18 @@ export class Region {
 
   destroy() {
     const owner = this.owns ? this.root : this;
-    // The program that is being recorded will need it on every run, and frees it in the end.
-    if (owner.belongsToProgram && isOfRecording(owner)) return;
-    if (this.owns && !owner.destroyed) this.storage.destroy();
+    const isLast = this.owns && !owner.destroyed && --this.storage.owners === 0;
     this.destroyed = owner.destroyed = true;
+    if (isOfRecording(owner)) return retire(owner, isLast ? this.withNewOwner() : undefined);
+    if (isLast) this.storage.destroy();
     if (owner.isRecorded) Region.destructions++;
+  }
+
+  /** The same elements, whose memory then lasts until that is destroyed too. It belongs to no scope. */
+  withNewOwner() {
+    const region = new Region(this.storage, this.dtype, this, { variable: this.variable });
+    region.owns = true;
+    this.storage.owners++;
+    return region;
   }
 }

@@ -33,7 +33,9 @@ function checkBuffer(buffer) {
 
 /** A `GPUBuffer` and its id in wasm, shared by all its views. */
 export class Storage {
-  #isShared = false;
+  /** How many arrays own it. There are several while a gradient keeps what its function has freed. */
+  owners = 1;
+  isShared = false;
   #isDestroyed = false;
   #isWatched = false;
 
@@ -87,8 +89,8 @@ export class Storage {
   /** Hands out the buffer, which may then come back through `wrap`. */
   share() {
     if (!this.#isDestroyed) liveContextOf(this.device)?.share(this.id);
-    else if (!this.#isShared) this.#replaceBuffer();
-    this.#isShared = true;
+    else if (!this.isShared) this.#replaceBuffer();
+    this.isShared = true;
     if (!known.get(this.buffer)?.deref()) known.set(this.buffer, new WeakRef(this));
     markOriginal(this.buffer);
     return this.buffer;
@@ -100,10 +102,16 @@ export class Storage {
     this.buffer.destroy();
   }
 
-  destroy() {
+  /** Gives up the buffer without freeing it, and returns its id. */
+  handOver() {
     this.#isDestroyed = true;
     if (this.#isWatched) forgotten.unregister(this);
-    liveContextOf(this.device)?.release(this.id, true);
+    return this.id;
+  }
+
+  destroy() {
+    const id = this.handOver();
+    liveContextOf(this.device)?.release(id, true);
   }
 }
 

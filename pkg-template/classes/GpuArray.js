@@ -8,6 +8,7 @@ import { indexed, parseIndices } from "../arrays/slices.js";
 import { broadcast, flipped, permuted, reshaped, shapeFilling, swapped, windowed } from "../arrays/views.js";
 import { during, invalid, summary } from "../errors.js";
 import { copyOf } from "../primitives.js";
+import { watcher } from "../watching.js";
 
 /**
  * @import { ClassOf, Fresh, HostArray, Interleaved, Item } from "../arrays/dtypes.js"
@@ -64,6 +65,7 @@ export class GpuArray extends Handle {
    * @returns {GPUBuffer}
    */
   get buffer() {
+    watcher?.read("buffer", ownRegion(this));
     return ownRegion(this).storage.share();
   }
 

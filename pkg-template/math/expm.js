@@ -2,7 +2,7 @@
 // of degree 9 gives the exponential of that, and squaring undoes the halving.
 
 import { countOf, shown } from "../arrays/shapes.js";
-import { invalid } from "../errors.js";
+import { failure, invalid } from "../errors.js";
 import { checkMatrices, composed, operand } from "./composing.js";
 import { compute } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
@@ -53,7 +53,8 @@ export const expm = /* @__PURE__ */ composed("expm", 1, ["out"], (_, given) => {
   const sizes = expr.sum({ axis: -2, keepDims: true })`abs(${A})`;
   const largest = expr.max({ axis: -1, keepDims: true })`${sizes}`;
   const needed = expr`max(ceil(log2(${largest} / ${SMALL})), 0)`;
-  const halvings = compute("unlessTooLarge", [needed, expr`${needed} > ${SQUARINGS}`]);
+  const tooLarge = failure("OUT_OF_RANGE", "expm: # is too large: the sizes in one of its columns add up to over 9e9");
+  const halvings = compute("unlessFaulty", [needed, expr`${needed} > ${SQUARINGS}`, tooLarge]);
   const result = pade(expr`${A} * ldexp(1, -${halvings})`);
   let square;
   for (let done = 0; done < SQUARINGS; done++) {

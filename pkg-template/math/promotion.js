@@ -23,6 +23,10 @@ export function widened(...types) {
 
 export const typeOf = (/** @type {Typed} */ x) => dtypeOfClass(x.dtype);
 
+/** Quantised weights have no `dtype`, and are computed in f32. */
+export const isComputedInDouble = (/** @type {Partial<Typed>} */ { dtype }) =>
+  dtype !== undefined && NEED_DOUBLE.includes(dtypeOfClass(dtype).Flat.name);
+
 /** The class of a result that only picks or moves the array's elements. */
 export const moved = (/** @type {Typed} */ x) => (isInteger(typeOf(x)) ? typeOf(x) : widened(typeOf(x))).Host;
 

@@ -4,7 +4,7 @@ import { noteNewArray, notingNewArrays } from "../arrays/ownership.js";
 import { Region } from "../arrays/region.js";
 import { invalid, summary } from "../errors.js";
 import { isPromise } from "../realms.js";
-import { giveToProgram } from "../recording.js";
+import { giveToProgram, isOfRecording } from "../recording.js";
 
 const notSynchronous = () =>
   invalid("scope: the function must not be async or return a promise. Return the arrays, and read them afterwards");
@@ -58,10 +58,14 @@ export function scope(fn) {
  */
 export function leaveScope(made, returned) {
   for (const region of made) {
-    const outlivesScopes = region.belongsToProgram || region.isKept;
-    if (!outlivesScopes && returned?.has(region)) noteNewArray(region);
-    else if (outlivesScopes || giveToProgram(region)) region.storage.watch();
-    else region.destroy();
+    if (region.destroyed) continue;
+    // A scope may be around `record`, whose arrays are then not the scope's to free.
+    if (region.isKept || (region.belongsToProgram && !isOfRecording(region))) region.storage.watch();
+    else if (returned?.has(region)) noteNewArray(region);
+    else {
+      giveToProgram(region);
+      region.destroy();
+    }
   }
 }
 

@@ -26,6 +26,10 @@ extern "C" {
     fn array_reader(this: &Values, at: usize, count: f64) -> std::result::Result<Function, JsValue>;
     #[wasm_bindgen(method, js_name = numberReader)]
     pub fn number_reader(this: &Values, dtype: u32) -> Function;
+    #[wasm_bindgen(method, js_name = errorCode)]
+    fn error_code(this: &Values, at: usize) -> String;
+    #[wasm_bindgen(method, js_name = takeSpare)]
+    fn take_spare(this: &Values, bytes: f64) -> u32;
     #[wasm_bindgen(method, js_name = addResult)]
     fn add_result(this: &Values, buffer: u32, dtype: u32, shape: &[u32]);
 
@@ -153,7 +157,9 @@ impl<'a> Arguments<'a> {
 
     /// Allocates a row-major array. JavaScript owns that from now on, and frees it if the call fails.
     pub fn new_result(self, gpu: &Rc<Gpu>, shape: &[u32], dtype: Dtype) -> Result<Rc<Buffer>> {
-        let buffer = gpu.allocate(shape::count(shape) * dtype.bytes())?;
+        let bytes = shape::count(shape) * dtype.bytes();
+        let spare = gpu.is_recording().then(|| self.buffers.get(self.values.take_spare(bytes as f64))).flatten();
+        let buffer = spare.map_or_else(|| gpu.allocate(bytes), Ok)?;
         self.values.add_result(self.buffers.add(buffer.clone()), dtype as u32, shape);
         Ok(buffer)
     }
@@ -220,6 +226,11 @@ impl<'a> Argument<'a> {
         let (first, length) =
             if let Content::List { first, length } = self.content { (first, length) } else { (self.at, 1) };
         std::iter::successors(Some(self.all.get(first)), |item| Some(item.following())).take(length)
+    }
+
+    pub fn error(&self) -> Error {
+        let (values, at) = (self.all.values, self.at);
+        Error::new(Code::named(&values.error_code(at)), message_of(&values.value(at)))
     }
 
     /// For "received …".

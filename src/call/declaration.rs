@@ -98,6 +98,8 @@ pub enum Kind {
     Number(f64),
     /// The code of an element type.
     Dtype,
+    /// One of JavaScript's, with a `code`, for the plan to fail with.
+    Error,
 }
 
 /// What a scalar may be. One that is on the GPU cannot be checked.

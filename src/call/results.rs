@@ -1,10 +1,12 @@
 //! Allocates the results that a rule has asked for.
 
+use std::rc::Rc;
+
 use super::{Array, Call, MAX_ELEMENTS, Value, check_size};
 use crate::array::shape::{self, MAX_RANK};
 use crate::array::{Dtype, Tensor, View};
 use crate::error::{Code, Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Buffer, Gpu, Writes};
 
 /// A result that a call has allocated, with the id of its buffer.
 pub struct Made {
@@ -26,7 +28,21 @@ fn check_result(gpu: &Gpu, shape: &[u32], dtype: Dtype) -> Result {
     check_size(gpu, "the result", count * dtype.bytes()).map_err(|error| error.within(&shown()))
 }
 
+/// Keeps a program's result from being read before the program has run.
+fn hold_back(gpu: &Rc<Gpu>, buffer: &Rc<Buffer>) {
+    if gpu.is_recording() && buffer.used > 0 {
+        let message = "the array was made inside record, and has no values until the program has run";
+        gpu.spoil(buffer, Error::new(Code::NotComputed, message));
+    }
+}
+
 impl Call<'_> {
+    /// Treats an output that JavaScript has just allocated as a result, all of which the plan will write.
+    pub fn adopt_result(&mut self, buffer: &Rc<Buffer>) {
+        hold_back(self.work.gpu, buffer);
+        self.work.touch(buffer, false, Writes::Whole);
+    }
+
     /// All are checked before any is allocated.
     pub(super) fn make_results(&mut self) -> Result {
         let gpu = self.work.gpu;
@@ -39,10 +55,7 @@ impl Call<'_> {
             let Value::Wanted { shape, dtype, need } = value else { continue };
             let buffer = self.args.new_result(gpu, shape, *dtype)?;
             self.made.push(Made { buffer: buffer.id, shape: shape.clone(), dtype: *dtype });
-            if gpu.is_recording() && shape::count(shape) > 0 {
-                let message = "the array was made inside record, and has no values until the program has run";
-                gpu.spoil(&buffer, Error::new(Code::NotComputed, message));
-            }
+            hold_back(gpu, &buffer);
             *value =
                 Value::Array(Array { need: *need, ..Tensor::dense(&View::new(buffer, *dtype, 0, 0), shape).into() });
         }

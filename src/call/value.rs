@@ -2,7 +2,7 @@
 
 use super::{Dimensions, Operands, Word};
 use crate::array::{Band, Banded, Cuts, Dtype, Tensor, View, shape};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kernels::Factor;
 
 /// The form in which a plan needs an array. One that lacks it gets a stand-in; see stand_ins.rs.
@@ -96,6 +96,7 @@ pub enum Value {
     /// A list of sizes, or of axes, which count from the first.
     Sizes(Vec<u32>),
     Dtype(Dtype),
+    Error(Error),
     Word(Word),
     /// A flag; or for an axis that is a switch, whether it is not the last.
     Flag(bool),

@@ -10,6 +10,7 @@ use crate::array::Dtype;
 use crate::call::{Arguments, Call, Export, Planned, Values, outcome};
 use crate::compat::{LEVELS, PRECISIONS, Routine};
 use crate::error::Result;
+use crate::gpu::Plan;
 use crate::nn;
 use crate::primitives::{self, Primitive};
 
@@ -54,25 +55,34 @@ pub fn entry(mut place: usize) -> Option<Entry> {
 #[wasm_bindgen]
 impl Context {
     /// Returns the call's result, or a promise of it; `undefined` stands for an empty object.
-    pub fn call(&self, id: usize, values: &Values, numbers: &[f64]) -> Result<JsValue> {
+    ///
+    /// `ferroblas/layers` makes calls of `nn` that nobody waits for, as nobody does for a primitive. For those, `result` is the
+    /// id of the new buffer that the call fills, or 0 if it has none.
+    pub fn call(&self, id: usize, values: &Values, numbers: &[f64], result: Option<u32>) -> Result<JsValue> {
         let Some(entry) = entry(id / PRECISIONS.len()) else { fail!("no such export") };
         let is_primitive = matches!(entry.1, Edge::Primitive(_));
         let key = Key::new(id, Arguments { values, numbers, buffers: &self.buffers }, is_primitive);
         match self.repeats.borrow().find(&key).filter(|_| !self.gpu.is_recording()) {
-            Some(known) if !is_primitive => return self.follow(&known.plan),
+            Some(known) if !is_primitive => return self.conclude(&known.plan, result.is_none()),
             // A failure may be that of an earlier call's buffer, which this one does not use.
             Some(known) if known.plan.failed_creation().is_none() => {
-                let plan = Rc::new(known.reused_for(&self.gpu, key)?);
-                return self.gpu.queue_unawaited(&plan, Vec::new()).map(|()| JsValue::UNDEFINED);
+                return self.conclude(&Rc::new(known.reused_for(&self.gpu, key)?), false);
             }
             _ => {}
         }
-        self.call_afresh(key, entry, PRECISIONS[id % PRECISIONS.len()])
+        self.call_afresh(key, entry, PRECISIONS[id % PRECISIONS.len()], result)
     }
 }
 
 impl Context {
-    fn call_afresh(&self, key: Key, (export, edge): Entry, dtype: Dtype) -> Result<JsValue> {
+    fn conclude(&self, plan: &Rc<Plan>, is_awaited: bool) -> Result<JsValue> {
+        if is_awaited || self.gpu.is_recording() {
+            return self.follow(plan);
+        }
+        self.gpu.queue_unawaited(plan, Vec::new()).map(|()| JsValue::UNDEFINED)
+    }
+
+    fn call_afresh(&self, key: Key, (export, edge): Entry, dtype: Dtype, result: Option<u32>) -> Result<JsValue> {
         let mut call = Call::new(&self.gpu, export, dtype, key.args);
         #[cfg(feature = "development")]
         call.work.status.clone_from(&self.status.borrow());
@@ -88,6 +98,9 @@ impl Context {
         if is_primitive && call.has_nothing_to_make() {
             return Ok(JsValue::UNDEFINED);
         }
+        if let Some(buffer) = result.and_then(|id| self.buffers.get(id)) {
+            call.adopt_result(&buffer);
+        }
         let results = std::mem::take(&mut call.made);
         let Planned { work, sinks } = call.plan()?;
         if work.needs_host() && !self.gpu.is_rehearsing() {
@@ -96,10 +109,7 @@ impl Context {
         let plan = Rc::new(work.plan);
         if !self.gpu.is_recording() {
             self.repeats.borrow_mut().keep(key, &plan, results);
-            if is_primitive {
-                return self.gpu.queue_unawaited(&plan, Vec::new()).map(|()| JsValue::UNDEFINED);
-            }
         }
-        self.follow(&plan)
+        self.conclude(&plan, !is_primitive && result.is_none())
     }
 }

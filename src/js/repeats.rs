@@ -75,7 +75,8 @@ impl Repeats {
     }
 
     pub fn keep(&mut self, Key { id, args, pattern, slot }: Key, plan: &Rc<Plan>, results: Vec<Made>) {
-        if plan.is_worth_keeping() && !args.includes(Class::Host) {
+        // The numbers do not tell one host array, or one error, from another.
+        if plan.is_worth_keeping() && !args.includes(Class::Host) && !args.includes(Class::Other) {
             self.0.resize_with(SLOTS, || None);
             // The memory of the entry that it replaces serves again.
             let (mut numbers, mut buffers) =

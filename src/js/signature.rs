@@ -63,6 +63,8 @@ struct PrimitiveSignature {
     doc: &'static str,
     id: usize,
     params: Vec<&'static str>,
+    /// The places of its results among those.
+    results: Vec<usize>,
     derivative: Derivative,
     runs_on_processor: bool,
 }
@@ -103,7 +105,9 @@ fn parameter(param: &Param, dtypes: Dtypes) -> Parameter {
         }
         Kind::Flag => ("flag", Vec::new()),
         Kind::Axis => ("axis", Vec::new()),
-        Kind::Operand | Kind::Expression | Kind::Number(_) | Kind::Dtype => unreachable!("only primitives have these"),
+        Kind::Operand | Kind::Expression | Kind::Number(_) | Kind::Dtype | Kind::Error => {
+            unreachable!("only primitives have these")
+        }
     };
     Parameter {
         name: param.name.into(),
@@ -206,6 +210,9 @@ pub fn signatures() -> Result<JsValue, JsValue> {
                     doc: entry.0.doc,
                     id: place * PRECISIONS.len(),
                     params: entry.0.params().iter().map(|param| param.name).collect(),
+                    results: (0..entry.0.params().len())
+                        .filter(|&at| matches!(entry.0.params()[at].absent, Absent::Made))
+                        .collect(),
                     derivative: primitive.derivative,
                     runs_on_processor: primitive.on_processor.is_some(),
                 });

@@ -69,9 +69,9 @@ pub static PRIMITIVES: &[Primitive] = &[
         |work, [expression, .., out]| expression.operands().take().store(work, out.tensor()),
         evaluate_rule
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!("join", "One or more arrays, end to end along an axis.", [operand("list").listed(), AXIS, OUT], join, join_rule)
-        .primitive(Unwritten),
+        .primitive(HasRule),
     export!(
         "draw",
         "Random numbers: uniform, or normal. The seed has two words. If the low one is on the GPU, it is moved on.",

@@ -111,7 +111,7 @@ pub static PRIMITIVES: &[Primitive] = &[
         gather_plan,
         gather_rule
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "scatter",
         "For each id below `count`, the sum of the values that have it; or without values, how often it occurs.",
@@ -119,7 +119,7 @@ pub static PRIMITIVES: &[Primitive] = &[
         scatter_plan,
         scatter_rule
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "compact",
         "A vector that starts with the elements of x, which has the mask's shape, where the mask is not 0; and how many \

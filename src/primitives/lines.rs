@@ -76,7 +76,7 @@ pub static PRIMITIVES: &[Primitive] = &[
         },
         scan_rule
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "sort",
         "Each line along an axis in ascending order, or else the positions of its elements in that order.",
@@ -87,7 +87,7 @@ pub static PRIMITIVES: &[Primitive] = &[
         },
         sort_rule
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "largest",
         "The k largest f32 of each line along an axis, which has that many, and their positions.",
@@ -98,7 +98,7 @@ pub static PRIMITIVES: &[Primitive] = &[
         },
         largest_rule
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "search",
         "Where each value would go in a sorted vector: before the elements that equal it, or if `isRight` after them.",

@@ -25,8 +25,9 @@ pub struct Primitive {
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "development", derive(serde::Serialize), serde(rename_all = "camelCase"))]
 pub enum Derivative {
-    /// It has one, which is not written yet.
-    Unwritten,
+    /// It has a rule, in the file of the same name in pkg-template/grad/rules. Rules are JavaScript, so that only a program
+    /// which takes gradients downloads them.
+    HasRule,
     /// It has none, for this reason.
     None(&'static str),
 }
@@ -50,12 +51,12 @@ pub static GROUPS: [&[Primitive]; 8] = [
     product::PRIMITIVES,
     linalg::SOLVERS,
     linalg::FACTORISATIONS,
-    linalg::EXPONENTIAL,
+    linalg::CHECKS,
 ];
 
 /// Everything that a primitive is written with.
 mod prelude {
-    pub use super::Derivative::{self, Unwritten};
+    pub use super::Derivative::{self, HasRule};
     pub use super::Primitive;
     pub use crate::array::{Dtype, Tensor, View, shape};
     pub use crate::call::prelude::*;

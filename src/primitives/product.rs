@@ -32,4 +32,4 @@ pub static PRIMITIVES: &[Primitive] = &[export!(
     |work, [a, b, out]| multiply(work, &a.view().shared_if_repeated(), &b.view().shared_if_repeated(), out.view()),
     rule
 )
-.primitive(Unwritten)];
+.primitive(HasRule)];

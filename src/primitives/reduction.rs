@@ -117,4 +117,4 @@ pub static PRIMITIVES: &[Primitive] = &[export!(
     plan,
     rule
 )
-.primitive(Unwritten)];
+.primitive(HasRule)];

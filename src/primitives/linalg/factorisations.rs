@@ -79,7 +79,7 @@ pub static FACTORISATIONS: &[Primitive] = &[
         },
         |work, [a, info, _, out]| square_rule(work, [a, info, out])
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "lu",
         "LU with partial pivoting.",
@@ -95,7 +95,7 @@ pub static FACTORISATIONS: &[Primitive] = &[
             problem.gives(pivots, &[problem.rows.min(problem.cols)], Dtype::U32)
         }
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "det",
         "The determinant; or if it `isSplit`, the logarithm of its size, and its sign.",
@@ -109,14 +109,14 @@ pub static FACTORISATIONS: &[Primitive] = &[
             problem.gives(value, &[], problem.dtype)
         }
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!("qr", "A = Q·R.", [A, FULL, result("Q"), result("R")], qr, |work, [a, full, q, r]| {
         let problem = Problem::of(work, "A", a, Job::Copy)?;
         let inner = problem.vectors_along(work, problem.rows, full)?;
         problem.gives(q, &[problem.rows, inner], problem.dtype)?;
         problem.gives(r, &[inner, problem.cols], problem.dtype)
     })
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "eigh",
         "The eigenvectors of a Hermitian matrix, if they are wanted, and its eigenvalues.",
@@ -131,7 +131,7 @@ pub static FACTORISATIONS: &[Primitive] = &[
             problem.gives(values, &[problem.rows], problem.dtype.real())
         }
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "svd",
         "The singular vectors, if they are wanted, and the singular values.",
@@ -139,5 +139,5 @@ pub static FACTORISATIONS: &[Primitive] = &[
         svd,
         svd_rule
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
 ];

@@ -11,20 +11,18 @@ pub enum Failure {
     Singular,
     NotPositiveDefinite,
     NotFinite,
-    /// For `expm`, whose status names no column.
-    TooLarge,
 }
 
 const NAME_A_TRIANGLE: &str = "To read only one triangle, pass { lower: true } or { lower: false }";
 
+pub fn subject(index: Option<u32>) -> String {
+    index.map_or("the matrix".into(), |index| format!("matrix {index} of the batch"))
+}
+
 impl Failure {
     pub fn explain(self, index: Option<u32>, (rows, cols): (u32, u32), dtype: Dtype, info: u32) -> Error {
-        let matrix = index.map_or("the matrix".into(), |index| format!("matrix {index} of the batch"));
         let (line, or_double) = (info - 1, if dtype.is_double() { "" } else { ", or Float64Array" });
         let (code, fault) = match (self, info.saturating_sub(rows.min(cols))) {
-            (Self::TooLarge, _) => {
-                (Code::OutOfRange, "is too large: the sizes in one of its columns add up to over 9e9".into())
-            }
             (Self::Singular, 0) => (
                 Code::Singular,
                 format!(
@@ -56,6 +54,6 @@ impl Failure {
             ),
             _ => (Code::NoConvergence, "did not converge".into()),
         };
-        Error::new(code, format!("{matrix} {fault}"))
+        Error::new(code, format!("{} {fault}", subject(index)))
     }
 }

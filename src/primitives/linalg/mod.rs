@@ -1,12 +1,12 @@
 //! The primitives of `linalg`. Each takes a matrix, or an array of them along its leading axes.
 
-mod exponential;
+mod checks;
 mod factorisations;
 mod failure;
 mod problem;
 mod solvers;
 
-pub use self::exponential::EXPONENTIAL;
+pub use self::checks::CHECKS;
 pub use self::factorisations::FACTORISATIONS;
 pub use self::solvers::SOLVERS;
 use super::prelude::*;

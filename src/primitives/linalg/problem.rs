@@ -107,6 +107,12 @@ pub fn square_rule(work: &Work, [a, info, out]: [&mut Value; 3]) -> Result {
     problem.gives(out, &[problem.rows; 2], problem.dtype)
 }
 
+/// A word for each matrix.
+pub fn room_for_statuses(work: &mut Work, a: &View) -> Result<View> {
+    let count = a.batch.count;
+    Ok(View::scratch(work, Dtype::U32, (count, 1), 1)?.with_axes([(count, 1), (1, 1), (1, 1)]))
+}
+
 /// Runs `plan` on A and a place for its status, unless A is empty. Without `info`, a failure spoils the results.
 pub fn with_status(
     work: &mut Work,
@@ -121,8 +127,7 @@ pub fn with_status(
     if let Some(info) = info.given() {
         return plan(work, a, info);
     }
-    let (count, shape, dtype) = (a.batch.count, a.shape(), a.dtype);
-    let info = View::scratch(work, Dtype::U32, (count, 1), 1)?.with_axes([(count, 1), (1, 1), (1, 1)]);
+    let (info, shape, dtype) = (room_for_statuses(work, a)?, a.shape(), a.dtype);
     plan(work, a, &info)?;
     let explain =
         move |[at, info, _]: [u32; 3]| failure.explain(is_batch.then_some(at), shape, dtype, info).within(name);

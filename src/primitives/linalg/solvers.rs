@@ -86,7 +86,7 @@ pub static SOLVERS: &[Primitive] = &[
         }),
         |work, values| system_rule(work, "A", values.each_mut()).map(drop)
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "solveTriangular",
         "The same for a triangular A.",
@@ -94,7 +94,7 @@ pub static SOLVERS: &[Primitive] = &[
         solve_triangular,
         |work, [a, b, info, .., x]| system_rule(work, "A", [a, b, info, x]).map(drop)
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "choleskySolve",
         "The same, given the factor of `cholesky`.",
@@ -108,7 +108,7 @@ pub static SOLVERS: &[Primitive] = &[
         },
         |work, [factor, b, info, _, x]| system_rule(work, "L", [factor, b, info, x]).map(drop)
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "luSolve",
         "The same, given the results of `lu`.",
@@ -116,7 +116,7 @@ pub static SOLVERS: &[Primitive] = &[
         lu_solve,
         lu_solve_rule
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "inv",
         "The inverse.",
@@ -126,7 +126,7 @@ pub static SOLVERS: &[Primitive] = &[
         }),
         |work, [a, info, out]| square_rule(work, [a, info, out])
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "lstsq",
         "The shortest X that brings A·X closest to B.",
@@ -137,7 +137,7 @@ pub static SOLVERS: &[Primitive] = &[
             check_info(a, info)
         }
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "pinv",
         "The pseudo-inverse.",
@@ -149,7 +149,7 @@ pub static SOLVERS: &[Primitive] = &[
             problem.gives(out, &[problem.cols, problem.rows], problem.dtype)
         }
     )
-    .primitive(Unwritten),
+    .primitive(HasRule),
     export!(
         "matrixRank",
         "The rank, as `lstsq` finds it.",

@@ -1,0 +1,110 @@
+// Scaled dot-product attention.
+
+import { countOf, isSameShape, shown } from "../arrays/shapes.js";
+import { invalid, summary } from "../errors.js";
+import * as nn from "../generated/layers/operations.js";
+import { flagOf } from "../math/composing.js";
+import { compute } from "../math/compute.js";
+import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
+import { softmax } from "./activations.js";
+import { dropout } from "./dropout.js";
+import { areFusable, layer, realOperand, resultOf, run, withRule } from "./layer.js";
+
+/**
+ * @import { AnyArray } from "../math/composing.js"
+ * @import * as T from "./types.js"
+ */
+
+/** The kernel takes heads whose size is a multiple of the first, up to the second. */
+const [HEAD_STEP, MAX_HEAD] = [4, 256];
+
+/** @type {(x: AnyArray) => { sequences: number, heads: number, tokens: number, size: number }} */
+function sizesOf({ shape }) {
+  const [tokens, size] = shape.slice(-2);
+  return { sequences: countOf(shape.slice(0, -3)), heads: shape.at(-3) ?? 1, tokens, size };
+}
+
+/** @type {(x: AnyArray) => AnyArray} As the kernel has it: a row for each token, with its heads end to end. */
+function byTokens(x) {
+  const { sequences, heads, tokens, size } = sizesOf(x);
+  const swapped = x.reshape([sequences, heads, tokens, size]).transpose([0, 2, 1, 3]);
+  return inType(Float32Array, swapped.reshape([sequences * tokens, heads * size]));
+}
+
+/** @type {(given: AnyArray[], causal: boolean, scale: number) => AnyArray} It never stores the scores. */
+function fused(given, causal, scale) {
+  const [{ sequences, heads, tokens, size }, { tokens: keys }] = given.map(sizesOf);
+  const [inputs, { device }, options] = [given.map(byTokens), given[0], { scale, causal, sequences }];
+  const limits = causal
+    ? exprAs(Uint32Array, [sequences, tokens], device)`min(col, ${keys - 1})`.reshape(-1)
+    : exprAs(Uint32Array, [sequences], device)`${keys}`;
+  const result = resultOf(nn.attention, inputs[0].shape, (out) => [...inputs, limits, size, out, options], device);
+  withRule("attention", inputs, result, () => ({
+    kept: { q: inputs[0], k: inputs[1], v: inputs[2], limits },
+    backward: ({ q, k, v, limits }, [grad], { addInPlace }) =>
+      addInPlace(inputs, (places) => run(nn.attentionBackward, [q, k, v, limits, size, grad, ...places, options])),
+  }));
+  return result.reshape([sequences, tokens, heads, size]).transpose([0, 2, 1, 3]).reshape(given[0].shape);
+}
+
+/** @type {(x: AnyArray, heads: number) => AnyArray} Keys or values, with each head repeated for those of q that share it. */
+function forEachHead(x, heads) {
+  const own = sizesOf(x).heads;
+  if (own === 1 || heads === 1 || own === heads) return x;
+  const groups = x.slice`..., None, :, :`;
+  return groups.broadcastTo(groups.shape.with(-3, heads / own)).reshape(x.shape.with(-3, heads));
+}
+
+/** @type {(given: AnyArray[], causal: boolean, scale: number, options: Record<string, any>) => AnyArray} */
+function composed([q, ...others], causal, scale, { mask, bias, dropoutP, seed }) {
+  const [k, v] = others.map((x) => forEachHead(x, sizesOf(q).heads));
+  const products = compute("product", [q, k.T, undefined]);
+  const [kept, added] = Object.entries({ mask, bias }).map(([name, value]) => value && realOperand(value, name));
+  for (const array of [kept, added]) array?.broadcastTo(products.shape);
+  const isKept = kept ? exprAs(Float32Array)`${kept} != 0` : 1;
+  const scores = expr`${isKept} && (!${causal} || col <= row) ? ${products} * ${scale} + ${added ?? 0} : -Infinity`;
+  // A query that sees no key gives zeros.
+  const sees = expr.sum({ axis: -1, keepDims: true })`${scores} != -Infinity`;
+  const weights = expr`${sees} ? ${softmax(expr`${sees} ? ${scores} : 0`)} : 0`;
+  return compute("product", [dropoutP === undefined ? weights : dropout(weights, dropoutP, { seed }), v, undefined]);
+}
+
+/** @type {(q: AnyArray, k: AnyArray, v: AnyArray) => void} */
+function checkShapes(q, k, v) {
+  const [ofQ, ofK, ofV] = [q, k, v].map(sizesOf);
+  const isGrouped = (/** @type {number} */ heads) => ofQ.heads === 1 || heads === ofQ.heads || ofQ.heads % heads === 0;
+  const fault = [
+    [q, k, v].some(({ ndim }) => ndim < 2) && "each must end in tokens × features",
+    ofQ.size !== ofK.size && "q and k must have as many features",
+    ofK.tokens !== ofV.tokens && "k and v must have as many tokens",
+    !(isGrouped(ofK.heads) && isGrouped(ofV.heads)) && "the heads of q must be a multiple of those of k and v",
+  ].find(Boolean);
+  if (fault)
+    throw invalid(`q, k and v have shapes ${[q, k, v].map(({ shape }) => shown(shape)).join(", ")}, but ${fault}`);
+}
+
+/**
+ * softmax(q · kᵀ · scale + bias) · v, where each ends in heads × tokens × features, or in the last two. k and v may have fewer heads,
+ * which those of q then share. With `isCausal`, token i sees keys 0 to i. Where `mask` is 0, a key is not seen.
+ * @function
+ * @type {T.Attention}
+ */
+export const attention = /* @__PURE__ */ layer(
+  "attention",
+  3,
+  ["isCausal", "scale", "mask", "bias", "dropoutP", "seed"],
+  (options, ...given) => {
+    const [q, k, v] = ["q", "k", "v"].map((name, at) => realOperand(given[at], name));
+    checkShapes(q, k, v);
+    const [{ size, heads }, causal] = [sizesOf(q), flagOf("isCausal", options.isCausal) ?? false];
+    const { scale = 1 / Math.sqrt(Math.max(size, 1)), mask, bias, dropoutP = 0 } = options;
+    if (!Number.isFinite(scale)) throw invalid(`scale must be a finite number; received ${summary(scale)}`);
+    const isPlain = mask === undefined && bias === undefined && dropoutP === 0;
+    const isAlike =
+      isSameShape(k.shape, v.shape) && q.ndim === k.ndim && isSameShape(q.shape.slice(0, -3), k.shape.slice(0, -3));
+    const suitsKernel = isAlike && sizesOf(k).heads <= heads && size % HEAD_STEP === 0 && size <= MAX_HEAD;
+    return isPlain && suitsKernel && areFusable(q, k, v)
+      ? fused([q, k, v], causal, scale)
+      : composed([q, k, v], causal, scale, options);
+  },
+);

@@ -1,0 +1,56 @@
+// The dense layer.
+
+import { ownRegion } from "../arrays/handles.js";
+import { shown } from "../arrays/shapes.js";
+import { invalid } from "../errors.js";
+import * as nn from "../generated/layers/operations.js";
+import { operand } from "../math/composing.js";
+import { compute, regionOf } from "../math/compute.js";
+import { anyExpr as expr, inType } from "../math/expr.js";
+import { isInteger } from "../math/promotion.js";
+import { areFusable, layer, resultOf, rowsOf, withRule } from "./layer.js";
+
+/**
+ * @import { AnyArray } from "../math/composing.js"
+ * @import * as T from "./types.js"
+ */
+
+/** @type {(a: AnyArray, b: AnyArray) => AnyArray} */
+const times = (a, b) => compute("product", [a, b, undefined]);
+
+/** @type {(x: AnyArray) => AnyArray} The kernel reads every format of floats as it is. */
+const asFloats = (x) => (isInteger(ownRegion(x).dtype) ? inType(Float32Array, x) : x);
+
+/** @type {(x: AnyArray, weight: AnyArray, bias?: AnyArray) => AnyArray} x is a matrix. */
+function fused(x, weight, bias) {
+  const result = resultOf(nn.linear, [x.shape[0], weight.shape[0]], (out) => [x, weight, out, { bias }], x.device);
+  return withRule("linear", [x, weight, bias], result, (varies) => ({
+    kept: { x: varies(weight) ? x : undefined, weight: varies(x) ? weight : undefined },
+    backward(kept, [grad], { add }) {
+      add(weight, () => times(grad.T, kept.x));
+      add(bias, () => grad);
+      add(x, () => times(grad, kept.weight));
+    },
+  }));
+}
+
+/**
+ * x · weightᵀ + bias. `weight` has a row for each output, and may be quantised.
+ * @function
+ * @type {T.Linear}
+ */
+export const linear = /* @__PURE__ */ layer("linear", 3, [], (_, given, weight, offsets) => {
+  const [x, { shape }, bias] = [operand(given), regionOf(weight, "weight"), offsets && operand(offsets, "bias")];
+  if (shape.length !== 2 || shape[1] !== x.shape.at(-1))
+    throw invalid(
+      `x has shape ${shown(x.shape)}, so weight must have shape [outputs, ${x.shape.at(-1)}]; received ${shown(shape)}`,
+    );
+  if (offsets !== undefined && (bias?.ndim !== 1 || bias.size !== shape[0]))
+    throw invalid(
+      `bias must be a GPU array of shape [${shape[0]}], to match weight${bias ? `; received ${shown(bias.shape)}` : ""}`,
+    );
+  if (areFusable(x, weight, bias))
+    return fused(asFloats(rowsOf(x)), asFloats(weight), bias && asFloats(bias)).reshape(x.shape.with(-1, shape[0]));
+  const product = times(x, operand(weight).T);
+  return bias ? expr`${product} + ${bias}` : product;
+});

@@ -1,0 +1,126 @@
+// The layers that bring numbers to a standard size.
+
+import { countOf, shown } from "../arrays/shapes.js";
+import { invalid } from "../errors.js";
+import * as nn from "../generated/layers/operations.js";
+import { renamed } from "../grad/memory.js";
+import { flagOf } from "../math/composing.js";
+import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
+import { isComputedInDouble } from "../math/promotion.js";
+import { reduce } from "../math/reductions.js";
+import { areFusable, layer, parameter, realOperand, resultOf, run, sizeOf, withRule } from "./layer.js";
+
+/**
+ * @import { AnyArray } from "../math/composing.js"
+ * @import * as T from "./types.js"
+ */
+
+const EPSILON = 1e-5;
+const EACH_ROW = { axis: -1, keepDims: true };
+
+/**
+ * The matrix with a row for each stretch of x that is normalised together, and its parameters as vectors. Those have the shape
+ * of x's last axes.
+ * @type {(x: AnyArray, parameters: Record<string, unknown>) => [AnyArray, ...(AnyArray | undefined)[]]}
+ */
+function asRows(x, parameters) {
+  const first = Object.entries(parameters).find(([, value]) => value !== undefined);
+  const rank = Math.min(first ? realOperand(first[1], first[0]).ndim : 1, x.ndim);
+  const [leading, shape] = [x.shape.slice(0, -rank), x.shape.slice(-rank)];
+  const vectors = Object.entries(parameters).map(([name, value]) =>
+    parameter(value, name, shape, `the last axes of x, ${shown(x.shape)}`)?.reshape(countOf(shape)),
+  );
+  return [x.reshape([countOf(leading), countOf(shape)]), ...vectors];
+}
+
+/** @type {(isCentred: boolean, given: AnyArray, parameters: (AnyArray | undefined)[], epsilon: number) => AnyArray} */
+function fused(isCentred, given, parameters, epsilon) {
+  const [x, { shape, device }] = [inType(Float32Array, given), given];
+  const [weight, bias] = parameters.map((vector, at) =>
+    vector ? inType(Float32Array, vector) : exprAs(Float32Array, [shape[1]], device)`${at === 0}`,
+  );
+  const [forward, backward] = isCentred ? [nn.layerNorm, nn.layerNormBackward] : [nn.rmsNorm, nn.rmsNormBackward];
+  const inputs = isCentred ? [x, weight, bias] : [x, weight];
+  const result = resultOf(forward, shape, (out) => [...inputs, out, { epsilon }], device);
+  return withRule(forward.name, inputs, result, () => ({
+    kept: { x, weight },
+    backward: (kept, [grad], { addInPlace }) =>
+      addInPlace(inputs, ([ofX, weightGrad, biasGrad]) =>
+        run(backward, [kept.x, kept.weight, grad, ofX, { epsilon, weightGrad, ...(biasGrad && { biasGrad }) }]),
+      ),
+  }));
+}
+
+/** @type {(x: AnyArray, mean: AnyArray | number, variance: AnyArray, eps: number, weight?: AnyArray, bias?: AnyArray) => AnyArray} */
+function normalised(x, mean, variance, eps, weight, bias) {
+  // A variance that has overflowed would silently make zeros.
+  const factor = expr`isFinite(${variance}) ? 1 / sqrt(${variance} + ${eps}) : NaN`;
+  return expr`(${x} - ${mean}) * ${factor} * ${weight ?? 1} + ${bias ?? 0}`;
+}
+
+/**
+ * (x − mean) / √(variance + eps) · weight + bias, over the last axis, or as many of the last axes as `weight` has.
+ * @function
+ * @type {T.Norm<[weight?: T.Optional, bias?: T.Optional]>}
+ */
+export const layerNorm = /* @__PURE__ */ layer("layerNorm", 3, ["eps"], (options, given, weight, bias) => {
+  const [x, eps] = [realOperand(given), sizeOf("eps", options.eps ?? EPSILON)];
+  const [rows, ...vectors] = asRows(x, { weight, bias });
+  if (areFusable(x, ...vectors)) return fused(true, rows, vectors, eps).reshape(x.shape);
+  const [mean, variance] = ["mean", "variance"].map((kind) => reduce(kind, rows, EACH_ROW));
+  return normalised(rows, mean, variance, eps, ...vectors).reshape(x.shape);
+});
+
+/**
+ * x / √(mean(x²) + eps) · weight, over the same axes as `layerNorm`. By default `eps` is the precision of x's type.
+ * @function
+ * @type {T.Norm<[weight?: T.Optional]>}
+ */
+export const rmsNorm = /* @__PURE__ */ layer("rmsNorm", 2, ["eps"], (options, given, weight) => {
+  const x = realOperand(given);
+  const eps = sizeOf("eps", options.eps ?? (isComputedInDouble(x) ? 2 ** -52 : 2 ** -23));
+  const [rows, vector] = asRows(x, { weight });
+  if (areFusable(x, vector)) return fused(false, rows, [vector], eps).reshape(x.shape);
+  return normalised(rows, 0, expr.mean(EACH_ROW)`${rows} ** 2`, eps, vector).reshape(x.shape);
+});
+
+/**
+ * Normalises each channel, which is the last axis, by `runningMean` and `runningVariance`. With `training` it uses the batch's own
+ * instead, and moves those two, if they are given, towards them by `momentum`.
+ * @function
+ * @type {T.Norm<[runningMean?: T.Optional, runningVariance?: T.Optional, weight?: T.Optional, bias?: T.Optional],
+ *   { training?: boolean, momentum?: number }>}
+ */
+export const batchNorm = /* @__PURE__ */ layer(
+  "batchNorm",
+  5,
+  ["training", "momentum", "eps"],
+  (options, given, ...others) => {
+    const [x, eps, momentum] = [
+      realOperand(given),
+      sizeOf("eps", options.eps ?? EPSILON),
+      sizeOf("momentum", options.momentum ?? 0.1, 1),
+    ];
+    if (x.ndim < 2)
+      throw invalid(`x must have an axis for the batch and one for the channels; received shape ${shown(x.shape)}`);
+    const [runningMean, runningVariance, weight, bias] = ["runningMean", "runningVariance", "weight", "bias"].map(
+      (name, at) => parameter(others[at], name, x.shape.slice(-1), "the channels of x"),
+    );
+    if (!flagOf("training", options.training)) {
+      if (!runningMean || !runningVariance)
+        throw invalid("it needs runningMean and runningVariance, or else { training: true }");
+      return normalised(x, runningMean, runningVariance, eps, weight, bias);
+    }
+    const [axis, count] = [[...x.shape.keys()].slice(0, -1), countOf(x.shape.slice(0, -1))];
+    if (count < 2)
+      throw invalid(`training needs more than one value for each channel; received shape ${shown(x.shape)}`);
+    const [mean, variance] = ["mean", "variance"].map((kind) => reduce(kind, x, { axis }));
+    const result = normalised(x, mean, variance, eps, weight, bias);
+    /** @type {(running: AnyArray | undefined, own: AnyArray, correction: number) => unknown} */
+    const follow = (running, own, correction) =>
+      running && expr.into(running)`${1 - momentum} * ${running} + ${momentum * correction} * ${renamed(own)}`;
+    follow(runningMean, mean, 1);
+    follow(runningVariance, variance, count / (count - 1));
+    return result;
+  },
+);

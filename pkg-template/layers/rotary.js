@@ -1,0 +1,78 @@
+// Rotary position embedding.
+
+import { shown } from "../arrays/shapes.js";
+import { invalid } from "../errors.js";
+import * as nn from "../generated/layers/operations.js";
+import { isFollowed } from "../grad/tape.js";
+import { flagOf, joined, operandOrData } from "../math/composing.js";
+import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
+import { moved } from "../math/promotion.js";
+import { areFusable, layer, parameter, realOperand, resultOf, rowsOf, run, sizeOf, withRule } from "./layer.js";
+
+/**
+ * @import { AnyArray } from "../math/composing.js"
+ * @import * as T from "./types.js"
+ */
+
+const BASE = 10_000;
+
+/** @type {(given: AnyArray, frequencies: AnyArray, places: AnyArray, interleaved: boolean) => AnyArray} */
+function fused(given, frequencies, places, interleaved) {
+  const x = inType(Float32Array, rowsOf(given));
+  const positions = places.broadcastTo(given.shape.slice(0, -1)).reshape(-1);
+  const result = resultOf(nn.rotary, x.shape, (out) => [x, frequencies, positions, out, { interleaved }], x.device);
+  return withRule("rotary", [x], result, () => ({
+    kept: { frequencies, positions },
+    backward: (kept, [grad], { addInPlace }) =>
+      addInPlace([x], ([ofX]) =>
+        run(nn.rotaryBackward, [grad, kept.frequencies, kept.positions, ofX, { interleaved }]),
+      ),
+  })).reshape(given.shape);
+}
+
+/** @type {typeof fused} */
+function composed(x, frequencies, positions, interleaved) {
+  const angles = exprAs(Float64Array)`${positions.slice`..., None`} * ${frequencies}`;
+  const [cos, sin] = [exprAs(moved(x))`cos(${angles})`, exprAs(moved(x))`sin(${angles})`];
+  const half = frequencies.size;
+  const [a, b] = interleaved
+    ? [x.slice`..., ::2`, x.slice`..., 1::2`]
+    : [x.slice`..., :${half}`, x.slice`..., ${half}:`];
+  const turned = [expr`${a} * ${cos} - ${b} * ${sin}`, expr`${b} * ${cos} + ${a} * ${sin}`];
+  return joined(interleaved ? turned.map((part) => part.slice`..., None`) : turned, -1).reshape(x.shape);
+}
+
+/**
+ * Turns each pair of features by its token's position times its frequency. x ends in tokens × features, as for `attention`.
+ * `positions` count from 0 by default, and broadcast to all but its last axis. A pair is the same element of each half, or two
+ * neighbours if `interleaved`. The frequency of pair i of n is base^(−i / n), unless `frequencies` are given.
+ * @function
+ * @type {T.Rotary}
+ */
+export const rotary = /* @__PURE__ */ layer(
+  "rotary",
+  2,
+  ["base", "frequencies", "interleaved"],
+  (options, given, places) => {
+    const x = realOperand(given);
+    const [tokens, features] = x.shape.slice(-2);
+    if (x.ndim < 2 || features % 2 !== 0)
+      throw invalid(`x must end in tokens × features, with an even number of those; received shape ${shown(x.shape)}`);
+    if (options.base !== undefined && options.frequencies !== undefined)
+      throw invalid("base cannot be used with frequencies");
+    const [pairs, base] = [features / 2, sizeOf("base", options.base ?? BASE)];
+    const usual = Array.from({ length: pairs }, (_, at) => base ** (-at / pairs));
+    const frequencies =
+      parameter(options.frequencies, "frequencies", [pairs], "the pairs of features") ??
+      operandOrData(usual, "frequencies", x, moved(x));
+    const positions =
+      places === undefined
+        ? exprAs(Uint32Array, [tokens], x.device)`col`
+        : realOperand(operandOrData(places, "positions", x), "positions");
+    positions.broadcastTo(x.shape.slice(0, -1));
+    const interleaved = flagOf("interleaved", options.interleaved) ?? false;
+    return areFusable(x, frequencies) && positions.dtype === Uint32Array && !isFollowed(frequencies)
+      ? fused(x, inType(Float32Array, frequencies), positions, interleaved)
+      : composed(x, frequencies, positions, interleaved);
+  },
+);
