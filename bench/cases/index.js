@@ -3,6 +3,7 @@ import { DECODER } from "./decoder.js";
 import { DOUBLES } from "./doubles.js";
 import { ENCODER } from "./encoder.js";
 import { GPT } from "./gpt.js";
+import { GRADIENTS } from "./gradients.js";
 import { LEVEL1 } from "./level1.js";
 import { LEVEL2 } from "./level2.js";
 import { LEVEL3 } from "./level3.js";
@@ -36,6 +37,7 @@ export const CASES = [
   ...DECODER,
   ...ENCODER,
   ...GPT,
+  ...GRADIENTS,
   ...RUNTIME,
   ...ROUND_TRIPS,
   ...TRANSFERS,

@@ -71,6 +71,8 @@ export const TRAINING = [
     targets: [
       { least: 5, of: "tfjs" },
       { least: 1, of: "jax" },
+      // With its gradients written out as calls of `nn`, it took 95 on an H100.
+      { most: 1.3 * 95 },
     ],
     figures: {
       async ferroblas(device, settle) {
@@ -96,7 +98,7 @@ export const TRAINING = [
         const variables = SHAPES.map((shape) => tf.variable(tf.randomUniform(shape, -0.06, 0.06, "float32", 1)));
         const [[w1, b1, w2, b2], optimizer] = [variables, tf.train.adam(0.003)];
         let steps = 0;
-        // The gradients are written out, as ours are, which spares it the tape.
+        // The gradients are written out, which spares it the tape.
         const step = () =>
           tf.tidy(() => {
             const pick = picks[steps++ % picks.length];

@@ -1,4 +1,4 @@
-"""The training step of examples/digits/network.js in PyTorch, with the gradients written out as they are there."""
+"""The training step of examples/digits/network.js in PyTorch, with the gradients written out, which spares it the tape."""
 
 import torch
 import torch.nn.functional as F

@@ -164,7 +164,20 @@ def factorise(job: str, n: int, on_host: bool, settle: float, count=None, symmet
     return {"seconds": measure(lambda: function(*operands), settle), "witness": witness(job, result, n)}
 
 
-JOBS = {job.__name__: job for job in [run, decode, encode, train, train_gpt, factorise]}
+def gaussian_process(times: list[float], values: list[float], params: list[float], double: bool, with_gradient: bool, settle: float) -> dict:
+    t, y, both = (torch.tensor(data, dtype=torch.float64 if double else torch.float32, device="cuda") for data in (times, values, params))
+    identity = torch.eye(len(t), device="cuda")
+    both.requires_grad_(with_gradient)
+
+    def call() -> torch.Tensor:
+        L = torch.linalg.cholesky_ex((-(((t[:, None] - t) / both[0]) ** 2)).exp() + both[1] * identity).L
+        value = torch.linalg.solve_triangular(L, y[:, None], upper=False).square().sum() / 2 + L.diagonal().log().sum()
+        return torch.cat([value[None], *(torch.autograd.grad(value, both) if with_gradient else [])])
+
+    return {"seconds": measure(call, settle), "found": call().tolist()}
+
+
+JOBS = {job.__name__: job for job in [run, decode, encode, train, train_gpt, factorise, gaussian_process]}
 print("ready", flush=True)
 table = torch.frombuffer(bytearray(base64.b64decode(input())), dtype=torch.float64).cuda()
 for line in sys.stdin:

@@ -1,6 +1,5 @@
 // Regression by a Gaussian process: a smooth curve through noisy points, and how sure it is.
 
-import { record } from "ferroblas";
 import { expr, linalg, matmul, scope, sum } from "ferroblas/math";
 
 /** @typedef {import("ferroblas").GpuVector<Float64Array>} Vector */
@@ -21,18 +20,13 @@ const factorOf = ({ times, width, noise }) =>
   linalg.cholesky(expr`${covariance(times, times, width)} + (row == col ? ${noise} : 0)`);
 
 /**
- * Records the log likelihood as one program. Write a new `width` or `noise`, run it, and read `likelihood`.
+ * Minus the logarithm of the chance of the values, which is least for the `width` and `noise` that explain them best.
  * @param {Model} model
  */
-export async function recordLikelihood(model) {
-  const { values } = model;
-  const likelihood = expr`${model.width} * 0`;
-  const program = await record(values.device, () => {
-    const L = factorOf(model);
-    const [misfit, spread] = [matmul(values, linalg.choleskySolve(L, values)), sum(expr`log(${L.diagonal()})`)];
-    expr.into(likelihood)`-0.5 * ${misfit} - ${spread} - ${0.5 * values.length * Math.log(2 * Math.PI)}`;
-  });
-  return { program, likelihood };
+export function misfit(model) {
+  const [L, { values }] = [factorOf(model), model];
+  const [distance, spread] = [matmul(values, linalg.choleskySolve(L, values)), expr.sum`log(${L.diagonal()})`];
+  return expr`${distance} / 2 + ${spread} + ${(values.length / 2) * Math.log(2 * Math.PI)}`;
 }
 
 /**

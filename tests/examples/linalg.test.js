@@ -1,4 +1,4 @@
-// Each line that these examples print is compared with what NumPy or scikit-learn gives.
+// Each line that these examples print is compared with what NumPy, SciPy or scikit-learn gives.
 
 import assert from "node:assert";
 import { execFileSync } from "node:child_process";
@@ -24,7 +24,10 @@ function agrees(name, tolerances, change = (number) => number) {
 // A component's sign is arbitrary.
 test("PCA of the digits agrees with scikit-learn", () => agrees("pca", [2e-5, 1e-4], Math.abs));
 
-test("the Gaussian process agrees with scikit-learn", () => agrees("gaussian-process", [1e-10]));
+// `minimize` promises six digits of the parameters, and at a minimum the value has twice as many.
+test("the Gaussian process agrees with scikit-learn", () => agrees("gaussian-process", [1e-10, 1e-6, 1e-6, 1e-6]));
+
+test("the curve fit and its error bars agree with SciPy", () => agrees("error-bars", [1e-6]));
 
 // The matrix has a condition number of 4·10⁶, which the coefficients feel and the residual does not.
 test("the least-squares fit agrees with NumPy", () => agrees("fit", [1e-8, 1e-12]));
