@@ -16,7 +16,7 @@ const MATRICES = { ...f32(countOf(CONFIG)), scale: 0.035 };
 const text = () => Uint32Array.from({ length: 100_003 }, (_, at) => (at * at + (at >> 3)) % CONFIG.vocabulary);
 const STEPS = 3;
 /** What the same step took on an H100 with its gradients written out as calls of `nn`. */
-const BY_HAND = { ms: 40, MiB: 3000 };
+const BY_HAND = { ms: 40, MiB: 2891 };
 
 /** The first losses that ferroblas gives. Each peer must agree, which checks the gradients too. */
 let ours = /** @type {number[]} */ ([]);
@@ -42,11 +42,7 @@ export const GPT = [
   {
     name: "One training step of a GPT, 6 layers × 384, batch 64 × 256",
     unit: "ms",
-    targets: [
-      { least: 0.5, of: "torch" },
-      { least: 3, of: "jax" },
-      { most: Number((BY_HAND.ms / 0.9).toFixed(1)) },
-    ],
+    targets: [{ least: 0.5, of: "torch" }, { least: 3, of: "jax" }, { most: Number((BY_HAND.ms / 0.9).toFixed(1)) }],
     figures: {
       async ferroblas(device, settle) {
         const gpt = await createGpt(device, CONFIG, text(), hostArray(MATRICES, 0));

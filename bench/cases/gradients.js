@@ -50,28 +50,33 @@ const ours = (dtype, withGradient) => async (device, settle) => {
 };
 
 /**
- * One triangular solve is enough, which spares it the second. Each use of an array consumes it, unless that is of its `ref`.
+ * Its `jit` refuses a triangular solve, so that is left between two parts that are compiled. One solve is enough, which spares it
+ * the second. Each use of an array consumes it, unless that is of its `ref`.
  * @type {(jax: any, settle: number) => Promise<number[]>}
  */
 async function inJax(jax, settle) {
   const { numpy: np, lax } = jax;
-  const [t, y, params] = [TIMES, VALUES, [WIDTH, NOISE]].map((data) => np.array(Float32Array.from(data)));
-  /** @type {(params: any, t: any, y: any) => any} */
-  const misfit = (params, t, y) => {
+  const [t, params] = [TIMES, [WIDTH, NOISE]].map((data) => np.array(Float32Array.from(data)));
+  const y = np.array(Float32Array.from(VALUES), { shape: [POINTS, 1] });
+  const kernel = jax.jit((/** @type {any} */ params, /** @type {any} */ t) => {
     const gaps = t.ref.reshape([POINTS, 1]).sub(t).div(params.ref.slice(0));
-    const L = lax.linalg.cholesky(np.exp(np.square(gaps).neg()).add(np.eye(POINTS).mul(params.slice(1))));
-    const whitened = lax.linalg.triangularSolve(L.ref, y.reshape([POINTS, 1]), { leftSide: true, lower: true });
-    return np
+    return np.exp(np.square(gaps).neg()).add(np.eye(POINTS).mul(params.slice(1)));
+  });
+  const total = jax.jit((/** @type {any} */ L, /** @type {any} */ whitened) =>
+    np
       .square(whitened)
       .sum()
       .div(2)
-      .add(np.log(L.mul(np.eye(POINTS)).sum(1)).sum());
-  };
-  const compiled = jax.jit((/** @type {any[]} */ ...args) => {
-    const [value, grad] = jax.valueAndGrad(misfit)(...args);
-    return np.concatenate([value.reshape([1]), grad]);
+      .add(np.log(L.mul(np.eye(POINTS)).sum(1)).sum()),
+  );
+  const both = jax.valueAndGrad((/** @type {any} */ params) => {
+    const L = lax.linalg.cholesky(kernel(params, t.ref));
+    return total(L.ref, lax.linalg.triangularSolve(L, y.ref, { leftSide: true, lower: true }));
   });
-  const call = () => compiled(params.ref, t.ref, y.ref);
+  const call = () => {
+    const [value, grad] = both(params.ref);
+    return np.concatenate([value.reshape([1]), grad]);
+  };
   return checked([...(await call().data())], Float32Array, await measureJax(jax, call, 2, settle));
 }
 

@@ -5,7 +5,8 @@ import * as nn from "../generated/layers/operations.js";
 import { renamed } from "../grad/memory.js";
 import { wordOf } from "../math/composing.js";
 import { anyExpr as expr, inType } from "../math/expr.js";
-import { areFusable, layer, realOperand, resultOf, run, withRule } from "./layer.js";
+import { areFusable, resultOf, run, withRule } from "./kernels.js";
+import { layer, realOperand } from "./layer.js";
 
 /**
  * @import { Declaration } from "../call.js"

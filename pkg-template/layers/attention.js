@@ -8,7 +8,8 @@ import { compute } from "../math/compute.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
 import { softmax } from "./activations.js";
 import { dropout } from "./dropout.js";
-import { areFusable, layer, realOperand, resultOf, run, withRule } from "./layer.js";
+import { areFusable, resultOf, run, withRule } from "./kernels.js";
+import { layer, realOperand } from "./layer.js";
 
 /**
  * @import { AnyArray } from "../math/composing.js"

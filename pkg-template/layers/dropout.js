@@ -7,7 +7,8 @@ import { flagOf, operand, operandOrData } from "../math/composing.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
 import { copyOf } from "../primitives.js";
 import { watcher } from "../watching.js";
-import { areFusable, layer, resultOf, rowsOf, sizeOf, withRule } from "./layer.js";
+import { areFusable, resultOf, rowsOf, withRule } from "./kernels.js";
+import { layer, sizeOf } from "./layer.js";
 
 /**
  * @import { AnyArray } from "../math/composing.js"

@@ -8,7 +8,8 @@ import { operand } from "../math/composing.js";
 import { compute, regionOf } from "../math/compute.js";
 import { anyExpr as expr, inType } from "../math/expr.js";
 import { isInteger } from "../math/promotion.js";
-import { areFusable, layer, resultOf, rowsOf, withRule } from "./layer.js";
+import { areFusable, resultOf, rowsOf, withRule } from "./kernels.js";
+import { layer } from "./layer.js";
 
 /**
  * @import { AnyArray } from "../math/composing.js"

@@ -8,8 +8,10 @@ import { integerOf, operandOrData, shapedAs, wordOf } from "../math/composing.js
 import { compute } from "../math/compute.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
 import { moved } from "../math/promotion.js";
+import { F32_INTEGERS } from "../math/reductions.js";
 import { logSoftmax } from "./activations.js";
-import { areFusable, layer, parameter, realOperand, resultOf, sizeOf, withRule } from "./layer.js";
+import { areFusable, resultOf, withRule } from "./kernels.js";
+import { layer, parameter, realOperand, sizeOf } from "./layer.js";
 
 /**
  * @import { AnyArray } from "../math/composing.js"
@@ -58,20 +60,38 @@ function checked(labels, ignored, substitute, classes) {
   return inType(Uint32Array, unlessFaulty(indices, isWrong.slice`None`, fault, "OUT_OF_RANGE")).reshape(-1);
 }
 
-/** @type {(given: AnyArray, labels: AnyArray, reduction: string) => AnyArray} The labels are the kernel's. */
-function fused(given, labels, reduction) {
+/**
+ * The labels for the kernel; the same in f32, which keeps an expression in f32, with −1 for those left out; and how many the others are.
+ * @type {(labels: AnyArray, ignored: number, count: number) => [AnyArray, AnyArray, AnyArray | number]}
+ */
+function forKernel(labels, ignored, count) {
+  if (labels.dtype === Uint32Array && ignored < 0) {
+    // None is left out. Looking each up converts it and checks it at once.
+    const all = operandOrData(
+      new Float32Array(count).map((_, at) => at),
+      "classes",
+      labels,
+    );
+    return [labels, compute("gather", [all, labels, 0, false, undefined]), labels.size];
+  }
+  const classes = exprAs(Float32Array)`${labels} == ${ignored} ? -1 : ${labels}`;
+  return [checked(labels, ignored, NONE, count), classes, expr.sum`${classes} >= 0`];
+}
+
+/** @type {(given: AnyArray, labels: AnyArray, ignored: number, reduction: string) => AnyArray} */
+function fused(given, labels, ignored, reduction) {
   const [logits, { device, shape }] = [inType(Float32Array, given), given];
-  const losses = resultOf(nn.softmaxCrossEntropy, [shape[0]], (out) => [logits, labels, out], device);
-  const classes = exprAs(Float32Array)`${labels} == ${NONE} ? -1 : ${labels}`;
-  const total = reduction === "mean" ? expr.sum`${classes} >= 0` : undefined;
-  const result = reduction === "none" ? losses : expr.sum`${losses} / ${total ?? 1}`;
+  const [indices, classes, used] = forKernel(labels, ignored, shape[1]);
+  const losses = resultOf(nn.softmaxCrossEntropy, [shape[0]], (out) => [logits, indices, out], device);
+  const total = reduction === "mean" ? used : 1;
+  const result = (reduction === "none" ? expr : expr.sum)`(${classes} < 0 ? 0 : ${losses}) / ${total}`;
   return withRule("crossEntropy", [logits], result, () => ({
-    kept: { logits, classes, total },
+    kept: { logits, classes, total: typeof total === "number" ? undefined : total },
     backward: (kept, [grad], { add }) =>
       add(logits, () => {
         const chances = resultOf(nn.softmax, shape, (out) => [kept.logits, out], device);
         const [label, share] = [kept.classes, grad].map((x) => x.slice`:, None`);
-        return expr`${label} < 0 || ${share} == 0 ? 0 : (${chances} - (col == ${label})) * (${share} / ${kept.total ?? 1})`;
+        return expr`${label} < 0 || ${share} == 0 ? 0 : (${chances} - (col == ${label})) * (${share} / ${kept.total ?? total})`;
       }),
   }));
 }
@@ -102,10 +122,8 @@ export const crossEntropy = /* @__PURE__ */ layer(
     const weight = parameter(options.weight, "weight", [classes], "the classes");
     const smoothing = sizeOf("labelSmoothing", options.labelSmoothing ?? 0, 1);
     const logits = x.reshape([countOf(leading), classes]);
-    if (areLabels && !weight && smoothing === 0 && areFusable(logits) && classes <= 2 ** 24) {
-      const isReady = labels.dtype === Uint32Array && ignored < 0;
-      const indices = isReady ? labels.reshape(-1) : checked(labels.reshape(-1), ignored, NONE, classes);
-      return shapedAs(fused(logits, indices, reduction), reduction === "none" ? leading : []);
+    if (areLabels && !weight && smoothing === 0 && areFusable(logits) && classes <= F32_INTEGERS) {
+      return shapedAs(fused(logits, labels.reshape(-1), ignored, reduction), reduction === "none" ? leading : []);
     }
     const { losses, total } = areLabels
       ? ofLabels(logits, labels.reshape(labels.size), ignored, { weight, smoothing })

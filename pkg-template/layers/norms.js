@@ -8,7 +8,8 @@ import { flagOf } from "../math/composing.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
 import { isComputedInDouble } from "../math/promotion.js";
 import { reduce } from "../math/reductions.js";
-import { areFusable, layer, parameter, realOperand, resultOf, run, sizeOf, withRule } from "./layer.js";
+import { areFusable, resultOf, run, withRule } from "./kernels.js";
+import { layer, parameter, realOperand, sizeOf } from "./layer.js";
 
 /**
  * @import { AnyArray } from "../math/composing.js"

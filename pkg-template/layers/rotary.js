@@ -7,7 +7,8 @@ import { isFollowed } from "../grad/tape.js";
 import { flagOf, joined, operandOrData } from "../math/composing.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
 import { moved } from "../math/promotion.js";
-import { areFusable, layer, parameter, realOperand, resultOf, rowsOf, run, sizeOf, withRule } from "./layer.js";
+import { areFusable, resultOf, rowsOf, run, withRule } from "./kernels.js";
+import { layer, parameter, realOperand, sizeOf } from "./layer.js";
 
 /**
  * @import { AnyArray } from "../math/composing.js"

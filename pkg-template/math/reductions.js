@@ -15,7 +15,7 @@ import { isInteger, realPart, summed, typeOf } from "./promotion.js";
  */
 
 /** f32 holds every whole number up to this. */
-const F32_INTEGERS = 2 ** 24;
+export const F32_INTEGERS = 2 ** 24;
 
 /** @type {(kind: string, x: unknown, options: Options) => any} */
 export const reduce = (kind, x, { axis, keepDims, ddof, out }) =>

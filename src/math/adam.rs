@@ -18,16 +18,16 @@ pub struct Adam<'a> {
 }
 
 impl Adam<'_> {
-    /// m and v are the running means of the gradient and its square, and `step` counts the steps so far.
-    pub fn step(&self, work: &mut Work, param: &View, grad: &View, [m, v, step]: [&View; 3]) -> Result {
-        // The bias corrections are the same for every element, so one thread works them out first.
+    /// Adds one to `step`, and gives the bias corrections. They are the same for every element, so one thread works them out.
+    pub fn count_step(&self, work: &mut Work, step: &View) -> Result<View> {
         let corrections = View::scratch(work, F32, (2, 1), step.batch.count)?;
         let [first, second] = [0, 1].map(|at| corrections.row_range(at..at + 1).as_words());
-        map(
-            work,
-            F32,
-            COUNT_STEP.writing([scalar(self.beta1), scalar(self.beta2), read(step)], [step, &first, &second]),
-        )?;
+        let inputs = [scalar(self.beta1), scalar(self.beta2), read(step)];
+        map(work, F32, COUNT_STEP.writing(inputs, [step, &first, &second])).map(|()| corrections)
+    }
+
+    /// m and v are the running means of the gradient and its square.
+    pub fn step(&self, work: &mut Work, corrections: &View, [param, grad, m, v]: [&View; 4]) -> Result {
         let inputs = [
             read(grad),
             scalar(self.beta1),

@@ -9,6 +9,12 @@ use crate::shaders::formulas::optimizers::SGD;
 const RATE: Param = scalar_param("learningRate", Range::Finite);
 const ANY_SHAPE: Shape = Shape::Custom(Classes::Either, |values, item| (values[0].arrays()[item].dimensions(), ""));
 
+/// One that goes with each of `adam`'s parameters.
+const fn for_each_param(name: &'static str) -> Param {
+    let shape = Shape::Custom(Classes::Either, |values, item| (values[0].arrays()[item].dimensions(), "param"));
+    array(name, shape).listed()
+}
+
 pub static OPERATIONS: &[Export] = &[
     export!("sgd", "param −= learningRate · grad.", [alike("param").in_place(), GRAD, RATE], |work,
                                                                                                  [
@@ -25,12 +31,13 @@ pub static OPERATIONS: &[Export] = &[
         "adam",
         "One step of Adam with decoupled weight decay (AdamW). m, v and the one element of step are this \
          parameter's own state: start them at zero, and each call updates them. By default beta1 is 0.9, beta2 \
-         0.999, epsilon 1e-8 and weightDecay 0. An element whose v overflows becomes NaN.",
+         0.999, epsilon 1e-8 and weightDecay 0. An element whose v overflows becomes NaN. With lists for param, grad, m \
+         and v, all share one step.",
         [
-            alike("param").written(),
-            GRAD,
-            alike("m").written(),
-            alike("v").written(),
+            for_each_param("param").written(),
+            for_each_param("grad"),
+            for_each_param("m").written(),
+            for_each_param("v").written(),
             integers("step", Shape::Single("a single count")).written(),
             RATE,
             scalar_param("beta1", Range::Fraction).option_or(&0.9),
@@ -42,7 +49,15 @@ pub static OPERATIONS: &[Export] = &[
             let [learning_rate, beta1, beta2, epsilon, weight_decay] =
                 [rate, beta1, beta2, epsilon, decay].map(Value::scalar);
             let adam = Adam { learning_rate, beta1, beta2, epsilon, weight_decay };
-            adam.step(work, param.view(), grad.view(), [m, v, step].map(Value::view))
+            let corrections = adam.count_step(work, step.view())?;
+            (0..param.arrays().len()).try_for_each(|at| {
+                adam.step(work, &corrections, [param, grad, m, v].map(|list| &list.arrays()[at].view))
+            })
+        },
+        |_, [param, grad, m, v, ..]| {
+            let are_alike = [grad, m, v].iter().all(|list| list.arrays().len() == param.arrays().len());
+            ensure!(are_alike, "param, grad, m and v must be lists of one length");
+            Ok(())
         }
     ),
     export!(

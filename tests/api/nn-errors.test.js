@@ -59,6 +59,8 @@ test("a refusal names the operation, the argument, and what was expected and rec
     ["crossEntropyBackward", [v(6), v(6), v(6)], "needs the option predictedGrad, expectedGrad or both"],
     ["softmaxCrossEntropy", [m(6, 2), v(6), out], "labels must be a GpuVector of Uint32Array"],
     ["gather", [m(9, 4), u(2), wide], "out must be a 2 × 4 GpuMatrix, to match table and indices"],
+    ["adam", [[out, v(2)], v(6), v(6), v(6), u(1), 0.1], "param, grad, m and v must be lists of one length"],
+    ["adam", [[out, v(2)], [v(6), v(3)], [v(6), v(2)], [v(6), v(2)], u(1), 0.1], "grad[1] must be"],
     ["adam", [out, v(6), v(6), v(6), u(1), 0.1, { beta2: 1 }], "beta2 must be less than 1"],
     ["argmax", [m(1, 0), u(1)], "x must have elements to choose from"],
     ["topK", [v(5), out, u(6)], "values must be a GpuVector of 5, to match x, or shorter"],

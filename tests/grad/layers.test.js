@@ -144,6 +144,6 @@ test("mistakes name the layer and the cause, and a bad label spoils the loss and
   ];
   for (const [mistake, phrase] of mistakes) throws(mistake, phrase, "INVALID_ARGUMENT");
   for (const logits of [x, astype(x, Float64Array)])
-    for (const labels of [[0, 4], [-1, 0], [0.5, 1], array(u32(0, 4))])
+    for (const labels of [[0, 4], [-1, 0], [0.5, 1], array(u32(0, 4)), array(u32(2 ** 32 - 1, 0))])
       await rejects(grad((x) => crossEntropy(x, labels))(logits).read(), "out of range", "OUT_OF_RANGE");
 });

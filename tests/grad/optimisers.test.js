@@ -4,10 +4,11 @@ import assert from "node:assert";
 import { before, test } from "node:test";
 import { Complex32Array, Complex64, Complex64Array, init, record } from "ferroblas";
 import { adam, grad, sgd } from "ferroblas/grad";
-import { array, expr, iterate, zeros } from "ferroblas/math";
-import { f32, throws } from "../support/expect.js";
+import { array, expr, full, iterate, sum, zeros } from "ferroblas/math";
+import { dispatchesOf } from "../support/devices.js";
+import { f32, SINGLE, throws } from "../support/expect.js";
 import PYTORCH from "../values/layers.json" with { type: "json" };
-import { checkGradient, near, real } from "./differences.js";
+import { checkGradient, near, numbersOf, real } from "./differences.js";
 
 before(() => init());
 
@@ -42,6 +43,22 @@ for (const { call, steps, params: expected } of PYTORCH.optimisers) {
     await check(single, 1e-6);
   });
 }
+
+test("in place in f32, adam takes one pass for each array, and goes on from steps of the other kind", async () => {
+  const [device, optimiser] = [await init(), adam({ lr: array([0.1]), weightDecay: 0.5 })];
+  const slopes = grad((list) => expr`${expr.sum`${list[0]} * ${list[0]} * ${list[1]}`} + ${sum(list[2])}`);
+  const step = ({ params, state }, options) => optimiser.update(params, slopes(params), state, options);
+  const params = [array([f32(1, 2, 3), f32(4, 5, 6)]).T, array(f32(-1, 2)), zeros([2, 1, 3, 2]).flip(2)];
+  const mixed = step({ params, state: optimiser.init(params) });
+  const expected = await numbersOf(step(step(step(mixed))).params);
+  const [around, given] = [full([3, 4], 7, SINGLE), slopes(mixed.params)];
+  mixed.params[0] = expr.into(around.slice`:, 1:3`)`${mixed.params[0]}`;
+  const inPlace = () => optimiser.update(mixed.params, given, mixed.state, { out: mixed }).state.steps.read();
+  // Besides those, one converts lr and one counts the step.
+  assert.strictEqual((await dispatchesOf(device, inPlace)).length, 2 + params.length);
+  await near(step(step(mixed, { out: mixed })).params, expected, 1e-6);
+  await near(around.slice`:, ::3`, Array(6).fill(7), 0);
+});
 
 test("a step can be differentiated, by its learning rate too", () =>
   checkGradient(

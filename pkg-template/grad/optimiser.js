@@ -1,12 +1,13 @@
-// Steps of gradient descent. They are expressions, so they serve every element type, and can be differentiated themselves.
+// What the optimisers share: their checks, clipping, and where their results go. Their steps are expressions, so they serve every
+// element type, and can be differentiated themselves.
 
 import { Region } from "../arrays/region.js";
 import { isSameShape, shown } from "../arrays/shapes.js";
 import { during, invalid, summary } from "../errors.js";
-import { flagOf, joined, withOwnResults } from "../math/composing.js";
+import { joined, withOwnResults } from "../math/composing.js";
 import { optionsOf } from "../math/compute.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
-import { isComputedInDouble, moved, typeOf } from "../math/promotion.js";
+import { isComputedInDouble, moved } from "../math/promotion.js";
 import { reduce } from "../math/reductions.js";
 import { scope } from "../math/scope.js";
 import { arraysIn } from "../math/trees.js";
@@ -26,6 +27,7 @@ import { zerosOf } from "./sums.js";
  * @property {AnyArray | number} factor What clipping multiplies the gradient by.
  * @property {number} decay
  * @property {AnyArray | number} lr
+ * @property {boolean} isInPlace Whether the new parameters and state replace the old.
  * @property {Tag} toParam Computes the new parameters.
  *
  * @typedef {object} Method
@@ -34,10 +36,10 @@ import { zerosOf } from "./sums.js";
  *   It gives the new parameters.
  */
 
-const SHARED = ["lr", "weightDecay", "maxNorm"];
+export const SHARED = ["lr", "weightDecay", "maxNorm"];
 
 /** @type {(name: string, value: unknown, below?: number) => number} */
-function numberOf(name, value, below = Number.POSITIVE_INFINITY) {
+export function numberOf(name, value, below = Number.POSITIVE_INFINITY) {
   if (typeof value === "number" && value >= 0 && value < below) return value;
   const range = Number.isFinite(below)
     ? `from 0 up to, but not including, ${below}`
@@ -77,11 +79,11 @@ function placesOf(params) {
   return arraysIn(params, "");
 }
 
-/** @type {(params: Map<string, AnyArray>) => Function} The type of what all the parameters share. */
-const precisionOf = (params) => ([...params.values()].some(isComputedInDouble) ? Float64Array : Float32Array);
+/** @type {(params: AnyArray[]) => Function} The type of what all the parameters share. */
+export const precisionOf = (params) => (params.some(isComputedInDouble) ? Float64Array : Float32Array);
 
 /** @type {(name: string, options: Record<string, any>, method: Method) => T.Optimiser} */
-function optimiser(name, { lr: given, weightDecay = 0, maxNorm }, { layout, step }) {
+export function optimiser(name, { lr: given, weightDecay = 0, maxNorm }, { layout, step }) {
   const rate = rateOf(given);
   if (typeof weightDecay !== "function") numberOf("weightDecay", weightDecay);
   if (maxNorm !== undefined) numberOf("maxNorm", maxNorm);
@@ -100,10 +102,11 @@ function optimiser(name, { lr: given, weightDecay = 0, maxNorm }, { layout, step
       [...places.values()].map(decayOf),
       maxNorm === undefined ? 1 : clippingFactor(grads, maxNorm),
     ];
-    const lr = typeof rate === "number" ? rate : inType(precisionOf(places), rate);
+    const lr = typeof rate === "number" ? rate : inType(precisionOf([...places.values()]), rate);
     const slots = [...places].map(([place, param], at) => {
       const toParam = out ? expr.into(targets[at]) : exprAs(param.dtype);
-      return { place: `params${place}`, param, grad: grads[at], factor, decay: decays[at], lr, toParam };
+      const isInPlace = out?.state === state && targets[at] === param;
+      return { place: `params${place}`, param, grad: grads[at], factor, decay: decays[at], lr, isInPlace, toParam };
     });
     const next = { ...state };
     /** @type {(key: string) => Tag} */
@@ -135,77 +138,7 @@ function optimiser(name, { lr: given, weightDecay = 0, maxNorm }, { layout, step
 }
 
 /** @type {(params: Map<string, AnyArray>, shapeFor: (param: AnyArray) => number[]) => ReturnType<Method["layout"]>} */
-const oneForEach = (params, shapeFor) =>
+export const oneForEach = (params, shapeFor) =>
   Object.fromEntries(
     [...params].map(([place, param]) => [`params${place}`, { shape: shapeFor(param), dtype: moved(param) }]),
   );
-
-/**
- * Gradient descent, as PyTorch's SGD.
- * @param {T.OptimiserOptions & { momentum?: number, nesterov?: boolean }} [options]
- * @returns {T.Optimiser}
- */
-export const sgd = (options) =>
-  during("sgd", () => {
-    const given = optionsOf(options, ...SHARED, "momentum", "nesterov");
-    const momentum = numberOf("momentum", given.momentum ?? 0);
-    const looksAhead = flagOf("nesterov", given.nesterov) ?? false;
-    return optimiser("sgd", given, {
-      layout: (params) => (momentum > 0 ? oneForEach(params, ({ shape }) => shape) : {}),
-      step: (slots, state, toState) =>
-        slots.map(({ place, param, grad, factor, decay, lr, toParam }) => {
-          const speed =
-            momentum && toState(place)`${momentum} * ${state[place]} + (${grad} * ${factor} + ${decay} * ${param})`;
-          if (momentum && !looksAhead) return toParam`${param} - ${lr} * ${speed}`;
-          return toParam`${param} - ${lr} * (${grad} * ${factor} + ${decay} * ${param} + ${momentum} * ${speed})`;
-        }),
-    });
-  });
-
-/**
- * Adam, whose `weightDecay` is decoupled as in PyTorch's AdamW.
- * @param {T.OptimiserOptions & { betas?: readonly [number, number], eps?: number }} [options]
- * @returns {T.Optimiser}
- */
-export const adam = (options) =>
-  during("adam", () => {
-    const given = optionsOf(options, ...SHARED, "betas", "eps");
-    const [eps, { betas = [0.9, 0.999] }] = [numberOf("eps", given.eps ?? 1e-8), given];
-    if (!Array.isArray(betas) || betas.length !== 2)
-      throw invalid(`betas must be a list of two numbers; received ${summary(betas)}`);
-    const [quick, slow] = betas.map((beta) => 1 - numberOf("each of betas", beta, 1));
-
-    /** @type {(slot: Slot, before: AnyArray, toMoments: Tag, weights: AnyArray) => AnyArray} */
-    function move({ param, grad, factor, decay, lr, toParam }, before, toMoments, weights) {
-      const [first, second, flat] = [weights.at(0), weights.at(1), grad.reshape(grad.size)];
-      // The real and the imaginary part each count as a parameter.
-      const isComplex = typeOf(param).Complex;
-      const square = isComplex ? expr`(re(${flat}) * ${factor}) ** 2 + I * (im(${flat}) * ${factor}) ** 2` : 0;
-      const moments = toMoments`
-        const g = ${flat} * ${factor};
-        row ? ${1 - slow} * ${before} + (${Boolean(isComplex)} ? ${slow} * ${square} : ${slow} * g * g) : ${1 - quick} * ${before} + ${quick} * g`;
-      const [m, v] = [0, 1].map((at) => moments.at(at).reshape(param.shape));
-      // An infinite mean square would make every later step 0, and training would stall unnoticed. So it gives NaN.
-      if (!isComplex)
-        return toParam`
-          const change = ${m} == 0 ? 0 : ${m} / (${first} * (sqrt(${v} / ${second}) + ${eps}));
-          isFinite(${v}) ? ${param} - ${lr} * (${decay} * ${param} + change) : NaN`;
-      return toParam`
-        const x = re(${m}) == 0 ? 0 : re(${m}) / (sqrt(re(${v}) / ${second}) + ${eps});
-        const y = im(${m}) == 0 ? 0 : im(${m}) / (sqrt(im(${v}) / ${second}) + ${eps});
-        isFinite(${v}) ? ${param} - ${lr} * (${decay} * ${param} + (x + I * y) / ${first}) : NaN`;
-    }
-
-    return optimiser("adam", given, {
-      // Each array has its running mean and mean square as two rows, so that one pass updates both. They start at 0, so they
-      // are divided by `weights`, the same means of a gradient that is always 1.
-      layout: (params) => ({
-        weights: { shape: [2], dtype: precisionOf(params) },
-        ...oneForEach(params, ({ size }) => [2, size]),
-      }),
-      step(slots, state, toState) {
-        const weights = toState("weights")`${state.weights} + (col ? ${slow} : ${quick}) * (1 - ${state.weights})`;
-        return slots.map((slot) => move(slot, state[slot.place], toState(slot.place), weights));
-      },
-    });
-  });
