@@ -6,7 +6,7 @@
 import { dtypeOfClass } from "../arrays/dtypes.js";
 import { Region } from "../arrays/region.js";
 import { compute } from "../math/compute.js";
-import { inType } from "../math/expr.js";
+import { exprAs, inType } from "../math/expr.js";
 import { isComputedInDouble, typeOf, widened } from "../math/promotion.js";
 import { formulaOf, graph, graphOf, inOrder, leaf } from "./graph.js";
 import { isSameView } from "./memory.js";
@@ -21,7 +21,8 @@ import { broadcastAxes } from "./sums.js";
  *
  * @typedef {{ grad: Node, reach: Node, isSafe: boolean }} Term One use's share. It is safe if it is 0 wherever the reach is.
  * @typedef {{ same: number, isComplex: boolean, varies: boolean }} Hole With the first hole that holds the same array.
- * @typedef {{ gradients: Map<number, Formula>, isPicked?: Formula }} Derivative
+ * @typedef {{ gradients: Map<number, Formula>, isPicked?: Formula, reach?: Formula }} Derivative
+ *   With the reach of all the operands together, unless one has that of the result.
  */
 
 const SLOPES = { ...CHOICES, ...LINEAR, ...CURVED };
@@ -73,10 +74,8 @@ function derive(steps, holes, isComplex, picks) {
   }
   const [given, isPicked] = [leaf("hole", GRAD, isComplex), graph`${root} == ${leaf("hole", EXTREME)}`];
   const seed = picks ? graph`${isPicked} || isNaN(${given}) ? ${given} : 0` : given;
-  const uses = new Map([
-    [root, [{ grad: fitted(graph`conj(${seed})`, root), reach: graph`${seed} != 0`, isSafe: true }]],
-  ]);
-  const gradients = new Map();
+  const first = { grad: fitted(graph`conj(${seed})`, root), reach: graph`${seed} != 0`, isSafe: true };
+  const [uses, gradients] = [new Map([[root, [first]]]), new Map()];
   for (const node of nodes.reverse()) {
     const terms = uses.get(node);
     if (!terms || !varying.has(node)) continue;
@@ -84,7 +83,10 @@ function derive(steps, holes, isComplex, picks) {
     for (const [at, term] of termsOf(node, terms.length > 1 ? totalOf(terms) : terms[0], varying).entries())
       if (term) uses.set(node.operands[at], [...(uses.get(node.operands[at]) ?? []), term]);
   }
-  return { gradients, isPicked: picks ? formulaOf(isPicked) : undefined };
+  const last = leaves.flatMap((node) => (varying.has(node) && uses.get(node)) || []);
+  const isNarrower = last.length > 0 && last.every(({ reach }) => reach !== first.reach);
+  const reach = isNarrower ? formulaOf(totalOf(last).reach) : undefined;
+  return { gradients, isPicked: picks ? formulaOf(isPicked) : undefined, reach };
 }
 
 /**
@@ -124,6 +126,20 @@ export class Chain {
 
   get isFlat() {
     return this.derivative.gradients.size === 0;
+  }
+
+  /**
+   * If the indices alone say that some elements cannot vary, as in `tril`: an array that is 0 at those.
+   * @type {(shape: number[], device: GPUDevice) => AnyArray | undefined}
+   */
+  pattern(shape, device) {
+    const { reach } = this.derivative;
+    if (!reach || reach.holes.some((at) => Region.of(this.values[at]))) return undefined;
+    return compute(
+      "evaluate",
+      [this.#filled(reach, { [GRAD]: exprAs(this.Class, shape, device)`1` }), undefined],
+      device,
+    );
   }
 
   /** The arrays that it needs, by the places of their holes. */

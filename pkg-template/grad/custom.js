@@ -1,5 +1,6 @@
 // Lets the user say where a gradient stops, or what it is.
 
+import { DTYPES } from "../arrays/dtypes.js";
 import { Region } from "../arrays/region.js";
 import { isSameShape, shown } from "../arrays/shapes.js";
 import { during, invalid, summary } from "../errors.js";
@@ -19,12 +20,13 @@ import { isFollowed, note, refuse } from "./tape.js";
 
 /** @type {(x: AnyArray, place: string) => AnyArray} */
 function stopped(x, place) {
-  regionOf(x, place);
-  return isFollowed(x) ? renamed(x) : x;
+  const { dtype } = regionOf(x, place);
+  // Asking tells the tapes that it has been used. Quantised weights have no views, and never vary.
+  return isFollowed(x) || DTYPES.includes(dtype) ? renamed(x) : x;
 }
 
 /**
- * The same array, or nest of arrays, as a constant: no gradient passes through it. Nothing is copied.
+ * A view of an array, or of each in a nest, that counts as a constant: no gradient passes through it.
  * @template Nest
  * @param {Nest} x
  * @returns {Nest}

@@ -1,10 +1,10 @@
 // Runs a function under a tape, and takes the gradient of its one number.
 
 import { DTYPES } from "../arrays/dtypes.js";
-import { ownRegion } from "../arrays/handles.js";
+import { ownRegion, viewOf } from "../arrays/handles.js";
 import { Region } from "../arrays/region.js";
 import { shown } from "../arrays/shapes.js";
-import { isDense } from "../arrays/views.js";
+import { isDense, swapped } from "../arrays/views.js";
 import { during, failure, invalid, summary } from "../errors.js";
 import { withOwnResults } from "../math/composing.js";
 import { regionOf } from "../math/compute.js";
@@ -57,7 +57,11 @@ export function refilled(nest, items) {
  * The function gets arrays that are no other array, so that one which it has from elsewhere is a constant, even if it is the same.
  * @type {(x: AnyArray) => AnyArray}
  */
-const leafOf = (x) => (isDense(ownRegion(x)) && !isFollowed(x) ? renamed(x) : copyOf(x));
+function leafOf(x) {
+  // A matrix that was made column-major stays so, since `asVector` can tell.
+  if (ownRegion(x).goesByColumns) return viewOf(leafOf(x.T), (own) => ({ ...swapped(own), isMadeByColumns: true }));
+  return isDense(ownRegion(x)) && !isFollowed(x) ? renamed(x) : copyOf(x);
+}
 
 /**
  * @typedef {object} Traced

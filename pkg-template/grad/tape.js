@@ -27,6 +27,8 @@ import { Sums, zerosFor } from "./sums.js";
  * @property {Record<string, AnyArray | undefined>} [kept] The arrays whose elements it needs. It gets them as they were.
  * @property {(kept: Record<string, AnyArray>, grads: any[], inputs: Inputs) => void} backward It gets a gradient for each
  *   result, or `undefined` where nothing depends on that.
+ * @property {() => AnyArray | undefined} [pattern] Gives an array like the result, with 0 where that is known not to vary.
+ * @property {string} [key] The same for calls that have the same results if they have the same operand.
  *
  * @typedef {object} Call
  * @property {string} [name] For the errors of its rule, unless that is the user's code.
@@ -35,7 +37,7 @@ import { Sums, zerosFor } from "./sums.js";
  * @property {boolean} [isFinal] Whether its rule must not be differentiated, unless the user asks for that.
  *
  * @typedef {(x: unknown) => boolean} Varies
- * @typedef {Call & Required<Rule> & { varies: Varies, kept: any }} Step
+ * @typedef {Call & Rule & { varies: Varies, kept: any }} Step
  */
 
 /**
@@ -94,7 +96,7 @@ export class Tape {
    */
   #keepers = new Map();
   /**
-   * Tapes that its rules have opened for their own use; see rules/spectra.js.
+   * Tapes that its rules have opened for their own use; see rules/gaps.js.
    * @type {Tape[]}
    */
   shadows = [];
@@ -106,7 +108,7 @@ export class Tape {
   refusal;
 
   /**
-   * @param {AnyArray[]} leaves Row-major arrays, each with a name of its own.
+   * @param {AnyArray[]} leaves Whole arrays, each with a name of its own.
    * @param {boolean} [isShadow] If so, it closes itself at a step that it cannot follow.
    */
   constructor(leaves, isShadow = false) {
@@ -144,7 +146,7 @@ export class Tape {
       this.#variables.add(variable);
       this.writers.set(storage, variable);
     }
-    this.steps.push({ ...call, backward: rule.backward, kept, varies });
+    this.steps.push({ ...call, ...rule, kept, varies });
   }
 
   /**
@@ -160,6 +162,21 @@ export class Tape {
       for (const array of [old, copy]) array.destroy();
     }
     this.#keepers.delete(storage);
+  }
+
+  /**
+   * A function that gives the `pattern` of x as it is now, if it has one.
+   * @type {(x: AnyArray) => () => AnyArray | undefined}
+   */
+  patternOf(x) {
+    const region = ownRegion(x);
+    const step = this.steps.findLast(({ results }) =>
+      results.some((one) => ownRegion(one).variable === region.variable),
+    );
+    return () => {
+      const whole = step?.pattern?.();
+      return whole && viewOf(whole, () => region);
+    };
   }
 
   /** @param {number} id That of a buffer. */

@@ -3,10 +3,10 @@
 import assert from "node:assert";
 import { before, test } from "node:test";
 import { BFloat16Array, GpuVector, init, QuantizedMatrix, quantize, record } from "ferroblas";
-import { grad, hessian, jacobian } from "ferroblas/grad";
+import { adam, grad, hessian, jacobian } from "ferroblas/grad";
 import * as layers from "ferroblas/layers";
-import { array, astype, concat, expr, full, ones, sum, zeros } from "ferroblas/math";
-import { dispatchesOf } from "../support/devices.js";
+import { array, astype, concat, expr, full, iterate, ones, random, scope, sum, zeros } from "ferroblas/math";
+import { dispatchesOf, ownDevice } from "../support/devices.js";
 import { f32, holds, rejects, SINGLE, throws, u32 } from "../support/expect.js";
 import PYTORCH from "../values/layers.json" with { type: "json" };
 import { checkGradient, near, numbersOf, real } from "./differences.js";
@@ -118,6 +118,32 @@ test("a layer's result in a program cannot be read before that has run", async (
   await rejects(result.read(), "has no values until the program has run", "NOT_COMPUTED");
   await program.run();
   await holds(result, [0.5, 0.5]);
+});
+
+test("a network trains under iterate until it is good enough, within the least limits", async () => {
+  const [device, optimiser] = [await ownDevice(), adam({ lr: 0.05 })];
+  const [x, labels] = [
+    random.normal([2, 3, 4], { device, seed: 1 }),
+    array(
+      [
+        [0, 1, 2],
+        [3, 0, 1],
+      ],
+      { device },
+    ),
+  ];
+  const loss = ({ weight, gain }) => {
+    const hidden = layerNorm(linear(x, weight), gain);
+    return crossEntropy(expr`${hidden} + ${attention(hidden, gelu(hidden), x, { isCausal: true })}`, labels);
+  };
+  const params = { weight: random.normal([4, 4], { device, seed: 2 }), gain: ones(4, { device }) };
+  const step = (both) => optimiser.update(both.params, grad(loss)(both.params), both.state);
+  let expected = { params, state: optimiser.init(params) };
+  const { state, steps } = await iterate(expected, step, { max: 200, until: (both) => expr`${loss(both.params)} < 0.4` });
+  assert.ok(steps > 5 && steps < 200, `${steps} steps`);
+  for (let done = 0; done < steps; done++) expected = scope(() => step(expected));
+  await near(Object.values(state.params), await numbersOf(Object.values(expected.params)), 1e-5);
+  device.destroy();
 });
 
 test("mistakes name the layer and the cause, and a bad label spoils the loss and its gradient", async () => {

@@ -137,8 +137,9 @@ test("the gradient of a symmetric matrix is symmetric, and that of a triangle is
     [-2, 0, -1, -2],
   );
   // A diagonal matrix could be either triangle.
+  const halves = (A) => linalg.cholesky(A.T);
   for (const part of [tril, triu])
-    for (const solve of [linalg.solveTriangular, linalg.choleskySolve])
+    for (const solve of [linalg.solveTriangular, linalg.choleskySolve, halves])
       await checkGradient(
         (A) => solve(part(A), array([1, 2])),
         [

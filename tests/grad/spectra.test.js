@@ -3,7 +3,7 @@
 import { before, test } from "node:test";
 import { init } from "ferroblas";
 import { grad, hessian, jacobian } from "ferroblas/grad";
-import { array, expr, linalg, matmul, norm, sum, zeros } from "ferroblas/math";
+import { array, expr, linalg, matmul, norm, sum, tril, zeros } from "ferroblas/math";
 import { rejects } from "../support/expect.js";
 import { slowTest, WITH_SLOW } from "../support/slow.js";
 import { checkGradient, complex, fixed, near, real } from "./differences.js";
@@ -85,6 +85,16 @@ test("smooth functions at repeated eigenvalues", async () => {
     await checkGradient(root, [fixed(matrix)], { single: true, label: `the root of ${matrix}` });
     await checkGradient((A) => sum(cube(linalg.eigvalsh(hermitian(A)))), [fixed(matrix)], { second: true });
   }
+  const inTwoCalls = (A) => {
+    const [S, T] = [hermitian(A), tril(A)];
+    const [V, W] = [S, T].map((x) => linalg.eigh(x).vectors);
+    return [
+      matmul(scaled(V, cube(linalg.eigvalsh(S))), V.T),
+      matmul(scaled(W, cube(linalg.eigh(T).values)), W.T),
+      matmul(scaled(linalg.svd(A).U, cube(linalg.svdvals(A))), linalg.svd(A).Vh),
+    ];
+  };
+  await checkGradient(inTwoCalls, [fixed(IDENTITY)]);
   // Here the gradients of both the values and the vectors are 0.
   await near(grad((A) => logarithm(A).at(0, 1))(array(IDENTITY)), [0, 0.5, 0, 0.5, 0, 0, 0, 0, 0]);
   await checkGradient((A) => projector(linalg.eigh(hermitian(A)).vectors.slice`:, :2`), [fixed(REPEATING)]);

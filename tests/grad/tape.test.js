@@ -2,7 +2,7 @@
 
 import assert from "node:assert";
 import { before, test } from "node:test";
-import { GpuVector, init, nn, record, saxpy, sscal } from "ferroblas";
+import { GpuMatrix, GpuVector, init, nn, record, saxpy, sscal } from "ferroblas";
 import { customGrad, grad, hessian, jacobian, stopGradient, valueAndGrad } from "ferroblas/grad";
 import {
   argmax,
@@ -58,6 +58,8 @@ test("only the argument varies, even where other arrays are the same memory", as
       expr`${scale} * ${dot(a, b)} + ${dot(...views)} + 0 * ${stopGradient(unused).at(0)}`,
   )({ a: x, b: x, views: [x.slice`1:`, x.slice`::-2`], unused: x }, 10);
   await near([found.a, found.b, ...found.views, found.unused], [10, 20, 30, 10, 20, 30, 3, 1, 2, 3, 0, 0, 0]);
+  const byColumns = GpuMatrix.from(device, f32(1, 2, 3, 4), 2, 2, 2, "column-major");
+  await near(grad((own) => dot(own.asVector(), array(f32(1, 2, 3, 4))))(byColumns), [1, 3, 2, 4]);
   // Each gradient has memory of its own.
   const [first, second] = grad(([a, b]) => sum(expr`${a} + ${b}`))([x, x]);
   first.write(f32(7, 7, 7));

@@ -9,7 +9,11 @@ export const RULES = {
   evaluate([expression, , , isPrecise, result], varies) {
     const chain = new Chain(expression, varies, result, { isPrecise });
     if (chain.isFlat) return undefined;
-    return { kept: chain.kept, backward: (kept, [grad], inputs) => chain.backward(kept, grad, result.shape, inputs) };
+    return {
+      kept: chain.kept,
+      pattern: () => chain.pattern(result.shape, result.device),
+      backward: (kept, [grad], inputs) => chain.backward(kept, grad, result.shape, inputs),
+    };
   },
 
   join([list, given, result]) {

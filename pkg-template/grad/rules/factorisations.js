@@ -84,8 +84,9 @@ function ofTallQr(Q, R, ofQ, ofR) {
 
 /** @type {import("./index.js").Rules} */
 export const RULES = {
-  cholesky: ([A, info, lower, L]) =>
-    ofMatrices({
+  cholesky([A, info, lower, L], _, tape) {
+    const patternOf = tape.patternOf(A);
+    return ofMatrices({
       A,
       info,
       kept: { L, A: lower === undefined ? A : undefined },
@@ -95,9 +96,10 @@ export const RULES = {
         const half = times(upper, expr`row >= col ? ${grad} : 0`);
         const whole = expr`(row >= col ? ${half} : conj(${half.T})) / 2`;
         const ofWhole = substituted(upper, adjoint(substituted(upper, whole, false)), false);
-        add(A, () => ofHermitian(ofWhole, sideOf(kept.A, lower)));
+        add(A, () => ofHermitian(ofWhole, sideOf(kept.A, lower, patternOf)));
       },
-    }),
+    });
+  },
 
   lu: ([A, info, LU, pivots]) =>
     ofMatrices({

@@ -52,14 +52,16 @@ export function summedProduct(a, b, shape) {
 }
 
 /**
- * For each matrix, 1 if it has numbers only below its diagonal or on it, -1 if only above or on, and else 0. A diagonal
- * matrix gives 0.
- * @type {(A: AnyArray, lower?: boolean) => AnyArray | number}
+ * For each matrix, 1 if it has numbers only below its diagonal or on it, -1 if only above or on, and else 0. So a diagonal
+ * matrix gives 0, unless its pattern shows that it is a triangle which happens to have zeros.
+ * @type {(A: AnyArray, lower?: boolean, patternOf?: () => AnyArray | undefined) => AnyArray | number}
  */
-export function sideOf(A, lower) {
+export function sideOf(A, lower, patternOf) {
   if (lower !== undefined) return lower ? 1 : -1;
-  const [below, above] = [A, A.T].map((x) => exprAs(Float32Array)`${expr.max(EACH_MATRIX)`row > col && ${x} != 0`}`);
-  return expr`${below} - ${above}`;
+  const pattern = patternOf?.();
+  const numbers = pattern ? expr`${A} != 0 || ${pattern}` : A;
+  const [below, above] = [numbers, numbers.T].map((x) => expr.max(EACH_MATRIX)`row > col && ${x} != 0`);
+  return exprAs(Float32Array)`${below} - ${above}`;
 }
 
 /**
@@ -92,6 +94,7 @@ export function ofLeadingColumns(Q, grad, count, name) {
  * @property {Record<string, AnyArray | undefined>} kept
  * @property {AnyArray[]} results Views of them as matrices. Their gradients come in those shapes.
  * @property {Rule["backward"]} backward
+ * @property {string} [key]
  */
 
 /**
@@ -99,7 +102,8 @@ export function ofLeadingColumns(Q, grad, count, name) {
  * then 0 if the function has left its results out, and else NaN.
  * @type {(rule: MatrixRule) => Rule}
  */
-export const ofMatrices = ({ A, info, kept, results, backward }) => ({
+export const ofMatrices = ({ A, info, kept, results, backward, key }) => ({
+  key,
   kept: { ...kept, info },
   backward({ info, ...arrays }, given, inputs) {
     if (A.shape.includes(0)) return;

@@ -1,99 +1,17 @@
-// The gradients of `eigh` and the SVD.
-//
-// Vectors turn towards each other as the matrix changes, at a rate of one over the gap between their values. So the gradient
-// has quotients of a *turn*, which is how much the function changes if two vectors turn, and a gap. Where values repeat and
-// the function is smooth, as the root of a matrix is at the identity, that is 0 / 0. Its limit is seldom 0.
-//
-// L'Hôpital's rule gives the limit: let the values move apart, and divide the rate of the turn by that of the gap. The rate of
-// the turn is a mixed second derivative, so it is also the turn of the values' gradient. To have that, a second tape, the
-// *shadow*, follows the values and the vectors through the rest of the function, and through the way back to here.
+// The gradients of `eigh` and the SVD. gaps.js says what a turn and a shadow are.
 
 import { withOwnResults } from "../../math/composing.js";
-import { anyExpr as expr, exprAs } from "../../math/expr.js";
-import { runPrimitive } from "../../primitives.js";
-import { isFollowed, Tape, tapes } from "../tape.js";
-import { EACH_MATRIX, unlessFaulty } from "./checks.js";
-import {
-  adjoint,
-  columnNorms,
-  epsilonOf,
-  ofHermitian,
-  ofLeadingColumns,
-  ofMatrices,
-  sideOf,
-  sidesOf,
-  times,
-} from "./matrices.js";
+import { anyExpr as expr } from "../../math/expr.js";
+import { copyOf, runPrimitive } from "../../primitives.js";
+import { isSameView } from "../memory.js";
+import { listeners } from "../tape.js";
+import { quotientOf, ratesOf, shadowFor, speedsFor } from "./gaps.js";
+import { adjoint, columnNorms, ofHermitian, ofLeadingColumns, ofMatrices, sideOf, sidesOf, times } from "./matrices.js";
 
 /**
  * @import { AnyArray } from "../../math/composing.js"
- *
- * @typedef {object} Spectrum
- * @property {AnyArray} values As a row.
- * @property {AnyArray} speeds How fast each moves, as a row. They are whole numbers, all different.
- * @property {"exact" | "unknown" | "second"} limits Whether they can be found, or else whether that is because a second derivative
- *   is being taken.
- * @property {string} fault
- *
- * @typedef {object} Quotient Each of these broadcasts to the turns.
- * @property {AnyArray} turn
- * @property {AnyArray | number} rate That of the turn.
- * @property {AnyArray} size The turn's rounding errors go with this.
- * @property {(values: AnyArray) => AnyArray} gapOf
+ * @import { Spectrum } from "./gaps.js"
  */
-
-/** Each shadow notes all that follows it, so with more of them the oldest is given up. */
-const MAX_SHADOWS = 8;
-
-/** @type {(tape: Tape, results: AnyArray[]) => Tape} */
-function shadowFor(tape, results) {
-  const open = tapes.filter(({ isShadow }) => isShadow);
-  if (open.length >= MAX_SHADOWS) open[0].close();
-  return tape.shadows[tape.shadows.push(new Tape(results, true)) - 1];
-}
-
-/**
- * How the gradients of the vectors change as the values move, and what a `Spectrum` says of that.
- * @type {(shadow: Tape, vectors: AnyArray[], values: AnyArray, ofValues: AnyArray | undefined, speeds: AnyArray)
- *   => { limits: Spectrum["limits"], rates: (AnyArray | undefined)[] }}
- */
-function ratesOf(shadow, vectors, values, ofValues, speeds) {
-  if (isFollowed(values)) return { limits: "second", rates: [] };
-  if (!ofValues) return { limits: "exact", rates: [] };
-  if (!shadow.isOpen) return { limits: "unknown", rates: [] };
-  return { limits: "exact", rates: shadow.pull([[ofValues, speeds.broadcastTo(ofValues.shape)]], vectors, false) };
-}
-
-/**
- * A vector is paired with itself where nothing parts. Its turn is then a change of phase, which the function must not feel.
- * @type {(spectrum: Spectrum, quotient: Quotient) => AnyArray}
- */
-function quotientOf({ values, speeds, limits, fault }, { turn, rate, size, gapOf }) {
-  const [epsilon, gap, parting] = [epsilonOf(values), gapOf(values), gapOf(speeds)];
-  const scale = expr.max(EACH_MATRIX)`abs(${values})`;
-  const [closeness, share] = [expr`abs(${gap}) / (${scale} || 1)`, expr`abs(${turn}) / (${size} || 1)`];
-  // Between values that are `tied`, rounding decides which vectors they have.
-  const [tied, root, loose] = [epsilon ** 0.75, Math.sqrt(epsilon), Math.cbrt(epsilon)];
-  if (limits === "exact") {
-    const limit = expr`${parting} == 0 ? 0 : ${rate} / ${parting}`;
-    // A smooth function's turn is the limit times the gap, but for rounding.
-    const isArbitrary = expr`${closeness} <= ${tied} && ${share} > ${root} && abs(${turn}) > ${2 * tied} * ${scale} * abs(${limit})`;
-    // The quotient loses digits as the turn shrinks, and the limit as it grows.
-    const quotient = expr`
-      const isSmall = ${share} ** 2 <= ${epsilon / sidesOf(values)[1]} * abs(${parting});
-      ${closeness} <= ${tied} || (${closeness} <= ${root} && isSmall) ? ${limit} : ${turn} / ${gap}`;
-    const reason = "and the function depends on which of their vectors are chosen, or on a vector's phase";
-    return unlessFaulty(quotient, isArbitrary, `${fault}, ${reason}`);
-  }
-  const isSecond = limits === "second";
-  const isFaulty = expr`
-    const least = ${isSecond} && ${size} > 0 && ${share} <= ${loose} ? ${loose} : ${tied};
-    ${parting} == 0 ? ${share} > ${root} : ${closeness} <= least`;
-  const reason = isSecond
-    ? "where second derivatives through their vectors are not computed"
-    : "where the gradient is not computed if the results go on to eigh, svd, customGrad or an f32 layer";
-  return unlessFaulty(expr`${parting} == 0 ? 0 : ${turn} / ${gap}`, isFaulty, `${fault}, ${reason}`);
-}
 
 /** @type {(values: AnyArray) => AnyArray} */
 const differences = (values) => expr`${values} - ${values.T}`;
@@ -103,12 +21,6 @@ function turnOf(vectors, grad) {
   if (!grad) return 0;
   const along = times(adjoint(vectors), grad);
   return expr`(${along} - conj(${along.T})) / 2`;
-}
-
-/** @type {(values: AnyArray) => AnyArray} They stay positive, as singular values must. */
-function speedsFor({ dtype, shape, device }) {
-  const count = shape[shape.length - 1];
-  return exprAs(dtype, [1, count], device)`${count} - col`;
 }
 
 /** @type {(x: AnyArray) => AnyArray} */
@@ -155,11 +67,12 @@ function ofSingularVectors(spectrum, [U, V], grads, rates, ofValues) {
 /** @type {import("./index.js").Rules} */
 export const RULES = {
   eigh([A, info, lower, , vectors, values], _, tape) {
-    const shadow = shadowFor(tape, [vectors, values]);
+    const [shadow, patternOf] = [shadowFor(tape, [vectors, values]), tape.patternOf(A)];
     return ofMatrices({
       A,
       info,
-      kept: { V: vectors, values: asRow(values), A: lower === undefined ? A : undefined },
+      key: `eigh ${lower}`,
+      kept: { V: vectors, values: asRow(values), A },
       results: [vectors, asRow(values)],
       backward({ V, values, A: own }, [ofV, ofValues], { add }) {
         shadow.isListening = false;
@@ -178,17 +91,18 @@ export const RULES = {
           );
           scaled = times(V, expr`row == col ? ${ofValues ?? 0} : ${turns}`);
         } else scaled = expr`${V} * ${ofValues}`;
-        add(A, () => ofHermitian(times(scaled, adjoint(V)), sideOf(own, lower)));
+        add(A, () => ofHermitian(times(scaled, adjoint(V)), sideOf(own, lower, patternOf)));
       },
     });
   },
 
-  svd([A, info, , , left, right, values], _, tape) {
+  svd([A, info, full = false, , left, right, values], _, tape) {
     const shadow = shadowFor(tape, [left, right, values]);
     return ofMatrices({
       A,
       info,
-      kept: { U: left, Vh: right, values: asRow(values) },
+      key: `svd ${full}`,
+      kept: { U: left, Vh: right, values: asRow(values), A },
       results: [left, right, asRow(values)],
       backward({ U, Vh, values }, [ofU, ofVh, ofValues], { add }) {
         shadow.isListening = false;
@@ -208,13 +122,28 @@ export const RULES = {
 };
 
 /**
- * The gradient of the values needs the vectors. They must come from the same call, or a second derivative would not see that
- * they belong together.
+ * Copies of what an earlier call gave for the same matrix, if there was one.
+ * @type {(key: string, A: AnyArray, names: string[]) => AnyArray[] | undefined}
+ */
+function earlierResults(key, A, names) {
+  const steps = listeners().flatMap((tape) =>
+    tape.steps.filter((step) => step.key === key && !step.kept.info && isSameView(step.kept.A, A)),
+  );
+  const kept = steps[0]?.kept;
+  return kept && [...names.map((name) => kept[name]), kept.values.slice`..., 0, :`].map(copyOf);
+}
+
+/**
+ * A shadow sees only the results of its own call. So the values and the vectors of one matrix must all come from the same.
  * @type {import("./index.js").Substitutes}
  */
 export const SUBSTITUTES = {
-  eigh: ([A, info, lower, wantsVectors]) =>
-    wantsVectors ? undefined : withOwnResults(() => runPrimitive("eigh", A.device, [A, info, lower, true]).slice(-1)),
-  svd: ([A, info, , wantsVectors]) =>
-    wantsVectors ? undefined : withOwnResults(() => runPrimitive("svd", A.device, [A, info, false, true]).slice(-1)),
+  eigh([A, info, lower, wantsVectors]) {
+    if (wantsVectors) return info ? undefined : earlierResults(`eigh ${lower}`, A, ["V"]);
+    return withOwnResults(() => runPrimitive("eigh", A.device, [A, info, lower, true]).slice(-1));
+  },
+  svd([A, info, full = false, wantsVectors]) {
+    if (wantsVectors) return info ? undefined : earlierResults(`svd ${full}`, A, ["U", "Vh"]);
+    return withOwnResults(() => runPrimitive("svd", A.device, [A, info, false, true]).slice(-1));
+  },
 };
