@@ -1,6 +1,8 @@
 // Short programs in f64 as a newcomer writes them, for timing a first visit.
 
-import { array, cov, linalg, matmul } from "ferroblas/math";
+import { hessian, minimize, valueAndGrad } from "ferroblas/grad";
+import { array, cov, expr, linalg, matmul } from "ferroblas/math";
+import { misfit } from "../examples/gaussian-process/process.js";
 import { pca } from "../examples/pca/pca.js";
 import { check, sum } from "./cases/case.js";
 import { TABLE } from "./inputs.js";
@@ -41,6 +43,22 @@ export const ANALYSES = {
   async pcaBySvd(rows, cols) {
     const pairs = await pca(table(rows, cols), 2).coordinates.toArray();
     return () => checkCoordinates(/** @type {number[][]} */ (pairs), 0);
+  },
+  async gaussianProcess(n, withGradient) {
+    // The points are so far apart that the matrix is diagonal, and with no noise the identity.
+    const [times, values] = [100, 0].map((step) => array(Float64Array.from({ length: n }, (_, at) => 2 + step * at)));
+    const params = { width: array([1]), noise: array([0]) };
+    const fn = (/** @type {typeof params} */ own) => misfit({ times, values, ...own });
+    const found = await (withGradient ? valueAndGrad(fn)(params).grad.noise : fn(params)).item();
+    const expected = n * (withGradient ? -1.5 : 2 + Math.log(2 * Math.PI) / 2);
+    return () => check(Math.abs(found / expected - 1) < 1e-12, `${found} is not ${expected}`);
+  },
+  async errorBars() {
+    const [t, counts] = [array([0, 1, 2, 3]), array([80, 40, 20, 10])];
+    const fn = (/** @type {typeof t} */ p) => expr.sum`(${p.at(0)} * exp(-${p.at(1)} * ${t}) - ${counts}) ** 2 / 2`;
+    const { params } = await minimize(fn, array([50, 0.5]));
+    const [[, rate], [variance]] = await Promise.all([params.read(), linalg.inv(hessian(fn)(params)).read()]);
+    return () => check(Math.abs(rate - Math.LN2) < 1e-6 && variance > 0, `the rate is ${rate}`);
   },
   async svd(n) {
     const factors = await Promise.all(Object.values(linalg.svd(table(n, n))).map((factor) => factor.read()));

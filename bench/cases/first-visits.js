@@ -61,6 +61,9 @@ export const FIRST_VISITS = [
   ...analysis("PCA of 150 × 4 by svd", 700, "pcaBySvd", 150, 4),
   ...analysis("PCA of 5,001 × 31 by svd", undefined, "pcaBySvd", 5001, 31),
   ...analysis("svd of 700", 1500, "svd", 700),
+  ...analysis("a Gaussian process of 300 points", undefined, "gaussianProcess", 300, 0),
+  ...analysis("the same with its gradient", undefined, "gaussianProcess", 300, 1),
+  ...analysis("a curve fit with error bars", undefined, "errorBars"),
   wait("a prompt of 512 tokens, SmolLM2-135M", prompt, "result", 1500),
   wait("the same, with setting the model up", prompt, "withSetup"),
   wait(
@@ -127,10 +130,19 @@ export const PACKAGE = [
     targets: [{ most: 290 }],
     observe: () => downloadOf('export * from "ferroblas"; export * as all from "ferroblas/math";'),
   },
-  ...["check", "weights", "io"].map((name) => ({
+  ...["check", "weights", "io", "grad", "layers"].map((name) => ({
     name: `What ferroblas/${name} adds to that`,
     unit: "KB",
     targets: [],
-    observe: () => downloadOf(`export * from "ferroblas/${name}";`, ["./library.js", "./index.js", "./math/*"]),
+    observe: () =>
+      downloadOf(`export * from "ferroblas/${name}";`, [
+        "./library.js",
+        "../library.js",
+        "../../library.js",
+        "./index.js",
+        "./math/*",
+        "../math/*",
+        "../../math/*",
+      ]),
   })),
 ];

@@ -139,7 +139,10 @@ test("a network trains under iterate until it is good enough, within the least l
   const params = { weight: random.normal([4, 4], { device, seed: 2 }), gain: ones(4, { device }) };
   const step = (both) => optimiser.update(both.params, grad(loss)(both.params), both.state);
   let expected = { params, state: optimiser.init(params) };
-  const { state, steps } = await iterate(expected, step, { max: 200, until: (both) => expr`${loss(both.params)} < 0.4` });
+  const { state, steps } = await iterate(expected, step, {
+    max: 200,
+    until: (both) => expr`${loss(both.params)} < 0.4`,
+  });
   assert.ok(steps > 5 && steps < 200, `${steps} steps`);
   for (let done = 0; done < steps; done++) expected = scope(() => step(expected));
   await near(Object.values(state.params), await numbersOf(Object.values(expected.params)), 1e-5);

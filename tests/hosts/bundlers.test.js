@@ -105,6 +105,7 @@ const PARTS = {
   nn: /name:["'`]layerNorm/,
   sgemm: /["'`]sgemm["'`],/,
   tune: /["'`]tune["'`],/,
+  grad: /being differentiated/,
 };
 
 for (const [name, bundle] of Object.entries(BUNDLERS)) {
@@ -120,7 +121,7 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
     // Its option skipNaN is composed of expressions.
     assert.deepStrictEqual(await partsKept("init", "sum"), ["expr"]);
     const all = await partsKept("nn, sgemm, tune", "array, concat, expr, linalg, linspace");
-    assert.deepStrictEqual(all, Object.keys(PARTS));
+    assert.deepStrictEqual(all, Object.keys(PARTS).slice(0, -1));
   });
 }
 

@@ -16,6 +16,8 @@ const reference = [
   ...links("/docs", { reference: "BLAS, LAPACK and nn at a glance", "array-api": "The array API standard" }),
   ...links("/api", {
     "ferroblas/math/": "ferroblas/math",
+    "ferroblas/grad/": "ferroblas/grad",
+    "ferroblas/layers/": "ferroblas/layers",
     "ferroblas/io/": "ferroblas/io",
     "ferroblas/nn/": "ferroblas/nn",
     "ferroblas/weights/": "ferroblas/weights",
@@ -38,6 +40,7 @@ const manual = [
     items: links("/docs", {
       math: "Numerical code",
       linalg: "Linear algebra",
+      grad: "Gradients",
       arrays: "Arrays",
       io: "Files",
       nn: "Neural networks",

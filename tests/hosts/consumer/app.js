@@ -4,8 +4,10 @@ import { cleanup, init, sgemv } from "ferroblas";
 import { selfTest } from "ferroblas/check";
 import { GpuVector } from "ferroblas/classes/GpuVector";
 import { ddot } from "ferroblas/ddot";
+import { grad } from "ferroblas/grad";
 import { load, save } from "ferroblas/io";
-import { expr, linalg } from "ferroblas/math";
+import { softmax } from "ferroblas/layers";
+import { expr, linalg, zeros } from "ferroblas/math";
 import * as nn from "ferroblas/nn";
 import { openWeights } from "ferroblas/weights";
 import { compute } from "./compute.js";
@@ -17,6 +19,8 @@ if (!(loaded instanceof GpuVector) || (await loaded.item()) !== 7) throw new Err
 const half = linalg.solve(expr`${loaded} * 2`.asMatrix(1, 1), loaded);
 const unzipped = await load(await save({ half }, "npz", { compress: true }));
 if ((await unzipped.half.item()) !== 0.5) throw new Error("math or io gave a wrong answer");
+const slopes = await grad((x) => softmax(x).at(0))(zeros(2)).toArray();
+if (String(slopes) !== "0.25,-0.25") throw new Error("grad or layers gave a wrong answer");
 // The whole self-test takes minutes on a software adapter, so it is stopped after its first check.
 const stopping = new AbortController();
 const stopped = selfTest(await init(), { signal: stopping.signal, onProgress: () => stopping.abort("begun") });

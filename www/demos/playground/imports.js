@@ -5,7 +5,9 @@ import { parse } from "acorn";
 import { simple } from "acorn-walk";
 import * as ferroblas from "ferroblas";
 import * as check from "ferroblas/check";
+import * as grad from "ferroblas/grad";
 import * as io from "ferroblas/io";
+import * as layers from "ferroblas/layers";
 import * as weights from "ferroblas/weights";
 
 /** @type {(isWanted: (name: string) => boolean) => object} */
@@ -14,7 +16,9 @@ const part = (isWanted) => Object.fromEntries(Object.entries(ferroblas).filter((
 /** @type {(subpath?: string) => object} */
 function exportsOf(subpath) {
   if (!subpath) return ferroblas;
-  const whole = new Map(Object.entries({ check, io, weights, math: ferroblas.math, nn: ferroblas.nn })).get(subpath);
+  const whole = new Map(
+    Object.entries({ check, grad, io, layers, weights, math: ferroblas.math, nn: ferroblas.nn }),
+  ).get(subpath);
   if (subpath === "random") return part((name) => name.startsWith("random"));
   const [, className] = subpath.split("classes/");
   return whole ?? part((name) => (className ? [className, `${className}Array`] : [subpath]).includes(name));

@@ -1,0 +1,2 @@
+/** @module ferroblas/grad */
+export * from "../../../dist/grad/index.js";

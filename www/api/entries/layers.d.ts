@@ -1,0 +1,2 @@
+/** @module ferroblas/layers */
+export * from "../../../dist/layers/index.js";
