@@ -1,6 +1,7 @@
 // An expression as a graph, in which its derivative can be built, and the way from and to the steps that the core takes.
 
 import { Steps } from "../arguments.js";
+import { failure } from "../errors.js";
 import { STEPS } from "../generated/tables.js";
 import { expressionOf } from "../math/expr.js";
 
@@ -13,6 +14,9 @@ import { expressionOf } from "../math/expr.js";
  *
  * @typedef {{ steps: Steps, holes: number[] }} Formula With the details of the holes that it uses.
  */
+
+/** The steps of more values would be more arguments than a function may have in Safari. */
+const MAX_VALUES = 8000;
 
 /** The operations that take complex numbers and give real ones. */
 const GIVE_REAL = ["==", "!=", "abs", "re", "im", "isNaN", "isFinite"];
@@ -83,5 +87,7 @@ export function formulaOf(root) {
     }
     placeOfNode.set(node, placeOfKey.get(key));
   }
+  if (placeOfKey.size > MAX_VALUES)
+    throw failure("TOO_LARGE", `the derivative of an expression has more than ${MAX_VALUES} terms: split that in two`);
   return { steps: new Steps(numbers), holes };
 }

@@ -1,17 +1,23 @@
-// A function of a nest of arrays, as `minimize` sees it: of one long vector of f64.
+// A function of a nest of GPU arrays, as `minimize` sees it: of one long list of numbers on the host.
+//
+// Most fits have few parameters. For those, the search's own sums on the GPU would cost a second round trip for each step, and
+// seconds of compiling on a first visit.
 
-import { ownRegion } from "../arrays/handles.js";
-import { joined } from "../math/composing.js";
-import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
+import { widened } from "../arrays/dtypes.js";
+import { failure } from "../errors.js";
 import { isComputedInDouble, typeOf } from "../math/promotion.js";
-import { keep, scope } from "../math/scope.js";
+import { scope } from "../math/scope.js";
 import { arraysIn } from "../math/trees.js";
 import { differentiated, floatsIn, refilled } from "./gradient.js";
+import { zerosOf } from "./sums.js";
 
 /**
  * @import { AnyArray } from "../math/composing.js"
- * @typedef {{ x: AnyArray, grad: AnyArray, value: number }} Point
+ * @typedef {{ x: Float64Array, grad: Float64Array, value: number }} Point
  */
+
+/** The search keeps about 30 copies of them. */
+const MAX_PARAMETERS = 2 ** 22;
 
 /** With these, a function says that it has no value or no gradient at some point. Any other error ends the search. */
 const OUT_OF_BOUNDS = [
@@ -24,24 +30,25 @@ const OUT_OF_BOUNDS = [
   "NOT_DIFFERENTIABLE",
 ];
 
-/** @type {(nest: unknown) => AnyArray} A complex array gives its real parts, and then its imaginary ones. */
-function flattened(nest) {
-  const parts = [...arraysIn(nest, "").values()].flatMap((x) =>
-    typeOf(x).Complex ? [expr`re(${x})`, expr`im(${x})`] : [x],
-  );
-  return joined(
-    parts.map((part) => inType(Float64Array, part).reshape(part.size)),
-    0,
-  );
+/** A complex element counts as two. */
+const countOf = (/** @type {AnyArray} */ x) => x.size * (typeOf(x).Complex ? 2 : 1);
+
+/** @type {(lists: any[]) => Float64Array} */
+function endToEnd(lists) {
+  const all = new Float64Array(lists.reduce((count, { length }) => count + length, 0));
+  let start = 0;
+  for (const list of lists) {
+    all.set(widened(list), start);
+    start += list.length;
+  }
+  return all;
 }
 
-export class Objective {
-  /**
-   * The arrays that it has made and not yet freed. A search awaits, so no scope can see to them.
-   * @type {Set<AnyArray>}
-   */
-  #arrays = new Set();
+/** @type {(arrays: AnyArray[]) => Promise<Float64Array>} They may be freed at once. */
+const numbersOf = (arrays) =>
+  Promise.all(arrays.map((x) => x.reshape(x.size).read(new (typeOf(x).Flat)(countOf(x))))).then(endToEnd);
 
+export class Objective {
   /**
    * @param {unknown} fn
    * @param {unknown} start
@@ -50,75 +57,52 @@ export class Objective {
   constructor(fn, start, signal) {
     this.valueAndGrad = differentiated("minimize", fn, (both) => both);
     this.leaves = floatsIn(start, "start");
+    const count = this.leaves.reduce((sum, leaf) => sum + countOf(leaf), 0);
+    if (count > MAX_PARAMETERS)
+      throw failure("TOO_LARGE", `it takes up to ${MAX_PARAMETERS} parameters; received ${count}. Use adam`);
     // The caller may change or free `start` at once, but its arrays still tell their shapes and types.
     this.form = refilled(start, this.leaves);
     this.isDouble = this.leaves.every(isComputedInDouble);
     this.signal = signal;
-    this.start = this.make(() => flattened(start));
+    this.start = scope(() => [numbersOf(this.leaves)])[0];
   }
 
-  /** @type {<Nest>(calls: () => Nest) => Nest} Like `scope`, but what it returns lasts until `freeAllBut`. */
-  make(calls) {
-    const made = keep(Object(scope(/** @type {any} */ (calls))));
-    for (const array of arraysIn(made, "").values()) this.#arrays.add(array);
-    return made;
-  }
-
-  /** @param {AnyArray[]} needed */
-  freeAllBut(needed) {
-    for (const array of this.#arrays) {
-      if (needed.some((one) => ownRegion(one).root === ownRegion(array).root)) continue;
-      ownRegion(array).root.destroy();
-      this.#arrays.delete(array);
-    }
-  }
-
-  /** @type {(calls: () => AnyArray[]) => Promise<number[]>} Reads some single numbers together. */
-  read(calls) {
-    const all = scope(() => flattened(calls()));
-    const numbers = all.toArray();
-    all.destroy();
-    return numbers;
-  }
-
-  /** @type {(x: AnyArray) => any} New arrays. */
-  paramsAt(x) {
+  /** @type {(x: Float64Array) => any[]} The numbers of each array, rounded to its type. */
+  #split(x) {
     let end = 0;
-    const next = (/** @type {AnyArray} */ { size, shape }) => {
-      end += size;
-      return x.slice`${end - size}:${end}`.reshape(shape);
-    };
-    const arrays = this.leaves.map((leaf) =>
-      typeOf(leaf).Complex ? exprAs(leaf.dtype)`${next(leaf)} + I * ${next(leaf)}` : exprAs(leaf.dtype)`${next(leaf)}`,
-    );
+    return this.leaves.map((leaf) => {
+      const [Flat, count] = [/** @type {any} */ (typeOf(leaf).Flat), countOf(leaf)];
+      end += count;
+      return Flat.fromFloats?.(x.subarray(end - count, end)) ?? new Flat(x.subarray(end - count, end));
+    });
+  }
+
+  /** @type {(x: Float64Array, parts?: any[]) => any} New arrays. */
+  paramsAt(x, parts = this.#split(x)) {
+    const arrays = this.leaves.map(({ shape, dtype, device }) => zerosOf(shape, dtype, device));
+    for (const [at, array] of arrays.entries()) array.write(parts[at]);
     return refilled(this.form, arrays);
   }
 
   /**
-   * The point nearest to a place that the parameters' types can hold, and the numbers that `measure` makes of it. It has no point
-   * where the function fails or is not finite, and then gives the reason.
-   * @param {() => AnyArray} place
-   * @param {(x: AnyArray, grad: AnyArray) => AnyArray[]} [measure]
-   * @returns {Promise<{ point?: Point, numbers: number[], fault?: unknown }>}
+   * The point nearest to x that the parameters' types can hold. There is none where the function is not finite, or fails.
+   * @type {(x: Float64Array) => Promise<{ point?: Point, fault?: unknown }>}
    */
-  async visit(place, measure = () => []) {
+  async visit(x) {
     this.signal?.throwIfAborted();
-    const { x, grad, value } = this.make(() => {
-      const params = this.paramsAt(place());
-      const both = this.valueAndGrad(params);
-      return { x: flattened(params), grad: flattened(both.grad), value: both.value };
+    const parts = this.#split(x);
+    const [reading] = scope(() => {
+      const { value, grad } = this.valueAndGrad(this.paramsAt(x, parts));
+      this.isDouble &&= isComputedInDouble(value);
+      return [numbersOf([value, ...arraysIn(grad, "").values()])];
     });
-    this.isDouble &&= isComputedInDouble(value);
     try {
-      const [number, isBad, ...numbers] = await this.read(() => [
-        value,
-        expr.sum`!isFinite(${x}) || !isFinite(${grad})`,
-        ...measure(x, grad),
-      ]);
-      return { point: Number.isFinite(number) && !isBad ? { x, grad, value: number } : undefined, numbers };
+      const [numbers, rounded] = [await reading, endToEnd(parts)];
+      const isUsable = numbers.every(Number.isFinite) && rounded.every(Number.isFinite);
+      return isUsable ? { point: { x: rounded, grad: numbers.subarray(1), value: numbers[0] } } : {};
     } catch (fault) {
       if (!OUT_OF_BOUNDS.includes(Object(fault).code)) throw fault;
-      return { numbers: [], fault };
+      return { fault };
     }
   }
 }

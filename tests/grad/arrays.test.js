@@ -85,6 +85,7 @@ const CASES = {
   ],
   "running totals": [
     [(x) => [math.cumsum(x), math.cumsum(x, { axis: 0 }), math.diff(x, { n: 2 })], real([3, 5])],
+    [(z) => [math.cumprod(z), math.cumsum(z)], complex(5)],
     [(x) => [math.cumprod(x, { axis: 1 }), math.prod(x, { axis: 0 })], real([2, 7], [-2, 2])],
   ],
   indices: [
@@ -174,6 +175,11 @@ test("ties share the gradient, and a repeated index gets the sum", async () => {
   await near(grad(math.max)(array([1, NaN])), [NaN, NaN]);
   await near(grad((x) => math.max(x, { skipNaN: true }))(array([1, NaN])), [1, 0]);
   await near(grad((x) => matmul(math.take(x, [1, 1, -3, 0]), array([1, 10, 100, 1e-30])))(x), [1e-30, 111, 0, 0], 0);
+});
+
+test("statistics that skip NaN", () => {
+  const statistics = [math.mean, math.std, math.median, math.min, math.norm, math.cumsum];
+  return checkGradient((x) => statistics.map((fn) => fn(expr`col == 1 ? NaN : ${x}`, { skipNaN: true })), [real(6)]);
 });
 
 test("rows with NaN that a mask leaves out do not reach the gradient of a product", async () => {

@@ -2,11 +2,26 @@
 
 import { before, test } from "node:test";
 import { init } from "ferroblas";
-import { grad, hessian, valueAndGrad } from "ferroblas/grad";
-import { array, expr, eye, linalg, matmul, sum, tril, triu, zeros } from "ferroblas/math";
+import { grad, hessian, jacobian, valueAndGrad } from "ferroblas/grad";
+import {
+  array,
+  concat,
+  expr,
+  eye,
+  linalg,
+  matmul,
+  max,
+  norm,
+  outer,
+  prod,
+  sum,
+  tril,
+  triu,
+  zeros,
+} from "ferroblas/math";
 import { rejects } from "../support/expect.js";
 import { slowTest, WITH_SLOW } from "../support/slow.js";
-import { checkGradient, complex, fixed, near, real } from "./differences.js";
+import { checkGradient, complex, fixed, near, numbersOf, real } from "./differences.js";
 
 before(() => init());
 
@@ -213,6 +228,17 @@ test("det has a gradient where the matrix is singular, and slogdet says that it 
     "they are arbitrary",
     "NOT_DIFFERENTIABLE",
   );
+});
+
+test("a jacobian by columns is the same as by rows, also where the gradient on the way back is 0", async () => {
+  const [factors, p] = [array([-4, -3, -2, -1, 1, 2, 3, 4, 0]), array([3.25, 0.125, -0.5, 3.75])];
+  const numbers = (p) => {
+    const [A, b] = [p.reshape([2, 2]), p.slice`:2`];
+    const all = [linalg.det(A), linalg.slogdet(A).logAbs, linalg.lstsq(A, b), linalg.qr(A).R, norm(A), max(A), prod(A)];
+    return concat(all.map((x) => sum(x)));
+  };
+  const byRows = expr`${factors.slice`:, None, None`} * ${jacobian(numbers)(p)}`;
+  await near(jacobian((p) => outer(factors, numbers(p)))(p), await numbersOf(byRows));
 });
 
 test("the gradient of lstsq does not depend on the columns' units", async () => {

@@ -2,11 +2,11 @@
 
 import assert from "node:assert";
 import { before, test } from "node:test";
-import { Complex64, init } from "ferroblas";
+import { BFloat16Array, Complex64, init } from "ferroblas";
 import { customGrad, minimize } from "ferroblas/grad";
-import { arange, array, expr, linalg, scope, sum, zeros } from "ferroblas/math";
+import { arange, array, expr, full, linalg, scope, sum, zeros } from "ferroblas/math";
 import { spy } from "../support/devices.js";
-import { f32, rejects } from "../support/expect.js";
+import { f32, rejects, SINGLE } from "../support/expect.js";
 import { near } from "./differences.js";
 
 before(() => init());
@@ -56,6 +56,18 @@ test("a nest of several types, a minimum at 0, and parameters of very different 
     expr`1 + ${expr.sum`${array(weights)} * (${x} - ${array(centre)}) ** 2`}`;
   await finds(weighted([1e12, 1e-3], [0, 1]), array([1, 5]), [0, 1]);
   assert.strictEqual((await finds(weighted([1, 1], [2, 3]), array([2, 3]), [2, 3])).steps, 0);
+});
+
+test("thousands of parameters in f32, from a view; and a few in bf16", async () => {
+  const fn = (x) => expr.sum`(1 + col % 50) * (${x} - row) ** 2 + ${x} ** 2 * ${x} ** 2 * (row == 0)`;
+  await finds(
+    fn,
+    full([3001, 2], 0.5, SINGLE).T,
+    [0, 1].map((row) => Array(3001).fill(row)),
+    1e-3,
+  );
+  const { params } = await minimize((x) => expr.sum`(${x} - 1.5) ** 2`, zeros(3, { dtype: BFloat16Array }));
+  await near(params, [1.5, 1.5, 1.5], 0);
 });
 
 test("it backs away from NaN and from a factorisation that fails, and leaves a maximum", async () => {
@@ -121,6 +133,7 @@ test("progress, stopping, memory and mistakes", async () => {
     "minimize: the function must return one real number",
   );
   await rejects(minimize(sum, [1, 2]), "minimize: start[0] must be a GPU array");
+  await rejects(minimize(sum, zeros(2 ** 22 + 1)), "it takes up to 4194304 parameters", "TOO_LARGE");
   await rejects(minimize(sum, start, { tolerance: 0 }), "tolerance must be a number above 0");
   await rejects(minimize(sum, start, { maxIter: 3 }), "there is no option 'maxIter'");
 });

@@ -177,6 +177,8 @@ test("mistakes in the function, its argument and its result", () => {
   ];
   for (const [mistake, phrase] of mistakes) throws(mistake, phrase, "INVALID_ARGUMENT");
   throws(() => grad(sum)(gone), "grad: params has been destroyed", "DESTROYED");
+  const long = (x) => expr(["const a = ", `; ${"lgamma(".repeat(200)}a${")".repeat(200)}`], x);
+  throws(() => grad(long)(zeros(1)), "the derivative of an expression has more than 8000 terms", "TOO_LARGE");
   throws(() => hessian(sum)(zeros(5000)), "5000 results and 5000 parameters are too many", "TOO_LARGE");
 });
 

@@ -1,5 +1,6 @@
 // Calls of ferroblas/math that between them reach each of its kernels in each element type.
 
+import { grad } from "ferroblas/grad";
 import * as math from "ferroblas/math";
 import { SIGNATURES } from "../support/signatures.js";
 import { classOf } from "./arguments.js";
@@ -66,6 +67,13 @@ function callBeyondMatrices(device, dtype) {
   calls.forEach(unlessRefused);
 }
 
+/** A derivative is an expression too, but a longer one than people write. The SVD's rule also has the kernel that spoils. */
+function callGradients(x) {
+  const fn = (x) =>
+    expr.sum`abs(${math.linalg.svd(x).U} ** 2 / (re(${x.slice`..., :3`}) > 0 ? sqrt(${x.slice`..., :3`}) : 2))`;
+  scope(() => void grad(fn)(x));
+}
+
 /** Those that wait for the GPU, and so cannot be called within `prepare`. */
 export async function callWaitingMath(device) {
   for (const name of TYPES) {
@@ -94,6 +102,7 @@ export function callMath(device, isThorough) {
     for (const other of TYPES) unlessRefused(() => astype(A, classOf(other)));
     if (name.startsWith("Float"))
       for (const draw of Object.values(random)) draw(9, { dtype, device, seed: indices.subarray(8) });
+    if (/^(Float|Complex32)/.test(name)) callGradients(tall);
     if (/^(Float|Complex)/.test(name))
       for (const parts of OPERATIONS) unlessRefused(() => expr(parts, ...parts.slice(1).map(() => tall)));
   }

@@ -30,14 +30,19 @@ const overAdjoint = (x, U, info) => adjoint(substituted(U, adjoint(x), false, fa
 
 /**
  * What `divide` makes of a matrix that may be singular, with the `info` that it is given. That is a fault only where some
- * gradient is not 0.
+ * gradient is not 0, or may have a derivative that is not.
  * @type {(A: AnyArray, grad: AnyArray, divide: (info: AnyArray) => AnyArray, message: string) => AnyArray}
  */
 function unlessSingular(A, grad, divide, message) {
   const info = statusFor(A);
   const result = divide(info);
   const failed = exprAs(Float32Array)`${info}`;
-  return unlessFaulty(expr`${failed} ? 0 : ${result}`, expr`${failed} && ${grad} != 0`, message, "SINGULAR");
+  return unlessFaulty(
+    expr`${failed} ? 0 : ${result}`,
+    expr`${failed} && (${grad} != 0 || ${isFollowed(grad)})`,
+    message,
+    "SINGULAR",
+  );
 }
 
 /**
@@ -55,6 +60,26 @@ function adjugate(A) {
   const inverse = compute("luSolve", [mended, pivots, identity(LU, sidesOf(A)[0]), statusFor(A), undefined]);
   const isZero = expr`${determinant} == 0 || (${size} == 0 && ${sidesOf(A)[0] > 1})`;
   return expr`${isZero} ? 0 : (${exchanges} ? -${determinant} : ${determinant}) * ${inverse}`;
+}
+
+/** @type {(A: AnyArray, grad: AnyArray, message: string) => AnyArray} */
+const inverseFor = (A, grad, message) =>
+  unlessSingular(A, grad, (info) => compute("inv", [A, info, undefined]), message);
+
+/** @type {(A: AnyArray, determinant: AnyArray, grads: AnyArray[]) => AnyArray} */
+function ofDeterminant(A, determinant, [grad]) {
+  // Near a singular matrix the terms of the adjugate's own derivative would cancel, with no warning.
+  const slope = isFollowed(A)
+    ? expr`${determinant} * ${inverseFor(A, grad, "det: # is singular, where its second derivative is not computed")}`
+    : adjugate(A);
+  return expr`const product = ${grad} * conj(${slope.T}); ${grad} == 0 && isNaN(product) ? 0 : product`;
+}
+
+/** @type {typeof ofDeterminant} That of `slogdet`. A complex sign turns with the imaginary part of the logarithm. */
+function ofLogarithm(A, sign, [ofSize = zerosFor(sign), ofSign]) {
+  const grad = ofSign && typeOf(sign).Complex ? expr`${ofSize} + I * im(${ofSign} * conj(${sign}))` : ofSize;
+  const inverse = inverseFor(A, grad, "slogdet: # is singular, and so has no gradient");
+  return expr`const product = ${grad} * conj(${inverse.T}); ${grad} == 0 && isNaN(product) ? 0 : product`;
 }
 
 /** @type {(LU: AnyArray, grad: AnyArray) => AnyArray} The gradient of the matrix with its rows exchanged. */
@@ -116,23 +141,8 @@ export const RULES = {
       A,
       kept: { A, value: asMatrix(result) },
       results: (isSplit ? [logAbs, result] : [result]).map(asMatrix),
-      backward({ A: own, value }, [first, ofSign], { add }) {
-        // The terms of the adjugate's derivative would cancel near a singular matrix, with no warning.
-        if (!isSplit && !isFollowed(own))
-          return add(A, () => expr`${first} == 0 ? 0 : ${first} * conj(${adjugate(own).T})`);
-        const turn = ofSign && typeOf(value).Complex ? expr`I * im(${ofSign} * conj(${value}))` : 0;
-        const factor = isSplit ? expr`${first ?? zerosFor(value)} + ${turn}` : expr`${first} * conj(${value})`;
-        const message = isSplit
-          ? "slogdet: # is singular, and so has no gradient"
-          : "det: # is singular, where its second derivative is not computed";
-        const inverse = unlessSingular(
-          own,
-          isSplit ? factor : expr`${first} != 0 || ${isFollowed(first)}`,
-          (info) => compute("inv", [own, info, undefined]),
-          message,
-        );
-        add(A, () => expr`${factor} * conj(${inverse.T})`);
-      },
+      backward: (kept, grads, { add }) =>
+        add(A, () => (isSplit ? ofLogarithm : ofDeterminant)(kept.A, kept.value, grads)),
     });
   },
 

@@ -111,7 +111,7 @@ export const ofMatrices = ({ A, info, kept, results, backward, key }) => ({
     for (const [key, x] of Object.entries(arrays)) arrays[key] = operand(x);
     if (info) {
       const failed = exprAs(Float32Array)`${info.reshape([...A.shape.slice(0, -2), 1, 1])}`;
-      grads = grads.map((grad) => grad && expr`${failed} && ${grad} != 0 ? NaN : ${grad}`);
+      grads = grads.map((grad) => grad && expr`${grad} * (${failed} && ${grad} != 0 ? NaN : 1)`);
       for (const [key, x] of Object.entries(arrays)) {
         if (!isInteger(typeOf(x)))
           arrays[key] = expr`${failed} ? (${sidesOf(x)[0] === 1} ? col + 1 : row == col) : ${x}`;
