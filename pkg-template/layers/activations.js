@@ -21,7 +21,7 @@ const CUBIC = LINEAR * 0.044715;
 /** @type {(forward: Declaration, backward: Declaration, given: AnyArray, options: object) => AnyArray} */
 function fused(forward, backward, given, options) {
   const x = inType(Float32Array, given);
-  const result = resultOf(forward, x.shape, (out) => [x, out, options], x.device);
+  const result = resultOf(forward, x.shape, [x], options);
   return withRule(forward.name, [x], result, () => ({
     // The gradient of `softmax` comes from its result.
     kept: { source: forward === nn.softmax ? result : x },

@@ -39,7 +39,7 @@ function fused(given, causal, scale) {
   const limits = causal
     ? exprAs(Uint32Array, [sequences, tokens], device)`min(col, ${keys - 1})`.reshape(-1)
     : exprAs(Uint32Array, [sequences], device)`${keys}`;
-  const result = resultOf(nn.attention, inputs[0].shape, (out) => [...inputs, limits, size, out, options], device);
+  const result = resultOf(nn.attention, inputs[0].shape, [...inputs, limits, size], options);
   withRule("attention", inputs, result, () => ({
     kept: { q: inputs[0], k: inputs[1], v: inputs[2], limits },
     backward: ({ q, k, v, limits }, [grad], { addInPlace }) =>

@@ -32,7 +32,7 @@ function counterOf(seed, x) {
 }
 
 /** @type {(x: AnyArray, p: number, counter: AnyArray) => AnyArray} For a matrix. */
-const dropped = (x, p, counter) => resultOf(nn.dropout, x.shape, (out) => [x, p, counter, out], x.device);
+const dropped = (x, p, counter) => resultOf(nn.dropout, x.shape, [x, p, counter]);
 
 /**
  * Makes each element 0 with a chance of `p`, by default 0.5, and divides the others by 1 − p. `seed` is as for `random`. With

@@ -38,8 +38,12 @@ export function run({ id, count = 0, options }, values, result) {
   contextOf(device).call(id, args, args.numbers, result ? ownRegion(result).bufferId : 0);
 }
 
-/** @type {(operation: Declaration, shape: number[], valuesFor: (out: AnyArray) => unknown[], device: GPUDevice) => AnyArray} */
-export function resultOf(operation, shape, valuesFor, device) {
+/**
+ * The same for an operation whose last argument is an f32 `out` of this shape, which it makes.
+ * @type {(operation: Declaration, shape: number[], values: any[], options?: object) => AnyArray}
+ */
+export function resultOf(operation, shape, values, options = {}) {
+  const { device } = ownRegion(values[0]);
   const [dtype, count] = [dtypeOfClass(Float32Array), countOf(shape)];
   checkRecordingDevice(device);
   const spare = takeSpare(count * dtype.bytes);
@@ -48,7 +52,7 @@ export function resultOf(operation, shape, valuesFor, device) {
     dtype,
     shape,
   );
-  run(operation, valuesFor(out), out);
+  run(operation, [...values, out, options], out);
   return out;
 }
 

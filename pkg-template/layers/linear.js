@@ -24,7 +24,7 @@ const asFloats = (x) => (isInteger(ownRegion(x).dtype) ? inType(Float32Array, x)
 
 /** @type {(x: AnyArray, weight: AnyArray, bias?: AnyArray) => AnyArray} x is a matrix. */
 function fused(x, weight, bias) {
-  const result = resultOf(nn.linear, [x.shape[0], weight.shape[0]], (out) => [x, weight, out, { bias }], x.device);
+  const result = resultOf(nn.linear, [x.shape[0], weight.shape[0]], [x, weight], { bias });
   return withRule("linear", [x, weight, bias], result, (varies) => ({
     kept: { x: varies(weight) ? x : undefined, weight: varies(x) ? weight : undefined },
     backward(kept, [grad], { add }) {

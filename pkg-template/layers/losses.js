@@ -80,16 +80,16 @@ function forKernel(labels, ignored, count) {
 
 /** @type {(given: AnyArray, labels: AnyArray, ignored: number, reduction: string) => AnyArray} */
 function fused(given, labels, ignored, reduction) {
-  const [logits, { device, shape }] = [inType(Float32Array, given), given];
+  const [logits, { shape }] = [inType(Float32Array, given), given];
   const [indices, classes, used] = forKernel(labels, ignored, shape[1]);
-  const losses = resultOf(nn.softmaxCrossEntropy, [shape[0]], (out) => [logits, indices, out], device);
+  const losses = resultOf(nn.softmaxCrossEntropy, [shape[0]], [logits, indices]);
   const total = reduction === "mean" ? used : 1;
   const result = (reduction === "none" ? expr : expr.sum)`(${classes} < 0 ? 0 : ${losses}) / ${total}`;
   return withRule("crossEntropy", [logits], result, () => ({
     kept: { logits, classes, total: typeof total === "number" ? undefined : total },
     backward: (kept, [grad], { add }) =>
       add(logits, () => {
-        const chances = resultOf(nn.softmax, shape, (out) => [kept.logits, out], device);
+        const chances = resultOf(nn.softmax, shape, [kept.logits]);
         const [label, share] = [kept.classes, grad].map((x) => x.slice`:, None`);
         return expr`${label} < 0 || ${share} == 0 ? 0 : (${chances} - (col == ${label})) * (${share} / ${kept.total ?? total})`;
       }),

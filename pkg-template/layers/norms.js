@@ -42,7 +42,7 @@ function fused(isCentred, given, parameters, epsilon) {
   );
   const [forward, backward] = isCentred ? [nn.layerNorm, nn.layerNormBackward] : [nn.rmsNorm, nn.rmsNormBackward];
   const inputs = isCentred ? [x, weight, bias] : [x, weight];
-  const result = resultOf(forward, shape, (out) => [...inputs, out, { epsilon }], device);
+  const result = resultOf(forward, shape, inputs, { epsilon });
   return withRule(forward.name, inputs, result, () => ({
     kept: { x, weight },
     backward: (kept, [grad], { addInPlace }) =>

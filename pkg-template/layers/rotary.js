@@ -21,7 +21,7 @@ const BASE = 10_000;
 function fused(given, frequencies, places, interleaved) {
   const x = inType(Float32Array, rowsOf(given));
   const positions = places.broadcastTo(given.shape.slice(0, -1)).reshape(-1);
-  const result = resultOf(nn.rotary, x.shape, (out) => [x, frequencies, positions, out, { interleaved }], x.device);
+  const result = resultOf(nn.rotary, x.shape, [x, frequencies, positions], { interleaved });
   return withRule("rotary", [x], result, () => ({
     kept: { frequencies, positions },
     backward: (kept, [grad], { addInPlace }) =>

@@ -61,7 +61,14 @@ test("esbuild", async () => {
   await checkBundle("esbuild");
 });
 
-test("check, weights and io are in a bundle only if they are imported", async () => {
+test("check, weights, io, grad and layers are in a bundle only if they are imported", async () => {
+  const marks = {
+    check: /function selfTest/,
+    weights: /function openWeights/,
+    io: /NUMPY/,
+    grad: /function digamma/,
+    layers: /runningVariance/,
+  };
   const bundleOf = async (...entries) => {
     const contents = entries.map((entry, at) => `export * as all${at} from "ferroblas${entry}";`).join("");
     const { outputFiles } = await esbuild.build({
@@ -70,12 +77,10 @@ test("check, weights and io are in a bundle only if they are imported", async ()
       format: "esm",
       write: false,
     });
-    return [/function selfTest/, /function openWeights/, /NUMPY/].map((pattern) => pattern.test(outputFiles[0].text));
+    return Object.keys(marks).filter((name) => marks[name].test(outputFiles[0].text));
   };
-  assert.deepStrictEqual(await bundleOf("", "/math", "/nn"), [false, false, false]);
-  assert.deepStrictEqual(await bundleOf("/check"), [true, false, false]);
-  assert.deepStrictEqual(await bundleOf("/weights"), [false, true, false]);
-  assert.deepStrictEqual(await bundleOf("/io"), [false, false, true]);
+  assert.deepStrictEqual(await bundleOf("", "/math", "/nn"), []);
+  for (const name of Object.keys(marks)) assert.deepStrictEqual(await bundleOf(`/${name}`), [name]);
 });
 
 /** Each takes the path of a program, and returns its bundle, minified as it would be for visitors. */
@@ -105,7 +110,6 @@ const PARTS = {
   nn: /name:["'`]layerNorm/,
   sgemm: /["'`]sgemm["'`],/,
   tune: /["'`]tune["'`],/,
-  grad: /being differentiated/,
 };
 
 for (const [name, bundle] of Object.entries(BUNDLERS)) {
@@ -121,7 +125,7 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
     // Its option skipNaN is composed of expressions.
     assert.deepStrictEqual(await partsKept("init", "sum"), ["expr"]);
     const all = await partsKept("nn, sgemm, tune", "array, concat, expr, linalg, linspace");
-    assert.deepStrictEqual(all, Object.keys(PARTS).slice(0, -1));
+    assert.deepStrictEqual(all, Object.keys(PARTS));
   });
 }
 
