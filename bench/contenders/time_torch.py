@@ -166,7 +166,7 @@ def factorise(job: str, n: int, on_host: bool, settle: float, count=None, symmet
 
 def gaussian_process(times: list[float], values: list[float], params: list[float], double: bool, with_gradient: bool, settle: float) -> dict:
     t, y, both = (torch.tensor(data, dtype=torch.float64 if double else torch.float32, device="cuda") for data in (times, values, params))
-    identity = torch.eye(len(t), device="cuda")
+    identity = torch.eye(len(t), dtype=t.dtype, device="cuda")
     both.requires_grad_(with_gradient)
 
     def call() -> torch.Tensor:

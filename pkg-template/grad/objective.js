@@ -10,6 +10,7 @@ import { scope } from "../math/scope.js";
 import { arraysIn } from "../math/trees.js";
 import { differentiated, floatsIn, refilled } from "./gradient.js";
 import { zerosOf } from "./sums.js";
+import { largestOf } from "./vectors.js";
 
 /**
  * @import { AnyArray } from "../math/composing.js"
@@ -98,7 +99,7 @@ export class Objective {
     });
     try {
       const [numbers, rounded] = [await reading, endToEnd(parts)];
-      const isUsable = numbers.every(Number.isFinite) && rounded.every(Number.isFinite);
+      const isUsable = [numbers, rounded].map(largestOf).every(Number.isFinite);
       return isUsable ? { point: { x: rounded, grad: numbers.subarray(1), value: numbers[0] } } : {};
     } catch (fault) {
       if (!OUT_OF_BOUNDS.includes(Object(fault).code)) throw fault;

@@ -1,6 +1,7 @@
 // L-BFGS: each step goes where a model of the curvature, made from the last few steps, puts the minimum.
 
 import { searchLine } from "./line-search.js";
+import { addTo, dot, greater, largestOf, largestShare, times } from "./vectors.js";
 
 /**
  * @import { Objective, Point } from "./objective.js"
@@ -21,30 +22,12 @@ export const REACH = 10;
 /** Its multiples' fractions are spread evenly, with no pattern that a problem is likely to share. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
-/** @type {(a: Float64Array, b: Float64Array) => number} */
-function dot(a, b) {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
-  return sum;
-}
-
-/** @type {(sum: Float64Array, factor: number, x: Float64Array) => Float64Array} Adds factor · x to `sum`, and returns that. */
-function addTo(sum, factor, x) {
-  for (let at = 0; at < sum.length; at++) sum[at] += factor * x[at];
-  return sum;
-}
-
-/** @type {(a: Float64Array, b: Float64Array) => Float64Array} */
-const times = (a, b) => a.map((value, at) => value * b[at]);
-
-const largestOf = (/** @type {Float64Array} */ x) => x.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-
 /**
  * Minus the gradient, times the model of the inverse Hessian (Nocedal's two loops). `weights` are its diagonal before any lesson.
  * @type {(point: Point, lessons: Lesson[], weights: Float64Array) => Float64Array}
  */
 function directionFrom({ x, grad }, lessons, weights) {
-  const [rest, last] = [grad.map((slope) => -slope), lessons.at(-1)];
+  const [rest, last] = [addTo(new Float64Array(grad.length), -1, grad), lessons.at(-1)];
   const shares = lessons.toReversed().map(({ step, change, product }) => {
     const share = dot(step, rest) / product;
     addTo(rest, -share, change);
@@ -53,7 +36,7 @@ function directionFrom({ x, grad }, lessons, weights) {
   const scale = last
     ? last.product / dot(last.change, times(weights, last.change))
     : (FIRST_STEP * (largestOf(x) || 1)) / largestOf(times(weights, grad));
-  const direction = times(weights, rest).map((value) => value * scale);
+  const direction = times(weights, rest, scale);
   for (const { step, change, product } of lessons)
     addTo(direction, Number(shares.pop()) - dot(change, direction) / product, step);
   return direction;
@@ -74,7 +57,7 @@ export class Search {
     this.point = point;
     this.epsilon = precision.epsilon;
     this.tolerance = tolerance ?? precision.tolerance;
-    /** For each parameter, the largest that it has been. */
+    /** @type {Float64Array} For each parameter, the largest that it has been. */
     this.peaks = point.x.map(Math.abs);
     this.weights = point.x.map(() => 1);
   }
@@ -85,13 +68,13 @@ export class Search {
 
   /** What each parameter's tolerance is a share of. */
   get sizes() {
-    return this.point.x.map((value, at) => Math.max(Math.abs(value), LEAST_SIZE * this.peaks[at]) || 1);
+    return greater(this.point.x, LEAST_SIZE, this.peaks, 1);
   }
 
   /** @param {Point} point */
   #moveTo(point) {
     this.point = point;
-    this.peaks = this.peaks.map((peak, at) => Math.max(peak, Math.abs(point.x[at])));
+    this.peaks = greater(point.x, 1, this.peaks, 0);
   }
 
   /** Takes a step, and gives its length as a share of the parameters' sizes; or nothing, if it finds no way down. */
@@ -111,7 +94,7 @@ export class Search {
     if (product > 0 && Number.isFinite(product))
       this.lessons = [...this.lessons, { step, change, product }].slice(-MEMORY);
     this.#moveTo(found.point);
-    return largestOf(step.map((value, at) => value / sizes[at]));
+    return largestShare(step, sizes);
   }
 
   /**
