@@ -2,7 +2,7 @@
 
 import { contextOf } from "./contexts.js";
 import { during, invalid, raisedBy, summary } from "./errors.js";
-import { isPromise } from "./realms.js";
+import { isAsyncOrGenerator, isPromise } from "./realms.js";
 import { refuseIfRecording, whileRecording } from "./recording.js";
 
 /**
@@ -56,7 +56,7 @@ async function compile(recording, calls) {
   refuseIfRecording(name);
   if (typeof calls !== "function")
     throw invalid(`${name}: expected a function that makes calls; received ${summary(calls)}`);
-  if (Reflect.get(calls, Symbol.toStringTag)) throw notSynchronous(name);
+  if (isAsyncOrGenerator(calls)) throw notSynchronous(name);
   during(name, () => contextOf(device).startRecording(name === "prepare"));
   try {
     const returned = whileRecording(recording, calls);

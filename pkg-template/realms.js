@@ -21,3 +21,9 @@ export function isPlainObject(value) {
  * @returns {value is Promise<unknown>}
  */
 export const isPromise = (value) => value?.[Symbol.toStringTag] === "Promise";
+
+/**
+ * Whether a function is async or a generator, and so may return before its work is done. Only those have a tag.
+ * @param {Function} fn
+ */
+export const isAsyncOrGenerator = (fn) => Boolean(Reflect.get(fn, Symbol.toStringTag));

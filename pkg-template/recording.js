@@ -60,15 +60,14 @@ export function checkRecordingDevice(device) {
 }
 
 /**
- * Makes a new array belong to the program that is being recorded, and says whether there is one.
+ * Makes a new array belong to the program that is being recorded, if there is one.
  * @param {Region} region
  */
 export function giveToProgram(region) {
-  if (!recording) return false;
+  if (!recording) return;
   recording.arrays.add(region);
   region.belongsToProgram = true;
   noteOperand(region);
-  return true;
 }
 
 /** @param {Region} region */

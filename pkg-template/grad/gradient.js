@@ -12,7 +12,7 @@ import { exprAs } from "../math/expr.js";
 import { isInteger, moved, typeOf } from "../math/promotion.js";
 import { arraysIn, mapArrays } from "../math/trees.js";
 import { copyOf } from "../primitives.js";
-import { isPromise } from "../realms.js";
+import { isAsyncOrGenerator, isPromise } from "../realms.js";
 import { withTape } from "./listening.js";
 import { renamed } from "./memory.js";
 import { zerosFor } from "./sums.js";
@@ -29,7 +29,7 @@ const NOT_SYNCHRONOUS = "the function must not be async or return a promise: no 
 /** @type {(fn: unknown) => void} */
 export function checkFunction(fn) {
   if (typeof fn !== "function") throw invalid(`expected a function; received ${summary(fn)}`);
-  if (Reflect.get(fn, Symbol.toStringTag)) throw invalid(NOT_SYNCHRONOUS);
+  if (isAsyncOrGenerator(fn)) throw invalid(NOT_SYNCHRONOUS);
 }
 
 /**

@@ -4,6 +4,7 @@ import { Steps } from "../arguments.js";
 import { failure } from "../errors.js";
 import { STEPS } from "../generated/tables.js";
 import { expressionOf } from "../math/expr.js";
+import { codeOf } from "../math/parse.js";
 
 /**
  * @typedef {object} Node
@@ -74,7 +75,6 @@ export function inOrder(root) {
  * @type {(root: Node) => Formula}
  */
 export function formulaOf(root) {
-  const codeOf = (/** @type {string} */ name) => STEPS.findIndex(([known]) => known === name);
   const [numbers, holes] = /** @type {number[][]} */ ([[], []]);
   const [placeOfNode, placeOfKey, recall] = [new Map(), new Map(), codeOf("name")];
   for (const node of inOrder(root)) {

@@ -67,7 +67,7 @@ export const silu = /* @__PURE__ */ layer("silu", 1, [], (_, given) => {
  * The largest of each line, and the sum of the exponentials with that taken off, so that none overflows.
  * @type {(x: AnyArray, axis: number) => [top: AnyArray, total: AnyArray]}
  */
-export function exponentialsOf(x, axis) {
+function exponentialsOf(x, axis) {
   const top = x.size > 0 ? expr.max({ axis, keepDims: true })`${renamed(x)}` : x;
   return [top, expr.sum({ axis, keepDims: true })`exp(${x} - ${top})`];
 }

@@ -3,8 +3,7 @@
 import { countOf, isSameShape, shown } from "../arrays/shapes.js";
 import { invalid, summary } from "../errors.js";
 import * as nn from "../generated/layers/operations.js";
-import { flagOf } from "../math/composing.js";
-import { compute } from "../math/compute.js";
+import { flagOf, multiplied } from "../math/composing.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
 import { softmax } from "./activations.js";
 import { dropout } from "./dropout.js";
@@ -59,7 +58,7 @@ function forEachHead(x, heads) {
 /** @type {(given: AnyArray[], causal: boolean, scale: number, options: Record<string, any>) => AnyArray} */
 function composed([q, ...others], causal, scale, { mask, bias, dropoutP, seed }) {
   const [k, v] = others.map((x) => forEachHead(x, sizesOf(q).heads));
-  const products = compute("product", [q, k.T, undefined]);
+  const products = multiplied(q, k.T);
   const [kept, added] = Object.entries({ mask, bias }).map(([name, value]) => value && realOperand(value, name));
   for (const array of [kept, added]) array?.broadcastTo(products.shape);
   const isKept = kept ? exprAs(Float32Array)`${kept} != 0` : 1;
@@ -67,7 +66,7 @@ function composed([q, ...others], causal, scale, { mask, bias, dropoutP, seed })
   // A query that sees no key gives zeros.
   const sees = expr.sum({ axis: -1, keepDims: true })`${scores} != -Infinity`;
   const weights = expr`${sees} ? ${softmax(expr`${sees} ? ${scores} : 0`)} : 0`;
-  return compute("product", [dropoutP === undefined ? weights : dropout(weights, dropoutP, { seed }), v, undefined]);
+  return multiplied(dropoutP === undefined ? weights : dropout(weights, dropoutP, { seed }), v);
 }
 
 /** @type {(q: AnyArray, k: AnyArray, v: AnyArray) => void} */

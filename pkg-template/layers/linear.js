@@ -4,8 +4,8 @@ import { ownRegion } from "../arrays/handles.js";
 import { shown } from "../arrays/shapes.js";
 import { invalid } from "../errors.js";
 import * as nn from "../generated/layers/operations.js";
-import { operand } from "../math/composing.js";
-import { compute, regionOf } from "../math/compute.js";
+import { multiplied, operand } from "../math/composing.js";
+import { regionOf } from "../math/compute.js";
 import { anyExpr as expr, inType } from "../math/expr.js";
 import { isInteger } from "../math/promotion.js";
 import { areFusable, resultOf, rowsOf, withRule } from "./kernels.js";
@@ -16,9 +16,6 @@ import { layer } from "./layer.js";
  * @import * as T from "./types.js"
  */
 
-/** @type {(a: AnyArray, b: AnyArray) => AnyArray} */
-const times = (a, b) => compute("product", [a, b, undefined]);
-
 /** @type {(x: AnyArray) => AnyArray} The kernel reads every format of floats as it is. */
 const asFloats = (x) => (isInteger(ownRegion(x).dtype) ? inType(Float32Array, x) : x);
 
@@ -28,9 +25,9 @@ function fused(x, weight, bias) {
   return withRule("linear", [x, weight, bias], result, (varies) => ({
     kept: { x: varies(weight) ? x : undefined, weight: varies(x) ? weight : undefined },
     backward(kept, [grad], { add }) {
-      add(weight, () => times(grad.T, kept.x));
+      add(weight, () => multiplied(grad.T, kept.x));
       add(bias, () => grad);
-      add(x, () => times(grad, kept.weight));
+      add(x, () => multiplied(grad, kept.weight));
     },
   }));
 }
@@ -52,6 +49,6 @@ export const linear = /* @__PURE__ */ layer("linear", 3, [], (_, given, weight, 
     );
   if (areFusable(x, weight, bias))
     return fused(asFloats(rowsOf(x)), asFloats(weight), bias && asFloats(bias)).reshape(x.shape.with(-1, shape[0]));
-  const product = times(x, operand(weight).T);
+  const product = multiplied(x, operand(weight).T);
   return bias ? expr`${product} + ${bias}` : product;
 });

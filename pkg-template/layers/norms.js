@@ -6,7 +6,7 @@ import * as nn from "../generated/layers/operations.js";
 import { renamed } from "../grad/memory.js";
 import { flagOf } from "../math/composing.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
-import { isComputedInDouble } from "../math/promotion.js";
+import { epsilonOf } from "../math/promotion.js";
 import { reduce } from "../math/reductions.js";
 import { areFusable, resultOf, run, withRule } from "./kernels.js";
 import { layer, parameter, realOperand, sizeOf } from "./layer.js";
@@ -79,7 +79,7 @@ export const layerNorm = /* @__PURE__ */ layer("layerNorm", 3, ["eps"], (options
  */
 export const rmsNorm = /* @__PURE__ */ layer("rmsNorm", 2, ["eps"], (options, given, weight) => {
   const x = realOperand(given);
-  const eps = sizeOf("eps", options.eps ?? (isComputedInDouble(x) ? 2 ** -52 : 2 ** -23));
+  const eps = sizeOf("eps", options.eps ?? epsilonOf(x));
   const [rows, vector] = asRows(x, { weight });
   if (areFusable(x, vector)) return fused(false, rows, [vector], eps).reshape(x.shape);
   return normalised(rows, 0, expr.mean(EACH_ROW)`${rows} ** 2`, eps, vector).reshape(x.shape);

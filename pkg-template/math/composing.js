@@ -121,6 +121,9 @@ export const along = (x, axis, index) => x.slice([`${":,".repeat(axis)}${index}`
 /** @type {(parts: AnyArray[], axis: number, out?: unknown) => AnyArray} */
 export const joined = (parts, axis, out) => compute("join", [parts, axis, out], parts[0].device);
 
+/** @type {(a: AnyArray, b: AnyArray, out?: unknown) => AnyArray} The matrix product. */
+export const multiplied = (a, b, out) => compute("product", [a, b, out]);
+
 /** @type {(x: AnyArray, name: string) => void} */
 export function checkMatrices(x, name) {
   if (x.ndim < 2) throw invalid(`${name} must be a matrix or a batch of them; received shape ${shown(x.shape)}`);

@@ -4,8 +4,8 @@ import { viewOf } from "../arrays/handles.js";
 import { countOf, MAX_RANK, shown } from "../arrays/shapes.js";
 import { during, invalid, summary } from "../errors.js";
 import { isPlainObject } from "../realms.js";
-import { operand, shapedAs, withOwnResults } from "./composing.js";
-import { compute, optionsOf } from "./compute.js";
+import { multiplied, operand, shapedAs, withOwnResults } from "./composing.js";
+import { optionsOf } from "./compute.js";
 import { anyExpr as expr, inType } from "./expr.js";
 import { typeOf, widened } from "./promotion.js";
 
@@ -126,7 +126,7 @@ function contract(first, second, needed, sizes) {
   /** @type {(term: Term, ...groups: string[][]) => AnyArray} */
   const matrices = (term, ...groups) =>
     arranged(term, groups.flat()).reshape(groups.map((group) => countOf(shapeOf(group))));
-  const product = compute("product", [matrices(a, leading, rows, inner), matrices(b, leading, inner, cols)]);
+  const product = multiplied(matrices(a, leading, rows, inner), matrices(b, leading, inner, cols));
   return { array: shapedAs(product, shapeOf([...leading, ...rows, ...cols])), labels: [...leading, ...rows, ...cols] };
 }
 

@@ -3,7 +3,7 @@
 
 import { countOf, shown } from "../arrays/shapes.js";
 import { failure, invalid } from "../errors.js";
-import { checkMatrices, composed, operand } from "./composing.js";
+import { checkMatrices, composed, multiplied, operand } from "./composing.js";
 import { compute } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
 
@@ -23,18 +23,15 @@ function coefficients() {
   return all;
 }
 
-/** @type {(a: AnyArray, b: AnyArray, out?: AnyArray) => AnyArray} */
-const times = (a, b, out) => compute("product", [a, b, out]);
-
 /** @type {(A: AnyArray) => AnyArray} */
 function pade(A) {
-  const [c, A2] = [coefficients(), times(A, A)];
-  const A4 = times(A2, A2);
-  const [A6, A8] = [times(A4, A2), times(A4, A4)];
+  const [c, A2] = [coefficients(), multiplied(A, A)];
+  const A4 = multiplied(A2, A2);
+  const [A6, A8] = [multiplied(A4, A2), multiplied(A4, A4)];
   // The even part of the numerator, or the odd part divided by A.
   const part = (/** @type {number} */ odd) =>
     expr`${c[8 + odd]} * ${A8} + ${c[6 + odd]} * ${A6} + ${c[4 + odd]} * ${A4} + ${c[2 + odd]} * ${A2} + (row == col ? ${c[odd]} : 0)`;
-  const [even, odd] = [part(0), times(A, part(1))];
+  const [even, odd] = [part(0), multiplied(A, part(1))];
   // The denominator is singular only if A has NaN. With a place for the status, that is passed on as NaN.
   const info = exprAs(Uint32Array, [countOf(A.shape.slice(0, -2))], A.device)`0`;
   return compute("solve", [expr`${even} - ${odd}`, expr`${even} + ${odd}`, info, undefined]);
@@ -58,7 +55,7 @@ export const expm = /* @__PURE__ */ composed("expm", 1, ["out"], (_, given) => {
   const result = pade(expr`${A} * ldexp(1, -${halvings})`);
   let square;
   for (let done = 0; done < SQUARINGS; done++) {
-    square = times(result, result, square);
+    square = multiplied(result, result, square);
     expr.into(result)`${done} < ${halvings} ? ${square} : ${result}`;
   }
   return result;

@@ -35,7 +35,7 @@ const FUNCTION_NAMES = [
   ...STEPS.flatMap(([name, arity]) => (arity > 0 && /^\w+$/.test(name) ? name : [])),
 ];
 
-const codeOf = (/** @type {string} */ name) => STEPS.findIndex(([known]) => known === name);
+export const codeOf = (/** @type {string} */ name) => STEPS.findIndex(([known]) => known === name);
 
 /** @type {(node: any) => boolean} */
 const isComparison = (node) => COMPARISONS.includes(node.operator);

@@ -27,6 +27,9 @@ export const typeOf = (/** @type {Typed} */ x) => dtypeOfClass(x.dtype);
 export const isComputedInDouble = (/** @type {Partial<Typed>} */ { dtype }) =>
   dtype !== undefined && NEED_DOUBLE.includes(dtypeOfClass(dtype).Flat.name);
 
+/** The gap between 1 and the next number of the precision that it is computed in. */
+export const epsilonOf = (/** @type {Typed} */ x) => (isComputedInDouble(x) ? 2 ** -52 : 2 ** -23);
+
 /** The class of a result that only picks or moves the array's elements. */
 export const moved = (/** @type {Typed} */ x) => (isInteger(typeOf(x)) ? typeOf(x) : widened(typeOf(x))).Host;
 

@@ -3,7 +3,7 @@
 import { noteNewArray, notingNewArrays } from "../arrays/ownership.js";
 import { Region } from "../arrays/region.js";
 import { invalid, summary } from "../errors.js";
-import { isPromise } from "../realms.js";
+import { isAsyncOrGenerator, isPromise } from "../realms.js";
 import { giveToProgram, isOfRecording } from "../recording.js";
 
 const notSynchronous = () =>
@@ -35,7 +35,7 @@ function rootsIn(returned) {
  */
 export function scope(fn) {
   if (typeof fn !== "function") throw invalid(`scope: expected a function; received ${summary(fn)}`);
-  if (Reflect.get(fn, Symbol.toStringTag)) throw notSynchronous();
+  if (isAsyncOrGenerator(fn)) throw notSynchronous();
   /** @type {Region[]} */
   const made = [];
   let kept;

@@ -3,7 +3,17 @@
 import { Region } from "../arrays/region.js";
 import { shown } from "../arrays/shapes.js";
 import { during, invalid, summary } from "../errors.js";
-import { composed, flagOf, joined, linesOf, operand, operandOrData, shapedAs, withOwnResults } from "./composing.js";
+import {
+  composed,
+  flagOf,
+  joined,
+  linesOf,
+  multiplied,
+  operand,
+  operandOrData,
+  shapedAs,
+  withOwnResults,
+} from "./composing.js";
 import { compute, optionsOf } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
 import { summed, typeOf } from "./promotion.js";
@@ -67,7 +77,7 @@ function covariances(given, { rowVar, ddof = 1 }) {
   });
   const table = tables.length > 1 ? joined(tables, -2) : tables[0];
   const gaps = expr`${table} - ${reduce("mean", table, { axis: -1, keepDims: true })}`;
-  const products = compute("product", [gaps, (typeOf(gaps).Complex ? expr`conj(${gaps})` : gaps).T]);
+  const products = multiplied(gaps, (typeOf(gaps).Complex ? expr`conj(${gaps})` : gaps).T);
   const result = expr.into(products)`${products} / ${Math.max(table.shape[table.ndim - 1] - ddof, 0)}`;
   return result.ndim === 2 && result.size === 1 ? result.reshape(1) : result;
 }

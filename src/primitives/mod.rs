@@ -25,8 +25,8 @@ pub struct Primitive {
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "development", derive(serde::Serialize), serde(rename_all = "camelCase"))]
 pub enum Derivative {
-    /// It has a rule, in the file of the same name in pkg-template/grad/rules. Rules are JavaScript, so that only a program
-    /// which takes gradients downloads them.
+    /// It has a rule, in pkg-template/grad/rules. Rules are JavaScript, so that only a program which takes gradients
+    /// downloads them.
     HasRule,
     /// It has none, for this reason.
     None(&'static str),

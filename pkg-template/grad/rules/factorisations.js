@@ -3,14 +3,13 @@
 import { joined } from "../../math/composing.js";
 import { compute } from "../../math/compute.js";
 import { anyExpr as expr, exprAs } from "../../math/expr.js";
-import { typeOf } from "../../math/promotion.js";
+import { epsilonOf, typeOf } from "../../math/promotion.js";
 import { runPrimitive } from "../../primitives.js";
 import { zerosFor } from "../sums.js";
 import { isFollowed } from "../tape.js";
 import { EACH_MATRIX, unlessFaulty } from "./checks.js";
 import {
   adjoint,
-  epsilonOf,
   identity,
   ofHermitian,
   ofLeadingColumns,
@@ -66,20 +65,23 @@ function adjugate(A) {
 const inverseFor = (A, grad, message) =>
   unlessSingular(A, grad, (info) => compute("inv", [A, info, undefined]), message);
 
+/** @type {(grad: AnyArray, slope: AnyArray) => AnyArray} grad · slopeᴴ. Where `grad` is 0, a slope that is not finite gives 0. */
+const scaledAdjoint = (grad, slope) =>
+  expr`const product = ${grad} * conj(${slope.T}); ${grad} == 0 && isNaN(product) ? 0 : product`;
+
 /** @type {(A: AnyArray, determinant: AnyArray, grads: AnyArray[]) => AnyArray} */
 function ofDeterminant(A, determinant, [grad]) {
   // Near a singular matrix the terms of the adjugate's own derivative would cancel, with no warning.
   const slope = isFollowed(A)
     ? expr`${determinant} * ${inverseFor(A, grad, "det: # is singular, where its second derivative is not computed")}`
     : adjugate(A);
-  return expr`const product = ${grad} * conj(${slope.T}); ${grad} == 0 && isNaN(product) ? 0 : product`;
+  return scaledAdjoint(grad, slope);
 }
 
 /** @type {typeof ofDeterminant} That of `slogdet`. A complex sign turns with the imaginary part of the logarithm. */
 function ofLogarithm(A, sign, [ofSize = zerosFor(sign), ofSign]) {
   const grad = ofSign && typeOf(sign).Complex ? expr`${ofSize} + I * im(${ofSign} * conj(${sign}))` : ofSize;
-  const inverse = inverseFor(A, grad, "slogdet: # is singular, and so has no gradient");
-  return expr`const product = ${grad} * conj(${inverse.T}); ${grad} == 0 && isNaN(product) ? 0 : product`;
+  return scaledAdjoint(grad, inverseFor(A, grad, "slogdet: # is singular, and so has no gradient"));
 }
 
 /** @type {(LU: AnyArray, grad: AnyArray) => AnyArray} The gradient of the matrix with its rows exchanged. */

@@ -9,9 +9,10 @@
 // *shadow*, follows the values and the vectors through the rest of the function, and through the way back to here.
 
 import { anyExpr as expr, exprAs } from "../../math/expr.js";
+import { epsilonOf } from "../../math/promotion.js";
 import { isFollowed, Tape, tapes } from "../tape.js";
 import { EACH_MATRIX, unlessFaulty } from "./checks.js";
-import { epsilonOf, sidesOf } from "./matrices.js";
+import { sidesOf } from "./matrices.js";
 
 /**
  * @import { AnyArray } from "../../math/composing.js"

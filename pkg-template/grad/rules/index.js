@@ -1,5 +1,5 @@
 // The rule of each primitive that has a derivative. Each file here has those that the file of the same name in src/primitives
-// declares. Rules are made of primitives, so they have derivatives too.
+// declares, but `eigh` and the SVD are in spectra.js. Rules are made of primitives, so they have derivatives too.
 
 import * as checks from "./checks.js";
 import * as elementwise from "./elementwise.js";

@@ -6,9 +6,6 @@ import { exprAs } from "../../math/expr.js";
 
 /** @import { AnyArray } from "../../math/composing.js" */
 
-/** @type {(from: number, to: number) => number[]} */
-const range = (from, to) => Array.from({ length: to - from }, (_, at) => from + at);
-
 /** @type {(x: AnyArray, order: number[]) => AnyArray} Undoes `transpose(order)`. */
 const transposedBack = (x, order) => x.transpose(order.map((_, axis) => order.indexOf(axis)));
 
@@ -18,7 +15,7 @@ const transposedBack = (x, order) => x.transpose(order.map((_, axis) => order.in
  */
 export function scatterAlong(grad, indices, shape, given) {
   const axis = axisOf(given, shape);
-  const order = [...range(0, shape.length).toSpliced(axis, 1), axis];
+  const order = [...[...shape.keys()].toSpliced(axis, 1), axis];
   const others = grad.shape.toSpliced(axis, 1);
   const [count, length] = [countOf(others), shape[axis]];
   const [values, picks] = [grad, indices.broadcastTo(grad.shape)].map((x) =>
@@ -32,7 +29,7 @@ export function scatterAlong(grad, indices, shape, given) {
 /** @type {(grad: AnyArray, indices: AnyArray, shape: number[], axis?: number) => AnyArray} The same where they share them. */
 function scatterAcross(grad, indices, shape, given) {
   const [own, axis] = given === undefined ? [[countOf(shape)], 0] : [shape, axisOf(given, shape)];
-  const order = [axis, ...range(0, own.length).toSpliced(axis, 1)];
+  const order = [axis, ...[...own.keys()].toSpliced(axis, 1)];
   const values = grad.reshape(own.with(axis, indices.size)).transpose(order);
   const picks = indices.reshape(indices.size);
   const places =

@@ -1,10 +1,10 @@
 // What the rules of linear algebra share. Every array here is a matrix, or a batch of them.
 
 import { countOf, isSameShape } from "../../arrays/shapes.js";
-import { operand } from "../../math/composing.js";
+import { multiplied, operand } from "../../math/composing.js";
 import { compute } from "../../math/compute.js";
 import { anyExpr as expr, exprAs } from "../../math/expr.js";
-import { isComputedInDouble, isInteger, moved, typeOf } from "../../math/promotion.js";
+import { epsilonOf, isInteger, moved, typeOf } from "../../math/promotion.js";
 import { reduce } from "../../math/reductions.js";
 import { zerosOf } from "../sums.js";
 import { EACH_MATRIX, unlessFaulty } from "./checks.js";
@@ -18,13 +18,10 @@ export const conjugate = (/** @type {AnyArray} */ x) => (typeOf(x).Complex ? exp
 export const adjoint = (/** @type {AnyArray} */ x) => conjugate(x).T;
 
 /** @type {(...factors: AnyArray[]) => AnyArray} From the left. */
-export const times = (...factors) => factors.reduce((a, b) => compute("product", [a, b, undefined]));
+export const times = (...factors) => factors.reduce((a, b) => multiplied(a, b));
 
 /** @type {(x: AnyArray) => [rows: number, cols: number]} */
 export const sidesOf = (x) => /** @type {[number, number]} */ (x.shape.slice(-2));
-
-/** @type {(x: AnyArray) => number} The gap between 1 and the next number of its precision. */
-export const epsilonOf = (x) => (isComputedInDouble(x) ? 2 ** -52 : 2 ** -23);
 
 /** @type {(like: AnyArray, size: number) => AnyArray} */
 export const identity = (like, size) => exprAs(moved(like), [size, size], like.device)`row == col`;
