@@ -156,6 +156,11 @@ export class Arguments {
     return /** @type {{ code: string }} */ (this.values[at]).code;
   }
 
+  /** @param {number} at */
+  text(at) {
+    return /** @type {{ text: string }} */ (this.values[at]).text;
+  }
+
   /** @param {number} bytes */
   takeSpare(bytes) {
     return takeSpare(bytes);

@@ -97,10 +97,10 @@ export function setUpJudges() {
   installDebianPackages(["spirv-tools", "g++"], "Install SPIRV-Tools and a C++ compiler: spirv-val and c++.");
 }
 
-/** Returns a Python that has NumPy. */
+/** Returns a Python that has NumPy and SciPy. */
 export function setUpNumpy() {
-  const find = () => ["python3", "/usr/bin/python3"].find((python) => output(python, ["-c", "import numpy; print(1)"]));
-  if (!find()) installDebianPackages(["python3-numpy"], "Install Python 3 with NumPy, as python3.");
+  const find = () => ["python3", "/usr/bin/python3"].find((python) => output(python, ["-c", "import scipy; print(1)"]));
+  if (!find()) installDebianPackages(["python3-scipy"], "Install Python 3 with NumPy and SciPy, as python3.");
   return String(find());
 }
 

@@ -30,7 +30,7 @@ const QUICK = [
 const TOOLS = [
   [/tests.(netlib|lapack)\b/, setUpNetlib],
   [/portability/, setUpJudges],
-  [/tests.io\b/, setUpNumpy],
+  [/tests.(io|signal)\b/, setUpNumpy],
   [/dxc/, setUpWine],
   [/safari/, setUpWebKit],
 ];

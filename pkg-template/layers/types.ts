@@ -51,3 +51,36 @@ export type CrossEntropy = <A extends Real, Reduction extends "mean" | "sum" | "
   labels: Numeric,
   options?: { reduction?: Reduction; ignoreIndex?: number; labelSmoothing?: number; weight?: Real; out?: NdArray },
 ) => Ranked<Reduction extends "none" ? number : 1, Widened<ElementOf<A>>>;
+
+/** One number for all axes, or one for each. */
+export type EachAxis = number | readonly number[];
+
+export type Convolution<Options = { padding?: EachAxis | "valid" | "same" }> = <A extends NdArray, W extends Operand>(
+  x: A,
+  weight: W,
+  ...rest:
+    | [bias?: NdArray | null]
+    | [
+        ...(NdArray | null | undefined)[],
+        { stride?: EachAxis; dilation?: EachAxis; groups?: number } & Options & Into<Alike<A, W>>,
+      ]
+) => Alike<A, W>;
+
+export type Pool<Options> = <A extends Real>(
+  x: A,
+  kernelSize: EachAxis,
+  options?: { stride?: EachAxis; padding?: EachAxis; ceilMode?: boolean } & Options & Into<Alike<A>>,
+) => Alike<A>;
+
+type Resampling = {
+  mode?: "nearest" | "nearest-exact" | "bilinear" | "bicubic" | "area";
+  alignCorners?: boolean;
+  antialias?: boolean;
+};
+
+export type Resize = <A extends Real>(
+  x: A,
+  ...rest:
+    | [size: EachAxis, options?: Resampling & Into<Alike<A>>]
+    | [options: { scaleFactor: EachAxis } & Resampling & Into<Alike<A>>]
+) => Alike<A>;

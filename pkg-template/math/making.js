@@ -28,7 +28,7 @@ const wantedType = ({ dtype, out }) => (dtype === undefined ? Region.of(out)?.dt
  * `Class` is its element type, unless the options have one.
  * @type {(shape: unknown, options: Record<string, any>, Class: Function, operand?: unknown) => Target}
  */
-const targetOf = (shape, options, Class, operand) => ({
+export const targetOf = (shape, options, Class, operand) => ({
   shape: shapeOf(shape),
   dtype: wantedType(options) ?? dtypeOfClass(Class),
   device: deviceOf([options.out, operand], options.device),

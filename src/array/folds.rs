@@ -16,14 +16,23 @@ pub struct Fold {
     pub is_of_columns: bool,
 }
 
-/// The axes that are longer than 1, from that with the smallest steps in this array. Those that only repeat come last.
-fn innermost_first(tensor: &Tensor) -> Vec<usize> {
-    let step = |axis: usize| tensor.axes[axis].1.unsigned_abs().wrapping_sub(1);
-    let mut order: Vec<usize> = Vec::with_capacity(tensor.rank());
-    for axis in (0..tensor.rank()).rev().filter(|&axis| tensor.axes[axis].0 != 1) {
-        order.insert(order.partition_point(|&earlier| step(earlier) <= step(axis)), axis);
+impl Tensor {
+    /// The axes that are longer than 1, from that with the smallest steps. Those that only repeat come last.
+    pub fn innermost_first(&self) -> Vec<usize> {
+        let step = |axis: usize| self.axes[axis].1.unsigned_abs().wrapping_sub(1);
+        let mut order: Vec<usize> = Vec::with_capacity(self.rank());
+        for axis in (0..self.rank()).rev().filter(|&axis| self.axes[axis].0 != 1) {
+            order.insert(order.partition_point(|&earlier| step(earlier) <= step(axis)), axis);
+        }
+        order
     }
-    order
+
+    /// One row, whose column is an element's distance from the origin, for a kernel that works out its own addresses.
+    pub fn as_memory(&self) -> View {
+        let (mut view, span) = (self.start.arranged((1, self.len().min(1) as u32), (0, 1)), self.span());
+        view.structure.bounds = Some((span.start, span.end));
+        view
+    }
 }
 
 /// What `outer` adds to the place that going on along `inner` would lead to.
@@ -36,7 +45,7 @@ fn can_merge(tensors: &[Tensor], inner: usize, outer: usize) -> bool {
 }
 
 /// `rows` and `cols` list axes from the innermost.
-fn as_matrices(tensors: &[Tensor], rows: &[usize], cols: &[usize]) -> Vec<View> {
+pub fn as_matrices(tensors: &[Tensor], rows: &[usize], cols: &[usize]) -> Vec<View> {
     let count = |axes: &[usize]| axes.iter().fold(1, |count: u32, &axis| count.saturating_mul(tensors[0].axes[axis].0));
     let matrix = |tensor: &Tensor| {
         let stride = |axes: &[usize], of_none: i64| axes.first().map_or(of_none, |&axis| tensor.axes[axis].1);
@@ -65,12 +74,12 @@ fn largest(tensors: &[Tensor]) -> Option<usize> {
 
 /// For a kernel that takes each element of arrays of one shape. Their rows run along the memory of the first.
 pub fn for_elements(tensors: &[Tensor]) -> Vec<View> {
-    let mut cols = innermost_first(&tensors[0]);
+    let mut cols = tensors[0].innermost_first();
     let unfolded = (1..cols.len()).find(|&at| !can_merge(tensors, cols[at - 1], cols[at]));
     let mut rows = cols.split_off(unfolded.unwrap_or(cols.len()));
     // `map` reads an operand well that runs down neighbouring rows, so an axis that runs along its memory comes first.
     let crossing = tensors[1..].iter().filter(|_| rows.len() > 1).find_map(|tensor| {
-        let nearest = *innermost_first(tensor).first()?;
+        let nearest = *tensor.innermost_first().first()?;
         rows.iter().position(|&axis| axis == nearest).filter(|_| tensor.axes[cols[0]].1 != 0)
     });
     if let Some(at) = crossing {
@@ -84,7 +93,7 @@ pub fn for_elements(tensors: &[Tensor]) -> Vec<View> {
 /// Returns the matrices, and which of them matters most.
 pub fn for_lines(tensors: &[Tensor], is_reduced: &dyn Fn(usize) -> bool, keeps_order: bool) -> (Vec<View>, usize) {
     let leader = largest(&tensors[1..]).map_or(0, |at| at + 1);
-    let (mut cols, rows): (Vec<usize>, _) = innermost_first(&tensors[leader]).iter().partition(|&&at| is_reduced(at));
+    let (mut cols, rows): (Vec<usize>, _) = tensors[leader].innermost_first().iter().partition(|&&at| is_reduced(at));
     if keeps_order {
         cols = (0..tensors[0].rank()).rev().filter(|axis| cols.contains(axis)).collect();
     }

@@ -28,6 +28,8 @@ extern "C" {
     pub fn number_reader(this: &Values, dtype: u32) -> Function;
     #[wasm_bindgen(method, js_name = errorCode)]
     fn error_code(this: &Values, at: usize) -> String;
+    #[wasm_bindgen(method)]
+    pub fn text(this: &Values, at: usize) -> String;
     #[wasm_bindgen(method, js_name = takeSpare)]
     fn take_spare(this: &Values, bytes: f64) -> u32;
     #[wasm_bindgen(method, js_name = addResult)]

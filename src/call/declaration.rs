@@ -100,6 +100,8 @@ pub enum Kind {
     Dtype,
     /// One of JavaScript's, with a `code`, for the plan to fail with.
     Error,
+    /// An object whose `text` is a string. A bare string would be sent as a word, which does not tell one text from another.
+    Text,
 }
 
 /// What a scalar may be. One that is on the GPU cannot be checked.

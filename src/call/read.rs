@@ -74,7 +74,8 @@ impl Call<'_> {
                 None if most.is_finite() => refuse(&format!("a number from 0 to {}", number_text(most))),
                 None => refuse("a number that is not negative"),
             },
-            // JavaScript has checked these three.
+            // JavaScript has checked these four.
+            Kind::Text => Ok(Value::Text(self.args.values.text(given.at))),
             Kind::Error => Ok(Value::Error(given.error())),
             Kind::Dtype => Ok(Value::Dtype(Dtype::ALL[whole.unwrap_or(0) as usize])),
             Kind::Size(_) if param.listed => {

@@ -97,6 +97,7 @@ pub enum Value {
     Sizes(Vec<u32>),
     Dtype(Dtype),
     Error(Error),
+    Text(String),
     Word(Word),
     /// A flag; or for an axis that is a switch, whether it is not the last.
     Flag(bool),
@@ -189,6 +190,11 @@ impl Value {
     pub fn size(&self) -> u32 {
         let Self::Size(size) = self else { unreachable!("declared as a size") };
         *size
+    }
+
+    pub fn text(&self) -> &str {
+        let Self::Text(text) = self else { unreachable!("declared as text") };
+        text
     }
 
     /// These three are for options, and give none for one that is left out.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use super::{Gpu, Pipeline, adopt, message_of};
+use super::{Gpu, Pipeline, adopt, guest, message_of};
 use crate::error::{Code, Error};
 
 /// The pipelines that have been asked for, and not yet handed to the browser.
@@ -39,8 +39,8 @@ impl Pipeline {
     async fn first_error(&self) -> Option<String> {
         let messages = self.module.get()?.get_compilation_info().await.messages;
         let first = messages.iter().find(|message| message.message_type == wgpu::CompilationMessageType::Error)?;
-        let (path, line) = self.shader.borrow().origin(first.location?.line_number)?;
-        Some(format!("{path}:{line}: {}", first.message))
+        let origin = self.shader.borrow().origin(first.location?.line_number)?;
+        Some(format!("{origin}: {}", first.message.replace(guest::SUFFIX, "")))
     }
 
     async fn settle(&self, mut failure: Option<Error>) {

@@ -8,6 +8,7 @@ mod buffer;
 mod compiler;
 mod condense;
 mod detour;
+mod guest;
 mod ledger;
 mod outbox;
 mod pipeline;
@@ -39,6 +40,7 @@ use wgpu::BufferUsages;
 
 pub use self::bind_groups::Binding;
 pub use self::buffer::Buffer;
+pub use self::guest::Guest;
 pub use self::pipeline::{MAX_PARAMS, Pipeline};
 pub use self::pool::Pooled;
 pub use self::queue::Queued;

@@ -28,10 +28,11 @@ fn parts(mut text: &str) -> Vec<Part<'_>> {
     parts
 }
 
-/// Their lines are left blank, so that every line keeps its number.
-pub fn without_unused_functions(text: &str) -> String {
+/// Their lines are left blank, so that every line keeps its number. Whatever `sequel` calls stays too.
+pub fn without_unused_functions(text: &str, sequel: &str) -> String {
     let mut parts = parts(text);
     let mut unread: Vec<&str> = parts.iter().filter(|part| part.unused.is_none()).map(|part| part.text).collect();
+    unread.push(sequel);
     let mut functions: Vec<&mut Part> = parts.iter_mut().filter(|part| part.unused.is_some()).collect();
     while let Some(kept) = unread.pop() {
         for word in kept.split('(').filter_map(|before| before.rsplit(|letter| !is_in_name(letter)).next()) {
@@ -61,7 +62,7 @@ mod tests {
         let (kept, main) = ("fn near() { far(); }\nfn far() {}\n", "const N = 1;\nfn main() {\nnear();\n}\n");
         let unused = "fn nearly(\n) {\nif (true) {}\nits_helper();\n}\nfn its_helper() {}\n";
         assert_eq!(
-            super::without_unused_functions(&[kept, unused, main].concat()),
+            super::without_unused_functions(&[kept, unused, main].concat(), ""),
             [kept, "\n\n\n\n\n\n", main].concat()
         );
     }

@@ -80,6 +80,13 @@ impl Context {
         self.buffers.get(id).inspect(|buffer| self.gpu.share(buffer));
     }
 
+    /// See `Gpu::lend`.
+    pub fn lend(&self, id: u32, is_replaced: bool, copy: Function) {
+        if let Some(buffer) = self.buffers.get(id) {
+            self.gpu.lend(buffer, is_replaced, copy);
+        }
+    }
+
     /// Takes back the buffer of an array that was `destroyed`, or else collected.
     pub fn release(&self, id: u32, destroyed: bool) {
         let Some(buffer) = self.buffers.remove(id) else { return };

@@ -75,7 +75,7 @@ impl Repeats {
     }
 
     pub fn keep(&mut self, Key { id, args, pattern, slot }: Key, plan: &Rc<Plan>, results: Vec<Made>) {
-        // The numbers do not tell one host array, or one error, from another.
+        // The numbers do not tell one host array, error or text from another.
         if plan.is_worth_keeping() && !args.includes(Class::Host) && !args.includes(Class::Other) {
             self.0.resize_with(SLOTS, || None);
             // The memory of the entry that it replaces serves again.

@@ -105,7 +105,7 @@ fn parameter(param: &Param, dtypes: Dtypes) -> Parameter {
         }
         Kind::Flag => ("flag", Vec::new()),
         Kind::Axis => ("axis", Vec::new()),
-        Kind::Operand | Kind::Expression | Kind::Number(_) | Kind::Dtype | Kind::Error => {
+        Kind::Operand | Kind::Expression | Kind::Number(_) | Kind::Dtype | Kind::Error | Kind::Text => {
             unreachable!("only primitives have these")
         }
     };

@@ -4,9 +4,12 @@
 pub mod attention;
 mod binder;
 pub mod compact;
+pub mod convolution;
 mod factor;
 pub mod formula;
+pub mod fourier;
 pub mod gemm;
+pub mod guest;
 pub mod indexed;
 pub mod indices;
 pub mod linalg;

@@ -5,7 +5,7 @@ use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::ROTARY;
-use crate::shaders::scalar::{TURN_BITS, TURNING, TURNS};
+use crate::shaders::scalar::{CIRCLE, TURN_BITS, TURNING, TURNS};
 
 const THREADS: u32 = 128;
 
@@ -19,7 +19,7 @@ pub struct Rotary<'a> {
 
 impl Rotary<'_> {
     pub fn run(&self, work: &mut Work, x: &View, out: &View) -> Result {
-        let mut launch = Launch::new("rotary", Dtype::F32, 1, &[&ROTARY, &TURNING, &TURNS, &TURN_BITS]);
+        let mut launch = Launch::new("rotary", Dtype::F32, 1, &[&ROTARY, &TURNING, &CIRCLE, &TURNS, &TURN_BITS]);
         if self.is_backward { launch.update("out", out, false) } else { launch.write("out", out, false) }
             .constant("THREADS", THREADS)
             .flag("DOWN", !out.runs_along_rows())

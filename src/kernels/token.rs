@@ -8,7 +8,7 @@ use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::shaders::formulas::{ACTIVATIONS, NORMS};
-use crate::shaders::scalar::{TURN_BITS, TURNING, TURNS};
+use crate::shaders::scalar::{CIRCLE, TURN_BITS, TURNING, TURNS};
 use crate::shaders::{INDICES, TOKEN};
 use crate::tuning::{Choice, Tuning};
 
@@ -124,8 +124,12 @@ impl Layer<'_> {
         let (frequencies, interleaved) = self.rotary.unwrap_or((&nothing, false));
         let (norm, cache) = (norm.transposed(), parts.iter().find(|one| one.is_cached));
 
-        let mut launch =
-            Launch::new("token", Dtype::F32, pack, &[&TOKEN, &ACTIVATIONS, &NORMS, &TURNING, &TURNS, &TURN_BITS]);
+        let mut launch = Launch::new(
+            "token",
+            Dtype::F32,
+            pack,
+            &[&TOKEN, &ACTIVATIONS, &NORMS, &TURNING, &CIRCLE, &TURNS, &TURN_BITS],
+        );
         for (at, [weights, bias, out]) in PARTS.into_iter().enumerate() {
             let own = stored.get(at).map_or(&nothing, |one| &one.out);
             launch.read(weights, parts.get(at).map_or(&nothing, |one| &one.weights), true);

@@ -4,11 +4,13 @@
 //! Each has a rule, which knows only shapes and types and so serves any engine, and a plan, which is its form on the GPU.
 
 mod elementwise;
+mod guest;
 mod indexing;
 mod linalg;
 mod lines;
 mod product;
 mod reduction;
+mod signals;
 
 use crate::call::{Export, Value};
 use crate::error::Result;
@@ -43,12 +45,14 @@ impl Export {
     }
 }
 
-pub static GROUPS: [&[Primitive]; 8] = [
+pub static GROUPS: [&[Primitive]; 10] = [
     elementwise::PRIMITIVES,
     reduction::PRIMITIVES,
     lines::PRIMITIVES,
     indexing::PRIMITIVES,
     product::PRIMITIVES,
+    signals::PRIMITIVES,
+    guest::PRIMITIVES,
     linalg::SOLVERS,
     linalg::FACTORISATIONS,
     linalg::CHECKS,

@@ -31,6 +31,17 @@ choices! {
     AttentionPieces = "attention.pieces", [1, 3];
     /// The most queries that a workgroup of attention takes.
     AttentionQueries = "attention.queries", [4, 16];
+    /// 0 sums a convolution directly, and 1 makes it a matrix product.
+    ConvolutionKernel = "convolution.kernel", [];
+    ConvolutionPieces = "convolution.pieces", [];
+    /// The longest pass of a transform, its scratch memory as a power of two, and the most twos in a radix.
+    FourierLongest = "fourier.longest", [];
+    FourierScratch = "fourier.scratch", [];
+    FourierTwos = "fourier.twos", [];
+    /// The strands that a workgroup takes.
+    FourierTeams = "fourier.teams", [];
+    /// 1 compiles a kernel for the transform's length, and 0 takes the one for all lengths.
+    FourierUnroll = "fourier.unroll", [];
     /// For f64: 0 emulates each product, 1 cuts it into wide digits and 2 into packed ones.
     GemmDigits = "gemm.digits", [0, 1, 2];
     /// Where each can serve: 0 for tiles, 1 for the kernel of tiny products, and 2 for that of thin ones.

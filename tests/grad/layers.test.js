@@ -3,7 +3,7 @@
 import assert from "node:assert";
 import { before, test } from "node:test";
 import { BFloat16Array, GpuVector, init, QuantizedMatrix, quantize, record } from "ferroblas";
-import { adam, grad, hessian, jacobian } from "ferroblas/grad";
+import { adam, grad, hessian, jacobian, stopGradient } from "ferroblas/grad";
 import * as layers from "ferroblas/layers";
 import { array, astype, concat, expr, full, iterate, ones, random, scope, sum, zeros } from "ferroblas/math";
 import { dispatchesOf, ownDevice } from "../support/devices.js";
@@ -11,7 +11,7 @@ import { f32, holds, rejects, SINGLE, throws, u32 } from "../support/expect.js";
 import PYTORCH from "../values/layers.json" with { type: "json" };
 import { checkGradient, near, numbersOf, real } from "./differences.js";
 
-const { attention, crossEntropy, dropout, gelu, layerNorm, linear, softmax } = layers;
+const { attention, conv2d, crossEntropy, dropout, gelu, layerNorm, linear, softmax } = layers;
 
 before(() => init());
 
@@ -21,7 +21,7 @@ for (const [dtype, tolerance] of [
 ]) {
   test(`each layer and its gradients are PyTorch's, in ${dtype.name}`, async () => {
     const numbers = (data) => array(data, { dtype });
-    const names = { ...layers, array, concat, numbers };
+    const names = { ...layers, array, concat, expr, numbers, stopGradient };
     for (const { call, inputs, weights, result, grads } of PYTORCH.layers) {
       const layer = new Function(...Object.keys(names), `return ([a, b, c]) => ${call}`)(...Object.values(names));
       const [given, factors] = [inputs.map(numbers), numbers(weights)];
@@ -150,7 +150,7 @@ test("a network trains under iterate until it is good enough, within the least l
 });
 
 test("mistakes name the layer and the cause, and a bad label spoils the loss and its gradient", async () => {
-  const x = zeros([2, 4]);
+  const [x, pictures] = [zeros([2, 4]), zeros([2, 8, 8, 3])];
   const mistakes = [
     [
       () => linear(x, zeros([4, 3])),
@@ -169,6 +169,21 @@ test("mistakes name the layer and the cause, and a bad label spoils the loss and
     [() => layers.rotary(zeros([2, 3])), "an even number"],
     [() => dropout(x, 1.5), "dropout: p must be a number from 0 to 1; received 1.5"],
     [() => dropout(x, { seed: x }), "seed must be a safe integer"],
+    [() => conv2d(pictures, zeros([5, 8, 3, 3])), "conv2d: x has shape [2, 8, 8, 3], where the channels come last, so weight must have shape [outputs, 3, height, width]"],
+    [() => conv2d(pictures, zeros([4, 1, 3, 3]), { groups: 3 }), "groups must divide the 4 outputs"],
+    [() => conv2d(pictures, zeros([4, 1, 3, 3]), { groups: 2 }), "divides the 3 channels of x"],
+    [() => conv2d(pictures, zeros([4, 3, 0, 3])), "the filter has a length of 0"],
+    [() => conv2d(pictures, zeros([4, 3, 9, 3])), "the window covers 9, but x has only 8"],
+    [() => conv2d(pictures, zeros([4, 3, 1, 1]), zeros(3)), "bias must have shape [4]"],
+    [() => conv2d(pictures, zeros([4, 3, 1, 1]), { stride: [1, 0] }), "stride must be an integer of at least 1"],
+    [() => conv2d(pictures, zeros([4, 3, 1, 1]), { stride: 2, padding: "same" }), "needs a stride of 1"],
+    [() => conv2d(x, zeros([4, 3, 1, 1])), "x must be height × width × channels"],
+    [() => layers.convTranspose2d(pictures, zeros([3, 2, 1, 1]), { outputPadding: 1 }), "outputPadding must be less"],
+    [() => layers.maxPool2d(pictures), "maxPool2d: kernelSize must be an integer"],
+    [() => layers.avgPool2d(pictures, 2, { padding: 2 }), "padding must be at most half"],
+    [() => layers.resize(pictures), "either a size or { scaleFactor }"],
+    [() => layers.resize(pictures, { scaleFactor: 0.1 }), "a side has a length of 0"],
+    [() => layers.resize(pictures, 4, { antialias: true }), "need the mode 'bilinear' or 'bicubic'"],
     [() => crossEntropy(x, [1, 2, 3]), "so labels must have that, or all but its last axis"],
   ];
   for (const [mistake, phrase] of mistakes) throws(mistake, phrase, "INVALID_ARGUMENT");

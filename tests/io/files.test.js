@@ -11,7 +11,7 @@ import { load, save } from "ferroblas/io";
 import { arange, array, astype, expr, zeros } from "ferroblas/math";
 import { openWeights } from "ferroblas/weights";
 import { count, holds, rejects } from "../support/expect.js";
-import { folder, withNumpy } from "./numpy.js";
+import { folder, withNumpy } from "../support/numpy.js";
 
 const device = await init();
 const CLASSES = {

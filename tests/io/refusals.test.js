@@ -8,7 +8,7 @@ import { load } from "ferroblas/io";
 import { countBuffers } from "../../bench/count-buffers.js";
 import { ownDevice } from "../support/devices.js";
 import { rejects } from "../support/expect.js";
-import { folder, withNumpy } from "./numpy.js";
+import { folder, withNumpy } from "../support/numpy.js";
 
 withNumpy(`
 import gzip, pickle, zipfile

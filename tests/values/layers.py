@@ -36,6 +36,16 @@ def running(x):
     return torch.cat([result.flatten(), mean, variance])
 
 
+def channels_last(function, **options):
+    """PyTorch has them before the rows and columns."""
+
+    def layer(x, *others):
+        axis = -2 if function is F.conv1d else -3
+        return function(x.movedim(-1, axis), *others, **options).movedim(axis, -1)
+
+    return layer
+
+
 attend, loss = F.scaled_dot_product_attention, F.cross_entropy
 LABELS, MASK = torch.tensor([2, 0, -100, 4]), torch.tensor([[1, 0, 1], [0, 0, 0]]) != 0
 
@@ -74,6 +84,26 @@ LAYERS = [
     ("crossEntropy(a, 3, { reduction: 'sum' })", lambda a: loss(a, torch.tensor(3)), (5,)),
     ("crossEntropy(a, [2, 0, -100, 4], { labelSmoothing: 0.25, weight: numbers([1, 2, 3, 4, 5]) })", lambda a: loss(a, LABELS, torch.arange(1.0, 6), label_smoothing=0.25), (4, 5)),
     ("crossEntropy(a, softmax(b), { labelSmoothing: 0.25 })", lambda a, b: loss(a, F.softmax(b, -1), label_smoothing=0.25), (4, 5), (4, 5)),
+    ("conv1d(a, b, c, { stride: 2, padding: 3, dilation: 2 })", channels_last(F.conv1d, stride=2, padding=3, dilation=2), (2, 9, 2), (3, 2, 3), (3,)),
+    ("conv1d(a, b, { padding: 'same' })", channels_last(F.conv1d, padding="same"), (9, 2), (1, 2, 4)),
+    ("conv2d(a, b, c, { padding: 1 })", channels_last(F.conv2d, padding=1), (2, 3, 5, 2), (9, 2, 3, 3), (9,)),
+    ("conv2d(a, b, { stride: [2, 3], dilation: [2, 1], groups: 2, padding: [0, 2] })", channels_last(F.conv2d, stride=(2, 3), dilation=(2, 1), groups=2, padding=(0, 2)), (6, 5, 4), (6, 2, 2, 2)),
+    ("convTranspose2d(a, b, c, { stride: 2, padding: 1, outputPadding: 1 })", channels_last(F.conv_transpose2d, stride=2, padding=1, output_padding=1), (1, 2, 3, 2), (2, 3, 3, 3), (3,)),
+    ("convTranspose2d(a, b, { stride: [3, 1], dilation: 2, groups: 2 })", channels_last(F.conv_transpose2d, stride=(3, 1), dilation=2, groups=2), (2, 3, 4), (4, 1, 2, 2)),
+    ("maxPool2d(a, 3, { stride: 2, padding: 1 })", channels_last(F.max_pool2d, kernel_size=3, stride=2, padding=1), (2, 5, 6, 2)),
+    ("maxPool2d(expr`round(${a}) + ${a} - ${stopGradient(a)}`, 2)", lambda a: channels_last(F.max_pool2d, kernel_size=2)((a + 0.5).floor().detach() + a - a.detach()), (5, 6, 2)),
+    ("maxPool2d(a, [2, 3], { dilation: [2, 1], ceilMode: true })", channels_last(F.max_pool2d, kernel_size=(2, 3), dilation=(2, 1), ceil_mode=True), (6, 7, 1)),
+    ("avgPool2d(a, 2)", channels_last(F.avg_pool2d, kernel_size=2), (2, 5, 4, 2)),
+    ("avgPool2d(a, 3, { stride: 2, padding: 1, ceilMode: true })", channels_last(F.avg_pool2d, kernel_size=3, stride=2, padding=1, ceil_mode=True), (6, 5, 2)),
+    ("avgPool2d(a, [3, 2], { padding: 1, countIncludePad: false, ceilMode: true })", channels_last(F.avg_pool2d, kernel_size=(3, 2), padding=1, count_include_pad=False, ceil_mode=True), (6, 5, 2)),
+    ("resize(a, [7, 3])", channels_last(F.interpolate, size=(7, 3)), (2, 3, 5, 2)),
+    ("resize(a, { scaleFactor: 1.7, mode: 'nearest-exact' })", channels_last(F.interpolate, scale_factor=1.7, mode="nearest-exact"), (1, 4, 5, 2)),
+    ("resize(a, { scaleFactor: [1.5, 0.7], mode: 'bilinear' })", channels_last(F.interpolate, scale_factor=(1.5, 0.7), mode="bilinear"), (1, 3, 5, 2)),
+    ("resize(a, [1, 8], { mode: 'bilinear', alignCorners: true })", channels_last(F.interpolate, size=(1, 8), mode="bilinear", align_corners=True), (1, 3, 5, 2)),
+    ("resize(a, [7, 3], { mode: 'bicubic' })", channels_last(F.interpolate, size=(7, 3), mode="bicubic"), (1, 3, 5, 2)),
+    ("resize(a, [3, 7], { mode: 'bicubic', antialias: true })", channels_last(F.interpolate, size=(3, 7), mode="bicubic", antialias=True), (1, 8, 5, 2)),
+    ("resize(a, 2, { mode: 'bilinear', antialias: true })", channels_last(F.interpolate, size=2, mode="bilinear", antialias=True), (1, 7, 5, 2)),
+    ("resize(a, [3, 2], { mode: 'area' })", channels_last(F.interpolate, size=(3, 2), mode="area"), (1, 7, 5, 2)),
 ]  # fmt: skip
 
 # Each has our call, PyTorch's for a matrix and a vector, and a limit for the gradient's norm.

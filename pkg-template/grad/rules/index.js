@@ -8,6 +8,7 @@ import * as indexing from "./indexing.js";
 import * as lines from "./lines.js";
 import * as product from "./product.js";
 import * as reduction from "./reduction.js";
+import * as signals from "./signals.js";
 import * as solvers from "./solvers.js";
 import * as spectra from "./spectra.js";
 
@@ -24,7 +25,7 @@ import * as spectra from "./spectra.js";
 /** @type {Rules} */
 export const RULES = Object.assign(
   {},
-  ...[elementwise, reduction, lines, indexing, product, solvers, factorisations, spectra, checks].map(
+  ...[elementwise, reduction, lines, indexing, product, signals, solvers, factorisations, spectra, checks].map(
     (file) => file.RULES,
   ),
 );

@@ -26,19 +26,21 @@ pub use self::types::operation_cost;
 use super::formula::{Code, Input, Writer};
 use super::{Factor, Formula};
 use crate::array::{Band, Dtype, Storage, View};
-use crate::gpu::{Explain, Hole};
+use crate::gpu::{Explain, Guest, Hole};
 use crate::shaders::{self, Source};
 
 #[derive(Clone, Copy)]
 enum Constant {
     Count(u32),
     Flag(bool),
+    /// See `Launch::bound_of_loop`.
+    Bound(u32),
 }
 
 impl Constant {
     fn value(self) -> u32 {
         match self {
-            Self::Count(count) => count,
+            Self::Count(count) | Self::Bound(count) => count,
             Self::Flag(flag) => flag.into(),
         }
     }
@@ -61,6 +63,7 @@ pub struct Launch<'a> {
     formula: Option<(&'a Formula, Dtype)>,
     /// An operand that is never stored: its name, the formula for an element, and the type of that.
     computed: Option<(&'static str, &'a Formula, Dtype)>,
+    guest: Option<Guest>,
     explain: Option<Explain>,
     masked: bool,
     teamed: bool,
@@ -85,6 +88,7 @@ impl<'a> Launch<'a> {
             slots: Vec::with_capacity(6),
             formula: None,
             computed: None,
+            guest: None,
             explain: None,
             masked: false,
             teamed: false,
@@ -113,6 +117,13 @@ impl<'a> Launch<'a> {
 
     pub fn flag(&mut self, name: &'static str, value: bool) -> &mut Self {
         self.constants.push((name, Constant::Flag(value)));
+        self
+    }
+
+    /// Says what a variable holds that bounds an unrolled loop. If it is given several times, those are its values in the
+    /// rounds of the outermost loop.
+    pub fn bound_of_loop(&mut self, name: &'static str, value: u32) -> &mut Self {
+        self.constants.push((name, Constant::Bound(value)));
         self
     }
 
@@ -194,6 +205,21 @@ impl<'a> Launch<'a> {
     pub fn computed(&mut self, name: &'static str, formula: &'a Formula, dtype: Dtype) -> &mut Self {
         self.computed = Some((name, formula, dtype));
         self.bind_inputs(formula, Name::Ingredient, true)
+    }
+
+    /// Adds a user's own code. Its bridge knows the scalars as `ingredient0` and so on, and the arrays as `input0` and `output0`.
+    pub fn guest(&mut self, guest: Guest, scalars: &'a [Factor], [inputs, outputs]: [&'a [View]; 2]) -> &mut Self {
+        self.guest = Some(guest);
+        for (at, factor) in scalars.iter().enumerate() {
+            self.bind_scalar(Name::Ingredient(at), factor);
+        }
+        for (views, name, writes) in [(inputs, Name::Input as fn(usize) -> Name, false), (outputs, Name::Output, true)]
+        {
+            for (at, view) in views.iter().enumerate() {
+                self.bind(name(at), view, (true, writes), false);
+            }
+        }
+        self
     }
 
     /// Lets the packs of the operands that are bound after this reach past `params.cols`. The pack's first element then stands

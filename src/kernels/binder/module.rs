@@ -49,6 +49,9 @@ impl Module<'_> {
             key.push(write as usize as u32);
             key.extend_from_slice(recipe);
         }
+        for text in launch.guest.iter().flat_map(|guest| [&guest.bridge, &guest.code]) {
+            key.extend(text.bytes().map(u32::from).chain([u32::MAX]));
+        }
         key
     }
 
@@ -68,7 +71,7 @@ impl Module<'_> {
         files.extend(launch.sources.iter().map(|source| (source.path, source.text.into())));
         files.extend(launch.generated().map(|(recipe, write)| ("(formula)", write(recipe).into())));
         let constants = launch.constants.iter().map(|(name, constant)| (*name, constant.value())).collect();
-        (label, Shader { files, constants })
+        (label, Shader { files, constants, guest: launch.guest.clone() })
     }
 
     /// The slots of each operand: one, or several for a stack.
@@ -84,6 +87,7 @@ impl Module<'_> {
             _ = match constant {
                 Constant::Count(count) => writeln!(text, "const {name} = {count}u;"),
                 Constant::Flag(flag) => writeln!(text, "const {name} = {flag};"),
+                Constant::Bound(_) => Ok(()),
             };
         }
         text

@@ -69,6 +69,11 @@ impl Product {
         self.band != Band::ALL
     }
 
+    /// Only tiles take folds, and such a product cannot be cut into blocks.
+    fn has_folds(&self) -> bool {
+        !self.a.view.folds().is_empty() || !self.b.view.folds().is_empty()
+    }
+
     /// The kernel that suits its shape, if that can serve it.
     fn kernel(&self, tuning: &Tuning, batch_count: u32) -> Kernel {
         // Whoever forces a choice among tiles wants to see one run.
@@ -81,6 +86,7 @@ impl Product {
         };
         let has_terms = self.depth() > 0;
         match tuning.choose(Choice::GemmKernel, preferred) {
+            _ if self.has_folds() => Kernel::Tiles,
             1 if has_terms && self.depth() <= tuning.longest_run() => Kernel::Tiny,
             2 if has_terms && self.a_band == Band::ALL => Kernel::Thin,
             _ => Kernel::Tiles,
@@ -119,7 +125,7 @@ pub fn gemm(work: &mut Work, mut product: Product, mut formula: Formula) -> Resu
         Kernel::Tiles => {}
     }
     let size = ProductSize { scalar, shape, depth, batch_count, may_split: true };
-    match Slicing::choose(&work.tuning, &size) {
+    match Slicing::choose(&work.tuning, &size).filter(|_| !product.has_folds()) {
         Some(slicing) if slicing.matrices == batch_count => return slicing.multiply(work, &product, formula),
         // Statuses are for the whole batch.
         Some(slicing) if work.status.is_none() => return few_at_a_time(work, &product, &formula, slicing.matrices),
@@ -201,7 +207,7 @@ fn peel(tuning: &Tuning, product: &Product, formula: &Formula) -> Option<[(Produ
     };
     let plain = product.band == Band::ALL && product.a_band == Band::ALL && formula.batch_count() == 1;
     let unstacked = formula.operands().chain([&product.a, &product.b]).all(|operand| operand.rest.is_empty());
-    (plain && unstacked && !formula.is_indexed()).then(|| {
+    (plain && unstacked && !product.has_folds() && !formula.is_indexed()).then(|| {
         blocks.map(|(row, col, rows, cols)| {
             let mut formula = formula.clone();
             formula.rearrange(&|operand| *operand = (&operand.view.block(row, col, rows, cols)).into());

@@ -1,9 +1,9 @@
-// Runs a script with NumPy, in a folder of its own.
+// Runs a script with NumPy and SciPy, in a folder of its own.
 
 import { execFileSync } from "node:child_process";
 import { after } from "node:test";
 import { setUpNumpy } from "../../scripts/setup.js";
-import { folderWith } from "../support/folders.js";
+import { folderWith } from "./folders.js";
 
 const python = setUpNumpy();
 export const folder = folderWith({ after });

@@ -1,0 +1,141 @@
+// The layers that take the largest or the mean of each window of a picture.
+
+import { viewOf } from "../arrays/handles.js";
+import { countOf, denseStrides, shown } from "../arrays/shapes.js";
+import { invalid } from "../errors.js";
+import { isFollowed } from "../grad/tape.js";
+import { flagOf, operandOrData } from "../math/composing.js";
+import { compute } from "../math/compute.js";
+import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
+import { typeOf, widened } from "../math/promotion.js";
+import { reduce } from "../math/reductions.js";
+import { slid } from "../math/sliding.js";
+import { layer, realOperand } from "./layer.js";
+import { asPictures, eachAxis, stepsWithin } from "./windows.js";
+
+/**
+ * @import { AnyArray } from "../math/composing.js"
+ * @import { Slide } from "../math/sliding.js"
+ * @import * as T from "./types.js"
+ * @typedef {Slide & { taps: number, length: number, count: number }} Window Along an axis of `length`, it has `count` places.
+ */
+
+/** @type {(x: AnyArray, kernelSize: unknown, options: Record<string, any>) => Window[]} */
+function windowsOf(x, kernelSize, { stride = kernelSize, padding = 0, dilation = 1, ceilMode }) {
+  const [sizes, steps] = [eachAxis("kernelSize", kernelSize, 2, 1), eachAxis("stride", stride, 2, 1)];
+  const [paddings, dilations] = [eachAxis("padding", padding, 2, 0), eachAxis("dilation", dilation, 2, 1)];
+  const roundsUp = flagOf("ceilMode", ceilMode);
+  return sizes.map((taps, at) => {
+    const [step, before, length] = [steps[at], paddings[at], x.shape[x.ndim - 3 + at]];
+    if (2 * before > taps)
+      throw invalid(`padding must be at most half of kernelSize, ${shown(sizes)}; received ${shown(paddings)}`);
+    if (length === 0) throw invalid(`the pictures have a side of 0; x has shape ${shown(x.shape)}`);
+    const reach = dilations[at] * (taps - 1) + 1;
+    const slack = roundsUp ? step - 1 : 0;
+    // The last window must start before the padding at the end does.
+    const most = Math.floor(stepsWithin(x, length + 2 * before + slack, reach, step));
+    return {
+      taps,
+      step,
+      dilation: dilations[at],
+      before,
+      length,
+      count: 1 + Math.min(most, Math.floor((length + before - 1) / step)),
+    };
+  });
+}
+
+/** @type {(pictures: AnyArray, windows: Window[]) => AnyArray} In floats, with -Infinity wherever a window leaves them. */
+function padded(pictures, windows) {
+  const { Host } = widened(typeOf(pictures));
+  const sizes = windows.map(({ taps, step, dilation, before, length, count }) =>
+    Math.max((count - 1) * step + (taps - 1) * dilation + 1, before + length),
+  );
+  if (windows.every(({ length }, at) => sizes[at] === length)) return inType(Host, pictures);
+  const whole = exprAs(Host, pictures.shape.toSpliced(1, 2, ...sizes), pictures.device)`-Infinity`;
+  expr.into(whole.slice([`:, ${windows.map(({ before, length }) => `${before}:${before + length}`)}`]))`${pictures}`;
+  return whole;
+}
+
+/** @type {(pictures: AnyArray, windows: Window[]) => AnyArray} */
+function largest(pictures, windows) {
+  const [whole, [down, across]] = [padded(pictures, windows), windows];
+  const patches = viewOf(whole, ({ origin, shape, strides }) => ({
+    origin,
+    shape: [shape[0], down.count, across.count, shape[3], down.taps, across.taps],
+    strides: [
+      strides[0],
+      strides[1] * down.step,
+      strides[2] * across.step,
+      strides[3],
+      strides[1] * down.dilation,
+      strides[2] * across.dilation,
+    ],
+  }));
+  const axis = [-2, -1];
+  if (!isFollowed(whole)) return reduce("max", patches, { axis });
+  // The gradient of `max` is shared among ties. Picking by index gives all of it to the first, as PyTorch does.
+  const [picture, row, column] = denseStrides(whole.shape);
+  const offsets = Uint32Array.from(
+    { length: down.taps * across.taps },
+    (_, tap) => Math.floor(tap / across.taps) * down.dilation * row + (tap % across.taps) * across.dilation * column,
+  );
+  const within = compute("gather", [operandOrData(offsets, "offsets", whole), reduce("argmax", patches, { axis })]);
+  const places = exprAs(Uint32Array)`
+    ${within} + index(0) * ${picture} + index(1) * ${down.step * row} + index(2) * ${across.step * column} + index(3)`;
+  return compute("gather", [whole.reshape(whole.size), places]);
+}
+
+/**
+ * The largest element of each window of x, which is batch × height × width × channels. By default `stride` is `kernelSize`.
+ * @function
+ * @type {T.Pool<{ dilation?: T.EachAxis }>}
+ */
+export const maxPool2d = /* @__PURE__ */ layer(
+  "maxPool2d",
+  2,
+  ["stride", "padding", "dilation", "ceilMode"],
+  (options, given, kernelSize) => {
+    const x = realOperand(given);
+    const { pictures, restored } = asPictures(x, 2);
+    return restored(largest(pictures, windowsOf(x, kernelSize, options)));
+  },
+);
+
+/**
+ * The same with the mean. The padding counts as zeros, unless `countIncludePad` is false.
+ * @function
+ * @type {T.Pool<{ countIncludePad?: boolean }>}
+ */
+export const avgPool2d = /* @__PURE__ */ layer(
+  "avgPool2d",
+  2,
+  ["stride", "padding", "ceilMode", "countIncludePad"],
+  (options, given, kernelSize) => {
+    const x = realOperand(given);
+    const { pictures, restored } = asPictures(x, 2);
+    const [windows, countsPadding] = [
+      windowsOf(x, kernelSize, options),
+      flagOf("countIncludePad", options.countIncludePad) ?? true,
+    ];
+    const taps = windows.map((window) => window.taps);
+    const ones = operandOrData(Float32Array.of(1), "ones", x).broadcastTo([1, ...taps, pictures.shape[3], 1]);
+    const sums = slid(
+      pictures.slice`..., None`,
+      ones,
+      windows,
+      windows.map(({ count }) => count),
+    );
+    const [down, across] = windows.map(({ taps, step, before, length, count }) => {
+      const margin = countsPadding ? before : 0;
+      return Float32Array.from(
+        { length: count },
+        (_, at) => Math.min(at * step - before + taps, length + margin) - Math.max(at * step - before, -margin),
+      );
+    });
+    if ([down, across].every((counts, at) => counts.every((count) => count === taps[at])))
+      return restored(expr`${sums} / ${countOf(taps)}`);
+    const [rows, columns] = [down, across].map((counts) => operandOrData(counts, "counts", x));
+    return restored(expr`${sums} / (${rows.reshape([-1, 1, 1, 1])} * ${columns.reshape([-1, 1, 1])})`);
+  },
+);

@@ -1,0 +1,199 @@
+// Moves the bytes of a picture between an array and the browser. They go through a texture, and so stay on the GPU.
+
+import { dtypeOfClass, isArrayOf } from "../arrays/dtypes.js";
+import { ownRegion } from "../arrays/handles.js";
+import { contextOf } from "../contexts.js";
+import { failure, invalid, summary } from "../errors.js";
+import { isRehearsing } from "../recording.js";
+import { allocate, upload } from "./upload.js";
+
+/** @import { AnyArray } from "./composing.js" */
+
+export const CHANNELS = 4;
+const FORMAT = "rgba8unorm";
+/** A copy between a texture and a buffer needs rows of a multiple of 256 bytes. */
+const ROW_PIXELS = 64;
+/** WebGPU's flags, which are not globals in every host. The browser may render into a texture to fill it. */
+const [COPY_SOURCE, COPY_DESTINATION, RENDER_ATTACHMENT] = [0x01, 0x02, 0x10];
+/** A video's `readyState` once it has a frame. */
+const HAS_FRAME = 2;
+
+const kindOf = (/** @type {any} */ value) => value?.[Symbol.toStringTag];
+
+/**
+ * For each kind of source, its width and height; and what is wrong with it if it has none.
+ * @type {Record<string, [size: (source: any) => number[], fault: string]>}
+ */
+const SOURCES = {
+  HTMLCanvasElement: [({ width, height }) => [width, height], "the canvas has no pixels"],
+  OffscreenCanvas: [({ width, height }) => [width, height], "the canvas has no pixels, or has been transferred"],
+  ImageBitmap: [({ width, height }) => [width, height], "the bitmap has been closed, or transferred"],
+  VideoFrame: [(frame) => [frame.displayWidth, frame.displayHeight], "the frame has been closed, or transferred"],
+  HTMLImageElement: [
+    (image) => [image.complete ? image.naturalWidth : 0, image.naturalHeight],
+    "the image has not loaded yet, or has failed to: await image.decode() first",
+  ],
+  HTMLVideoElement: [
+    (video) => [video.readyState >= HAS_FRAME ? video.videoWidth : 0, video.videoHeight],
+    "the video has no frame yet: wait for its loadeddata event",
+  ],
+};
+
+/** @type {(height: number, width: number, device: GPUDevice) => AnyArray} Bytes that a texture can be copied to or from. */
+export function roomForPixels(height, width, device) {
+  const most = device.limits.maxTextureDimension2D;
+  if (Math.max(height, width) > most)
+    throw failure(
+      "TOO_LARGE",
+      `a picture of ${width} × ${height} is too large for this device: a side has at most ${most} pixels`,
+    );
+  const shape = [height, Math.ceil(width / ROW_PIXELS) * ROW_PIXELS, CHANNELS];
+  return allocate({ shape, dtype: dtypeOfClass(Uint8Array), device }).slice`:, :${width}`;
+}
+
+/**
+ * Has a copy submitted after all the calls so far.
+ * @type {(bytes: AnyArray, isFilled: boolean,
+ *   copy: (encoder: GPUCommandEncoder, rows: GPUTexelCopyBufferInfo, size: number[]) => void, after: () => void) => void}
+ */
+function inTurn(bytes, isFilled, copy, after) {
+  const { device, bufferId, shape, strides } = ownRegion(bytes);
+  contextOf(device).lend(bufferId, isFilled, (/** @type {GPUBuffer} */ buffer) => {
+    const encoder = device.createCommandEncoder();
+    copy(encoder, { buffer, bytesPerRow: strides[0] }, [shape[1], shape[0]]);
+    device.queue.submit([encoder.finish()]);
+    after();
+  });
+}
+
+/** @type {(source: any, texture: GPUTexture, device: GPUDevice) => void} */
+function capture(source, texture, device) {
+  const size = [texture.width, texture.height];
+  try {
+    device.queue.copyExternalImageToTexture({ source }, { texture }, size);
+  } catch (error) {
+    // Firefox's WebGPU takes no video, but its canvases do.
+    if (!(error instanceof TypeError) || !kindOf(source).includes("Video")) throw error;
+    const canvas = new OffscreenCanvas(texture.width, texture.height);
+    canvas.getContext("2d")?.drawImage(source, 0, 0);
+    device.queue.copyExternalImageToTexture({ source: canvas }, { texture }, size);
+  }
+}
+
+/** @type {(source: any, device: GPUDevice) => AnyArray} From `ImageData`, whose bytes are on the host already. */
+function fromData({ data, width, height, colorSpace = "srgb" }, device) {
+  if (![width, height].every((side) => Number.isInteger(side) && side > 0) || data.length !== width * height * CHANNELS)
+    throw invalid(
+      `data must have 4 bytes for each of ${summary(width)} × ${summary(height)} pixels; it has ${data.length}`,
+    );
+  if (colorSpace !== "srgb")
+    throw invalid(
+      `its colours are in ${summary(colorSpace)}: pass await createImageBitmap(source), to have them converted`,
+    );
+  const bytes = new Uint8Array(data.buffer, data.byteOffset, data.length);
+  return upload({ shape: [height, width, CHANNELS], dtype: dtypeOfClass(Uint8Array), device }, bytes);
+}
+
+/** @type {(source: any, device: GPUDevice) => AnyArray} As the source is now. */
+export function bytesOf(source, device) {
+  if ([Uint8ClampedArray, Uint8Array].some((Class) => isArrayOf(source?.data, Class))) return fromData(source, device);
+  if (!Object.hasOwn(SOURCES, kindOf(source))) {
+    const advice = ["Blob", "File"].includes(kindOf(source)) ? ". Use await createImageBitmap(…)" : "";
+    throw invalid(
+      `source must be a canvas, an image, a bitmap, a video, a video frame or ImageData of bytes; received ${summary(source)}${advice}`,
+    );
+  }
+  const [sizeOf, fault] = SOURCES[kindOf(source)];
+  const [width, height] = sizeOf(source);
+  if (!(width > 0 && height > 0)) throw invalid(fault);
+  const bytes = roomForPixels(height, width, device);
+  if (isRehearsing()) return bytes;
+  const usage = COPY_SOURCE | COPY_DESTINATION | RENDER_ATTACHMENT;
+  const texture = device.createTexture({ size: [width, height], format: FORMAT, usage });
+  try {
+    capture(source, texture, device);
+  } catch (error) {
+    texture.destroy();
+    const { name, message } = /** @type {Error} */ (error);
+    const foreign =
+      'the picture is from another origin: serve it with CORS, and set crossOrigin = "anonymous" before src';
+    throw failure(
+      "INVALID_ARGUMENT",
+      name === "SecurityError" ? foreign : `the browser cannot read the picture: ${message}`,
+      error,
+    );
+  }
+  inTurn(
+    bytes,
+    true,
+    (encoder, rows, size) => encoder.copyTextureToBuffer({ texture }, rows, size),
+    () => texture.destroy(),
+  );
+  return bytes;
+}
+
+/**
+ * A canvas keeps its first kind of context. For one that has "2d", these are drawn on, and then copied to it.
+ * @type {WeakMap<object, OffscreenCanvas>}
+ */
+const understudies = new WeakMap();
+
+/** @type {WeakMap<object, GPUDevice>} What each canvas has been set up for. */
+const devices = new WeakMap();
+
+/** @param {any} canvas */
+export function checkCanvas(canvas) {
+  if (!["HTMLCanvasElement", "OffscreenCanvas"].includes(kindOf(canvas)))
+    throw invalid(`canvas must be a canvas or an OffscreenCanvas; received ${summary(canvas)}`);
+  try {
+    if (canvas.getContext("webgpu") ?? canvas.getContext("2d")) return;
+  } catch (cause) {
+    throw failure("INVALID_ARGUMENT", "the canvas has been transferred: draw on its OffscreenCanvas", cause);
+  }
+  throw invalid('the canvas has a context that is neither "webgpu" nor "2d": use another canvas');
+}
+
+/** @type {(canvas: any, size: number[]) => void} Setting a size clears a canvas, even if it is the same. */
+function resize(canvas, [width, height]) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
+
+/** @type {(bytes: AnyArray, canvas: any) => void} Their colours have been multiplied by alpha, as a canvas keeps them. */
+export function present(bytes, canvas) {
+  const { device, shape } = bytes;
+  if (!canvas.getContext("webgpu") && !understudies.has(canvas)) understudies.set(canvas, new OffscreenCanvas(1, 1));
+  const surface = understudies.get(canvas) ?? canvas;
+  inTurn(
+    bytes,
+    false,
+    (encoder, rows, size) => {
+      const context = surface.getContext("webgpu");
+      resize(surface, size);
+      if (devices.get(surface) !== device)
+        context.configure({
+          device,
+          format: FORMAT,
+          usage: COPY_DESTINATION | RENDER_ATTACHMENT,
+          alphaMode: "premultiplied",
+        });
+      devices.set(surface, device);
+      encoder.copyBufferToTexture(rows, { texture: context.getCurrentTexture() }, size);
+    },
+    () => {
+      if (surface === canvas) return;
+      const context = canvas.getContext("2d");
+      resize(canvas, [shape[1], shape[0]]);
+      // Whatever its owner has set, such as a transform, must neither change the picture nor be lost.
+      context.save();
+      context.resetTransform();
+      Object.assign(context, {
+        globalAlpha: 1,
+        globalCompositeOperation: "copy",
+        filter: "none",
+        shadowColor: "transparent",
+      });
+      context.drawImage(surface, 0, 0);
+      context.restore();
+    },
+  );
+}

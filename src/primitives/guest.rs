@@ -1,0 +1,29 @@
+//! A user's own kernel.
+
+use super::prelude::*;
+use crate::gpu::Guest;
+use crate::kernels::guest;
+
+fn plan(work: &mut Work, [bridge, code, subjects, calls, words, inputs, outputs]: &[Value; 7]) -> Result {
+    let guest = Guest { bridge: bridge.text().into(), code: code.text().into() };
+    let subjects = subjects.text().lines().map(String::from).collect();
+    let [inputs, outputs] =
+        [inputs, outputs].map(|list| list.arrays().iter().map(|array| array.tensor.as_memory()).collect::<Vec<_>>());
+    guest::run(work, guest, subjects, calls.size(), words.sizes().unwrap_or_default(), [&inputs, &outputs])
+}
+
+pub static PRIMITIVES: &[Primitive] = &[export!(
+    "guest",
+    "Calls WGSL so many times; see src/kernels/guest.rs. `subjects` has one to a line.",
+    [
+        option("bridge", Kind::Text),
+        option("code", Kind::Text),
+        option("subjects", Kind::Text),
+        size("calls", N),
+        size("words", K).listed(),
+        operand("inputs").listed(),
+        operand("outputs").listed().written()
+    ],
+    plan
+)
+.primitive(Derivative::None("it is the user's own code"))];
