@@ -1,11 +1,11 @@
 // The layers that take the largest or the mean of each window of a picture.
 
 import { viewOf } from "../arrays/handles.js";
-import { countOf, denseStrides, shown } from "../arrays/shapes.js";
+import { countOf, shown } from "../arrays/shapes.js";
 import { invalid } from "../errors.js";
-import { isFollowed } from "../grad/tape.js";
+import { renamed } from "../grad/memory.js";
+import { isFollowed, note } from "../grad/tape.js";
 import { flagOf, operandOrData } from "../math/composing.js";
-import { compute } from "../math/compute.js";
 import { anyExpr as expr, exprAs, inType } from "../math/expr.js";
 import { typeOf, widened } from "../math/promotion.js";
 import { reduce } from "../math/reductions.js";
@@ -57,33 +57,42 @@ function padded(pictures, windows) {
   return whole;
 }
 
+/** @type {(window: Window) => number[][]} Its taps, in stretches so short that no two places of the window share an element. */
+function stretchesOf({ taps, step, dilation, count }) {
+  const each = count === 1 ? taps : Math.ceil(step / dilation);
+  return Array.from({ length: Math.ceil(taps / each) }, (_, at) => [at * each, (at + 1) * each]);
+}
+
 /** @type {(pictures: AnyArray, windows: Window[]) => AnyArray} */
 function largest(pictures, windows) {
-  const [whole, [down, across]] = [padded(pictures, windows), windows];
-  const patches = viewOf(whole, ({ origin, shape, strides }) => ({
+  const [down, across] = windows;
+  const patches = viewOf(padded(pictures, windows), ({ origin, shape, strides: [picture, row, column, channel] }) => ({
     origin,
-    shape: [shape[0], down.count, across.count, shape[3], down.taps, across.taps],
-    strides: [
-      strides[0],
-      strides[1] * down.step,
-      strides[2] * across.step,
-      strides[3],
-      strides[1] * down.dilation,
-      strides[2] * across.dilation,
-    ],
+    shape: [shape[0], down.count, down.taps, across.count, across.taps, shape[3]],
+    strides: [picture, row * down.step, row * down.dilation, column * across.step, column * across.dilation, channel],
   }));
-  const axis = [-2, -1];
-  if (!isFollowed(whole)) return reduce("max", patches, { axis });
-  // The gradient of `max` is shared among ties. Picking by index gives all of it to the first, as PyTorch does.
-  const [picture, row, column] = denseStrides(whole.shape);
-  const offsets = Uint32Array.from(
-    { length: down.taps * across.taps },
-    (_, tap) => Math.floor(tap / across.taps) * down.dilation * row + (tap % across.taps) * across.dilation * column,
+  const [fixed, axis] = [renamed(patches), [2, 4]];
+  const result = reduce("max", fixed, { axis });
+  if (!isFollowed(patches)) return result;
+  // The rule of `max` shares a gradient among ties, and is slow where windows overlap. This gives it to the first, as PyTorch does.
+  const chosen = exprAs(result.dtype)`${reduce("argmax", fixed, { axis, keepDims: true })}`;
+  const blocks = stretchesOf(down).flatMap(([top, bottom]) =>
+    stretchesOf(across).map(([left, right]) => ({
+      first: top * across.taps + left,
+      view: patches.slice`:, :, ${top}:${bottom}, :, ${left}:${right}`,
+    })),
   );
-  const within = compute("gather", [operandOrData(offsets, "offsets", whole), reduce("argmax", patches, { axis })]);
-  const places = exprAs(Uint32Array)`
-    ${within} + index(0) * ${picture} + index(1) * ${down.step * row} + index(2) * ${across.step * column} + index(3)`;
-  return compute("gather", [whole.reshape(whole.size), places]);
+  note({ name: "the gradient of maxPool2d", inputs: blocks.map(({ view }) => view), results: [result] }, () => ({
+    kept: { chosen },
+    backward(kept, [given], { add }) {
+      const grad = given.reshape(kept.chosen.shape);
+      for (const { first, view } of blocks) {
+        const tag = exprAs(grad.dtype, view.shape);
+        add(view, () => tag`${kept.chosen} == ${first} + index(2) * ${across.taps} + index(4) ? ${grad} : 0`);
+      }
+    },
+  }));
+  return result;
 }
 
 /**

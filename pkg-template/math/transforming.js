@@ -1,11 +1,13 @@
 // The Fourier transform along one axis, from which `fft` and `signal` are made.
 
+import { dtypeOfClass } from "../arrays/dtypes.js";
+import { Complex32Array } from "../classes/Complex32.js";
 import { countOf, MAX_SIZE, shown } from "../arrays/shapes.js";
 import { invalid, summary } from "../errors.js";
 import { along } from "./composing.js";
 import { compute } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
-import { typeOf } from "./promotion.js";
+import { typeOf, widened } from "./promotion.js";
 
 /**
  * @import { AnyArray } from "./composing.js"
@@ -43,6 +45,11 @@ export function filledSize({ shape }, axis, name = "x") {
 
 /** @type {(x: AnyArray, transform: Transform) => AnyArray} */
 export function transformed(x, { axis, length, isInverse = false, scale = 1, kept = length, isReal = false, out }) {
+  // A single element is its own transform. The kernel would round its smaller part.
+  if (length === 1 && scale === 1) {
+    const [first, { Host, Flat }] = [along(x, axis, ":1"), widened(typeOf(x), dtypeOfClass(Complex32Array))];
+    return isReal ? exprAs(Flat)`re(${first})` : exprAs(Host)`${first}`;
+  }
   const terms = isReal && !typeOf(x).Complex ? expr`${x} + 0 * I` : x;
   return compute("transform", [terms, axis, length, isInverse, scale, kept, isReal, out]);
 }

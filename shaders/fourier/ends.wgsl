@@ -4,18 +4,18 @@
 fn fetch(column: u32, index: u32) -> Scalar {
   // The spectrum of a real signal is stored as its first half, which the second MIRRORS.
   let source = select(index, min(index, params.whole - index), MIRRORS);
-  let row = min(source, params.given - 1u);
+  let row = select(source, min(source, params.given - 1u), PADS);
   var value = select(load_x(row, column), from_real(load_real_x(row, column)), READS_REAL);
   if (MIRRORS && is_own_mirror(source)) { value = from_real(re(value)); }
   value = select(value, conj(value), (params.conjugates_x != 0u) != (source != index));
   if (HAS_BEFORE) { value = mul(value, load_before(0u, index)); }
-  return select(Scalar(), value, source < params.given);
+  return select(Scalar(), value, !PADS || source < params.given);
 }
 
 fn is_own_mirror(index: u32) -> bool { return (index == 0u) | (2u * index == params.whole); }
 
 fn put(column: u32, index: u32, given: Scalar) {
-  if (index >= params.kept) { return; }
+  if (CUTS && index >= params.kept) { return; }
   var value = given;
   if (HAS_AFTER) {
     value = mul(conj(value), load_after(0u, index));

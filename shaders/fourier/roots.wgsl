@@ -1,8 +1,8 @@
 // What a transform's kernels share: roots of unity, and the radices of a pass.
 
-// exp(-2πi · power / period). The three words of params.step are 1 / period, rounded up.
+// The turn exp(-2πi · power / period). The three words of the step are 1 / period, rounded up.
 fn root(power: u32) -> Scalar {
-  return conj(on_circle(triple_product(power, vec3u(params.step_low, params.step_middle, params.step_high))));
+  return conj(turn_of(triple_product(power, vec3u(params.step_low, params.step_middle, params.step_high))));
 }
 
 // Each takes RADIX_BITS of the word, from the lowest.

@@ -34,11 +34,12 @@ choices! {
     /// 0 sums a convolution directly, and 1 makes it a matrix product.
     ConvolutionKernel = "convolution.kernel", [];
     ConvolutionPieces = "convolution.pieces", [];
-    /// The longest pass of a transform, its scratch memory as a power of two, and the most twos in a radix.
+    /// The longest pass of a transform, its scratch memory as a power of two, and its largest radix that is not prime.
     FourierLongest = "fourier.longest", [];
     FourierScratch = "fourier.scratch", [];
-    FourierTwos = "fourier.twos", [];
-    /// The strands that a workgroup takes.
+    FourierRadix = "fourier.radix", [];
+    /// The threads that share a strand, and the strands that a workgroup takes.
+    FourierTeam = "fourier.team", [];
     FourierTeams = "fourier.teams", [];
     /// 1 compiles a kernel for the transform's length, and 0 takes the one for all lengths.
     FourierUnroll = "fourier.unroll", [];

@@ -99,7 +99,7 @@ impl Launch<'_> {
         let (bindings, cells) = bindings::assign(&mut slots, verdicts, &work.gpu.limits)?;
         let (params, holes) = self.pack_params(&slots, &bindings)?;
         let module = Module { launch: self, slots: &slots, bindings: &bindings, cells: &cells };
-        let is_generated = self.generated().is_some() || self.guest.is_some();
+        let is_generated = self.generated().is_some() || self.is_one_of_many;
         let pipeline = work.gpu.pipeline(module.key(), &bindings, is_generated, &|| module.describe())?;
         if interim_ns.is_some_and(|time| work.allows_interim_for(&pipeline, time)) {
             return Ok(None);

@@ -69,6 +69,7 @@ pub struct Launch<'a> {
     teamed: bool,
     is_lean: bool,
     is_scaled: bool,
+    is_one_of_many: bool,
     is_ragged: bool,
     has_band: bool,
 }
@@ -94,6 +95,7 @@ impl<'a> Launch<'a> {
             teamed: false,
             is_lean: false,
             is_scaled: false,
+            is_one_of_many: false,
             is_ragged: false,
             has_band: false,
         };
@@ -169,6 +171,12 @@ impl<'a> Launch<'a> {
         self
     }
 
+    /// Declares that there is no end to the pipelines of its kind, so that they are dropped when they have long been unused.
+    pub fn one_of_many(&mut self) -> &mut Self {
+        self.is_one_of_many = true;
+        self
+    }
+
     /// Declares that its numbers have been scaled to about 1, so that f64 needs no `WHOLE_RANGE`; see shaders/scalar/f64.wgsl.
     pub fn scaled(&mut self) -> &mut Self {
         self.is_scaled = true;
@@ -209,7 +217,7 @@ impl<'a> Launch<'a> {
 
     /// Adds a user's own code. Its bridge knows the scalars as `ingredient0` and so on, and the arrays as `input0` and `output0`.
     pub fn guest(&mut self, guest: Guest, scalars: &'a [Factor], [inputs, outputs]: [&'a [View]; 2]) -> &mut Self {
-        self.guest = Some(guest);
+        self.one_of_many().guest = Some(guest);
         for (at, factor) in scalars.iter().enumerate() {
             self.bind_scalar(Name::Ingredient(at), factor);
         }

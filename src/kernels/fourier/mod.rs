@@ -11,7 +11,7 @@ use crate::gpu::Work;
 use crate::tuning::Choice;
 
 /// The scratch memory that the lines which are transformed together may take, as a power of two.
-const SCRATCH_BITS: u32 = 27;
+const SCRATCH_BITS: u32 = 26;
 /// So that three times the period of a chirp fits in a word.
 const MAX_LENGTH: u32 = 1 << 28;
 

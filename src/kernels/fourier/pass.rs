@@ -1,25 +1,33 @@
 //! Launches shaders/fourier/pass.wgsl: once for a length that fits in workgroup memory, and else several times.
 
-use super::{roots, split};
+use super::roots;
+use super::split::{self, LARGEST_RADIX};
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::binder::{Launch, operation_cost};
-use crate::shaders::fourier::{ENDS, PASS};
+use crate::shaders::fourier::{BUTTERFLY, ENDS, PASS};
 use crate::tuning::Choice;
 
 /// The elements that a thread has at most, before rounding up to whole butterflies.
 const SHARE: u32 = 16;
 /// Workgroup memory has a gap after this many elements of an unrolled pass.
 const GAP_EVERY: u32 = 16;
-/// The workgroup memory that the kernel for all lengths takes, which is what every device has; and its threads.
-const ROLLED_BYTES: u32 = 16 << 10;
-const ROLLED_THREADS: u32 = 128;
-/// Strands that lie side by side go together until they span this, so that memory is fetched in whole pieces.
-const SIDE_BY_SIDE_BYTES: u32 = 64;
+/// The largest radix in f64 that is not prime.
+const FEW: u32 = 8;
+/// See `Term` in shaders/fourier/f64.wgsl.
+const BYTES_OF_DOUBLE_TERM: u32 = 24;
+/// The terms that the kernel for all lengths has room for at least, in f32.
+const LEAST_ROOM: u32 = 2048;
+/// What that kernel's loops cost for an element in a stage, in f32 operations.
+const COST_OF_LOOPS: u64 = 512;
+/// An unrolled workgroup has about this many threads if it may. Small ones wait less at their barriers.
+const SMALL_GROUP: u32 = 64;
+/// Strands that lie side by side go together until they span this, or at least half of it, so that memory is fetched in whole pieces.
+const SIDE_BY_SIDE_BYTES: u32 = 128;
 /// With fewer elements in all, compiling a kernel for the length would take longer than it could ever save.
-const FEWEST_UNROLLED: u64 = 1 << 14;
+const FEWEST_UNROLLED: u64 = 1 << 12;
 
 /// These are for shaders/fourier/ends.wgsl.
 #[derive(Clone, Copy)]
@@ -66,7 +74,6 @@ pub struct Passes {
     length: u32,
     passes: Vec<Pass>,
     is_unrolled: bool,
-    threads: u32,
     /// The elements that a workgroup can have.
     capacity: u32,
 }
@@ -83,17 +90,21 @@ impl Passes {
         let (tuning, bytes) = (&work.tuning, scalar.bytes() as u32);
         let count = u64::from(length) * u64::from(out.cols) * u64::from(out.batch.count);
         // Emulated f64 is far slower than any loop around it, and the butterfly of a large prime would be too long.
-        let may_unroll = !scalar.is_double() && split::radices(length, 1)[0] <= SHARE;
-        let is_unrolled = may_unroll
-            && tuning.choose(Choice::FourierUnroll, (tuning.unrolls() && count >= FEWEST_UNROLLED).into()) != 0;
-        let (threads, capacity) = if is_unrolled {
-            // Each strand has one more gap at its end.
-            let room = work.gpu.limits.max_compute_workgroup_storage_size / bytes - 2 * tuning.threads;
-            (tuning.threads, (room / (GAP_EVERY + 1) * GAP_EVERY).min(tuning.threads * SHARE))
-        } else {
-            (ROLLED_THREADS, ROLLED_BYTES / bytes)
+        let may_unroll = !scalar.is_double() && split::small_factors(length).iter().all(|&prime| prime <= SHARE);
+        let is_worth_it = tuning.unrolls() && (count >= FEWEST_UNROLLED || work.gpu.is_recording());
+        let is_unrolled = may_unroll && tuning.choose(Choice::FourierUnroll, is_worth_it.into()) != 0;
+        let room = work.gpu.limits.max_compute_workgroup_storage_size;
+        let (capacity, fewest, largest_radix) = match scalar.is_double() {
+            // Its arithmetic takes so long that scattered loads hardly matter.
+            true => ((1 << (room / BYTES_OF_DOUBLE_TERM).ilog2()).min(tuning.threads * FEW), 1, FEW),
+            // The gaps take room, and each strand has one more at its end. A very short line needs a team of several threads, or
+            // their loads would be far apart.
+            false => (
+                ((room / bytes - tuning.threads) / (GAP_EVERY + 1) * GAP_EVERY).min(tuning.threads * SHARE),
+                SIDE_BY_SIDE_BYTES / bytes / 2,
+                if length <= SHARE { 4 } else { SHARE },
+            ),
         };
-        let side_by_side = SIDE_BY_SIDE_BYTES / bytes;
         let together = if out.cols > 1 {
             out.cols
         } else if runs_across(x) {
@@ -101,20 +112,20 @@ impl Passes {
         } else {
             1
         };
-        let longest = [together.min(side_by_side).next_power_of_two(), side_by_side]
+        let longest = [together.min(fewest).next_power_of_two(), fewest]
             .map(|strands| tuning.choose(Choice::FourierLongest, u32::MAX).min(capacity / strands));
-        let most_twos = tuning.choose(Choice::FourierTwos, if is_unrolled { 4 } else { 3 });
+        let largest_radix = tuning.choose(Choice::FourierRadix, largest_radix);
 
         let mut passes: Vec<Pass> = Vec::new();
-        for length in split::passes(length, longest, most_twos) {
-            let radices = split::radices(length, most_twos);
+        for length in split::passes(length, longest, largest_radix) {
+            let radices = split::radices(length, largest_radix);
             let twiddles = match passes.iter().find(|earlier| earlier.length == length) {
                 Some(earlier) => earlier.twiddles.clone(),
                 None => roots::twiddles(work, scalar, &radices)?,
             };
             passes.push(Pass { length, radices, twiddles });
         }
-        Ok(Self { scalar, length, passes, is_unrolled, threads, capacity })
+        Ok(Self { scalar, length, passes, is_unrolled, capacity })
     }
 
     pub fn is_single(&self) -> bool {
@@ -128,51 +139,54 @@ impl Passes {
             let is_last = done * pass.length == self.length;
             let next = if is_last { None } else { Some(View::scratch(work, self.scalar, (self.length, cols), count)?) };
             let from = so_far.as_ref().map_or(*input, |view| Input { whole: input.whole, ..Input::from(view) });
-            self.launch(work, pass, done, &from, &next.as_ref().map_or(*output, Output::from))?;
+            let ends = (&from, &next.as_ref().map_or(*output, Output::from));
+            if self.launch(work, pass, done, ends, self.is_unrolled)? {
+                self.launch(work, pass, done, ends, false)?;
+            }
             (done, so_far) = (done * pass.length, next);
         }
         Ok(())
     }
 
-    /// `done` is the product of the lengths of the passes before.
-    fn launch(&self, work: &mut Work, pass: &Pass, done: u32, input: &Input, output: &Output) -> Result {
-        let (Self { scalar, is_unrolled, threads, capacity, .. }, Pass { length, radices, twiddles }) = (self, pass);
-        let (x, out, parts) = (input.view, output.view, self.length / length);
+    /// `done` is the product of the lengths of the passes before. Returns true if it has left the work to the kernel for all
+    /// lengths, while its own compiles.
+    fn launch(
+        &self,
+        work: &mut Work,
+        pass: &Pass,
+        done: u32,
+        (input, output): (&Input, &Output),
+        is_unrolled: bool,
+    ) -> Result<bool> {
+        let (Self { scalar, capacity, .. }, Pass { length, radices, twiddles }) = (self, pass);
+        let (x, out, parts, bytes) = (input.view, output.view, self.length / length, scalar.bytes() as u32);
         let strands = parts * out.cols * out.batch.count;
         let reads_across = parts > 1 || runs_across(x);
         let writes_across = done > 1 || out.cols > 1;
 
-        let full_team = length.div_ceil(radices.iter().fold(1, |most, &radix| radix.max(most)).min(SHARE));
-        let fewest = if reads_across || writes_across { SIDE_BY_SIDE_BYTES / scalar.bytes() as u32 } else { 1 };
-        let teams = work.tuning.choose(Choice::FourierTeams, (threads / full_team).max(fewest)).min(capacity / length);
+        let (threads, largest) = (work.tuning.threads, radices.iter().fold(1, |most, &radix| radix.max(most)));
+        let full_team = work.tuning.choose(Choice::FourierTeam, length.div_ceil(largest.min(SHARE)));
+        let fewest = if reads_across || writes_across { SIDE_BY_SIDE_BYTES / bytes } else { 1 };
+        let wanted = if is_unrolled { SMALL_GROUP } else { threads } / full_team;
+        let teams = work.tuning.choose(Choice::FourierTeams, wanted.max(fewest)).min(capacity / length);
         // A power of two leaves each thread its share, and whole pieces of memory.
-        let teams = 1 << teams.min(*threads).ilog2();
+        let teams = 1 << teams.min(threads).ilog2();
         let team = full_team.min(threads / teams);
-        let each: Vec<u32> = radices.iter().map(|radix| (length / radix).div_ceil(team)).collect();
         let pitch = (length + length / GAP_EVERY) | 1;
 
-        let mut launch = Launch::new("fourier", *scalar, 1, &[&PASS, &ENDS]);
-        let fixed = |value: u32| if *is_unrolled { value } else { 1 };
-        let (mut held, mut room, mut group_size) = (2 * SHARE, *capacity, *threads);
-        if *is_unrolled {
-            launch.bound_of_loop("stages", radices.len() as u32);
-            (held, room, group_size) = (0, if radices.len() > 1 { teams * pitch } else { 1 }, teams * team);
-            for (&radix, &each) in radices.iter().zip(&each) {
-                let (levels, pairs) = (radix.trailing_zeros(), radix / 2);
-                let (evens, odds) = if levels > 0 { (radix, 0) } else { (0, pairs + 1) };
-                held = held.max(each * radix);
-                for (name, bound) in [
-                    ("radix", radix),
-                    ("each", each),
-                    ("levels", levels),
-                    ("pairs", pairs),
-                    ("evens", evens),
-                    ("odds", odds),
-                ] {
-                    launch.bound_of_loop(name, bound);
-                }
-            }
-        }
+        let mut launch = Launch::new("fourier", *scalar, 1, &[&PASS, &BUTTERFLY, &ENDS]);
+        let fixed = |value: u32| if is_unrolled { value } else { 1 };
+        let held = radices.iter().fold(0, |most, radix| most.max((length / radix).div_ceil(team) * radix));
+        let (held, room, largest, threads) = if is_unrolled {
+            unroll(&mut launch, pass, team);
+            (held, if radices.len() > 1 { teams * pitch } else { 1 }, largest, teams * team)
+        } else {
+            // The kernel for all lengths comes in few sizes. In f64, powers of two gain from having a smaller one.
+            let is_small = scalar.is_double() && length.is_power_of_two() && held <= FEW;
+            let least = if scalar.is_double() { LEAST_ROOM / 4 } else { LEAST_ROOM };
+            let room = (teams * length).next_power_of_two().max(least).min(*capacity);
+            if is_small { (FEW, room, 1, threads) } else { (2 * SHARE, room, LARGEST_RADIX, threads) }
+        };
         let (no_complex, no_real) = (x.absent(*scalar), x.absent(scalar.real()));
         let either = |view: &View| {
             if view.dtype.is_complex() { [view.clone(), no_real.clone()] } else { [no_complex.clone(), view.clone()] }
@@ -180,10 +194,15 @@ impl Passes {
         let ([complex_x, real_x], [complex_out, real_out]) = (&either(x), &either(out));
         let scale = Factor::real(scalar.real(), output.scale);
         let products: u32 = radices.iter().map(|radix| 2 + radix / 2).sum();
+        let (groups, elements) = (u64::from(strands.div_ceil(teams)), u64::from(teams * length));
+        let cost = elements * (u64::from(products) * operation_cost(*scalar) + COST_OF_LOOPS * radices.len() as u64);
+        let (profile, has_interim) = (&work.tuning.profile, is_unrolled && !work.tuning.has_forced_choices());
+        let interim_ns = has_interim.then(|| groups * cost / u64::from(profile.cores * profile.operations_per_core));
 
         roots::with_roots(&mut launch, *scalar, done * length, radices)
             .teamed()
-            .constant("THREADS", group_size)
+            .constant("THREADS", threads)
+            .constant("LARGEST", largest)
             .constant("ROOM", room)
             .constant("HELD", held)
             .constant("GAP_EVERY", GAP_EVERY)
@@ -193,8 +212,13 @@ impl Passes {
             .constant("RADICES", fixed(roots::packed(radices)))
             .constant("TEAM", fixed(team))
             .constant("TEAMS", fixed(teams))
-            .flag("UNROLLED", *is_unrolled)
+            .flag("UNROLLED", is_unrolled)
             .flag("FOLLOWS", done > 1)
+            .flag("IS_ALONE", is_unrolled && parts == 1)
+            .flag("READS_ACROSS", is_unrolled && reads_across)
+            .flag("WRITES_ACROSS", is_unrolled && writes_across)
+            .flag("PADS", !is_unrolled || input.mirrors || x.rows < self.length)
+            .flag("CUTS", !is_unrolled || out.rows < self.length)
             .flag("MIRRORS", input.mirrors)
             .flag("READS_REAL", !x.dtype.is_complex())
             .flag("HAS_BEFORE", input.factors.is_some())
@@ -223,10 +247,25 @@ impl Passes {
             .read("after", output.factors.unwrap_or(&no_complex), false)
             .write("out", complex_out, false)
             .write("real_out", real_out, false)
-            .run(
-                work,
-                strands.div_ceil(teams).into(),
-                u64::from(teams * length) * (64 + u64::from(products) * operation_cost(*scalar)),
-            )
+            .run_unless_compiling(work, groups, cost, interim_ns)
+    }
+}
+
+/// Gives the bounds of the shader's loops in each stage.
+fn unroll(launch: &mut Launch, Pass { length, radices, .. }: &Pass, team: u32) {
+    launch.one_of_many().bound_of_loop("stages", radices.len() as u32);
+    for (stage, &radix) in radices.iter().enumerate() {
+        let (each, levels) = ((length / radix).div_ceil(team), radix.trailing_zeros());
+        let [fetched, stored] = [stage == 0, stage + 1 == radices.len()].map(|is_so| if is_so { radix } else { 0 });
+        launch
+            .bound_of_loop("each", each)
+            .bound_of_loop("levels", levels)
+            .bound_of_loop("pairs", radix / 2)
+            .bound_of_loop("columns", if radix.is_power_of_two() { 0 } else { 1 << levels })
+            .bound_of_loop("folds", (radix >> levels) / 2)
+            .bound_of_loop("fetched", fetched)
+            .bound_of_loop("received", radix - fetched)
+            .bound_of_loop("stored", stored)
+            .bound_of_loop("passed", radix - stored);
     }
 }

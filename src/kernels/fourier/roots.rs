@@ -6,8 +6,8 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::binder::{Launch, operation_cost};
 use crate::shaders::elementary::{F64_CONSTANTS, LONG};
-use crate::shaders::fourier::{ROOTS, TABLE};
-use crate::shaders::scalar::{CIRCLE, F64_CIRCLE, TURN_BITS, TURNS};
+use crate::shaders::fourier::{F32, F64, ROOTS, TABLE};
+use crate::shaders::scalar::{CIRCLE, TURN_BITS, TURNS};
 
 const THREADS: u32 = 64;
 /// A root costs about as much as this many complex products.
@@ -28,11 +28,7 @@ pub fn with_roots<'a, 'b>(
     }
     step += 1;
     launch
-        .include(if scalar.is_double() {
-            const { &[&F64_CIRCLE, &LONG, &F64_CONSTANTS] }
-        } else {
-            const { &[&CIRCLE] }
-        })
+        .include(if scalar.is_double() { const { &[&F64, &LONG, &F64_CONSTANTS] } } else { const { &[&F32, &CIRCLE] } })
         .include(&[&ROOTS, &TURNS, &TURN_BITS])
         .constant("RADIX_BITS", RADIX_BITS)
         .param("radices", packed(radices))
