@@ -37,7 +37,7 @@ export function tableOf({ dtype, scale = 1, shift = 0 }) {
     if (dtype === "bf16" || dtype === "f16") return NARROW[dtype].fromFloats(values).toFloat32Array();
     if (isQuantised(dtype)) return dequantize(blocksOf(dtype), dtype);
     if (dtype === "u32") return Uint32Array.from(values);
-    return dtype === "f64" ? values : Float32Array.from(values);
+    return dtype.endsWith("64") ? values : Float32Array.from(values);
   };
   const key = `${dtype} ${scale} ${shift}`;
   const table = tables.get(key) ?? round();
@@ -60,7 +60,7 @@ export function repeat(array, period, start) {
 }
 
 /** @param {Operand} operand */
-export const countOf = ({ shape, dtype }) => shape.reduce((a, b) => a * b, dtype === "c32" ? 2 : 1);
+export const countOf = ({ shape, dtype }) => shape.reduce((a, b) => a * b, dtype.startsWith("c") ? 2 : 1);
 
 /**
  * All of an f32 operand.
@@ -88,7 +88,7 @@ export function checkerOf({ operands, output, expected }) {
   const places = [...new Set([0, 0.13, 0.29, 0.41, 0.57, 0.73, 0.89, 1].map((share) => Math.round(share * last)))];
   const wanted = places.map((place) => expected(place, Object.fromEntries(elements)));
   const { dtype } = operands[output];
-  const tolerance = (dtype === "f64" || dtype === "u32" ? 1e-10 : 1e-3) * Math.max(...wanted.map(Math.abs));
+  const tolerance = (dtype.endsWith("64") || dtype === "u32" ? 1e-10 : 1e-3) * Math.max(...wanted.map(Math.abs));
   /** @type {(found: number[], slack?: number) => void} */
   const check = (found, slack = 1) => {
     const at = wanted.findIndex((value, i) => !(Math.abs(found[i] - value) <= slack * tolerance));

@@ -23,7 +23,6 @@ const USES = new Map([
   ["plain WebGPU", "ferroblas"],
   ["loop", "ferroblas"],
   ["eager PyTorch", "torch"],
-  ["numpy", "torch"],
 ]);
 
 /**
@@ -52,12 +51,16 @@ export async function openRunner({ peers, settle }, askPython) {
   for (const [name, open] of Object.entries({ ferroblas, tfjs, jax, ort, ml, torch: () => torch(askPython) })) {
     if (name === "ferroblas" || peers.includes(name)) contenders.set(name, await open());
   }
+  if (peers.includes("torch")) contenders.set("numpy", torch(askPython, true));
 
   /** @type {(task: Case | Trial) => [string, () => Promise<Samples>][]} */
   function measurements(task) {
     if (!("figures" in task)) {
       const entered = [...contenders].filter(([name]) => name in task);
-      return entered.map(([name, contender]) => [name, () => figuresOf(task, contender, settle)]);
+      return entered.map(([name, contender]) => [
+        name,
+        () => figuresOf({ ...task, ...task.forms?.[name] }, contender, settle),
+      ]);
     }
     return Object.entries(task.figures).flatMap(([name, figure]) => {
       const library = contenders.get(USES.get(name) ?? name)?.library;

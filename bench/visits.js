@@ -10,6 +10,7 @@ import { CASES } from "./cases/index.js";
 import { doubles } from "./cases/level3.js";
 import { setUp } from "./cases/linalg.js";
 import { product } from "./cases/products.js";
+import { transforms } from "./cases/signals.js";
 import { operandsOf } from "./contenders/contender.js";
 import { create, finish, numberAt, open } from "./contenders/ferroblas.js";
 import { checkerOf } from "./inputs.js";
@@ -42,24 +43,29 @@ async function watchForStalls() {
 
 /**
  * The ms from the first call, on arrays that are there, to its result.
- * @param {"sgemm" | "dgemm"} routine
- * @param {number} side
+ * @param {import("./cases/case.js").Case} task
  */
-export async function firstProduct(routine, side) {
-  const [device, task] = [await init(), routine === "sgemm" ? product("NN", [side]) : doubles(side)];
+async function firstCall(task) {
+  const device = await init();
   const operands = operandsOf(task, (operand, place) => create(device, operand, place));
   const { places, check } = checkerOf(task);
   await finish(device);
   const stop = await watchForStalls();
   const start = performance.now();
-  await task.ferroblas(device, operands);
-  const found = await Promise.all(places.map((place) => numberAt(operands[task.output], place)));
+  const returned = await task.ferroblas(device, operands);
+  const found = await Promise.all(places.map((place) => numberAt(operands[task.output] ?? returned, place)));
   const result = performance.now() - start;
   check(found);
   // If an interim kernel gave that result, the tuned kernel is still compiling, which must stall nobody either.
   await prepare(device, () => task.ferroblas(device, operands));
   return { result, stall: await stop() };
 }
+
+/** @type {(routine: "sgemm" | "dgemm", side: number) => ReturnType<typeof firstCall>} */
+export const firstProduct = (routine, side) => firstCall(routine === "sgemm" ? product("NN", [side]) : doubles(side));
+
+/** @type {(lines: number, n: number, dtype: "c32" | "c64") => ReturnType<typeof firstCall>} */
+export const firstTransform = (lines, n, dtype) => firstCall(transforms(lines, n, dtype));
 
 /**
  * The same for a factorisation of order 1024.

@@ -1,9 +1,9 @@
 // How a case is described.
 
 /**
- * @typedef {object} Operand A vector, or a row-major matrix, uniform on `shift` ± `scale`.
+ * @typedef {object} Operand A row-major array, uniform on `shift` ± `scale`.
  * @property {number[]} shape
- * @property {"f32" | "f64" | "c32" | "f16" | "bf16" | "u32" | import("ferroblas").QuantizedFormat} dtype
+ * @property {"f32" | "f64" | "c32" | "c64" | "f16" | "bf16" | "u32" | import("ferroblas").QuantizedFormat} dtype
  * @property {number} [scale]
  * @property {number} [shift]
  * @property {number} [diagonal] The value of a square matrix's diagonal.
@@ -30,9 +30,12 @@
  * @property {boolean} [waits] Whether `ferroblas` gives a promise, which is awaited before the next call.
  * @property {(tf: any, operands: any) => any} [tfjs]
  * @property {(jax: any, operands: any) => any} [jax]
+ * @property {import("../contenders/onnxruntime.js").Graph["nodes"]} [ort] From x to y. The other operands are constants.
+ * @property {Record<string, Partial<Case>>} [forms] What differs for a contender that prefers its operands in another order.
  * @property {Record<string, number>} [choices] Kernel choices to force.
  * @property {Point} [point]
  * @property {string} [torch] A Python expression for the result; see contenders/time_torch.py.
+ * @property {string} [numpy] The same, on the host.
  */
 
 /**

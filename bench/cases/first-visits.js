@@ -56,6 +56,16 @@ const afterTuning = (name, figure, least) => ({
 export const FIRST_VISITS = [
   wait("sgemm 1024³", visits("Chromium", 3, "firstProduct", "sgemm", 1024), "result", 500),
   wait("dgemm 1500³", visits("Chromium", 3, "firstProduct", "dgemm", 1500), "result", 800),
+  ...[
+    [16_384, 1024],
+    [16_384, 1009],
+    [1, 44_100],
+  ].flatMap(([lines, n]) => {
+    const visit = visits("Chromium", 3, "firstTransform", lines, n, "c32");
+    const title = `fft f32, ${lines} of ${n}`;
+    return [wait(title, visit, "result", 500), wait(`longest stall, ${title}`, visit, "stall")];
+  }),
+  wait("fft f64, 1 of 44100", visits("Chromium", 1, "firstTransform", 1, 44_100, "c64"), "result"),
   ...analysis("the README's fit", 600, "fit"),
   ...analysis("PCA of 150 × 4 by cov and eigh", 700, "pcaByCovariance", 150, 4),
   ...analysis("PCA of 150 × 4 by svd", 700, "pcaBySvd", 150, 4),
@@ -85,6 +95,12 @@ export const FIRST_VISITS = [
   afterTuning("A bad profile, the geometric mean of 14 cases", ({ bad }) => geometricMean(bad)),
   afterTuning("After tune for 10 s from it, the geometric mean", ({ tuned }) => geometricMean(tuned), 95),
   afterTuning("After tune for 10 s from it, the worst", ({ tuned }) => Math.min(...tuned), 95),
+  ...[true, false].map((isOnGpu) => ({
+    name: `A 1080p frame in, blurred and drawn: from ${isOnGpu ? "the GPU" : "the host's memory"}`,
+    unit: "ms",
+    targets: isOnGpu ? [{ most: 2 }] : [],
+    observe: async () => (await visits("Chromium", 1, "blurFrames", isOnGpu)()).flat(),
+  })),
   {
     name: "A small read in Firefox",
     unit: "ms",

@@ -14,6 +14,7 @@ import { PRODUCTS } from "./products.js";
 import { ROUND_TRIPS } from "./round-trips.js";
 import { RUNTIME } from "./runtime.js";
 import { SHAPES } from "./shapes.js";
+import { SIGNALS } from "./signals.js";
 import { STREAMS } from "./streams.js";
 import { TABLES } from "./tables.js";
 import { TRAINING } from "./training.js";
@@ -33,6 +34,7 @@ export const CASES = [
   ...SHAPES,
   ...MATH,
   ...ARRAYS,
+  ...SIGNALS,
   ...TRAINING,
   ...DECODER,
   ...ENCODER,

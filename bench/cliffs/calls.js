@@ -1,11 +1,13 @@
 // Draws a call of any function or a short chain of them, and makes it ready to time.
 
 import * as ferroblas from "ferroblas";
+import * as layers from "ferroblas/layers";
 import { CHAINED, RUNS } from "./chains.js";
 import { Draw, Operand } from "./draw.js";
 import { LINALG, MATH } from "./functions.js";
 import { NN } from "./operations.js";
 import { BLAS, LAPACK } from "./routines.js";
+import { SIGNALS } from "./signals.js";
 
 /** @import { Roofline } from "./index.js" */
 
@@ -32,6 +34,7 @@ const FAMILIES = [
   ["nn", nn, NN],
   ["math", { ...math, ...math.random, ...Object.fromEntries(FUSED) }, MATH],
   ["linalg", math.linalg, LINALG],
+  ["signals", { ...math.fft, ...math.signal, ...layers }, SIGNALS],
   ["chain", RUNS, CHAINED],
 ];
 

@@ -1,4 +1,4 @@
-import { Complex32Array, flush, GpuMatrix, GpuVector, init, math, nn, prepare, QuantizedMatrix } from "ferroblas";
+import { Complex32Array, Complex64Array, flush, GpuVector, init, math, nn, prepare, QuantizedMatrix } from "ferroblas";
 import { BLOCKS } from "../../pkg-template/check/blocks.js";
 import { blocksOf, countOf, isQuantised, NARROW, PERIOD, repeat, startOf, tableOf } from "../inputs.js";
 import { measure, measureBatches } from "../measure.js";
@@ -6,7 +6,14 @@ import { operandsOf } from "./contender.js";
 
 /** @import { Operand } from "../cases/case.js" */
 
-const CLASSES = { f32: Float32Array, f64: Float64Array, c32: Complex32Array, u32: Uint32Array, ...NARROW };
+const CLASSES = {
+  f32: Float32Array,
+  f64: Float64Array,
+  c32: Complex32Array,
+  c64: Complex64Array,
+  u32: Uint32Array,
+  ...NARROW,
+};
 
 /** @type {WeakMap<GPUDevice, Map<object, GpuVector<any>>>} */
 const uploaded = new WeakMap();
@@ -39,9 +46,7 @@ export function create(device, operand, place) {
     return QuantizedMatrix.from(device, bytes, rows, cols, dtype);
   }
   /** @type {any} */
-  const array = cols
-    ? GpuMatrix.zeros(device, rows, cols, CLASSES[dtype])
-    : GpuVector.zeros(device, rows, CLASSES[dtype]);
+  const array = math.zeros(shape, { dtype: CLASSES[dtype], device });
   const [table, encoder, { buffer }] = [tableOnGpu(device, operand), device.createCommandEncoder(), array];
   for (let at = 0, from = (table.size / PERIOD) * startOf(place); at < buffer.size; at += table.size - from, from = 0) {
     encoder.copyBufferToBuffer(table, from, buffer, at, Math.min(table.size - from, buffer.size - at));
@@ -78,7 +83,7 @@ function untouched(/** @type {any} */ array) {
  */
 export async function numberAt(array, place) {
   if (array.ndim > 2) return numberAt(array.reshape(-1), place);
-  const at = array.dtype === Complex32Array ? place >> 1 : place;
+  const at = array.dtype.name.startsWith("Complex") ? place >> 1 : place;
   const element = array.cols
     ? array.block(Math.floor(at / array.cols), at % array.cols, 1, 1)
     : array.subarray(at, at + 1);

@@ -1,28 +1,31 @@
 // onnxruntime-web on WebGPU, which only runs in a browser.
 
 import schema from "../../node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js";
+import { hostArray } from "../inputs.js";
 import { measureBatches } from "../measure.js";
+import { operandsOf } from "./contender.js";
 
 /**
  * A model from x to y. An operator whose name starts with a dot is one of the runtime's own fused ones.
  * @typedef {object} Graph
  * @property {number[]} shape Of x and of y.
  * @property {Record<string, { dims: number[], values: Float32Array }>} constants
- * @property {[operator: string, inputs: string[], output: string, attributes?: Record<string, number>][]} nodes
+ * @property {[operator: string, inputs: string[], output: string, attributes?: Record<string, number | number[]>][]} nodes
  */
 
 /** @param {Graph} graph */
 function encode({ shape, constants, nodes }) {
-  const [FLOAT, INTEGER] = [1, 2];
+  const [FLOAT, INTEGER, INTEGERS] = [1, 2, 7];
   const type = { tensorType: { elemType: FLOAT, shape: { dim: shape.map((dimValue) => ({ dimValue })) } } };
   const node = nodes.map(([operator, input, output, attributes = {}]) => ({
     opType: operator.replace(".", ""),
     domain: operator.startsWith(".") ? "com.microsoft" : "",
     input,
     output: [output],
-    attribute: Object.entries(attributes).map(([name, value]) =>
-      Number.isInteger(value) ? { name, type: INTEGER, i: value } : { name, type: FLOAT, f: value },
-    ),
+    attribute: Object.entries(attributes).map(([name, value]) => {
+      if (Array.isArray(value)) return { name, type: INTEGERS, ints: value };
+      return Number.isInteger(value) ? { name, type: INTEGER, i: value } : { name, type: FLOAT, f: value };
+    }),
   }));
   const initializer = Object.entries(constants).map(([name, { dims, values }]) => ({
     name,
@@ -68,8 +71,17 @@ export async function timeGraph(ort, graph, input, settle) {
 
 /** @returns {Promise<import("./contender.js").Contender>} */
 export async function open() {
+  const library = await import("onnxruntime-web/webgpu");
   return {
-    library: await import("onnxruntime-web/webgpu"),
-    run: () => Promise.reject(new Error("it only enters trials")),
+    library,
+    async run(task, places, settle) {
+      const { x, ...constants } = operandsOf(task, (operand, place) => ({
+        dims: operand.shape,
+        values: hostArray(operand, place),
+      }));
+      const graph = { shape: x.dims, constants, nodes: task.ort ?? [] };
+      const { seconds, found } = await timeGraph(library, graph, x.values, settle);
+      return { seconds, found: places.map((place) => found[place]) };
+    },
   };
 }

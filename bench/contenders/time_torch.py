@@ -11,6 +11,8 @@ import math
 import sys
 import time
 
+import numpy as np
+import scipy.signal
 import torch
 from bert import Layer
 from factorise import ON_GPU, ON_HOST, witness
@@ -19,8 +21,10 @@ from llama import Llama
 from perceptron import Perceptron
 from torch.cuda import jiterator
 
-DTYPES = {"f32": torch.float32, "f64": torch.float64, "c32": torch.float32, "bf16": torch.bfloat16, "u32": torch.int32}
+DTYPES = {"f32": torch.float32, "f64": torch.float64, "c32": torch.float32, "c64": torch.float64, "bf16": torch.bfloat16, "u32": torch.int32}
 torch.backends.cuda.matmul.allow_tf32 = False
+torch.backends.cudnn.allow_tf32 = False
+torch.backends.cudnn.benchmark = True
 handle = ctypes.c_void_p(torch.cuda.current_blas_handle())
 with open("/proc/self/maps") as maps:
     library = ctypes.CDLL(next(line.split()[-1] for line in maps if "libcublas.so" in line))
@@ -57,7 +61,7 @@ def fused(body: str, **tensors: torch.Tensor) -> torch.Tensor:
 
 
 def create(shape: list[int], dtype: str, start: int, scale=1, shift=0, diagonal=None, pad=0, offset=0, counts=False) -> torch.Tensor:
-    shape = shape + ([2] if dtype == "c32" else [])
+    shape = shape + ([2] if dtype[0] == "c" else [])
     count = math.prod(shape)
     period = (table.roll(-start) * scale + shift).to(DTYPES[dtype])
     tensor = period.repeat(count // len(period) + 1)[:count].view(shape)
@@ -68,7 +72,7 @@ def create(shape: list[int], dtype: str, start: int, scale=1, shift=0, diagonal=
     if pad or offset:
         strides = [shape[1] + pad, 1] if len(shape) == 2 else [1]
         tensor = tensor.new_empty(offset + shape[0] * strides[0]).as_strided(shape, strides, offset).copy_(tensor)
-    return torch.view_as_complex(tensor) if dtype == "c32" else tensor
+    return torch.view_as_complex(tensor) if dtype[0] == "c" else tensor
 
 
 def measure(call, settle: float) -> list[float]:
@@ -102,12 +106,15 @@ def as_graph(call):
     return lambda: graph.replay() or result
 
 
-def run(operands: dict, expression: str, places: list[int], settle: float) -> dict:
+def run(operands: dict, expression: str, on_host: bool, places: list[int], settle: float) -> dict:
     # Capturing a graph leaves cuBLAS on another stream. Asking for the handle brings it back.
     torch.cuda.current_blas_handle()
     tensors = {name: create(**operand) for name, operand in operands.items() if name != "result"}
-    call = eval(f"lambda: {expression}", {"torch": torch, "F": torch.nn.functional, "cublas": cublas, "fused": fused} | tensors)
-    result = call()
+    if on_host:
+        tensors = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+    names = {"torch": torch, "F": torch.nn.functional, "cublas": cublas, "fused": fused, "np": np, "scipy": scipy}
+    call = eval(f"lambda: {expression}", names | tensors)
+    result = torch.as_tensor(call())
     found = (torch.view_as_real(result) if result.is_complex() else result).flatten()[places]
     # cuBLAS counts positions from 1.
     found = (found - 1 if result.dtype == torch.int32 and "cublas" in expression else found).tolist()

@@ -10,6 +10,7 @@ import { blasChecks } from "./blas.js";
 import { LINALG_CHECKS } from "./linalg.js";
 import { MATH_CHECKS } from "./math.js";
 import { NN_CHECKS } from "./nn.js";
+import { SIGNAL_CHECKS } from "./signals.js";
 import { Stage } from "./stage.js";
 import { TRAINING_CHECKS } from "./training.js";
 
@@ -96,6 +97,7 @@ export async function selfTest(device, options) {
     ...TRAINING_CHECKS,
     ...MATH_CHECKS,
     ...LINALG_CHECKS,
+    ...SIGNAL_CHECKS,
   ];
   const [waiting, started] = [[...checks], performance.now()];
   /** @type {Map<object, string>} */

@@ -11,7 +11,7 @@ import { deviceOf } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
 import { isInteger, typeOf } from "./promotion.js";
 import { scope } from "./scope.js";
-import { bytesOf, CHANNELS, checkCanvas, present, roomForPixels } from "./textures.js";
+import { bytesOf, CHANNELS, contextFor, present, roomForPixels } from "./textures.js";
 import { allocate } from "./upload.js";
 
 /**
@@ -78,11 +78,11 @@ export async function draw(x, canvas) {
     scope(() => {
       const picture = pictureOf(x, "draw");
       const [height, width] = picture.shape;
-      checkCanvas(canvas);
+      const context = contextFor(canvas);
       const bytes = roomForPixels(height, width, picture.device);
       toBytes(picture, bytes, true);
       if (isRehearsing()) return {};
-      present(bytes, canvas);
+      present(bytes, context);
       // Reading one pixel tells whether anything on the way has failed.
       return { done: ownRegion(bytes.at(0, 0)).read(undefined, "draw") };
     }),

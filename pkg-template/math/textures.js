@@ -27,6 +27,7 @@ const kindOf = (/** @type {any} */ value) => value?.[Symbol.toStringTag];
 const SOURCES = {
   HTMLCanvasElement: [({ width, height }) => [width, height], "the canvas has no pixels"],
   OffscreenCanvas: [({ width, height }) => [width, height], "the canvas has no pixels, or has been transferred"],
+  ImageData: [({ width, height }) => [width, height], "it has no pixels"],
   ImageBitmap: [({ width, height }) => [width, height], "the bitmap has been closed, or transferred"],
   VideoFrame: [(frame) => [frame.displayWidth, frame.displayHeight], "the frame has been closed, or transferred"],
   HTMLImageElement: [
@@ -72,23 +73,19 @@ function capture(source, texture, device) {
   try {
     device.queue.copyExternalImageToTexture({ source }, { texture }, size);
   } catch (error) {
-    // Firefox's WebGPU takes no video, but its canvases do.
-    if (!(error instanceof TypeError) || !kindOf(source).includes("Video")) throw error;
+    // Firefox's WebGPU takes no video, and Chromium's not every kind. Their canvases do.
+    if (!kindOf(source).includes("Video")) throw error;
     const canvas = new OffscreenCanvas(texture.width, texture.height);
     canvas.getContext("2d")?.drawImage(source, 0, 0);
     device.queue.copyExternalImageToTexture({ source: canvas }, { texture }, size);
   }
 }
 
-/** @type {(source: any, device: GPUDevice) => AnyArray} From `ImageData`, whose bytes are on the host already. */
-function fromData({ data, width, height, colorSpace = "srgb" }, device) {
+/** @type {(source: any, device: GPUDevice) => AnyArray} From `ImageData` that needs no converting. */
+function fromData({ data, width, height }, device) {
   if (![width, height].every((side) => Number.isInteger(side) && side > 0) || data.length !== width * height * CHANNELS)
     throw invalid(
       `data must have 4 bytes for each of ${summary(width)} × ${summary(height)} pixels; it has ${data.length}`,
-    );
-  if (colorSpace !== "srgb")
-    throw invalid(
-      `its colours are in ${summary(colorSpace)}: pass await createImageBitmap(source), to have them converted`,
     );
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.length);
   return upload({ shape: [height, width, CHANNELS], dtype: dtypeOfClass(Uint8Array), device }, bytes);
@@ -96,11 +93,12 @@ function fromData({ data, width, height, colorSpace = "srgb" }, device) {
 
 /** @type {(source: any, device: GPUDevice) => AnyArray} As the source is now. */
 export function bytesOf(source, device) {
-  if ([Uint8ClampedArray, Uint8Array].some((Class) => isArrayOf(source?.data, Class))) return fromData(source, device);
+  const hasBytes = [Uint8ClampedArray, Uint8Array].some((Class) => isArrayOf(source?.data, Class));
+  if (hasBytes && (source.colorSpace ?? "srgb") === "srgb") return fromData(source, device);
   if (!Object.hasOwn(SOURCES, kindOf(source))) {
     const advice = ["Blob", "File"].includes(kindOf(source)) ? ". Use await createImageBitmap(…)" : "";
     throw invalid(
-      `source must be a canvas, an image, a bitmap, a video, a video frame or ImageData of bytes; received ${summary(source)}${advice}`,
+      `source must be a canvas, an image, a bitmap, a video, a video frame or ImageData; received ${summary(source)}${advice}`,
     );
   }
   const [sizeOf, fault] = SOURCES[kindOf(source)];
@@ -133,67 +131,55 @@ export function bytesOf(source, device) {
 }
 
 /**
- * A canvas keeps its first kind of context. For one that has "2d", these are drawn on, and then copied to it.
- * @type {WeakMap<object, OffscreenCanvas>}
+ * For each device, a canvas of our own. Pictures go from there to the user's as bitmaps, which stay on the GPU. So that is an
+ * ordinary 2D canvas, which can be drawn over and saved, as one of WebGPU's cannot be in every browser.
+ * @type {WeakMap<GPUDevice, GPUCanvasContext>}
  */
-const understudies = new WeakMap();
+const easels = new WeakMap();
 
-/** @type {WeakMap<object, GPUDevice>} What each canvas has been set up for. */
-const devices = new WeakMap();
-
-/** @param {any} canvas */
-export function checkCanvas(canvas) {
+/** @type {(canvas: any) => CanvasRenderingContext2D} */
+export function contextFor(canvas) {
   if (!["HTMLCanvasElement", "OffscreenCanvas"].includes(kindOf(canvas)))
     throw invalid(`canvas must be a canvas or an OffscreenCanvas; received ${summary(canvas)}`);
+  let context;
   try {
-    if (canvas.getContext("webgpu") ?? canvas.getContext("2d")) return;
+    context = canvas.getContext("2d");
   } catch (cause) {
     throw failure("INVALID_ARGUMENT", "the canvas has been transferred: draw on its OffscreenCanvas", cause);
   }
-  throw invalid('the canvas has a context that is neither "webgpu" nor "2d": use another canvas');
+  if (context) return context;
+  throw invalid('the canvas already has a context that is not "2d": use another canvas');
 }
 
-/** @type {(canvas: any, size: number[]) => void} Setting a size clears a canvas, even if it is the same. */
+/** @type {(canvas: { width: number, height: number }, size: number[]) => void} Setting even the same size resets a canvas. */
 function resize(canvas, [width, height]) {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }
 
-/** @type {(bytes: AnyArray, canvas: any) => void} Their colours have been multiplied by alpha, as a canvas keeps them. */
-export function present(bytes, canvas) {
-  const { device, shape } = bytes;
-  if (!canvas.getContext("webgpu") && !understudies.has(canvas)) understudies.set(canvas, new OffscreenCanvas(1, 1));
-  const surface = understudies.get(canvas) ?? canvas;
+/** @type {(bytes: AnyArray, context: CanvasRenderingContext2D) => void} Their colours are multiplied by alpha, as a canvas's are. */
+export function present(bytes, context) {
+  const { device } = bytes;
+  const easel = easels.get(device) ?? /** @type {GPUCanvasContext} */ (new OffscreenCanvas(1, 1).getContext("webgpu"));
+  easels.set(device, easel);
   inTurn(
     bytes,
     false,
     (encoder, rows, size) => {
-      const context = surface.getContext("webgpu");
-      resize(surface, size);
-      if (devices.get(surface) !== device)
-        context.configure({
-          device,
-          format: FORMAT,
-          usage: COPY_DESTINATION | RENDER_ATTACHMENT,
-          alphaMode: "premultiplied",
-        });
-      devices.set(surface, device);
-      encoder.copyBufferToTexture(rows, { texture: context.getCurrentTexture() }, size);
+      for (const { canvas } of [easel, context]) resize(canvas, size);
+      // Firefox forgets this with each bitmap.
+      if (!easel.getConfiguration?.())
+        easel.configure({ device, format: FORMAT, usage: COPY_DESTINATION | RENDER_ATTACHMENT, alphaMode: "premultiplied" });
+      encoder.copyBufferToTexture(rows, { texture: easel.getCurrentTexture() }, size);
     },
     () => {
-      if (surface === canvas) return;
-      const context = canvas.getContext("2d");
-      resize(canvas, [shape[1], shape[0]]);
+      const bitmap = /** @type {OffscreenCanvas} */ (easel.canvas).transferToImageBitmap();
       // Whatever its owner has set, such as a transform, must neither change the picture nor be lost.
       context.save();
       context.resetTransform();
-      Object.assign(context, {
-        globalAlpha: 1,
-        globalCompositeOperation: "copy",
-        filter: "none",
-        shadowColor: "transparent",
-      });
-      context.drawImage(surface, 0, 0);
+      Object.assign(context, { globalAlpha: 1, globalCompositeOperation: "copy", filter: "none", shadowColor: "transparent" });
+      context.drawImage(bitmap, 0, 0);
       context.restore();
+      bitmap.close();
     },
   );
 }

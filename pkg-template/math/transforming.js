@@ -1,8 +1,8 @@
 // The Fourier transform along one axis, from which `fft` and `signal` are made.
 
 import { dtypeOfClass } from "../arrays/dtypes.js";
-import { Complex32Array } from "../classes/Complex32.js";
 import { countOf, MAX_SIZE, shown } from "../arrays/shapes.js";
+import { Complex32Array } from "../classes/Complex32.js";
 import { invalid, summary } from "../errors.js";
 import { along } from "./composing.js";
 import { compute } from "./compute.js";

@@ -8,6 +8,7 @@
 // takes the same steps, so it gives the same bits.
 
 var<workgroup> strands: array<Term, ROOM>;
+var<private> early_twiddles: array<Scalar, select(1u, HELD, UNROLLED)>;
 
 fn strand_length() -> u32 { return select(params.length, LENGTH, UNROLLED); }
 fn team_size() -> u32 { return select(params.team, TEAM, UNROLLED); }
@@ -31,9 +32,9 @@ fn take_seat(group: u32, thread: u32, is_across: bool) -> Seat {
   return Seat(team, lane, exists, number % cols, number / cols % strands_in_line());
 }
 
-// The gaps spread the elements over the banks of workgroup memory.
+// If the first radix is a multiple of 4, its results would crowd into a few banks of workgroup memory. Gaps spread them out.
 fn place_of(seat: Seat, index: u32) -> u32 {
-  return select(seat.team * strand_length() + index, seat.team * PITCH + index + index / GAP_EVERY, UNROLLED);
+  return select(seat.team * strand_length() + index, seat.team * PITCH + index + select(0u, index / GAP_EVERY, RADICES % 4u == 0u), UNROLLED);
 }
 
 fn from_memory(seat: Seat, index: u32) -> Term {
@@ -71,6 +72,16 @@ fn run(group: u32, thread: u32) {
     let stored = select(0u, radix, stage + 1u == stages);
     let passed = radix - stored;
 
+    // Twiddles are asked for before the barrier, so that the two waits overlap.
+    for (var b = 0u; b < each; b++) { // unroll if UNROLLED
+      let fly = Butterfly(stage, done, radix, levels, evens, odd, b * radix);
+      let k = min(seat.lane + b * team_size(), butterflies - 1u) % done;
+      for (var place = 0u; place < received; place++) { // unroll if UNROLLED
+        if (UNROLLED) { early_twiddles[fly.first + place] = twiddle(fly, term_at(fly, place), k); }
+      }
+    }
+    if (received > 0u) { workgroupBarrier(); }
+
     for (var b = 0u; b < each; b++) { // unroll if UNROLLED
       let fly = Butterfly(stage, done, radix, levels, evens, odd, b * radix);
       let number = min(seat.lane + b * team_size(), butterflies - 1u);
@@ -82,7 +93,7 @@ fn run(group: u32, thread: u32) {
         for (var place = 0u; place < received; place++) { // unroll if UNROLLED
           let r = term_at(fly, place);
           var term = strands[place_of(seat, number + r * butterflies)];
-          if (place > 0u) { term = turned(term, twiddle(fly, r, k)); }
+          if (place > 0u) { term = turned(term, select(twiddle(fly, r, k), early_twiddles[fly.first + place], UNROLLED)); }
           held[fly.first + place] = term;
         }
       }
@@ -121,7 +132,6 @@ fn run(group: u32, thread: u32) {
         }
       }
     }
-    if (passed > 0u) { workgroupBarrier(); }
     if (stage == 0u && writes_across != reads_across) { seat = take_seat(group, thread, writes_across); }
     done *= radix;
   }

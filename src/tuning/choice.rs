@@ -38,8 +38,7 @@ choices! {
     FourierLongest = "fourier.longest", [];
     FourierScratch = "fourier.scratch", [];
     FourierRadix = "fourier.radix", [];
-    /// The threads that share a strand, and the strands that a workgroup takes.
-    FourierTeam = "fourier.team", [];
+    /// The strands that a workgroup takes.
     FourierTeams = "fourier.teams", [];
     /// 1 compiles a kernel for the transform's length, and 0 takes the one for all lengths.
     FourierUnroll = "fourier.unroll", [];

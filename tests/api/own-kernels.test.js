@@ -14,17 +14,25 @@ const scaled = kernel({
   outputs: ["y"],
   code: "fn main(i: i32, j: i32) { set_y(i, j, get_gain() * get_x(i, j)); }",
 });
-const counted = (...shape) => arange(shape.reduce((a, b) => a * b), SINGLE).reshape(shape);
+const counted = (...shape) =>
+  arange(
+    shape.reduce((a, b) => a * b),
+    SINGLE,
+  ).reshape(shape);
 
 test("it reads any view by index, and writes a new array or out", async () => {
   const x = counted(3, 4);
-  assert.deepStrictEqual(await scaled(x.T.slice`::-2, 1:`, 2).toArray(), [[14, 22], [10, 18]]);
+  assert.deepStrictEqual(await scaled(x.T.slice`::-2, 1:`, 2).toArray(), [
+    [14, 22],
+    [10, 18],
+  ]);
   await holds(scaled(x.at(2).slice`:2`.broadcastTo([2, 2]), 0.5), [4, 4.5, 4, 4.5]);
   await holds(scaled(counted(7, 67), 3).slice`-1, -2:`, [1401, 1404]);
   scaled(x.slice`:2, :2`, -1, { out: x.slice`1:, 1:3` });
   await holds(x, [0, 1, 2, 3, 4, -0, -1, 7, 8, -4, -5, 11]);
   assert.deepStrictEqual(scaled(zeros([0, 3]), 1).shape, [0, 3]);
-  for (const dtype of [HalfArray, BFloat16Array, Uint8Array]) await holds(scaled(astype(counted(1, 3), dtype), 2), [0, 2, 4]);
+  for (const dtype of [HalfArray, BFloat16Array, Uint8Array])
+    await holds(scaled(astype(counted(1, 3), dtype), 2), [0, 2, 4]);
 });
 
 test("several outputs, of their own shapes and types; what is not written is 0, and main may take fewer indices", async () => {
@@ -79,7 +87,10 @@ test("a compile error is a rejection with the user's line, and the arrays' memor
     [broken("fn main(i: i32) {", "", "", "  let a = 1 +;", "}"), /line 4 of code/],
     [broken("fn main(i: i32) {", "  set_y(i, f32(memory0[99]));", "}"), /line 2 of code: .*memory0\b/s],
     [broken("fn main(i: i32) { set_y(i, load_input0(0u, 99u)); }"), /line 1 of code: .*load_input0\b/s],
-    [broken("@group(0) @binding(1) var<storage> all: array<f32>;", "fn main(i: i32) { set_y(i, all[99]); }"), /line 1 of code/],
+    [
+      broken("@group(0) @binding(1) var<storage> all: array<f32>;", "fn main(i: i32) { set_y(i, all[99]); }"),
+      /line 1 of code/,
+    ],
   ];
   await Promise.all(failures.map(([read, message]) => assert.rejects(read, { code: "SHADER", message })));
   await holds(good, [0, 2]);
@@ -92,7 +103,10 @@ test("it can be recorded and iterated, and has a gradient only through customGra
   await holds(x, [9, 18]);
   await holds((await iterate(x, (x) => scaled(x, 2), { max: 40, until: (x) => expr.max`${x} > 50` })).state, [36, 72]);
   throws(() => grad((x) => sum(scaled(x, 2)))(x), "kernel: it has no gradient", "NOT_DIFFERENTIABLE");
-  const doubled = customGrad((x) => scaled(x, 2), (given) => scaled(given, 2));
+  const doubled = customGrad(
+    (x) => scaled(x, 2),
+    (given) => scaled(given, 2),
+  );
   await holds(grad((x) => sum(doubled(x)))(x), [2, 2]);
 });
 

@@ -169,7 +169,10 @@ test("mistakes name the layer and the cause, and a bad label spoils the loss and
     [() => layers.rotary(zeros([2, 3])), "an even number"],
     [() => dropout(x, 1.5), "dropout: p must be a number from 0 to 1; received 1.5"],
     [() => dropout(x, { seed: x }), "seed must be a safe integer"],
-    [() => conv2d(pictures, zeros([5, 8, 3, 3])), "conv2d: x has shape [2, 8, 8, 3], where the channels come last, so weight must have shape [outputs, 3, height, width]"],
+    [
+      () => conv2d(pictures, zeros([5, 8, 3, 3])),
+      "conv2d: x has shape [2, 8, 8, 3], where the channels come last, so weight must have shape [outputs, 3, height, width]",
+    ],
     [() => conv2d(pictures, zeros([4, 1, 3, 3]), { groups: 3 }), "groups must divide the 4 outputs"],
     [() => conv2d(pictures, zeros([4, 1, 3, 3]), { groups: 2 }), "divides the 3 channels of x"],
     [() => conv2d(pictures, zeros([4, 3, 0, 3])), "the filter has a length of 0"],

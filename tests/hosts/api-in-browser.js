@@ -26,11 +26,11 @@ export async function testApiIn(name, files, concurrency) {
   after(() => bundler.dispose());
 
   describe(`the API in ${name}`, { concurrency }, () => {
-    for (const file of files) {
+    for (const file of files.filter((name) => !name.endsWith(".worker.js"))) {
       test(file, { concurrency: 1 }, async (parent) => {
         // Each file gets a browser, and uses the tab that it starts with. Firefox sometimes discards a tab that is
         // opened while others open or close, and it slows the timers of a hidden one.
-        const browser = await launch(name);
+        const browser = await launch(name, { hasCanvases: file.endsWith(".page.js") });
         parent.after(() => browser.close());
         const [page] = await browser.pages();
         await page.goto(`http://127.0.0.1:${port}/`, { timeout: 300_000 });

@@ -11,9 +11,11 @@ const ROOFLINE = { bytes: 3e12, f32: 4e13, f64: 3e12, call: 4e-6 };
 
 test("it has a way to draw every routine, operation and function", () => {
   const { routines, lapack, operations } = SIGNATURES;
-  const withoutKernels = /^(Gpu.*|array|iterate|keep|scope|linalg|random)$/;
-  const functions = Object.keys({ ...math, ...math.linalg, ...math.random }).filter(
-    (name) => !withoutKernels.test(name),
+  const withoutKernels = /^(Gpu.*|array|iterate|keep|scope|linalg|random|fft|signal|nextFastLen|r?fftfreq)$/;
+  // These take something other than arrays.
+  const others = /^(kernel|draw|fromImage|toImageData)$/;
+  const functions = Object.keys({ ...math, ...math.linalg, ...math.random, ...math.fft }).filter(
+    (name) => !withoutKernels.test(name) && !others.test(name),
   );
   const names = [...[...routines, ...lapack, ...operations].map(({ name }) => name), ...functions];
   assert.deepStrictEqual(

@@ -73,7 +73,10 @@ for (const [name, precision] of Object.entries(PRECISIONS)) {
           both("ifft", x, { norm, axis: 1, n: 4 }),
           both("rfft", x, { norm, n: 41 }),
           both("irfft", z, { norm, axis: -2 }),
-          ...[1, 2, 3, 4].flatMap((type) => [both("dct", x, { type, norm, n: 9 }), both("idct", x, { type, norm, n: 6 })]),
+          ...[1, 2, 3, 4].flatMap((type) => [
+            both("dct", x, { type, norm, n: 9 }),
+            both("idct", x, { type, norm, n: 6 }),
+          ]),
         ]),
         both("irfft", z, { n: 5 }),
         both("irfft", x, { n: 37 }),
@@ -88,7 +91,11 @@ for (const [name, precision] of Object.entries(PRECISIONS)) {
         [({ x }) => fft.fft(x.transpose([2, 0, 1]).flip(1)), "fft.fft(x.transpose(2, 0, 1)[:, ::-1])", { x: z }],
         [({ x }) => fft.fft(x.T), "fft.fft(x.T)", { x: [complex, 300, 11] }],
         [({ x }) => fft.rfft(x.slice`::-2, 1:`, { axis: 0 }), "fft.rfft(x[::-2, 1:], axis=0)", { x: [real, 6000, 4] }],
-        [({ x }) => fft.rfft(x.windows(16, { step: 5 })), "fft.rfft([x[at : at + 16] for at in (0, 5, 10)])", { x: [real, 30] }],
+        [
+          ({ x }) => fft.rfft(x.windows(16, { step: 5 })),
+          "fft.rfft([x[at : at + 16] for at in (0, 5, 10)])",
+          { x: [real, 30] },
+        ],
         [({ x }) => fft.fft(x.broadcastTo([3, 9]), { axis: 0 }), "fft.fft([x, x, x], axis=0)", { x: [complex, 9] }],
       ],
       4 * epsilon,
@@ -100,7 +107,12 @@ test("the kernels that are compiled for one length, within the least limits, and
   const device = await ownDevice();
   force(device, "fourier.unroll", 1);
   force(device, "fourier.scratch", 16);
-  const sizes = [[7, 1000], [5, 1009], [3, 12_288], [401, 13]];
+  const sizes = [
+    [7, 1000],
+    [5, 1009],
+    [3, 12_288],
+    [401, 13],
+  ];
   const cases = [...sizes.map((shape) => both("fft", ["c8", ...shape])), both("rfft", ["f4", 2, 600, 19], { axis: 1 })];
   await checkErrors(t, cases, device);
   device.destroy();
@@ -133,7 +145,10 @@ test("frequencies, types, out, and a batch of none", async () => {
 });
 
 test("a real signal's first and middle terms are real, and a NaN spoils only its own line", async () => {
-  const x = array([0, 1].map((row) => Array.from({ length: 74 }, (_, at) => (row && at === 9 ? Number.NaN : Math.sin(at)))), SINGLE);
+  const x = array(
+    [0, 1].map((row) => Array.from({ length: 74 }, (_, at) => (row && at === 9 ? Number.NaN : Math.sin(at)))),
+    SINGLE,
+  );
   const [good, bad] = await fft.rfft(x).toArray();
   assert.ok(good.every(({ re, im }) => Number.isFinite(re + im)) && bad.every(({ re }) => Number.isNaN(re)));
   assert.deepStrictEqual([good[0].im, good[37].im].map(Math.abs), [0, 0]);

@@ -165,7 +165,7 @@ impl Passes {
         let writes_across = done > 1 || out.cols > 1;
 
         let (threads, largest) = (work.tuning.threads, radices.iter().fold(1, |most, &radix| radix.max(most)));
-        let full_team = work.tuning.choose(Choice::FourierTeam, length.div_ceil(largest.min(SHARE)));
+        let full_team = length.div_ceil(largest.min(SHARE));
         let fewest = if reads_across || writes_across { SIDE_BY_SIDE_BYTES / bytes } else { 1 };
         let wanted = if is_unrolled { SMALL_GROUP } else { threads } / full_team;
         let teams = work.tuning.choose(Choice::FourierTeams, wanted.max(fewest)).min(capacity / length);
