@@ -3,6 +3,7 @@
 import { init } from "ferroblas";
 import { draw, expr, fromImage, scope, signal, sum } from "ferroblas/math";
 import { check } from "./cases/case.js";
+import { finish } from "./contenders/ferroblas.js";
 import { measureBatches } from "./measure.js";
 
 const [WIDTH, HEIGHT] = [1920, 1080];
@@ -21,8 +22,26 @@ async function frameOf(/** @type {boolean} */ isOnGpu) {
   return new VideoFrame(canvas, { timestamp: 0 });
 }
 
+/** The ms that the browser itself needs: plain WebGPU copies the frame to a canvas, with no blur. */
+export async function copyFrames() {
+  const [device, source] = [await init(), await frameOf(true)];
+  const context = /** @type {GPUCanvasContext} */ (new OffscreenCanvas(WIDTH, HEIGHT).getContext("webgpu"));
+  context.configure({
+    device,
+    format: "rgba8unorm",
+    usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
+  });
+  function show(/** @type {number} */ count) {
+    for (let at = 0; at < count; at++) {
+      device.queue.copyExternalImageToTexture({ source }, { texture: context.getCurrentTexture() }, [WIDTH, HEIGHT]);
+      /** @type {OffscreenCanvas} */ (context.canvas).transferToImageBitmap().close();
+    }
+  }
+  return (await measureBatches(show, () => finish(device), 2)).map((time) => 1000 * time);
+}
+
 /**
- * The ms for a frame, where each is awaited before the next is taken in.
+ * The ms for a frame, where the next is taken in while one is being drawn.
  * @param {boolean} isOnGpu
  */
 export async function blurFrames(isOnGpu) {
@@ -32,11 +51,15 @@ export async function blurFrames(isOnGpu) {
   /** @type {(x: any, axes: 0 | 1) => any} */
   const blurred = (x, axes) => signal.convolve(x, weights, { axes, mode: "same" });
   async function show(/** @type {number} */ count) {
+    let last;
     for (let at = 0; at < count; at++) {
       const picture = scope(() => blurred(blurred(fromImage(frame), 0), 1));
-      await draw(picture, canvas);
+      const drawn = draw(picture, canvas);
       picture.destroy();
+      await last;
+      last = drawn;
     }
+    await last;
   }
   const seconds = await measureBatches(show, async () => {}, 2);
   const [found, [middle]] = [

@@ -12,7 +12,7 @@ import { setUp } from "./cases/linalg.js";
 import { product } from "./cases/products.js";
 import { transforms } from "./cases/signals.js";
 import { operandsOf } from "./contenders/contender.js";
-import { create, finish, numberAt, open } from "./contenders/ferroblas.js";
+import { create, finish, numberAt, open, untouched } from "./contenders/ferroblas.js";
 import { checkerOf } from "./inputs.js";
 import { median } from "./measure.js";
 import { figuresOf } from "./runner.js";
@@ -47,7 +47,10 @@ async function watchForStalls() {
  */
 async function firstCall(task) {
   const device = await init();
-  const operands = operandsOf(task, (operand, place) => create(device, operand, place));
+  const operands = operandsOf(task, (operand, place) => {
+    const made = create(device, operand, place);
+    return task.output === "result" ? untouched(made) : made;
+  });
   const { places, check } = checkerOf(task);
   await finish(device);
   const stop = await watchForStalls();

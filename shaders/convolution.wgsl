@@ -1,6 +1,7 @@
 // A convolution as a direct sum, for filters with too few channels to make a matrix product. A thread has RUN results of one
 // row and channel, which share its loads of the filter. They are params.gap apart, so that neighbouring threads still touch
 // neighbouring memory. Terms beyond the edge are left out, and not taken as zeros, since zero times NaN is NaN.
+// Where each set has one channel and one output, as in a blur of RGBA, it has a PACK of neighbouring sets.
 //
 // The arrays are bound as flat memory. A long sum is cut into pieces, each with a whole set of results, as rows of `out`.
 
@@ -22,7 +23,7 @@ fn run(group: u32, thread: u32) {
   let piece = group / params.groups_in_piece;
   var rest = group % params.groups_in_piece * THREADS + thread;
   let output = digit(&rest, params.outputs);
-  let set_number = digit(&rest, params.sets);
+  let set_number = digit(&rest, params.sets / PACK) * PACK;
   let column = digit(&rest, params.gap);
   let row = digit(&rest, params.rows);
   let picture = rest;
@@ -34,7 +35,7 @@ fn run(group: u32, thread: u32) {
 
   // Places before the edge wrap round to huge ones, so one comparison finds both edges.
   let left = column * params.step_across - params.left;
-  var sums: array<Sum, RUN>;
+  var sums: array<array<Sum, PACK>, RUN>;
   for (var i = down.x; i < down.y; i++) {
     let y = row * params.step_down + i * params.dilation_down - params.top;
     if (y >= params.height) { continue; }
@@ -42,18 +43,24 @@ fn run(group: u32, thread: u32) {
     let taps = set_number * params.filter_set + output * params.filter_output + i * params.filter_row;
     for (var c = channels.x; c < channels.y; c++) {
       for (var j = across.x; j < across.y; j++) {
-        let weight = load_weights(0u, taps + c * params.filter_channel + j * params.filter_col);
+        let weights = load_pack_weights(0u, taps + c * params.filter_channel + j * params.filter_col, params.filter_set);
         for (var r = 0u; r < RUN; r++) { // unroll
           let x = left + j * params.dilation_across + r * params.gap * params.step_across;
-          let element = load_x(0u, line + c * params.x_channel + min(x, params.width - 1u) * params.x_col);
-          if (x < params.width) { sums[r] = sum_add_product(sums[r], element, weight); }
+          let elements = load_pack_x(0u, line + c * params.x_channel + min(x, params.width - 1u) * params.x_col, 1u);
+          for (var p = 0u; p < PACK; p++) { // unroll
+            if (x < params.width) { sums[r][p] = sum_add_product(sums[r][p], elements[p], weights[p]); }
+          }
         }
       }
     }
   }
   for (var r = 0u; r < RUN; r++) { // unroll
+    var values: Pack;
+    for (var p = 0u; p < PACK; p++) { // unroll
+      values[p] = sum_value(sums[r][p]);
+    }
     let x = column + r * params.gap;
     let pixel = (picture * params.rows + row) * params.cols + x;
-    if (x < params.cols) { store_out(piece, (pixel * params.sets + set_number) * params.outputs + output, sum_value(sums[r])); }
+    if (x < params.cols) { store_pack_out(piece, (pixel * params.sets + set_number) * params.outputs + output, 1u, values); }
   }
 }

@@ -102,6 +102,12 @@ export const FIRST_VISITS = [
     observe: async () => (await visits("Chromium", 1, "blurFrames", isOnGpu)()).flat(),
   })),
   {
+    name: "A 1080p frame copied to a canvas by plain WebGPU, with no blur",
+    unit: "ms",
+    targets: [],
+    observe: async () => (await visits("Chromium", 1, "copyFrames")()).flat(),
+  },
+  {
     name: "A small read in Firefox",
     unit: "ms",
     targets: [{ most: 15 }],

@@ -1,7 +1,7 @@
 // Fourier transforms and convolutions. Every contender allocates its result in each call.
 
 import { conv2d } from "ferroblas/layers";
-import { fft, signal } from "ferroblas/math";
+import { fft, scope, signal } from "ferroblas/math";
 import { AHEAD_OF_WEB_PEERS, c32, cell, f32, POSITIVE, partsOf, sum, times } from "./case.js";
 
 /** @import { Case, Operand, Target } from "./case.js" */
@@ -17,6 +17,9 @@ function term(x, isComplex, first, n, k) {
   }
   return total;
 }
+
+/** jax-js cannot compile a transform of this length. */
+const LARGE_PRIME = 1_000_003;
 
 /** @type {(count: number) => string} */
 const shown = (count) => (count === 2 ** 22 ? "2²²" : count.toLocaleString("en"));
@@ -35,7 +38,8 @@ export function transforms(lines, n, dtype, targets = []) {
     },
     ferroblas: (_, { x }) => (isReal ? fft.rfft(x) : fft.fft(x)),
     torch: `torch.fft.${name}(x)`,
-    ...(isDouble ? { numpy: "np.fft.fft(x)" } : { jax: ({ numpy }, { x }) => numpy.fft[name](x) }),
+    ...(isDouble && { numpy: "np.fft.fft(x)" }),
+    ...(!isDouble && n !== LARGE_PRIME && { jax: ({ numpy }, { x }) => numpy.fft[name](x) }),
   };
 }
 
@@ -123,6 +127,27 @@ const filter = (n, taps) => ({
   numpy: "scipy.signal.convolve(x, h, 'valid')",
 });
 
+const [HEIGHT, WIDTH, TAPS] = [1080, 1920, 9];
+
+/** @type {Case} */
+const BLUR = {
+  name: "signal.convolve: a blur of 1080p RGBA, by 9 taps down and across",
+  ...{ unit: "µs", work: 1, targets: [], output: "result" },
+  operands: {
+    x: { ...f32(HEIGHT, WIDTH, 4), ...POSITIVE },
+    h: { ...f32(TAPS), ...POSITIVE },
+    result: f32(HEIGHT - TAPS + 1, WIDTH - TAPS + 1, 4),
+  },
+  expected(at, { x, h }) {
+    const [row, rest] = cell(at, 4 * (WIDTH - TAPS + 1));
+    return sum(TAPS, (i) =>
+      sum(TAPS, (j) => x(4 * ((row + i) * WIDTH + j) + rest) * h(TAPS - 1 - i) * h(TAPS - 1 - j)),
+    );
+  },
+  ferroblas: (_, { x, h }) =>
+    scope(() => [0, 1].reduce((so, axes) => signal.convolve(so, h, { axes, mode: "valid" }), x)),
+};
+
 /** @type {Case[]} */
 export const SIGNALS = [
   transforms(16_384, 1024, "c32", ofCufft(0.75)),
@@ -133,7 +158,7 @@ export const SIGNALS = [
   transforms(262_144, 64, "c32"),
   transforms(4096, 4096, "c32"),
   transforms(256, 44_100, "c32"),
-  transforms(1, 1_000_003, "c32"),
+  transforms(1, LARGE_PRIME, "c32"),
   transforms(16_384, 1024, "f32"),
   transforms(1, 2 ** 22, "c64", [{ least: 100, of: "numpy" }]),
   transforms(4096, 1000, "c64"),
@@ -143,4 +168,5 @@ export const SIGNALS = [
   convolution({ side: 224, channels: 3, outputs: 64, taps: 7, stride: 2 }),
   convolution({ side: 56, channels: 128, groups: 128 }),
   ...[33, 10_001].map((taps) => filter(2 ** 22, taps)),
+  BLUR,
 ];

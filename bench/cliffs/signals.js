@@ -40,8 +40,8 @@ const layer = (rank, isTransposed) => (d) => {
 
 /** @type {Record<string, Drawer>} */
 export const SIGNALS = {
-  "i?fft|irfft": transforming(true, 1),
-  "rfft|i?dct": transforming(false, 1),
+  "i?fft|irfft|hfft": transforming(true, 1),
+  "rfft|ihfft|i?dct": transforming(false, 1),
   "i?fft2|irfft2": transforming(true, 2),
   rfft2: transforming(false, 2),
   "i?fftn|irfftn": transforming(true, 0),

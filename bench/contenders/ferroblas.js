@@ -69,8 +69,8 @@ export function create(device, operand, place) {
   return view;
 }
 
-/** Moves an array to a buffer that nobody has taken. Only a call on those may wait for the GPU part way. */
-function untouched(/** @type {any} */ array) {
+/** Moves an array to a buffer that nobody has taken. Only a call on those may wait, for the GPU or for a shader. */
+export function untouched(/** @type {any} */ array) {
   const copy = math.astype(array, array.dtype);
   array.destroy();
   return copy;

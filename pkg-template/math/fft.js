@@ -14,7 +14,7 @@ export { dct, idct } from "./cosines.js";
 /**
  * @import { AnyArray } from "./composing.js"
  * @import * as T from "./signal-types.js"
- * @typedef {{ isInverse?: boolean, isHalf?: boolean }} Kind `isHalf` says that the signal is real, and its spectrum is halved.
+ * @typedef {{ isInverse?: boolean, real?: "input" | "result" }} Kind If one side is real, the other is only its first half.
  */
 
 /** @type {(norm: unknown, isInverse: boolean, length: number) => number} */
@@ -28,17 +28,17 @@ function scaleOf(norm, isInverse, length) {
  * The last of the axes is the one that is halved.
  * @type {(given: AnyArray, axes: number[], lengths: (number | undefined)[], kind: Kind, options: Record<string, any>) => AnyArray}
  */
-function overAxes(given, axes, lengths, { isInverse = false, isHalf = false }, { norm, out }) {
-  if (isHalf && !isInverse && typeOf(given).Complex)
+function overAxes(given, axes, lengths, { isInverse = false, real }, { norm, out }) {
+  if (real === "input" && typeOf(given).Complex)
     throw invalid(`x must be real; received a ${typeOf(given).name}. Complex numbers have no half spectrum: use fft`);
   const steps = axes.map((axis, at) => {
-    const [size, halves] = [filledSize(given, axis), isHalf && at === axes.length - 1];
-    const length = lengths[at] ?? (halves && isInverse ? 2 * (size - 1) : size);
+    const [size, side] = [filledSize(given, axis), at === axes.length - 1 && real];
+    const length = lengths[at] ?? (side === "result" ? 2 * (size - 1) : size);
     if (length === 0) throw invalid("a spectrum of one term would give a length of 0: say which length it has");
-    const kept = halves && !isInverse ? halfOf(length) : length;
-    return { axis, length, kept, isInverse, isReal: halves && isInverse, scale: scaleOf(norm, isInverse, length) };
+    const kept = side === "input" ? halfOf(length) : length;
+    return { axis, length, kept, isInverse, isReal: side === "result", scale: scaleOf(norm, isInverse, length) };
   });
-  if (!isInverse) steps.reverse();
+  if (real !== "result") steps.reverse();
   let x = given;
   for (const step of steps) {
     const next = transformed(x, { ...step, out: step === steps.at(-1) ? out : undefined });
@@ -89,14 +89,28 @@ export const ifft = /* @__PURE__ */ alongOneAxis("ifft", { isInverse: true });
  * @function
  * @type {T.Fourier<"from real", "one">}
  */
-export const rfft = /* @__PURE__ */ alongOneAxis("rfft", { isHalf: true });
+export const rfft = /* @__PURE__ */ alongOneAxis("rfft", { real: "input" });
 
 /**
  * The inverse of `rfft`. `n` is the signal's length, and must be given if that is odd.
  * @function
  * @type {T.Fourier<"to real", "one">}
  */
-export const irfft = /* @__PURE__ */ alongOneAxis("irfft", { isHalf: true, isInverse: true });
+export const irfft = /* @__PURE__ */ alongOneAxis("irfft", { real: "result", isInverse: true });
+
+/**
+ * The real spectrum of a signal whose second half mirrors its first, which is x. `n` is as for `irfft`.
+ * @function
+ * @type {typeof irfft}
+ */
+export const hfft = /* @__PURE__ */ alongOneAxis("hfft", { real: "result" });
+
+/**
+ * The inverse of `hfft`.
+ * @function
+ * @type {typeof rfft}
+ */
+export const ihfft = /* @__PURE__ */ alongOneAxis("ihfft", { real: "input", isInverse: true });
 
 /**
  * The spectrum along `axes`, by default all. They are first cut or padded with zeros to `shape`.
@@ -117,14 +131,14 @@ export const ifftn = /* @__PURE__ */ alongAxes("ifftn", { isInverse: true });
  * @function
  * @type {T.Fourier<"from real", "several">}
  */
-export const rfftn = /* @__PURE__ */ alongAxes("rfftn", { isHalf: true });
+export const rfftn = /* @__PURE__ */ alongAxes("rfftn", { real: "input" });
 
 /**
  * The inverse of `rfftn`. `shape` must be given if its last size is odd.
  * @function
  * @type {T.Fourier<"to real", "several">}
  */
-export const irfftn = /* @__PURE__ */ alongAxes("irfftn", { isHalf: true, isInverse: true });
+export const irfftn = /* @__PURE__ */ alongAxes("irfftn", { real: "result", isInverse: true });
 
 /**
  * `fftn`, by default along the last two axes.
@@ -145,14 +159,14 @@ export const ifft2 = /* @__PURE__ */ alongAxes("ifft2", { isInverse: true }, 2);
  * @function
  * @type {typeof rfftn}
  */
-export const rfft2 = /* @__PURE__ */ alongAxes("rfft2", { isHalf: true }, 2);
+export const rfft2 = /* @__PURE__ */ alongAxes("rfft2", { real: "input" }, 2);
 
 /**
  * The inverse of `rfft2`.
  * @function
  * @type {typeof irfftn}
  */
-export const irfft2 = /* @__PURE__ */ alongAxes("irfft2", { isHalf: true, isInverse: true }, 2);
+export const irfft2 = /* @__PURE__ */ alongAxes("irfft2", { real: "result", isInverse: true }, 2);
 
 /** @type {(name: string, isHalf: boolean) => T.Frequencies} */
 const frequencies = (name, isHalf) => (n, options) =>

@@ -67,6 +67,39 @@ function inTurn(bytes, isFilled, copy, after) {
   });
 }
 
+/**
+ * Making a texture can take longer than filling it, so each device's last one waits a while for a next frame.
+ * @type {WeakMap<GPUDevice, { texture: GPUTexture, timer: ReturnType<typeof setTimeout> }>}
+ */
+const idle = new WeakMap();
+const IDLE_MS = 1000;
+
+/** @param {GPUDevice} device */
+function takeIdle(device) {
+  const waiting = idle.get(device);
+  clearTimeout(waiting?.timer);
+  idle.delete(device);
+  return waiting?.texture;
+}
+
+/** @type {(device: GPUDevice, texture: GPUTexture) => void} */
+function keepTexture(device, texture) {
+  takeIdle(device)?.destroy();
+  idle.set(device, { texture, timer: setTimeout(() => takeIdle(device)?.destroy(), IDLE_MS) });
+}
+
+/** @type {(device: GPUDevice, width: number, height: number) => GPUTexture} */
+function takeTexture(device, width, height) {
+  const last = takeIdle(device);
+  if (last?.width === width && last.height === height) return last;
+  last?.destroy();
+  return device.createTexture({
+    size: [width, height],
+    format: FORMAT,
+    usage: COPY_SOURCE | COPY_DESTINATION | RENDER_ATTACHMENT,
+  });
+}
+
 /** @type {(source: any, texture: GPUTexture, device: GPUDevice) => void} */
 function capture(source, texture, device) {
   const size = [texture.width, texture.height];
@@ -106,8 +139,7 @@ export function bytesOf(source, device) {
   if (!(width > 0 && height > 0)) throw invalid(fault);
   const bytes = roomForPixels(height, width, device);
   if (isRehearsing()) return bytes;
-  const usage = COPY_SOURCE | COPY_DESTINATION | RENDER_ATTACHMENT;
-  const texture = device.createTexture({ size: [width, height], format: FORMAT, usage });
+  const texture = takeTexture(device, width, height);
   try {
     capture(source, texture, device);
   } catch (error) {
@@ -125,7 +157,7 @@ export function bytesOf(source, device) {
     bytes,
     true,
     (encoder, rows, size) => encoder.copyTextureToBuffer({ texture }, rows, size),
-    () => texture.destroy(),
+    () => keepTexture(device, texture),
   );
   return bytes;
 }
@@ -168,7 +200,12 @@ export function present(bytes, context) {
       for (const { canvas } of [easel, context]) resize(canvas, size);
       // Firefox forgets this with each bitmap.
       if (!easel.getConfiguration?.())
-        easel.configure({ device, format: FORMAT, usage: COPY_DESTINATION | RENDER_ATTACHMENT, alphaMode: "premultiplied" });
+        easel.configure({
+          device,
+          format: FORMAT,
+          usage: COPY_DESTINATION | RENDER_ATTACHMENT,
+          alphaMode: "premultiplied",
+        });
       encoder.copyBufferToTexture(rows, { texture: easel.getCurrentTexture() }, size);
     },
     () => {
@@ -176,7 +213,12 @@ export function present(bytes, context) {
       // Whatever its owner has set, such as a transform, must neither change the picture nor be lost.
       context.save();
       context.resetTransform();
-      Object.assign(context, { globalAlpha: 1, globalCompositeOperation: "copy", filter: "none", shadowColor: "transparent" });
+      Object.assign(context, {
+        globalAlpha: 1,
+        globalCompositeOperation: "copy",
+        filter: "none",
+        shadowColor: "transparent",
+      });
       context.drawImage(bitmap, 0, 0);
       context.restore();
       bitmap.close();

@@ -61,12 +61,14 @@ fn roomy_exponent(term: Term) -> u32 {
   return term.exponent + ((unlike_sign.x | unlike_sign.y) >> 31u);
 }
 
+fn shifted_with_sign(words: vec2u, n: u32) -> vec2u { return vec2u(u32(i32(words.x) >> (n & 31u)), u32(i32(words.y) >> (n & 31u))); }
+
 fn with_exponent(term: Term, exponent: u32) -> Term {
   let n = min(exponent - term.exponent, 63u);
   let low = select(term.low, term.high, n >= 32u);
-  let high = vec2i(term.high) >> vec2u(select(0u, 31u, n >= 32u) & 31u);
-  let from_high = (vec2u(high) << vec2u(1u)) << vec2u(~n & 31u);
-  return Term((low >> vec2u(n & 31u)) | from_high, vec2u(high >> vec2u(n & 31u)), exponent);
+  let high = shifted_with_sign(term.high, select(0u, 31u, n >= 32u));
+  let from_high = (high << vec2u(1u)) << vec2u(~n & 31u);
+  return Term((low >> vec2u(n & 31u)) | from_high, shifted_with_sign(high, n), exponent);
 }
 
 fn sum_and_difference(first_term: Term, second_term: Term) -> array<Term, 2> {

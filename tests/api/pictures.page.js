@@ -121,7 +121,9 @@ test("a photo stands as its EXIF says, and colours are converted to sRGB", async
     255, 225, 0, 34, 69, 120, 105, 102, 0, 0, 77, 77, 0, 42, 0, 0, 0, 8, 0, 1, 1, 18, 0, 3, 0, 0, 0, 1, 0, 6, 0, 0, 0,
     0, 0, 0,
   ];
-  const file = new Blob([jpeg.subarray(0, JFIF_END), Uint8Array.from(exif), jpeg.subarray(JFIF_END)], { type: "image/jpeg" });
+  const file = new Blob([jpeg.subarray(0, JFIF_END), Uint8Array.from(exif), jpeg.subarray(JFIF_END)], {
+    type: "image/jpeg",
+  });
   for (const source of [await imageOf(file), await createImageBitmap(file)]) {
     const x = fromImage(source, { dtype: Uint8Array });
     assert.deepStrictEqual(x.shape, [32, 16, 4], String(source));

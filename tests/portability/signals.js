@@ -27,6 +27,7 @@ export function callSignals(device, isThorough) {
     conv2d(real(8, 56, 56, 64), real(64, 64, 3, 3), { padding: 1 });
     if (!isThorough) continue;
     fft.irfft(fft.rfft(real(300, 31), { axis: 0 }), { axis: 0 });
+    signal.convolve(real(50, 60, 4), real(3, 3), { axes: [0, 1] });
     fft.dct(real(17));
     signal.convolve(complex(50, 60), real(3, 3));
     const layers = ([x, w]) =>

@@ -76,7 +76,7 @@ const AWKWARD = {
   dilation: [3, 2],
   groups: 2,
 };
-const DEPTHWISE = { shape: [5, 21, 19, 3], outputs: 3, taps: [3, 5], padding: [0, 2], groups: 3 };
+const DEPTHWISE = { shape: [3, 21, 19, 4], outputs: 4, taps: [3, 5], padding: [0, 2], groups: 4 };
 
 test("as a product and as a direct sum, whole and in pieces", async () => {
   const [device, random] = [await DEVICES["a default device"](), seeded("convolutions")];
@@ -110,7 +110,7 @@ slowTest("random layers", async () => {
   const [device, random] = [await DEVICES["init's device"](), seeded("layers")];
   const pair = (...choices) => [0, 1].map(() => random.pick(choices));
   for (let round = 0; round < 100; round++) {
-    const groups = random.pick([1, 1, 2, 5]);
+    const groups = random.pick([1, 1, 2, 4, 5, 8]);
     await check(device, random, round % 5 ? Float32Array : Float64Array, {
       shape: [random.pick([1, 3]), ...pair(13, 16, 29), groups * random.pick([1, 3, 4, 17, 32])],
       outputs: groups * random.pick([1, 3, 8, 33]),

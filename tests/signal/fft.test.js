@@ -79,6 +79,8 @@ for (const [name, precision] of Object.entries(PRECISIONS)) {
           ]),
         ]),
         both("irfft", z, { n: 5 }),
+        both("hfft", z),
+        both("ihfft", x),
         both("irfft", x, { n: 37 }),
         both("ifftn", z, { shape: [4, 9] }),
         both("fft2", x, { axes: [2, 0] }),

@@ -1,7 +1,7 @@
 //! Launches shaders/convolution.wgsl.
 
-use super::{CHANNEL, COLUMN, Convolution, ROW};
-use crate::array::{Tensor, View};
+use super::{CHANNEL, COLUMN, Convolution, ROW, SET};
+use crate::array::{Dtype, Tensor, View};
 use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::Formula;
@@ -12,6 +12,7 @@ use crate::tuning::Choice;
 
 /// The results that a thread has in f32, in a row that is long enough.
 const RUN: u32 = 4;
+const PACK: u32 = 4;
 /// A sum is not cut into shorter pieces merely to fill the GPU.
 const SHORTEST_PIECE: u64 = 256;
 /// A term's loads and tests, in f32 operations.
@@ -19,11 +20,20 @@ const COST_OF_LOADS: u64 = 16;
 /// A thread's three nested loops go round at most this many times for each term.
 const LOOPS: u32 = 3;
 
+fn has_packs_of_sets(x: &Tensor) -> bool {
+    let is_whole = |(axis, &(size, stride)): (usize, &(u32, i64))| match axis {
+        SET => size % PACK == 0 && stride == 1,
+        _ => size == 1 || stride % i64::from(PACK) == 0,
+    };
+    x.axes.iter().enumerate().all(is_whole)
+}
+
 pub fn sum(work: &mut Work, &Convolution { x, filter, out, slides: [down, across] }: &Convolution) -> Result {
     let (scalar, threads, results, cols) = (out.dtype(), work.tuning.threads, out.len(), out.axes[COLUMN].0);
     let run = if scalar.is_double() || cols < 2 * RUN { 1 } else { RUN };
     let gap = cols.div_ceil(run);
-    let groups = (results / u64::from(cols) * u64::from(gap)).div_ceil(threads.into());
+    let pack = if scalar == Dtype::F32 && out.axes[CHANNEL].0 == 1 && has_packs_of_sets(x) { PACK } else { 1 };
+    let groups = (results / u64::from(cols * pack) * u64::from(gap)).div_ceil(threads.into());
 
     let sizes = [COLUMN, CHANNEL, ROW].map(|axis| filter.axes[axis].0);
     let terms: u64 = sizes.iter().map(|&size| u64::from(size)).product();
@@ -42,7 +52,7 @@ pub fn sum(work: &mut Work, &Convolution { x, filter, out, slides: [down, across
     let whole = out.start.arranged((1, results as u32), (0, 1));
     let sums = if pieces > 1 { &View::scratch(work, scalar, (pieces, whole.cols), 1)? } else { &whole };
     let (flat_x, flat_filter) = (x.as_memory(), filter.as_memory());
-    let mut launch = Launch::new("convolution", scalar, 1, &[&CONVOLUTION]);
+    let mut launch = Launch::new("convolution", scalar, pack, &[&CONVOLUTION]);
     let strides_of = |tensor: &Tensor| tensor.axes.iter().map(|(_, stride)| *stride as u32).collect();
     let lists: [(&[&'static str], Vec<u32>); 7] = [
         (&["pictures", "rows", "cols", "sets", "outputs"], out.shape()),
@@ -59,16 +69,17 @@ pub fn sum(work: &mut Work, &Convolution { x, filter, out, slides: [down, across
     for (names, values) in lists {
         names.iter().zip(values).for_each(|(name, value)| _ = launch.param(name, value));
     }
-    let cost =
-        u64::from(threads * run) * u64::from(each.iter().product::<u32>()) * (COST_OF_LOADS + operation_cost(scalar));
+    let cost = u64::from(threads * run * pack)
+        * u64::from(each.iter().product::<u32>())
+        * (COST_OF_LOADS + operation_cost(scalar));
     launch
         .constant("THREADS", threads)
         .constant("RUN", run)
         .param("gap", gap)
         .param("groups_in_piece", groups as u32)
-        .read("x", &flat_x, false)
+        .read("x", &flat_x, true)
         .read("weights", &flat_filter, false)
-        .write("out", sums, false)
+        .write("out", sums, true)
         .run(work, groups * u64::from(pieces), cost)?;
     if pieces == 1 {
         return Ok(());
