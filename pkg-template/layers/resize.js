@@ -20,8 +20,12 @@ import { asPictures, eachAxis } from "./windows.js";
 /** The host's lists take time and memory in step with this. */
 const MAX_SIDE = 2 ** 22;
 
-/** @type {(length: number, weight: (at: number) => number) => number[]} */
-const listed = (length, weight) => Array.from({ length }, (_, at) => weight(at));
+/** @type {<T>(length: number, item: (at: number) => T) => T[]} `Array.from` would take most of a call's time. */
+function listed(length, item) {
+  const list = [];
+  for (let at = 0; at < length; at++) list.push(item(at));
+  return list;
+}
 
 /** @type {(distance: number, slope: number) => number} Keys's cubic, which has that slope at a distance of 1. */
 function cubic(distance, slope) {
@@ -67,12 +71,14 @@ const MODES = {
 
 /** @type {(x: AnyArray, place: number, axis: Axis, mode: Mode) => AnyArray} */
 function resampled(x, place, axis, mode) {
-  const pixels = Array.from({ length: axis.to }, (_, at) => mode(at, axis));
+  const pixels = listed(axis.to, (at) => mode(at, axis));
   const taps = pixels.reduce((most, { weights }) => Math.max(most, weights.length), 1);
   const [indices, shares] = [new Uint32Array(axis.to * taps), new Float64Array(axis.to * taps)];
   for (const [at, { first, weights }] of pixels.entries()) {
-    shares.set(weights, at * taps);
-    for (let tap = 0; tap < taps; tap++) indices[at * taps + tap] = Math.min(Math.max(first + tap, 0), axis.from - 1);
+    for (let tap = 0; tap < taps; tap++) {
+      indices[at * taps + tap] = Math.min(Math.max(first + tap, 0), axis.from - 1);
+      shares[at * taps + tap] = tap < weights.length ? weights[tap] : 0;
+    }
   }
   const picked = compute("gather", [x, operandOrData(indices, "indices", x), place]);
   if (taps === 1) return picked;

@@ -7,7 +7,6 @@ import { pad } from "./arranging.js";
 import { along, composed, flagOf, operand, operandOrData, wordOf } from "./composing.js";
 import { compute } from "./compute.js";
 import { anyExpr as expr, exprAs, inType } from "./expr.js";
-import { array } from "./making.js";
 import { isComputedInDouble, typeOf } from "./promotion.js";
 import { filledSize, fitted, halfOf, lengthOf, lyingAlong, transformed } from "./transforming.js";
 import { CURVES, sampled } from "./windows.js";
@@ -97,15 +96,12 @@ export const stft = /* @__PURE__ */ composed(
     const isHalf = flagOf("returnOnesided", options.returnOnesided) !== false && !typeOf(x).Complex;
     const kept = isHalf ? halfOf(length) : length;
     const weights = lyingAlong(expr`${window} / ${gain}`, axis, segments.ndim);
-    /** @type {(size: number, value: (at: number) => number) => AnyArray} */
-    const listed = (size, value) =>
-      array(
-        new Float64Array(size).map((_, at) => value(at)),
-        { device: x.device },
-      );
+    /** @type {(size: number, step: number, start: number, negativeFrom?: number) => AnyArray} */
+    const spaced = (size, step, start, negativeFrom = size) =>
+      exprAs(Float64Array, [size], x.device)`(col < ${negativeFrom} ? col : col - ${size}) * ${step} + ${start}`;
     return {
-      f: listed(kept, (k) => ((isHalf || 2 * k < length ? k : k - length) * fs) / length),
-      t: listed(count, (at) => (at * hop + (boundary ? 0 : nperseg / 2)) / fs),
+      f: spaced(kept, fs / length, 0, isHalf ? kept : length / 2),
+      t: spaced(count, hop / fs, boundary ? 0 : nperseg / 2 / fs),
       Zxx: transformed(expr`${segments} * ${weights}`, { axis, length, kept }),
     };
   },

@@ -102,15 +102,23 @@ function takeTexture(device, width, height) {
 
 /** @type {(source: any, texture: GPUTexture, device: GPUDevice) => void} */
 function capture(source, texture, device) {
-  const size = [texture.width, texture.height];
+  const { width, height } = texture;
+  const copy = (/** @type {any} */ from) =>
+    device.queue.copyExternalImageToTexture({ source: from }, { texture }, [width, height]);
+  function throughCanvas() {
+    const canvas = new OffscreenCanvas(width, height);
+    canvas.getContext("2d")?.drawImage(source, 0, 0, width, height);
+    copy(canvas);
+  }
+  // An image that a `srcset` chose may have more pixels than its size says, and WebGPU would take only a corner of them.
+  if (kindOf(source) === "HTMLImageElement" && (source.srcset || source.parentElement?.localName === "picture"))
+    return throughCanvas();
   try {
-    device.queue.copyExternalImageToTexture({ source }, { texture }, size);
+    copy(source);
   } catch (error) {
     // Firefox's WebGPU takes no video, and Chromium's not every kind. Their canvases do.
     if (!kindOf(source).includes("Video")) throw error;
-    const canvas = new OffscreenCanvas(texture.width, texture.height);
-    canvas.getContext("2d")?.drawImage(source, 0, 0);
-    device.queue.copyExternalImageToTexture({ source: canvas }, { texture }, size);
+    throughCanvas();
   }
 }
 

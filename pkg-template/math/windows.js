@@ -129,7 +129,7 @@ export const boxcar = /* @__PURE__ */ plain("boxcar");
 export const gaussian = /* @__PURE__ */ shaped(
   "gaussian",
   "std",
-  Number.MAX_SAFE_INTEGER,
+  MAX_LENGTH,
   (std) => (place, half) => (place === 0 ? 1 : Math.exp(-(((place * half) / std) ** 2) / 2)),
 );
 

@@ -33,7 +33,7 @@ const HEADER: &str = "@group(0) @binding(0) var<uniform> params: vec4u;
 /// Runs a kernel over a buffer, and returns the buffer's first four words.
 async fn run(gpu: &Rc<Gpu>, buffer: &Rc<Buffer>, kernel: &str) -> Result<Vec<u32>> {
     let files = vec![("header.wgsl", HEADER.into()), ("kernel.wgsl", kernel.to_owned().into())];
-    let shader = Shader { files, constants: vec![("COUNT", 3)] };
+    let shader = Shader { files, constants: vec![("COUNT", 3)], guest: None };
     let bindings = [Binding { buffer: buffer.clone(), offset: 0, size: 16, writable: true }];
     let pipeline = gpu.pipeline(vec![0], &bindings, false, &|| ("test".into(), shader.clone()))?;
     let mut work = Work::new(gpu);

@@ -6,6 +6,7 @@ import { DEVICES, ownDevice } from "../support/devices.js";
 import { same, throws } from "../support/expect.js";
 import { silu } from "../support/functions.js";
 import { seeded } from "../support/random.js";
+import { WITH_SLOW } from "../support/slow.js";
 import { each, grid, inner, quantisedOn, tensorsOn, turned } from "../support/tensors.js";
 
 const TYPES = [Float32Array, BFloat16Array, HalfArray];
@@ -76,13 +77,15 @@ async function checkLinear(
   }
 }
 
-for (const weightType of [...TYPES, "Q8_0", "Q4_0", "Q5_0", "Q6_K"]) {
+for (const [turn, weightType] of [...TYPES, "Q8_0", "Q4_0", "Q5_0", "Q6_K"].entries()) {
   const name = weightType.name ?? weightType;
   test(`linear with ${name} weights: vectors and matrices, lists and fused endings`, async () => {
     const random = seeded(name);
     const lengths = name.endsWith("K") ? [256, 768] : name.startsWith("Q") ? [32, 96, 576] : [1, 3, 35, 576];
     const forms = [[1], [67], [8, 4, 4], [5, 1, 2, 7, 3, 9, 4], [19, 19], [64, 64]];
     for (const [index, heights] of [...forms, ...forms].entries()) {
+      // Each form compiles its own shaders, so the types share them out.
+      if (!WITH_SLOW && ((index >> 1) + turn) % 2) continue;
       const device = await Object.values(DEVICES)[index % 2]();
       const [bias, accumulate] = [0, 1].map(() => random.pick([true, false]));
       const tokens = index < forms.length ? 0 : random.pick([1, 2, 7, 37]);

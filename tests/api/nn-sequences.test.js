@@ -7,6 +7,7 @@ import { DEVICES, ownDevice } from "../support/devices.js";
 import { rejects } from "../support/expect.js";
 import { attend, gradient, softmax } from "../support/functions.js";
 import { seeded } from "../support/random.js";
+import { WITH_SLOW } from "../support/slow.js";
 import { each, grid, inner, tensorsOn, total } from "../support/tensors.js";
 
 /** Calls `visit` for each head of each query, with the places of it and of the keys that it sees. */
@@ -97,8 +98,11 @@ const SIZES = [
 for (const causal of [true, false]) {
   test(`attention and its gradients match the oracle over padded sequences, with causal: ${causal}`, async () => {
     const random = seeded(`causal ${causal}`);
-    for (const [at, sizes] of SIZES.entries())
-      await check(await Object.values(DEVICES)[at % 2](), random, sizes, causal);
+    for (const [at, sizes] of SIZES.entries()) {
+      // Each size of a head compiles several long shaders, so the two tests share them out.
+      if (WITH_SLOW || causal === (at === 0 || at === 2 || at === 3))
+        await check(await Object.values(DEVICES)[at % 2](), random, sizes, causal);
+    }
     await check(await init(), random, SIZES[2], causal, HalfArray);
   });
 }

@@ -79,6 +79,16 @@ test("images, bitmaps and ImageData give their bytes exactly, transparent pixels
   }
 });
 
+test("an image for a dense screen is scaled to its size, and not cut", async () => {
+  const canvas = new OffscreenCanvas(8, 4);
+  Object.assign(canvas.getContext("2d"), { fillStyle: "#fff" }).fillRect(4, 0, 4, 4);
+  const image = Object.assign(new Image(), { srcset: `${URL.createObjectURL(await canvas.convertToBlob())} 2x` });
+  await image.decode();
+  const x = fromImage(image, { dtype: Uint8Array });
+  assert.deepStrictEqual(x.shape, [2, 4, 4]);
+  within(await x.slice`1, ::3, 3`.read(), [0, 255], 2, "alpha");
+});
+
 test("a canvas gives what it shows, as it is at the call", async () => {
   for (const canvas of newCanvases()) {
     const reads = [OPAQUE, TRANSLUCENT].map((data) => bytesOf(painted(canvas, data)));

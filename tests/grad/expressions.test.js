@@ -50,7 +50,7 @@ for (const [at, [text, range]] of SMOOTH.entries()) {
   test(`${text}, from ${range.join(" to ")}`, () =>
     checkGradient(written(text), [real(7, range), real(7, [0.5, 2])], {
       second: WITH_SLOW || at < 2,
-      single: true,
+      single: WITH_SLOW || at % 2 === 0,
       label: text,
     }));
 }

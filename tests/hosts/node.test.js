@@ -92,7 +92,19 @@ test("each of the 150 routines of BLAS and the 58 of LAPACK has a subpath", () =
 
 test("a strict TypeScript program gets exact types", () => {
   assert.strictEqual(
-    tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "esnext", "types.ts", "math.ts", "grad.ts"),
+    tool(
+      "tsc",
+      "--strict",
+      "--noEmit",
+      "--module",
+      "nodenext",
+      "--target",
+      "esnext",
+      "types.ts",
+      "math.ts",
+      "grad.ts",
+      "signals.ts",
+    ),
     "",
   );
 });
@@ -104,7 +116,7 @@ slowTest("the types compile under TypeScript 5 and 7, with or without a browser'
   for (const compile of compilers) {
     for (const lib of ["es2022", "es2022,dom", "es2022,webworker"])
       assert.strictEqual(compile(...options, "--lib", lib, "short.ts"), "");
-    assert.strictEqual(compile(...options, "math.ts", "grad.ts"), "");
+    assert.strictEqual(compile(...options, "math.ts", "grad.ts", "signals.ts"), "");
   }
   assert.strictEqual(compilers[1](...options, "--types", "@webgpu/types", "types.ts"), "");
 });

@@ -63,9 +63,7 @@ async function compare(call, found, { shape, values }) {
 
 test("the pages have their rows, and the standard all its functions", () => {
   assert.ok(ROWS.length >= 100);
-  const cells = [...PAGES[1].matchAll(/^\|.*? \| (.*?) \| |^There is none.*/gm)].map(
-    ([line, theirs]) => theirs ?? line,
-  );
+  const cells = [...PAGES[1].matchAll(/^\|.*? \| (.*?) \| /gm)].map(([, theirs]) => theirs);
   const names = new Set(cells.flatMap(callsIn).map((call) => call.split("(")[0]));
   // Three more are listed only under `linalg`, as the page says.
   assert.strictEqual(names.size + 3, 174);

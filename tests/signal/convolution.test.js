@@ -108,6 +108,8 @@ test("a network's second derivative, and a NaN in one pixel", async () => {
 
 slowTest("random layers", async () => {
   const [device, random] = [await DEVICES["init's device"](), seeded("layers")];
+  // The gradient of its weights has longer sums than a thread may take.
+  await check(device, random, Float32Array, { ...WIDE, shape: [7, 61, 59, 4] });
   const pair = (...choices) => [0, 1].map(() => random.pick(choices));
   for (let round = 0; round < 100; round++) {
     const groups = random.pick([1, 1, 2, 4, 5, 8]);

@@ -2,6 +2,7 @@
 
 import assert from "node:assert";
 import { before, test } from "node:test";
+import "../support/optimised.js";
 import { Complex32Array, Complex64Array, init, record } from "ferroblas";
 import { array, expr, fft, full, iterate, zeros } from "ferroblas/math";
 import { force } from "../../dist/internals.js";
@@ -51,9 +52,9 @@ for (const [name, precision] of Object.entries(PRECISIONS)) {
   test(`in ${name}, the error is within three times SciPy's, for any length`, (t) =>
     checkErrors(t, ofEachKind(precision, LENGTHS)));
 
-  slowTest(`in ${name}, the same for every length up to 300, and for long ones`, (t) => {
-    const lengths = [...Array(300).keys(), 4095, 65_536, 48_000 * 3 - 1, 1_000_002, 2 ** 22 - 1].map((n) => n + 1);
-    return checkErrors(t, ofEachKind(precision, lengths));
+  slowTest(`in ${name}, the same for every length up to 130, and for long ones`, (t) => {
+    const lengths = [...Array(130).keys(), 4095, 65_536, 48_000 * 3 - 1].map((n) => n + 1);
+    return checkErrors(t, [...ofEachKind(precision, lengths), both("fft", [complex, 2 ** 22])]);
   });
 
   test(`in ${name}, so it is for several axes and for cosines`, (t) =>

@@ -189,6 +189,15 @@ test("a NaN or an infinity spoils only what it touches in the direct sum", async
   }
 });
 
+test("a picture of bytes is blurred in f32, whether or not its pixels are aligned", async () => {
+  const bytes = array(Uint8Array.from({ length: 41 }, (_, at) => 5 * at));
+  for (const first of [0, 1]) {
+    const picture = bytes.subarray(first, first + 40).reshape([1, 10, 4]);
+    const expected = Array.from({ length: 36 }, (_, at) => 5 * (at + first + 1));
+    await holds(convolve(picture, array(f32(0.25, 0.75)), { axes: 1, mode: "valid" }), expected);
+  }
+});
+
 test("gradients, by either method", async () => {
   await checkGradient((x, h) => convolve(x, h, { mode: "same" }), [real([2, 5, 6]), real([2, 3])], { second: true });
   await checkGradient((x, h) => convolve(x, h, { method: "fft" }), [real(9), real(4)]);

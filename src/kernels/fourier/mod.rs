@@ -15,6 +15,9 @@ const SCRATCH_BITS: u32 = 26;
 /// So that three times the period of a chirp fits in a word.
 const MAX_LENGTH: u32 = 1 << 28;
 
+/// Under this length, Bluestein's error is large beside a plain sum's. More padding leaves more of it in terms that are dropped.
+const SHORT: u32 = 64;
+
 #[derive(Clone, Copy)]
 pub struct Transform {
     /// The complex type that it computes in.
@@ -28,7 +31,11 @@ pub struct Transform {
 impl Transform {
     /// The length that is really transformed: its own, or that of Bluestein's convolution.
     fn working_length(self) -> u32 {
-        if split::is_smooth(self.length) { self.length } else { split::smooth_length_from(2 * self.length - 1) }
+        match self.length {
+            length if split::is_smooth(length) => length,
+            length @ ..SHORT => split::smooth_length_from(4 * length),
+            length => split::smooth_length_from(2 * length - 1),
+        }
     }
 
     pub fn check_length(self, work: &Work) -> Result {
