@@ -6,12 +6,14 @@ import { shown } from "../arrays/shapes.js";
 import { during, invalid } from "../errors.js";
 import { isRehearsing, refuseIfRecording } from "../recording.js";
 import { watcher } from "../watching.js";
+import { bytesOf } from "./capturing.js";
 import { composed, operand } from "./composing.js";
 import { deviceOf } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
+import { contextFor, present } from "./presenting.js";
 import { isInteger, typeOf } from "./promotion.js";
 import { scope } from "./scope.js";
-import { bytesOf, CHANNELS, contextFor, present, roomForPixels } from "./textures.js";
+import { CHANNELS, roomForPixels } from "./textures.js";
 import { allocate } from "./upload.js";
 
 /**

@@ -3,15 +3,15 @@
 import assert from "node:assert";
 import { before, test } from "node:test";
 import "../support/optimised.js";
-import { Complex32Array, Complex64Array, init, record } from "ferroblas";
-import { array, expr, fft, full, iterate, zeros } from "ferroblas/math";
-import { force } from "../../dist/internals.js";
+import { Complex32Array, Complex64Array, init, prepare, record } from "ferroblas";
+import { array, expr, fft, full, iterate, random, zeros } from "ferroblas/math";
+import { force, profileOf, useProfile } from "../../dist/internals.js";
 import { checkGradient, complex, near, real } from "../grad/differences.js";
-import { ownDevice, withLimits } from "../support/devices.js";
-import { f32, holds, SINGLE, throws } from "../support/expect.js";
+import { dispatchesOf, ownDevice, withLimits } from "../support/devices.js";
+import { f32, holds, SINGLE, same, throws } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 import { slowTest } from "../support/slow.js";
-import { besideScipy, checkBesideScipy, PRECISIONS } from "./scipy.js";
+import { besideScipy, checkBesideScipy, PRECISIONS, partsOf } from "./scipy.js";
 
 before(() => init());
 
@@ -122,15 +122,30 @@ test("the kernels that are compiled for one length, within the least limits, and
 });
 
 slowTest("random shapes, axes and lengths", async () => {
-  const [random, device] = [seeded("transforms"), await init()];
+  const [draws, device] = [seeded("transforms"), await init()];
   const cases = Array.from({ length: 150 }, () => {
-    const [name, axis] = [random.pick(["fft", "ifft", "rfft", "irfft"]), random.word() % 3];
-    const shape = [0, 1, 2].map((at) => 2 + (random.word() % (at === axis ? random.pick([40, 700, 9000]) : 11)));
-    const n = random.pick([shape[axis], fft.nextFastLen(shape[axis]), 1 + (random.word() % (2 * shape[axis]))]);
+    const [name, axis] = [draws.pick(["fft", "ifft", "rfft", "irfft"]), draws.word() % 3];
+    const shape = [0, 1, 2].map((at) => 2 + (draws.word() % (at === axis ? draws.pick([40, 700, 9000]) : 11)));
+    const n = draws.pick([shape[axis], fft.nextFastLen(shape[axis]), 1 + (draws.word() % (2 * shape[axis]))]);
     return both(name, [name === "rfft" ? "f4" : "c8", ...shape], { axis, n });
   });
   force(device, "fourier.unroll", 1);
   await checkBesideScipy(cases, 4 * PRECISIONS.f32.epsilon).finally(() => force(device, "fourier.unroll"));
+});
+
+test("a first call runs on the kernel for all lengths, and gives the same bits as later ones", async () => {
+  const device = await ownDevice();
+  useProfile(device, { ...profileOf(device), unrolls: 1 });
+  const x = random.normal([70, 60], { seed: 1, device });
+  const spectra = [];
+  const call = async () => spectra.push(await partsOf(fft.fft(x)));
+  const grids = async () => (await dispatchesOf(device, call)).at(-1).x;
+  const first = await grids();
+  await prepare(device, () => void fft.fft(x));
+  assert.notStrictEqual(await grids(), first, "one kernel did both");
+  assert.ok(spectra[0].some((part) => part > 1));
+  same(...spectra);
+  device.destroy();
 });
 
 test("frequencies, types, out, and a batch of none", async () => {

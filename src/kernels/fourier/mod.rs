@@ -1,10 +1,12 @@
 //! Fourier transforms of the columns of a batch of matrices, for any length.
 
-mod pass;
+mod launch;
+mod passes;
 mod roots;
 mod split;
 
-use self::pass::{Input, Output, Passes};
+use self::launch::{Input, Output};
+use self::passes::Passes;
 use crate::array::{Dtype, View};
 use crate::error::Result;
 use crate::gpu::Work;
