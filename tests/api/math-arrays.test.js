@@ -305,7 +305,15 @@ test("any function refuses wild arguments, or accepts them, without harm", async
     zeros(2),
     zeros([0, 0, 0]),
   ];
-  const givesPromise = [math.bincount, math.filter, math.nonzero, math.unique, math.iterate];
+  const givesPromise = [
+    math.bincount,
+    math.filter,
+    math.nonzero,
+    math.unique,
+    math.iterate,
+    math.draw,
+    math.toImageData,
+  ];
   const views = ["reshape", "transpose", "flip", "broadcastTo", "windows", "slice", "at"];
   const functions = Object.values({ ...math, ...math.random, ...math.linalg, ...expr })
     .filter((one) => typeof one === "function" && !one.name.startsWith("Gpu") && !givesPromise.includes(one))
