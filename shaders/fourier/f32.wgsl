@@ -3,7 +3,8 @@
 
 alias Term = Scalar;
 
-fn term_of(value: Scalar) -> Term { return value; }
+// A compiler that could see a part to be zero would drop its sum, and fuse the product that is left into the next one.
+fn term_of(value: Scalar) -> Term { return Term(opaque(value.x), opaque(value.y)); }
 fn value_of(term: Term) -> Scalar { return term; }
 
 // For a fraction of a whole turn, in units of 2^-96.

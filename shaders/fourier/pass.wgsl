@@ -115,7 +115,7 @@ fn run(group: u32, thread: u32) {
             fold(fly, column, p + 1u);
           }
           for (var k = 0u; k < folds; k++) { // unroll if UNROLLED
-            var sums = array(held[fly.first + column], Term());
+            var sums = array(held[fly.first + column], term_of(Scalar()));
             for (var p = 0u; p < folds; p++) { // unroll if UNROLLED
               sums = with_pair(sums, fly, column, k + 1u, p + 1u);
             }

@@ -133,20 +133,31 @@ slowTest("random shapes, axes and lengths", async () => {
   await checkBesideScipy(cases, 4 * PRECISIONS.f32.epsilon).finally(() => force(device, "fourier.unroll"));
 });
 
-test("a first call runs on the kernel for all lengths, and gives the same bits as later ones", async () => {
+async function checkFirstCall(transform, shape) {
   const device = await ownDevice();
-  useProfile(device, { ...profileOf(device), unrolls: 1 });
-  const x = random.normal([70, 60], { seed: 1, device });
+  // A slow adapter would wait for the unrolled kernel.
+  useProfile(device, { ...profileOf(device), unrolls: 1, cores: 132, operationsPerCore: 300 });
+  const x = random.normal(shape, { seed: 1, device });
   const spectra = [];
-  const call = async () => spectra.push(await partsOf(fft.fft(x)));
-  const grids = async () => (await dispatchesOf(device, call)).at(-1).x;
-  const first = await grids();
-  await prepare(device, () => void fft.fft(x));
-  assert.notStrictEqual(await grids(), first, "one kernel did both");
+  const call = async () => spectra.push(await partsOf(transform(x)));
+  const isUnrolled = async () => (await dispatchesOf(device, call)).some(({ label }) => label.includes("unrolled"));
+  assert.ok(!(await isUnrolled()));
+  await prepare(device, () => void transform(x));
+  assert.ok(await isUnrolled());
   assert.ok(spectra[0].some((part) => part > 1));
-  same(...spectra);
+  same(...spectra, `${shape}`);
   device.destroy();
-});
+}
+
+test("a first call runs on the kernel for all lengths, and gives the same bits as later ones", () =>
+  checkFirstCall(fft.fft, [70, 60]));
+
+for (const length of [37, 81, 143, 1000, 1009, 1024, 12_288, 44_100]) {
+  slowTest(`a first call gives the same bits at a length of ${length}`, async () => {
+    await checkFirstCall(fft.rfft, [70, length]);
+    await checkFirstCall((x) => fft.ifft(fft.fft(x)), [70, length]);
+  });
+}
 
 test("frequencies, types, out, and a batch of none", async () => {
   await holds(fft.fftfreq(4, { d: 0.5 }), [0, 0.5, -1, -0.5]);

@@ -79,7 +79,8 @@ impl Passes {
         let team = full_team.min(threads / teams);
         let pitch = (length + length / GAP_EVERY) | 1;
 
-        let mut launch = Launch::new("fourier", *scalar, 1, &[&PASS, &BUTTERFLY, &ENDS]);
+        let variant = if is_unrolled { "fourier unrolled" } else { "fourier" };
+        let mut launch = Launch::new(variant, *scalar, 1, &[&PASS, &BUTTERFLY, &ENDS]);
         let fixed = |value: u32| if is_unrolled { value } else { 1 };
         let held = radices.iter().fold(0, |most, radix| most.max((length / radix).div_ceil(team) * radix));
         let (held, room, largest, threads) = if is_unrolled {

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::gpu::Work;
 use crate::kernels::binder::{Launch, operation_cost};
 use crate::shaders::elementary::{F64_CONSTANTS, LONG};
+use crate::shaders::expressions;
 use crate::shaders::fourier::{F32, F64, ROOTS, TABLE};
 use crate::shaders::scalar::{CIRCLE, TURN_BITS, TURNS};
 
@@ -28,8 +29,13 @@ pub fn with_roots<'a, 'b>(
     }
     step += 1;
     launch
-        .include(if scalar.is_double() { const { &[&F64, &LONG, &F64_CONSTANTS] } } else { const { &[&F32, &CIRCLE] } })
+        .include(if scalar.is_double() {
+            const { &[&F64, &LONG, &F64_CONSTANTS] }
+        } else {
+            const { &[&F32, &CIRCLE, &expressions::F32] }
+        })
         .include(&[&ROOTS, &TURNS, &TURN_BITS])
+        .with_hidden_zero()
         .constant("RADIX_BITS", RADIX_BITS)
         .param("radices", packed(radices))
         .param("step_low", step as u32)
