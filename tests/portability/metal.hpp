@@ -68,7 +68,7 @@ VECTORS(bool) VECTORS(int) VECTORS(uint) VECTORS(float) VECTORS(half)
 
 #define UNARY(name) template <class T> T name(T);
 UNARY(abs) UNARY(rint) UNARY(floor) UNARY(trunc) UNARY(sqrt) UNARY(rsqrt) UNARY(exp) UNARY(log) UNARY(exp2) UNARY(log2)
-UNARY(clz) UNARY(ctz) UNARY(popcount)
+UNARY(clz) UNARY(ctz) UNARY(popcount) UNARY(reverse_bits)
 template <class T> T min(T, Same<T>);
 template <class T> T max(T, Same<T>);
 template <class T> T clamp(T, Same<T>, Same<T>);
