@@ -118,6 +118,9 @@ export function wordOf(name, value, words) {
  */
 export const along = (x, axis, index) => x.slice([`${":,".repeat(axis)}${index}`]);
 
+/** @type {(x: AnyArray, order: number[]) => AnyArray} Undoes `transpose(order)`. */
+export const transposedBack = (x, order) => x.transpose(order.map((_, axis) => order.indexOf(axis)));
+
 /** @type {(parts: AnyArray[], axis: number, out?: unknown) => AnyArray} */
 export const joined = (parts, axis, out) => compute("join", [parts, axis, out], parts[0].device);
 

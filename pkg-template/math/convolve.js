@@ -4,9 +4,9 @@
 
 import { axesOf, countOf, shown } from "../arrays/shapes.js";
 import { invalid } from "../errors.js";
-import { along, composed, operand, wordOf } from "./composing.js";
+import { along, composed, operand, transposedBack, wordOf } from "./composing.js";
 import { compute } from "./compute.js";
-import { anyExpr as expr, exprAs, inType } from "./expr.js";
+import { conjugate, anyExpr as expr, exprAs, inType } from "./expr.js";
 import { isInteger, typeOf, widened } from "./promotion.js";
 import { F32_INTEGERS } from "./reductions.js";
 import { slid } from "./sliding.js";
@@ -135,7 +135,7 @@ const convolving = (name, prepare) =>
       isWhole,
     );
     const sizes = result.shape.slice(3 - axes.length, 3);
-    return result.reshape([...before, ...sizes, ...after]).transpose(order.map((_, axis) => order.indexOf(axis)));
+    return transposedBack(result.reshape([...before, ...sizes, ...after]), order);
   });
 
 /**
@@ -151,6 +151,4 @@ export const convolve = /* @__PURE__ */ convolving("convolve", (h) => h);
  * @function
  * @type {T.Convolving}
  */
-export const correlate = /* @__PURE__ */ convolving("correlate", (h) =>
-  (typeOf(h).Complex ? expr`conj(${h})` : h).flip([...h.shape.keys()]),
-);
+export const correlate = /* @__PURE__ */ convolving("correlate", (h) => conjugate(h).flip([...h.shape.keys()]));

@@ -58,6 +58,12 @@ export const exprAs =
 export const inType = (Class, x) => (x.dtype === Class ? x : exprAs(Class)`${x}`);
 
 /**
+ * The array itself if it is real, and else its complex conjugate.
+ * @type {(x: import("./composing.js").AnyArray) => import("./composing.js").AnyArray}
+ */
+export const conjugate = (x) => (dtypeOfClass(x.dtype).Complex ? anyExpr`conj(${x})` : x);
+
+/**
  * It takes options and gives a tag, or is a tag itself.
  * @param {string} kind
  */

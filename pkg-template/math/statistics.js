@@ -15,8 +15,8 @@ import {
   withOwnResults,
 } from "./composing.js";
 import { compute, optionsOf } from "./compute.js";
-import { anyExpr as expr, exprAs } from "./expr.js";
-import { summed, typeOf } from "./promotion.js";
+import { conjugate, anyExpr as expr, exprAs } from "./expr.js";
+import { summed } from "./promotion.js";
 import { checkFreedom, countNumbers, reduce } from "./reductions.js";
 
 /**
@@ -77,7 +77,7 @@ function covariances(given, { rowVar, ddof = 1 }) {
   });
   const table = tables.length > 1 ? joined(tables, -2) : tables[0];
   const gaps = expr`${table} - ${reduce("mean", table, { axis: -1, keepDims: true })}`;
-  const products = multiplied(gaps, (typeOf(gaps).Complex ? expr`conj(${gaps})` : gaps).T);
+  const products = multiplied(gaps, conjugate(gaps).T);
   const result = expr.into(products)`${products} / ${Math.max(table.shape[table.ndim - 1] - ddof, 0)}`;
   return result.ndim === 2 && result.size === 1 ? result.reshape(1) : result;
 }

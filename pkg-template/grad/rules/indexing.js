@@ -1,13 +1,11 @@
 // Gathering and scattering are each other's gradients. An index that is repeated gets the sum.
 
 import { axisOf, countOf } from "../../arrays/shapes.js";
+import { transposedBack } from "../../math/composing.js";
 import { compute } from "../../math/compute.js";
 import { exprAs } from "../../math/expr.js";
 
 /** @import { AnyArray } from "../../math/composing.js" */
-
-/** @type {(x: AnyArray, order: number[]) => AnyArray} Undoes `transpose(order)`. */
-const transposedBack = (x, order) => x.transpose(order.map((_, axis) => order.indexOf(axis)));
 
 /**
  * The gradient of an array of this shape, where each of its lines has had indices of its own.

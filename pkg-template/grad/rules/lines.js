@@ -3,9 +3,8 @@
 import { axisOf } from "../../arrays/shapes.js";
 import { along, joined, withOwnResults } from "../../math/composing.js";
 import { compute } from "../../math/compute.js";
-import { anyExpr as expr, exprAs } from "../../math/expr.js";
+import { conjugate, anyExpr as expr, exprAs } from "../../math/expr.js";
 import { scatterAlong } from "./indexing.js";
-import { conjugate } from "./matrices.js";
 
 /** @import { AnyArray } from "../../math/composing.js" */
 

@@ -3,7 +3,7 @@
 import { countOf, isSameShape } from "../../arrays/shapes.js";
 import { multiplied, operand } from "../../math/composing.js";
 import { compute } from "../../math/compute.js";
-import { anyExpr as expr, exprAs } from "../../math/expr.js";
+import { conjugate, anyExpr as expr, exprAs } from "../../math/expr.js";
 import { epsilonOf, isInteger, moved, typeOf } from "../../math/promotion.js";
 import { reduce } from "../../math/reductions.js";
 import { zerosOf } from "../sums.js";
@@ -14,7 +14,6 @@ import { EACH_MATRIX, unlessFaulty } from "./checks.js";
  * @import { Rule } from "../tape.js"
  */
 
-export const conjugate = (/** @type {AnyArray} */ x) => (typeOf(x).Complex ? expr`conj(${x})` : x);
 export const adjoint = (/** @type {AnyArray} */ x) => conjugate(x).T;
 
 /** @type {(...factors: AnyArray[]) => AnyArray} From the left. */
