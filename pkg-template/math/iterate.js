@@ -21,7 +21,7 @@ import { arraysIn, mapArrays } from "./trees.js";
  */
 
 /** The steps are counted in f32, so that their number widens no expression. */
-const MAX_STEPS = 2 ** 24;
+export const MAX_STEPS = 2 ** 24;
 /** It looks after twice as many steps each time, until those take about this long. */
 const LOOK_MS = 50;
 
@@ -67,6 +67,58 @@ function verdictOf(test) {
 }
 
 /**
+ * @typedef {object} Loop
+ * @property {((i: AnyArray) => void)[]} turns The steps, which work in place. After the last, the first has its turn again.
+ * @property {(steps: AnyArray) => AnyArray} [ask] Gives one element. It is needed if there are several turns.
+ * @property {number} max
+ * @property {AbortSignal} [signal]
+ * @property {(steps: number) => unknown} [onLook] It is awaited.
+ */
+
+/**
+ * What `iterate` does once it has its own state. It resolves to the number of steps.
+ * @type {(device: GPUDevice, loop: Loop) => Promise<number>}
+ */
+export async function iterateInPlace(device, { turns, ask, max, signal, onLook }) {
+  const [count, isDone] = keep([zeros(1, { device }), zeros(1, { device })]);
+  const decide = (/** @type {unknown} */ verdict) =>
+    void expr.into(isDone)`${isDone} || ${verdict} != 0 || ${count} >= ${max}`;
+
+  /** @param {Loop["turns"][0]} turn */
+  function advance(turn) {
+    turn(count);
+    expr.into(count)`${count} + 1`;
+  }
+  /** @param {Loop["turns"][0]} turn */
+  function advanceUnlessDone(turn) {
+    let verdict;
+    unlessSet(ownRegion(isDone), () => {
+      advance(turn);
+      verdict = ask?.(count);
+    });
+    decide(verdict);
+  }
+
+  let program;
+  try {
+    if (ask) scope(() => decide(ask(count)));
+    program = await record(device, () => turns.forEach(ask ? advanceUnlessDone : advance));
+    let [steps, stretch, hasEnded] = [0, 1, ask && (await isDone.item())];
+    while (steps < max && !hasEnded) {
+      signal?.throwIfAborted();
+      const [start, { run }] = [performance.now(), program];
+      const runs = Array.from({ length: Math.min(stretch, Math.ceil((max - steps) / turns.length)) }, run, program);
+      [steps, hasEnded] = await Promise.all([count.item(), ask && isDone.item(), ...runs]);
+      if (performance.now() - start < LOOK_MS / 2) stretch *= 2;
+      await onLook?.(steps);
+    }
+    return steps;
+  } finally {
+    for (const one of [program, count, isDone]) one?.destroy();
+  }
+}
+
+/**
  * Records `step`, which returns the next state, and runs it until `until` gives an array that is not 0, or `max` times. The
  * result is exactly as if it had asked before each step. `i` is the number of the step, from 0.
  * @template State
@@ -83,46 +135,21 @@ export async function iterate(state, step, options) {
   signal?.throwIfAborted();
   const own = during("iterate", () => scope(() => mapArrays(state, (array) => copyOf(operand(array, "state")))));
   const arrays = keep([...arraysIn(own, "state").values()]);
-  const { device } = arrays[0];
-  const [count, isDone] = keep([zeros(1, { device }), zeros(1, { device })]);
-
   const ask = () => {
     const test = until?.(own);
     return during("iterate", () => verdictOf(test));
   };
-  function advance() {
+  /** @param {any} count */
+  function turn(count) {
     const next = step(own, count);
     during("iterate", () => replace(own, next));
-    expr.into(count)`${count} + 1`;
   }
-  function advanceUnlessDone() {
-    let verdict;
-    unlessSet(ownRegion(isDone), () => {
-      advance();
-      verdict = ask();
-    });
-    // Once the steps are skipped the verdict stays as it is, and so this does too.
-    expr.into(isDone)`${verdict} != 0`;
-  }
-
-  let program;
+  const onLook = (/** @type {number} */ steps) => void onProgress?.({ steps });
   try {
-    if (until) scope(() => void expr.into(isDone)`${ask()} != 0`);
-    program = await record(device, until ? advanceUnlessDone : advance);
-    let [steps, stretch, hasEnded] = [0, 1, until && (await isDone.item())];
-    while (steps < max && !hasEnded) {
-      signal?.throwIfAborted();
-      const [start, { run }] = [performance.now(), program];
-      const runs = Array.from({ length: Math.min(stretch, max - steps) }, run, program);
-      [steps, hasEnded] = await Promise.all([count.item(), until && isDone.item(), ...runs]);
-      if (performance.now() - start < LOOK_MS / 2) stretch *= 2;
-      onProgress?.({ steps });
-    }
+    const steps = await iterateInPlace(arrays[0].device, { turns: [turn], ask: until && ask, max, signal, onLook });
     return { state: own, steps };
   } catch (error) {
     for (const array of arrays) array.destroy();
     throw error;
-  } finally {
-    for (const one of [program, count, isDone]) one?.destroy();
   }
 }
