@@ -88,7 +88,7 @@ export function retire(region, heir) {
   if (!heir) return;
   giveToProgram(heir);
   const bytes = refilled.get(heir.storage);
-  if (!bytes || heir.storage.isShared) return;
+  if (!bytes || heir.storage.isShared || heir.storage.companions.length > 0) return;
   if (!spares.get(bytes)?.push(heir)) spares.set(bytes, [heir]);
 }
 

@@ -14,9 +14,9 @@ const IN_LIBRARY = /^((arrays|classes|quantised|generated)\/)?[\w-]+\.js$/;
 /** These would match that, but one gathers all the exports, and the other is a namespace that a program may not use. */
 const APART = ["index.js", "generated/nn.js"];
 /** Each file of these folders stays a module, so that a program pays only for those that it uses. */
-const FILE_BY_FILE = ["math", "grad", "grad/rules", "layers", "generated/routines"];
+const FILE_BY_FILE = ["math", "grad", "grad/rules", "layers", "sparse", "io", "generated/routines"];
 /** Each of these folders becomes one module, since it is used whole or not at all. */
-const WHOLE = ["tune", "check", "weights", "io"];
+const WHOLE = ["tune", "check", "weights"];
 
 const isInLibrary = (/** @type {string} */ name) => IN_LIBRARY.test(name) && !APART.includes(name);
 /** @type {(from: string, to: string) => string} */

@@ -30,7 +30,7 @@ const QUICK = [
 const TOOLS = [
   [/tests.(netlib|lapack)\b/, setUpNetlib],
   [/portability/, setUpJudges],
-  [/tests.(io|signal)\b/, setUpNumpy],
+  [/tests.(io|signal|sparse)\b/, setUpNumpy],
   [/dxc/, setUpWine],
   [/safari/, setUpWebKit],
 ];

@@ -36,7 +36,12 @@ export class Storage {
   /** How many arrays own it. There are several while a gradient keeps what its function has freed. */
   owners = 1;
   isShared = false;
-  #isDestroyed = false;
+  isDestroyed = false;
+  /**
+   * Arrays that are of no use without it, and so are freed with it.
+   * @type {{ destroy(): void }[]}
+   */
+  companions = [];
   #isWatched = false;
 
   /**
@@ -51,7 +56,7 @@ export class Storage {
 
   /** Has the garbage collector free it. That costs time, so it is not asked for an array that a scope will free. */
   watch() {
-    if (this.#isWatched || this.#isDestroyed) return;
+    if (this.#isWatched || this.isDestroyed) return;
     this.#isWatched = true;
     forgotten.register(this, { device: this.device, id: this.id }, this);
   }
@@ -88,7 +93,7 @@ export class Storage {
 
   /** Hands out the buffer, which may then come back through `wrap`. */
   share() {
-    if (!this.#isDestroyed) liveContextOf(this.device)?.share(this.id);
+    if (!this.isDestroyed) liveContextOf(this.device)?.share(this.id);
     else if (!this.isShared) this.#replaceBuffer();
     this.isShared = true;
     if (!known.get(this.buffer)?.deref()) known.set(this.buffer, new WeakRef(this));
@@ -104,7 +109,7 @@ export class Storage {
 
   /** Gives up the buffer without freeing it, and returns its id. */
   handOver() {
-    this.#isDestroyed = true;
+    this.isDestroyed = true;
     if (this.#isWatched) forgotten.unregister(this);
     return this.id;
   }
@@ -112,6 +117,7 @@ export class Storage {
   destroy() {
     const id = this.handOver();
     liveContextOf(this.device)?.release(id, true);
+    for (const array of this.companions) array.destroy();
   }
 }
 

@@ -11,6 +11,7 @@ import { LINALG_CHECKS } from "./linalg.js";
 import { MATH_CHECKS } from "./math.js";
 import { NN_CHECKS } from "./nn.js";
 import { SIGNAL_CHECKS } from "./signals.js";
+import { SPARSE_CHECKS } from "./sparse.js";
 import { Stage } from "./stage.js";
 import { TRAINING_CHECKS } from "./training.js";
 
@@ -98,6 +99,7 @@ export async function selfTest(device, options) {
     ...MATH_CHECKS,
     ...LINALG_CHECKS,
     ...SIGNAL_CHECKS,
+    ...SPARSE_CHECKS,
   ];
   const [waiting, started] = [[...checks], performance.now()];
   /** @type {Map<object, string>} */

@@ -124,8 +124,17 @@ export class Stage {
 
   /** @type {(bytes: Uint8Array, rows: number, cols: number, format: import("../index.js").QuantizedFormat) => any} */
   quantised(bytes, rows, cols, format) {
-    this.#owned.push(QuantizedMatrix.from(this.#device, bytes, rows, cols, format));
-    return this.#owned.at(-1);
+    return this.own(QuantizedMatrix.from(this.#device, bytes, rows, cols, format));
+  }
+
+  /**
+   * It is freed when the check ends.
+   * @template {{ destroy(): void }} T
+   * @param {T} operand
+   */
+  own(operand) {
+    this.#owned.push(operand);
+    return operand;
   }
 
   /**

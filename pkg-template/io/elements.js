@@ -90,6 +90,12 @@ function numbersOf(stored, bytes) {
   return numbers;
 }
 
+/** @type {(stored: Stored) => Promise<any>} Its numbers, on the host. */
+export async function toHost(stored) {
+  checkLength(stored.file, stored.start + bytesIn(stored));
+  return numbersOf(stored, await bytesOf(stored.file, stored.start, bytesIn(stored)));
+}
+
 /**
  * Either all are loaded, or their memory is freed. Every size is checked before any is read.
  * @type {(device: GPUDevice, all: Stored[], signal?: AbortSignal) => Promise<any[]>}
@@ -99,7 +105,7 @@ export async function toGpu(device, all, signal) {
   const arrays = [];
   try {
     for (const stored of all) {
-      const numbers = numbersOf(stored, await bytesOf(stored.file, stored.start, bytesIn(stored)));
+      const numbers = await toHost(stored);
       signal?.throwIfAborted();
       // A single number is a vector of one element.
       const shape = stored.shape.length > 0 ? stored.shape : [1];

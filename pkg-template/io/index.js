@@ -8,7 +8,7 @@ import { refuseIfRecording } from "../recording.js";
 import { badFile, bytesOf, refuseLfsPointer } from "../weights/files.js";
 import { download, toGpu } from "./elements.js";
 import { NPY_MAGIC, readNpy, writeNpy } from "./npy.js";
-import { readNpz, writeNpz } from "./npz.js";
+import { isZip, readNpz, writeNpz } from "./npz.js";
 import { readTensors, writeTensors } from "./safetensors.js";
 import { fileOf } from "./sources.js";
 
@@ -28,6 +28,7 @@ const HEAD_BYTES = 64;
 const OTHER_FILES = /** @type {const} */ ([
   [/^\x80\p{Control}/u, "is a pickle, which only Python can load. Save its arrays with np.savez or as safetensors"],
   [/^\p{Control}\x8b/u, "is compressed with gzip. Unpack it first, or save it with np.savez_compressed"],
+  [/^%+MatrixMarket/i, "is a Matrix Market file. Load it with ferroblas/sparse"],
   [/^GGUF/, "is a GGUF model. Open it with ferroblas/weights"],
   [/^\x89HDF/, "is HDF5. Save its arrays with np.savez"],
   [/^(\xef\xbb\xbf)?\s*</, "is a web page, and no array. Check its address"],
@@ -42,7 +43,7 @@ async function contentsOf(file, device, names) {
   const bytes = await bytesOf(file, 0, HEAD_BYTES);
   const head = String.fromCharCode(...bytes);
   if (head.startsWith(NPY_MAGIC)) return readNpy(file);
-  if (head.startsWith("PK\x03\x04") || head.startsWith("PK\x05\x06")) return readNpz(file, device, names);
+  if (isZip(head)) return readNpz(file, device, names);
   // The length of its header comes first, which is far under 2³².
   if (head.startsWith("\0\0\0\0{", 4)) return readTensors(file, names);
   refuseLfsPointer(file, bytes);

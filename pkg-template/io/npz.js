@@ -36,11 +36,14 @@ const damaged = (file) => (cause) => {
   throw cause.code === "BAD_FILE" ? cause : badFile(file, `is truncated or damaged: ${cause.message}`, cause);
 };
 
+/** @param {string} head The start of a file, as Latin-1. */
+export const isZip = (head) => head.startsWith("PK\x03\x04") || head.startsWith("PK\x05\x06");
+
 /**
  * Unpacks the members that have these names, or all.
- * @type {(file: ModelFile, device: GPUDevice, names?: string[]) => Promise<Map<string, Stored>>}
+ * @type {(file: ModelFile, device: GPUDevice, names?: string[]) => Promise<Map<string, ModelFile>>}
  */
-export async function readNpz(file, device, names) {
+export async function membersOf(file, device, names) {
   const entries = await new ZipReader(new FileReader(file), { ...SETTINGS, checkCrc32: true })
     .getEntries()
     .catch(damaged(file));
@@ -63,8 +66,15 @@ export async function readNpz(file, device, names) {
   const contents = new Map();
   for (const { entry, key, name } of members) {
     if (contents.has(key)) throw badFile({ name }, "is there twice");
-    contents.set(key, await readNpy(fileOfBlob(name, await entry.getData(new BlobWriter()).catch(damaged({ name })))));
+    contents.set(key, fileOfBlob(name, await entry.getData(new BlobWriter()).catch(damaged({ name }))));
   }
+  return contents;
+}
+
+/** @type {(file: ModelFile, device: GPUDevice, names?: string[]) => Promise<Map<string, Stored>>} */
+export async function readNpz(file, device, names) {
+  const contents = new Map();
+  for (const [key, member] of await membersOf(file, device, names)) contents.set(key, await readNpy(member));
   return contents;
 }
 

@@ -31,14 +31,19 @@ export function operand(value, name = "x") {
     : compute("evaluate", [[ITSELF, value]], region.device);
 }
 
+/** @type {(data: unknown, name: string, device: GPUDevice, Class?: Function) => AnyArray} Of a number or of lists. */
+export function uploaded(data, name, device, Class) {
+  const { flat, shape, dtype } = flatten(data, Class && dtypeOfClass(Class), name);
+  return upload({ shape, dtype, device }, flat);
+}
+
 /**
- * The same for an argument that may also be a number or a list, which goes to the device of `like`.
+ * As `operand`, for an argument that may also be a number or a list, which goes to the device of `like`.
  * @type {(value: unknown, name: string, like: unknown, Class?: Function) => AnyArray}
  */
 export function operandOrData(value, name, like, Class) {
   if (Region.of(value)) return operand(value, name);
-  const { flat, shape, dtype } = flatten(value, Class && dtypeOfClass(Class), name);
-  return upload({ shape, dtype, device: regionOf(like, "x").device }, flat);
+  return uploaded(value, name, regionOf(like, "x").device, Class);
 }
 
 /** @type {(out: unknown, result: AnyArray) => any} */

@@ -3,6 +3,7 @@
 import { dtypeOfClass } from "../arrays/dtypes.js";
 import { during, failure, invalid, summary } from "../errors.js";
 import { alone, compute, declared, deviceOf, optionsOf } from "./compute.js";
+import { MULTIPLY } from "./sparse-product.js";
 
 /**
  * @import { ArrayOf } from "../arrays/dtypes.js"
@@ -27,12 +28,15 @@ export const sort = /* @__PURE__ */ declared("sort", "sort", 1, ["axis"], (value
  */
 export const argsort = /* @__PURE__ */ declared("argsort", "sort", 1, ["axis"], (values) => [...values, true]);
 
+const denseProduct = /* @__PURE__ */ declared("matmul", "product", 2, []);
+
 /**
- * The matrix product, as NumPy's `@`. A vector is a row on the left and a column on the right. Leading axes broadcast.
+ * The matrix product, as NumPy's `@`. A vector is a row on the left and a column on the right. Leading axes broadcast. Either
+ * side may be a sparse matrix.
  * @function
- * @type {<A extends T.Operand, B extends T.Operand>(a: A, b: B, options?: T.Into<T.Product<A, B>>) => T.Product<A, B>}
+ * @type {<A extends T.Factor, B extends T.Factor>(a: A, b: B, options?: T.Into<T.Product<A, B>>) => T.Product<A, B>}
  */
-export const matmul = /* @__PURE__ */ declared("matmul", "product", 2, []);
+export const matmul = (a, b, options) => (Object(a)[MULTIPLY] ?? Object(b)[MULTIPLY] ?? denseProduct)(a, b, options);
 
 /** @type {(list: unknown) => asserts list is unknown[]} */
 export function checkParts(list) {

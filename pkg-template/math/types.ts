@@ -8,6 +8,7 @@ import type { GpuBatch } from "../classes/GpuBatch.js";
 import type { GpuMatrix } from "../classes/GpuMatrix.js";
 import type { GpuVector } from "../classes/GpuVector.js";
 import type { QuantizedMatrix } from "../classes/QuantizedMatrix.js";
+import type { SparseMatrix } from "../sparse/matrix.js";
 
 /** The class that names an element type, such as `Float64Array` itself. */
 export type Dtype = ClassOf<HostArray>;
@@ -20,6 +21,8 @@ export type NdArray<T extends HostArray = HostArray> = GpuArray<T>;
 export type OfUnknownRank<T extends HostArray> = GpuArray<T> & { length?: undefined; rows?: undefined };
 /** What a function takes as an array. */
 export type Operand<T extends HostArray = HostArray> = NdArray<T> | QuantizedMatrix;
+/** What `matmul` takes. */
+export type Factor = Operand | SparseMatrix<HostArray>;
 /** What `${…}` may hold. */
 export type Hole = Operand | Scalar;
 export type Scalar = number | boolean | Complex32 | Complex64;

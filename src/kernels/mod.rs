@@ -19,6 +19,7 @@ pub mod rotary;
 pub mod scan;
 pub mod select;
 pub mod sort;
+pub mod sparse;
 pub mod status;
 pub mod substitute;
 pub mod symv;

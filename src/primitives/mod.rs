@@ -11,6 +11,7 @@ mod lines;
 mod product;
 mod reduction;
 mod signals;
+mod sparse;
 
 use crate::call::{Export, Value};
 use crate::error::Result;
@@ -45,12 +46,13 @@ impl Export {
     }
 }
 
-pub static GROUPS: [&[Primitive]; 10] = [
+pub static GROUPS: [&[Primitive]; 11] = [
     elementwise::PRIMITIVES,
     reduction::PRIMITIVES,
     lines::PRIMITIVES,
     indexing::PRIMITIVES,
     product::PRIMITIVES,
+    sparse::PRIMITIVES,
     signals::PRIMITIVES,
     guest::PRIMITIVES,
     linalg::SOLVERS,

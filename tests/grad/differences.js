@@ -44,7 +44,7 @@ export async function numbersOf(arrays) {
 /** Each is within `tolerance` times the largest that is expected. */
 export async function near(found, expected, tolerance = 1e-12, label = "") {
   const [numbers, wanted] = [await numbersOf(found), [expected].flat(9)];
-  const bound = tolerance * Math.max(...wanted.filter(Number.isFinite).map(Math.abs), 0);
+  const bound = tolerance * wanted.filter(Number.isFinite).reduce((most, one) => Math.max(most, Math.abs(one)), 0);
   assert.strictEqual(numbers.length, wanted.length, `${label}: the count`);
   const wrong = wanted.findIndex((one, at) => !(Object.is(numbers[at], one) || Math.abs(numbers[at] - one) <= bound));
   assert.ok(wrong < 0, `${label} [${wrong}] is ${numbers[wrong]}, not ${wanted[wrong]}`);

@@ -61,13 +61,14 @@ test("esbuild", async () => {
   await checkBundle("esbuild");
 });
 
-test("check, weights, io, grad and layers are in a bundle only if they are imported", async () => {
+test("check, weights, io, grad, layers and sparse are in a bundle only if they are imported", async () => {
   const marks = {
     check: /function selfTest/,
     weights: /function openWeights/,
     io: /NUMPY/,
     grad: /function digamma/,
     layers: /runningVariance/,
+    sparse: /function cutIntoShares/,
   };
   const bundleOf = async (...entries) => {
     const contents = entries.map((entry, at) => `export * as all${at} from "ferroblas${entry}";`).join("");
@@ -80,7 +81,12 @@ test("check, weights, io, grad and layers are in a bundle only if they are impor
     return Object.keys(marks).filter((name) => marks[name].test(outputFiles[0].text));
   };
   assert.deepStrictEqual(await bundleOf("", "/math", "/nn"), []);
-  for (const name of Object.keys(marks)) assert.deepStrictEqual(await bundleOf(`/${name}`), [name]);
+  const stdin = { contents: 'export { cg, diags, eigsh } from "ferroblas/sparse";', resolveDir: folder };
+  const { outputFiles } = await esbuild.build({ stdin, bundle: true, format: "esm", write: false });
+  assert.doesNotMatch(outputFiles[0].text, /ZipReader/);
+  // selfTest makes sparse matrices, and their `load` reads .npz.
+  const wanted = { check: ["check", "sparse"], sparse: ["io", "sparse"] };
+  for (const name of Object.keys(marks)) assert.deepStrictEqual(await bundleOf(`/${name}`), wanted[name] ?? [name]);
 });
 
 /** Each takes the path of a program, and returns its bundle, minified as it would be for visitors. */

@@ -5,7 +5,7 @@
 import { API_FILES, testApiIn } from "./api-in-browser.js";
 
 const ABOUT_THE_HOST =
-  /^(arrays|compiling|failures|host-arrays|lifecycle|messages|pictures|programs|runtime|submits|temporaries|weights)\./;
+  /^(arrays|compiling|failures|host-arrays|lifecycle|messages|pictures|programs|runtime|sparse|submits|temporaries|weights)\./;
 
 await testApiIn(
   "Chromium",

@@ -104,6 +104,7 @@ test("a strict TypeScript program gets exact types", () => {
       "math.ts",
       "grad.ts",
       "signals.ts",
+      "sparse.ts",
     ),
     "",
   );
@@ -116,7 +117,7 @@ slowTest("the types compile under TypeScript 5 and 7, with or without a browser'
   for (const compile of compilers) {
     for (const lib of ["es2022", "es2022,dom", "es2022,webworker"])
       assert.strictEqual(compile(...options, "--lib", lib, "short.ts"), "");
-    assert.strictEqual(compile(...options, "math.ts", "grad.ts", "signals.ts"), "");
+    assert.strictEqual(compile(...options, "math.ts", "grad.ts", "signals.ts", "sparse.ts"), "");
   }
   assert.strictEqual(compilers[1](...options, "--types", "@webgpu/types", "types.ts"), "");
 });

@@ -14,6 +14,7 @@ import { callMath, callWaitingMath } from "./math.js";
 import { callNn } from "./nn.js";
 import { GPUS, planningDevice } from "./planning-device.js";
 import { callSignals } from "./signals.js";
+import { callSparse } from "./sparse.js";
 
 const { routines, operations, choices } = SIGNATURES;
 const ROUNDS = 2;
@@ -90,6 +91,7 @@ export async function collectModules() {
   for (const device of devices) await ferroblas.prepare(device, () => callMath(device, device === desktop));
   for (const device of devices) await ferroblas.prepare(device, () => callLinalg(device, device === desktop));
   for (const device of devices) await ferroblas.prepare(device, () => callSignals(device, device === desktop));
+  for (const device of devices) await ferroblas.prepare(device, () => callSparse(device, device === desktop));
   for (const trial of CASES) await runBatched(desktop, trial);
   const modules = devices.flatMap(({ seen }) => seen.modules);
   return [...new Map(modules.map((module) => [module.code, module])).values()];

@@ -14,5 +14,6 @@ export const withNumpy = (script) =>
     execFileSync(python, ["-W", "ignore", "-c", `import json, numpy as np\n${script}`], {
       cwd: folder,
       encoding: "utf8",
+      maxBuffer: Infinity,
     }) || "null",
   );

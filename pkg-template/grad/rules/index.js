@@ -10,6 +10,7 @@ import * as product from "./product.js";
 import * as reduction from "./reduction.js";
 import * as signals from "./signals.js";
 import * as solvers from "./solvers.js";
+import * as sparse from "./sparse.js";
 import * as spectra from "./spectra.js";
 
 /**
@@ -25,7 +26,7 @@ import * as spectra from "./spectra.js";
 /** @type {Rules} */
 export const RULES = Object.assign(
   {},
-  ...[elementwise, reduction, lines, indexing, product, signals, solvers, factorisations, spectra, checks].map(
+  ...[elementwise, reduction, lines, indexing, product, sparse, signals, solvers, factorisations, spectra, checks].map(
     (file) => file.RULES,
   ),
 );

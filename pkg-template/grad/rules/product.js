@@ -7,8 +7,14 @@ import { summedProduct } from "./matrices.js";
 /** @import { AnyArray } from "../../math/composing.js" */
 
 /**
- * grad · otherᴴ, summed to a shape. A NaN of `other` counts as 0: if the result depends on it, the gradient is NaN already,
- * and if that has been masked out, so must this be.
+ * What the gradient of a product is multiplied by, for one operand: the conjugate of the other. A NaN there counts as 0. If
+ * the result depends on it, the gradient is NaN already, and if that has been masked out, so must this be.
+ * @type {(other: AnyArray) => AnyArray}
+ */
+export const asFactor = (other) => expr`isNaN(${other}) ? 0 : conj(${other})`;
+
+/**
+ * grad · otherᴴ, summed to a shape.
  * @type {(grad: AnyArray, other: AnyArray, shape: number[]) => AnyArray}
  */
 function timesAdjoint(grad, other, shape) {
@@ -18,8 +24,7 @@ function timesAdjoint(grad, other, shape) {
     return rows.slice`..., None, :`;
   }
   const isTransposed = Math.abs(other.strides[other.ndim - 1]) > Math.abs(other.strides[other.ndim - 2]);
-  const clean = (/** @type {AnyArray} */ x) => expr`isNaN(${x}) ? 0 : conj(${x})`;
-  return summedProduct(grad, isTransposed ? clean(other.T) : clean(other).T, shape);
+  return summedProduct(grad, isTransposed ? asFactor(other.T) : asFactor(other).T, shape);
 }
 
 /** @type {import("./index.js").Rules} */

@@ -3,11 +3,7 @@
 import { anyExpr as expr } from "../../math/expr.js";
 import { slid, spread, swappingEnds } from "../../math/sliding.js";
 import { fitted, halfOf, transformed } from "../../math/transforming.js";
-
-/** @import { AnyArray } from "../../math/composing.js" */
-
-/** @type {(other: AnyArray) => AnyArray} Its NaN count as 0, for the reason that product.js gives. */
-const asFactor = (other) => expr`isNaN(${other}) ? 0 : conj(${other})`;
+import { asFactor } from "./product.js";
 
 /** @type {import("./index.js").Rules} */
 export const RULES = {

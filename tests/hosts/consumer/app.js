@@ -9,6 +9,7 @@ import { load, save } from "ferroblas/io";
 import { softmax } from "ferroblas/layers";
 import { expr, linalg, zeros } from "ferroblas/math";
 import * as nn from "ferroblas/nn";
+import * as sparse from "ferroblas/sparse";
 import { openWeights } from "ferroblas/weights";
 import { compute } from "./compute.js";
 
@@ -21,6 +22,11 @@ const unzipped = await load(await save({ half }, "npz", { compress: true }));
 if ((await unzipped.half.item()) !== 0.5) throw new Error("math or io gave a wrong answer");
 const slopes = await grad((x) => softmax(x).at(0))(zeros(2)).toArray();
 if (String(slopes) !== "0.25,-0.25") throw new Error("grad or layers gave a wrong answer");
+const A = await sparse.load(new Blob(["%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 2\n2 1 1\n2 2 2"]), {
+  dtype: Float32Array,
+});
+const [first] = await (await sparse.cg(A, Float32Array.of(3, 0), { preconditioner: "multigrid" })).x.read();
+if (!(Math.abs(first - 2) < 1e-3)) throw new Error("sparse gave a wrong answer");
 // The whole self-test takes minutes on a software adapter, so it is stopped after its first check.
 const stopping = new AbortController();
 const stopped = selfTest(await init(), { signal: stopping.signal, onProgress: () => stopping.abort("begun") });

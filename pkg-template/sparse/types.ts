@@ -1,0 +1,92 @@
+// The types of `ferroblas/sparse`.
+
+import type { ArrayOf, HostArray } from "../arrays/dtypes.js";
+import type { Complex32Array } from "../classes/Complex32.js";
+import type { Complex64Array } from "../classes/Complex64.js";
+import type { GpuMatrix } from "../classes/GpuMatrix.js";
+import type { GpuVector } from "../classes/GpuVector.js";
+import type { Data, ElementOf, ElementOfData, NdArray, Ranked, RankOfNumeric, Summed, Widened } from "../math/types.js";
+import type { SparseMatrix } from "./matrix.js";
+
+/** Whole numbers on the host, which count from 0. */
+export type Indices = ArrayLike<number> | BigInt64Array | BigUint64Array;
+/** Numbers on the host or on the GPU. */
+export type Values = Data | NdArray;
+export type SparseDtype =
+  Float32ArrayConstructor | Float64ArrayConstructor | typeof Complex32Array | typeof Complex64Array;
+export type Sides = readonly number[];
+
+type ElementOfValues<V> = Summed<V extends NdArray ? ElementOf<V> : ElementOfData<V>>;
+/** Its type is `dtype`, or else that of the values. Plain numbers and integers become f64. */
+export type Built<V, Class> = SparseMatrix<
+  [Class] extends [never] ? Widened<ElementOfValues<V>> : Class extends SparseDtype ? ArrayOf<Class> : never
+>;
+export type Building<Class> = { dtype?: Class; device?: GPUDevice };
+
+export type Builder<Places extends [Indices, Indices]> = <V extends Values, Class extends SparseDtype = never>(
+  ...args: [...Places, values: V, shape?: Sides, options?: Building<Class>]
+) => Built<V, NoInfer<Class>>;
+
+export type Diags = <V extends Values | readonly Values[], Class extends SparseDtype = never>(
+  diagonals: V,
+  offsets?: number | ArrayLike<number>,
+  options?: Building<Class> & { shape?: Sides },
+) => Built<V extends readonly (infer One)[] ? One : V, NoInfer<Class>>;
+
+export type FromDense = <V extends Values, Class extends SparseDtype = never>(
+  x: V,
+  options?: Building<Class>,
+) => Promise<Built<V, NoInfer<Class>>>;
+
+/** Multiplies by a matrix. It is recorded, so it is called only a few times, and must not read or change its argument. */
+// biome-ignore lint/suspicious/noExplicitAny: it gets the shape of b, and the type that holds A and b.
+export type Multiplier = (x: any) => NdArray;
+export type System = SparseMatrix<HostArray> | NdArray | Multiplier;
+
+/** Gives roughly A⁻¹·b. */
+export type Multigrid = (<B extends NdArray>(b: B) => NdArray) & { destroy(): void } & Disposable;
+
+export interface Progress {
+  steps: number;
+  /** An estimate of what the result calls so. */
+  residual: number;
+}
+
+export interface Iterating {
+  /** The residual that is good enough, as a share of b's length or of an eigenvalue. By default 1e-8, or 1e-4 in f32. */
+  tolerance?: number;
+  /** The most steps, by default 10 for each unknown. */
+  max?: number;
+  /** Something cheap that is roughly A's inverse, and so saves steps. */
+  preconditioner?: "jacobi" | "multigrid" | Multiplier;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export type Solver<More = unknown> = <A extends System, const B extends Values>(
+  A: A,
+  b: B,
+  options?: Iterating & { x0?: Values } & More,
+) => Promise<{
+  x: Ranked<RankOfNumeric<B>, Widened<ElementOfValues<B> | ElementOf<A extends (x: never) => infer Y ? Y : A>>>;
+  steps: number;
+  /** The length of b − A·x, over that of b. */
+  residual: number;
+}>;
+
+export type Eigsh = <A extends System>(
+  A: A,
+  k?: number,
+  options?: Iterating & {
+    which?: "LM" | "SM" | "LA" | "SA";
+    /** For a function: the length of its vectors, and their device. */
+    size?: number;
+    device?: GPUDevice;
+  },
+) => Promise<{
+  values: GpuVector<Float64Array>;
+  vectors: GpuMatrix<Widened<Float64Array | ElementOf<A extends (x: never) => infer Y ? Y : A>>>;
+  steps: number;
+  /** The longest A·v − λ·v. */
+  residual: number;
+}>;
