@@ -1,9 +1,11 @@
 // Short programs in f64 as a newcomer writes them, for timing a first visit.
 
 import { hessian, minimize, valueAndGrad } from "ferroblas/grad";
-import { array, cov, expr, linalg, matmul } from "ferroblas/math";
+import { array, cov, expr, full, linalg, matmul } from "ferroblas/math";
+import { cg, eigsh } from "ferroblas/sparse";
 import { misfit } from "../examples/gaussian-process/process.js";
 import { pca } from "../examples/pca/pca.js";
+import { laplacian } from "../examples/poisson/grid.js";
 import { check, sum } from "./cases/case.js";
 import { TABLE } from "./inputs.js";
 import { residualOf } from "./residuals.js";
@@ -59,6 +61,18 @@ export const ANALYSES = {
     const { params } = await minimize(fn, array([50, 0.5]));
     const [[, rate], [variance]] = await Promise.all([params.read(), linalg.inv(hessian(fn)(params)).read()]);
     return () => check(Math.abs(rate - Math.LN2) < 1e-6 && variance > 0, `the rate is ${rate}`);
+  },
+  async poisson(side, withMultigrid) {
+    const heat = full([side, side], (side + 1) ** -2);
+    const { x } = await cg(laplacian(side), heat, { preconditioner: withMultigrid ? "multigrid" : undefined });
+    const middle = await x.at(side >> 1, side >> 1).item();
+    // The exact solution has 0.07367 there.
+    return () => check(Math.abs(middle - 0.07367) < 1e-4, `the middle has ${middle}`);
+  },
+  async tones(side) {
+    const { values } = await eigsh(laplacian(side), 6, { which: "SM", preconditioner: "multigrid" });
+    const [[lowest], wanted] = [await values.read(), 8 * Math.sin(Math.PI / (2 * side + 2)) ** 2];
+    return () => check(Math.abs(lowest / wanted - 1) < 1e-9, `the lowest is ${lowest}`);
   },
   async svd(n) {
     const factors = await Promise.all(Object.values(linalg.svd(table(n, n))).map((factor) => factor.read()));

@@ -74,6 +74,9 @@ export const FIRST_VISITS = [
   ...analysis("a Gaussian process of 300 points", undefined, "gaussianProcess", 300, 0),
   ...analysis("the same with its gradient", undefined, "gaussianProcess", 300, 1),
   ...analysis("a curve fit with error bars", undefined, "errorBars"),
+  ...analysis("Poisson on 100² by cg", undefined, "poisson", 100, 0),
+  ...analysis("the same with a multigrid", undefined, "poisson", 100, 1),
+  ...analysis("the lowest 6 eigenvalues on 100²", undefined, "tones", 100),
   wait("a prompt of 512 tokens, SmolLM2-135M", prompt, "result", 1500),
   wait("the same, with setting the model up", prompt, "withSetup"),
   wait(
@@ -152,7 +155,7 @@ export const PACKAGE = [
     targets: [{ most: 290 }],
     observe: () => downloadOf('export * from "ferroblas"; export * as all from "ferroblas/math";'),
   },
-  ...["check", "weights", "io", "grad", "layers"].map((name) => ({
+  ...["check", "weights", "io", "grad", "layers", "sparse"].map((name) => ({
     name: `What ferroblas/${name} adds to that`,
     unit: "KB",
     targets: [],

@@ -15,6 +15,7 @@ import { ROUND_TRIPS } from "./round-trips.js";
 import { RUNTIME } from "./runtime.js";
 import { SHAPES } from "./shapes.js";
 import { SIGNALS } from "./signals.js";
+import { SPARSE } from "./sparse.js";
 import { STREAMS } from "./streams.js";
 import { TABLES } from "./tables.js";
 import { TRAINING } from "./training.js";
@@ -35,6 +36,7 @@ export const CASES = [
   ...MATH,
   ...ARRAYS,
   ...SIGNALS,
+  ...SPARSE,
   ...TRAINING,
   ...DECODER,
   ...ENCODER,

@@ -8,6 +8,7 @@ import { LINALG, MATH } from "./functions.js";
 import { NN } from "./operations.js";
 import { BLAS, LAPACK } from "./routines.js";
 import { SIGNALS } from "./signals.js";
+import { SPARSE, SPARSE_PRODUCTS } from "./sparse.js";
 
 /** @import { Roofline } from "./index.js" */
 
@@ -35,6 +36,7 @@ const FAMILIES = [
   ["math", { ...math, ...math.random, ...Object.fromEntries(FUSED) }, MATH],
   ["linalg", math.linalg, LINALG],
   ["signals", { ...math.fft, ...math.signal, ...layers }, SIGNALS],
+  ["sparse", SPARSE_PRODUCTS, SPARSE],
   ["chain", RUNS, CHAINED],
 ];
 

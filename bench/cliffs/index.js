@@ -16,6 +16,8 @@ const COMPILED_AT_ONCE = 12;
 const BATCH = 0.015;
 /** A call that takes this many times the roofline is timed again later, so that a slow moment does not pass for a cliff. */
 const SUSPECT = 4;
+/** A sparse matrix is uploaded, which leaves the GPU slow for about a second. So its timing goes on for that long. */
+const [BATCHES, BATCHES_AFTER_UPLOAD] = [2, 80];
 
 /** @type {(device: GPUDevice, call: () => unknown, batches: number) => Promise<number>} */
 async function secondsOf(device, call, batches) {
@@ -81,7 +83,8 @@ export async function findCliffs(device, { draws, seed, filter }) {
   for (let pass = 0; pass < 2; pass++) {
     for (const one of drawn.filter(({ seconds, least }) => seconds > SUSPECT * least)) {
       const { call, free } = await setUp(device, one.subject, one.args);
-      one.seconds = Math.min(one.seconds, await secondsOf(device, call, 2));
+      const batches = one.subject.family === "sparse" && pass > 0 ? BATCHES_AFTER_UPLOAD : BATCHES;
+      one.seconds = Math.min(one.seconds, await secondsOf(device, call, batches));
       free();
     }
   }

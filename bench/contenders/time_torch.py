@@ -13,6 +13,7 @@ import time
 
 import numpy as np
 import scipy.signal
+import sparse_jobs
 import torch
 from bert import Layer
 from factorise import ON_GPU, ON_HOST, witness
@@ -184,7 +185,19 @@ def gaussian_process(times: list[float], values: list[float], params: list[float
     return {"seconds": measure(call, settle), "found": call().tolist()}
 
 
-JOBS = {job.__name__: job for job in [run, decode, encode, train, train_gpt, factorise, gaussian_process]}
+def cusparse(settle: float, **problem) -> list[float]:
+    return min((measure(call, settle / 2) for call in sparse_jobs.products(**problem)), key=np.median)
+
+
+def scipy_step(name: str, settle: float) -> list[float]:
+    return [seconds / sparse_jobs.STEPS for seconds in measure(sparse_jobs.steps(name), settle)]
+
+
+def scipy_job(name: str, size: int, settle: float) -> list[float]:
+    return measure(getattr(sparse_jobs, name)(size), settle)
+
+
+JOBS = {job.__name__: job for job in [run, decode, encode, train, train_gpt, factorise, gaussian_process, cusparse, scipy_step, scipy_job]}
 print("ready", flush=True)
 table = torch.frombuffer(bytearray(base64.b64decode(input())), dtype=torch.float64).cuda()
 for line in sys.stdin:
