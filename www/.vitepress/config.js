@@ -18,6 +18,7 @@ const reference = [
     "ferroblas/math/": "ferroblas/math",
     "ferroblas/grad/": "ferroblas/grad",
     "ferroblas/layers/": "ferroblas/layers",
+    "ferroblas/sparse/": "ferroblas/sparse",
     "ferroblas/io/": "ferroblas/io",
     "ferroblas/nn/": "ferroblas/nn",
     "ferroblas/weights/": "ferroblas/weights",
@@ -40,6 +41,7 @@ const manual = [
     items: links("/docs", {
       math: "Numerical code",
       linalg: "Linear algebra",
+      sparse: "Sparse matrices",
       grad: "Gradients",
       signals: "Signals",
       pictures: "Pictures",

@@ -8,6 +8,7 @@ import * as check from "ferroblas/check";
 import * as grad from "ferroblas/grad";
 import * as io from "ferroblas/io";
 import * as layers from "ferroblas/layers";
+import * as sparse from "ferroblas/sparse";
 import * as weights from "ferroblas/weights";
 
 /** @type {(isWanted: (name: string) => boolean) => object} */
@@ -17,7 +18,7 @@ const part = (isWanted) => Object.fromEntries(Object.entries(ferroblas).filter((
 function exportsOf(subpath) {
   if (!subpath) return ferroblas;
   const whole = new Map(
-    Object.entries({ check, grad, io, layers, weights, math: ferroblas.math, nn: ferroblas.nn }),
+    Object.entries({ check, grad, io, layers, sparse, weights, math: ferroblas.math, nn: ferroblas.nn }),
   ).get(subpath);
   if (subpath === "random") return part((name) => name.startsWith("random"));
   const [, className] = subpath.split("classes/");

@@ -1,0 +1,2 @@
+/** @module ferroblas/sparse */
+export * from "../../../dist/sparse/index.js";
