@@ -2,7 +2,7 @@
 
 import assert from "node:assert";
 import { before, test } from "node:test";
-import { Complex32Array, Complex64Array, init, record } from "ferroblas";
+import { Complex32Array, Complex64Array, init, prepare, record } from "ferroblas";
 import { grad } from "ferroblas/grad";
 import { array, astype, expr, matmul, ones, random, scope, sum, zeros } from "ferroblas/math";
 import { diags, fromCoo } from "ferroblas/sparse";
@@ -138,6 +138,14 @@ test("every run gives the same bits, recorded or not, and sees new values", asyn
       first.map((value) => 2 * value),
     );
   assert.ok(first.filter(Boolean).length > 1000);
+});
+
+test("a matrix is whole after its first use in a call that never runs", async () => {
+  const [A, x] = [fromCoo([0, 1, 0], [0, 1, 1], [1, 2, 3]), array([1, 2])];
+  await prepare(device, () => void matmul(A, x));
+  await assert.rejects(record(device, () => assert.fail(String(matmul(A.T, x)))));
+  await holds(matmul(A, x), [7, 4]);
+  await holds(matmul(A.T, x), [1, 7]);
 });
 
 test("the result may be the operand, and shapes may be empty", async () => {
