@@ -2,7 +2,7 @@
 
 import { math } from "../index.js";
 import { fromCoo } from "../sparse/building.js";
-import { total } from "./numbers.js";
+import { each, grid, inner, turned } from "./numbers.js";
 
 /** @import { Check } from "./stage.js" */
 
@@ -19,13 +19,10 @@ const product = (type, width, isTransposed) => ({
   prepare(stage) {
     const rows = LENGTHS.flatMap((length, row) => Array(length).fill(row));
     const cols = LENGTHS.flatMap((length) => [...Array(length).keys()]);
-    const dense = Array.from({ length: COLS }, (_, i) =>
-      Array.from({ length: width }, (_, j) => ((i + 3 * j) % 7) - 2),
-    );
-    const sums = LENGTHS.map((_, row) =>
-      dense[0].map((_, j) => total(dense.map((line, i) => element(row, i) * line[j]))),
-    );
-    const [x, out] = [dense, sums.map((line) => line.map(() => 9))].map((own) => stage.matrix(type, own));
+    const dense = grid(COLS, width, (i, j) => ((i + 3 * j) % 7) - 2);
+    const [lines, columns] = [grid(LENGTHS.length, COLS, element), turned(dense)];
+    const sums = grid(LENGTHS.length, width, (row, j) => inner(lines[row], columns[j]));
+    const [x, out] = [dense, each(sums, () => 9)].map((own) => stage.matrix(type, own));
     const values = rows.map((row, at) => element(row, cols[at]));
     const options = { dtype: x.dtype, device: x.device };
     const [first, second] = isTransposed ? [cols, rows] : [rows, cols];

@@ -3,7 +3,7 @@
 /*! Includes zip.js, © Gildas Lormeau, under the BSD licence in LICENSE-zipjs. */
 import { BlobReader, BlobWriter, Reader, ZipReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { failure } from "../errors.js";
-import { badFile, bytesOf, fileOfBlob } from "../weights/files.js";
+import { badFile, bytesOf, damaged, fileOfBlob } from "../weights/files.js";
 import { MAX_HEADER, readNpy, writeNpy } from "./npy.js";
 
 /**
@@ -30,11 +30,6 @@ class FileReader extends Reader {
     return bytesOf(this.file, start, length);
   }
 }
-
-/** @type {(file: { name: string }) => (cause: any) => never} */
-const damaged = (file) => (cause) => {
-  throw cause.code === "BAD_FILE" ? cause : badFile(file, `is truncated or damaged: ${cause.message}`, cause);
-};
 
 /** @param {string} head The start of a file, as Latin-1. */
 export const isZip = (head) => head.startsWith("PK\x03\x04") || head.startsWith("PK\x05\x06");

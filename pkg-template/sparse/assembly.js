@@ -33,14 +33,16 @@ export function typeFor(Class, own) {
   return dtype;
 }
 
+/** @type {(device: GPUDevice) => number} The most bytes of an array that one call can use whole. */
+export const mostBytes = ({ limits }) => Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize);
+
 /**
  * A product needs a vector for the values and one along each side.
  * @type {(subject: string, shape: number[], entries: number, dtype: Dtype, device: GPUDevice) => void}
  */
-export function checkSize(subject, shape, entries, dtype, { limits }) {
-  const bytes = Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize);
+export function checkSize(subject, shape, entries, dtype, device) {
   // The starts of the rows are one more than the rows.
-  const most = Math.min(Math.floor(bytes / dtype.bytes), MAX_ELEMENTS) - 1;
+  const most = Math.min(Math.floor(mostBytes(device) / dtype.bytes), MAX_ELEMENTS) - 1;
   if (Math.max(entries, ...shape) <= most) return;
   throw failure(
     "TOO_LARGE",

@@ -4,7 +4,7 @@ import { MAX_SIZE } from "../arrays/shapes.js";
 import { checkCount, failure, invalid, summary } from "../errors.js";
 import { wordOf } from "../math/composing.js";
 import { deviceOf } from "../math/compute.js";
-import { anyExpr as expr, exprAs } from "../math/expr.js";
+import { anyExpr as expr } from "../math/expr.js";
 import { take } from "../math/indices.js";
 import { epsilonOf, typeOf, widened } from "../math/promotion.js";
 import { scope } from "../math/scope.js";
@@ -24,9 +24,8 @@ import { checkPreconditioner, preconditionerOf } from "./preconditioners.js";
 import { pairsFor, wantedAmong } from "./spectrum.js";
 
 /**
- * @import { AnyArray } from "../math/composing.js"
  * @import { Fault, Holdings } from "./job.js"
- * @import { Operator } from "./operators.js"
+ * @import { Like, Operator } from "./operators.js"
  * @import { Problem, Which } from "./spectrum.js"
  */
 
@@ -63,7 +62,7 @@ async function judged(problem, which, holdings) {
 
 /**
  * The median size of the rows that are not empty, from a sample of A's product with a random vector.
- * @type {(A: Operator, like: AnyArray, size: number) => Promise<number>}
+ * @type {(A: Operator, like: Like, size: number) => Promise<number>}
  */
 async function typicalRow(A, like, size) {
   const every = Math.ceil(size / SAMPLE);
@@ -94,9 +93,7 @@ async function solve([givenA, count, givenOptions], holdings) {
   const matrix = givenMatrix && inPrecisionOf(givenMatrix, double, holdings);
   const product = matrix ? timesMatrix(matrix) : timesFunction("A", givenA, [size]);
   const sample = matrix ?? scope(() => ({ dtype: product(randomLike([size], double, 0)).dtype }));
-  const { like } = holdings.make(() => ({
-    like: exprAs(widened(typeOf(sample), typeOf(double)).Host, [0], double.device)`0`,
-  }));
+  const like = { ...double, dtype: widened(typeOf(sample), typeOf(double)).Host };
   const fault = await findAsymmetry(product, like, size, "If it should be, take the mean of A and its transpose");
   if (fault) throw failure(...fault);
 

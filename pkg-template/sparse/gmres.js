@@ -7,6 +7,7 @@ import { conjugate, anyExpr as expr, exprAs } from "../math/expr.js";
 import { zeros } from "../math/making.js";
 import { epsilonOf, realPart, typeOf } from "../math/promotion.js";
 import { scope } from "../math/scope.js";
+import { mostBytes } from "./assembly.js";
 import { lengthOf, numberIn } from "./operators.js";
 import { solverOf } from "./solving.js";
 
@@ -27,8 +28,7 @@ const first = (x, count) => along(x, 0, `:${count}`);
 
 /** @type {(r: AnyArray) => number} The most steps whose basis fits in one buffer. */
 function longestCycle(r) {
-  const { maxBufferSize, maxStorageBufferBindingSize } = r.device.limits;
-  const vectors = Math.min(maxBufferSize, maxStorageBufferBindingSize) / (r.size * typeOf(r).bytes);
+  const vectors = mostBytes(r.device) / (r.size * typeOf(r).bytes);
   return Math.max(Math.min(RESTART, Math.floor(vectors) - 1), 1);
 }
 

@@ -1,6 +1,6 @@
 // What the functions that take many steps share: they free all but their result, and their errors carry what they have found.
 
-import { ownRegion } from "../arrays/handles.js";
+import { inNewShape } from "../arrays/handles.js";
 import { checkCount, during, failure, invalid, raisedBy, summary } from "../errors.js";
 import { optionsOf } from "../math/compute.js";
 import { MAX_STEPS } from "../math/iterate.js";
@@ -41,12 +41,10 @@ export class Holdings {
     return made;
   }
 
-  /** @type {(array: AnyArray, shape?: number[]) => AnyArray} Lets go of an array, which becomes a user's. */
+  /** @type {(array: AnyArray, shape?: number[]) => AnyArray} Lets go of a row-major array, which becomes a user's. */
   release(array, shape = array.shape) {
     this.#held.delete(array);
-    const result = array.reshape(shape);
-    ownRegion(result).owns = true;
-    return result;
+    return inNewShape(array, shape);
   }
 
   destroy() {

@@ -1,6 +1,6 @@
 // Reads a text file a piece at a time, so that its size does not count towards the memory.
 
-import { badFile, bytesOf } from "../weights/files.js";
+import { badFile, bytesOf, damaged } from "../weights/files.js";
 
 /** @import { ModelFile } from "../weights/files.js" */
 
@@ -24,12 +24,7 @@ function streamOf(file) {
 export async function* linesIn(file, isCompressed) {
   const bytes = isCompressed ? streamOf(file).pipeThrough(new DecompressionStream("gzip")) : streamOf(file);
   const reader = bytes.pipeThrough(new TextDecoderStream()).getReader();
-  /** @param {any} cause */
-  const damaged = (cause) =>
-    Promise.reject(
-      cause.code === "BAD_FILE" ? cause : badFile(file, `is truncated or damaged: ${cause.message}`, cause),
-    );
-  const next = () => reader.read().catch(damaged);
+  const next = () => reader.read().catch(damaged(file));
   let [rest, count] = ["", 0];
   try {
     for (let piece = await next(); !piece.done; piece = await next()) {

@@ -17,8 +17,7 @@ import { lengthOf } from "./operators.js";
  * @typedef {object} Pairs
  * @property {AnyArray} values Ascending.
  * @property {AnyArray} vectors
- * @property {AnyArray} residuals A·v − λ·v for each.
- * @property {AnyArray} lengths Of those.
+ * @property {AnyArray} lengths Of their residuals, A·v − λ·v.
  * @property {AnyArray} scale The largest size of any value so far, which stands for A's norm.
  */
 
@@ -34,7 +33,7 @@ function ends(x, low, high) {
 /**
  * The lowest and the highest few approximate eigenpairs within the span of some columns. Reflections make the basis, so it is
  * orthonormal even when the columns all but coincide, as they do near the end.
- * @type {(A: Operator, columns: AnyArray, counts: [low: number, high: number]) => Pairs & { basis: AnyArray, weights: AnyArray }}
+ * @type {(A: Operator, columns: AnyArray, counts: [low: number, high: number]) => Pairs & Record<"residuals" | "basis" | "weights", AnyArray>}
  */
 export function bestWithin(A, columns, counts) {
   const basis = qr(/** @type {any} */ (columns)).Q;

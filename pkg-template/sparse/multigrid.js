@@ -7,9 +7,9 @@ import { during, invalid, summary } from "../errors.js";
 import { operand, withOwnResults } from "../math/composing.js";
 import { optionsOf } from "../math/compute.js";
 import { anyExpr as expr } from "../math/expr.js";
+import { matmul } from "../math/functions.js";
 import { epsilonOf, typeOf, widened } from "../math/promotion.js";
 import { scope } from "../math/scope.js";
-import { sparseProduct } from "../math/sparse-product.js";
 import { upload } from "../math/upload.js";
 import { checkProgressOptions } from "../progress-options.js";
 import { matrixOwning } from "./assembly.js";
@@ -49,18 +49,15 @@ const weightsFor = ({ radius, isSkewed }) =>
     return 2 / (radius * (1 + ROUGH_FROM + (1 - ROUGH_FROM) * cosine));
   });
 
-/** @type {(A: Sparse, x: AnyArray) => AnyArray} */
-const times = (A, x) => sparseProduct(patternOf(A), A.values, x);
-
 /** @type {(levels: Level[], b: AnyArray) => AnyArray} Roughly A⁻¹·b, for the first level's A. */
 function cycle([{ A, inverses, weights, P, R }, ...coarser], b) {
   const each = b.ndim > 1 ? inverses.slice`:, None` : inverses;
   if (!P || !R) return expr`${each} * ${b}`;
   const x = expr`${weights[0]} * ${each} * ${b}`;
   /** @param {number} weight */
-  const smooth = (weight) => scope(() => void expr.into(x)`${x} + ${weight} * ${each} * (${b} - ${times(A, x)})`);
+  const smooth = (weight) => scope(() => void expr.into(x)`${x} + ${weight} * ${each} * (${b} - ${matmul(A, x)})`);
   weights.slice(1).forEach(smooth);
-  scope(() => void expr.into(x)`${x} + ${times(P, cycle(coarser, times(R, expr`${b} - ${times(A, x)}`)))}`);
+  scope(() => void expr.into(x)`${x} + ${matmul(P, cycle(coarser, matmul(R, expr`${b} - ${matmul(A, x)}`)))}`);
   weights.forEach(smooth);
   return x;
 }

@@ -22,6 +22,7 @@ import { isSparse } from "./matrix.js";
  * @typedef {(x: AnyArray) => AnyArray} Operator It takes a vector, or a matrix with a vector in each column. Its result is
  *   only read, and only before the next call, since a user's function may return its argument or always the same array.
  * @typedef {SparseMatrix<any> | AnyArray} Matrix
+ * @typedef {{ dtype: any, device: GPUDevice }} Like The type and the device of some vectors.
  */
 
 /** @type {(A: unknown) => Matrix | undefined} Nothing for a function. */
@@ -89,7 +90,7 @@ export const lengthOf = (x, axis) => reduce("norm", x, { axis });
 
 /**
  * Numbers from −1 to 1, which depend only on the seed.
- * @type {(shape: number[], like: { dtype: any, device: GPUDevice }, seed: number) => AnyArray}
+ * @type {(shape: number[], like: Like, seed: number) => AnyArray}
  */
 export function randomLike(shape, { dtype, device }, seed) {
   const [real, imaginary] = [0, 1].map((part) => () => random.uniform(shape, { seed: 2 * seed + part, device }));
@@ -103,7 +104,7 @@ export const NOT_FINITE = ["NOT_FINITE", "a product with A has NaN or infinity"]
 
 /**
  * Compares uᴴ·(A·v) with (A·u)ᴴ·v for two random vectors, which serves for a function too. They may differ by half the digits.
- * @type {(A: Operator, like: AnyArray, size: number, advice: string) => Promise<Fault | undefined>}
+ * @type {(A: Operator, like: Like, size: number, advice: string) => Promise<Fault | undefined>}
  */
 export const findAsymmetry = (A, like, size, advice) =>
   withHoldings(async (holdings) => {
@@ -114,7 +115,8 @@ export const findAsymmetry = (A, like, size, advice) =>
       const across = (x, other) => {
         const product = A(x);
         epsilon = epsilonOf(product);
-        return [dot(other, inType(x.dtype, product)), lengthOf(inType(x.dtype, product))];
+        const own = inType(x.dtype, product);
+        return [dot(other, own), lengthOf(own)];
       };
       const [[forth, first], [back, second]] = [across(u, v), across(v, u)];
       return { forth, back, first, second };

@@ -1,7 +1,7 @@
 // SciPy's `save_npz`: a .npz whose members are the name of a format, a shape, `data`, and that format's indices.
 
 import { dtypeOfClass, widened as readable } from "../arrays/dtypes.js";
-import { countOf, shown } from "../arrays/shapes.js";
+import { countOf, denseStrides, MAX_RANK, shown } from "../arrays/shapes.js";
 import { invalid, summary } from "../errors.js";
 import { toHost } from "../io/elements.js";
 import { readNpy } from "../io/npy.js";
@@ -26,9 +26,8 @@ const NAMES = ["format", "shape", "data", "indices", "indptr", "row", "col", "co
 const FORMAT_BYTES = 16;
 
 /** @type {(stored: Stored) => number[]} The distance between neighbours along each axis. */
-function stridesOf({ shape, isFortran }) {
-  return shape.map((_, axis) => countOf(isFortran ? shape.slice(0, axis) : shape.slice(axis + 1)));
-}
+const stridesOf = ({ shape, isFortran }) =>
+  isFortran ? denseStrides(shape.toReversed()).reverse() : denseStrides(shape);
 
 /** @type {(stored: Stored) => Uint32Array} */
 const placesOf = ({ shape }) => new Uint32Array(countOf(shape)).map((_, at) => at);
@@ -129,7 +128,7 @@ export async function readScipyNpz(file, device) {
   if (!Object.hasOwn(FORMATS, format))
     throw badFile(file, `has the format ${summary(format)}, and only ${Object.keys(FORMATS).join(", ")} are known`);
   const [[rank, placesIn], data, sides] = [FORMATS[format], await stored("data"), await read("shape")];
-  const shape = Array.from(sides.subarray(0, FORMAT_BYTES), Number);
+  const shape = Array.from(sides.subarray(0, 2 * MAX_RANK), Number);
   if (shape.length !== 2 || !shape.every((size) => Number.isInteger(size) && size >= 0))
     throw badFile(file, `has the shape ${shown(shape)}, which is not that of a matrix`);
   if (data.shape.length !== rank) throw badFile(file, `is damaged: its data has the shape ${shown(data.shape)}`);

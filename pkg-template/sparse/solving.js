@@ -2,7 +2,7 @@
 // *rounds*: each finds a correction to x, and then b − A·x is computed anew, and decides what happens next.
 
 import { Region } from "../arrays/region.js";
-import { countOf, isSameShape, shown } from "../arrays/shapes.js";
+import { isSameShape, shown } from "../arrays/shapes.js";
 import { failure, invalid } from "../errors.js";
 import { operand, operandOrData, uploaded } from "../math/composing.js";
 import { deviceOf } from "../math/compute.js";
@@ -72,7 +72,7 @@ function rightSideOf(given, matrix) {
  */
 function startOf(A, matrix, given, x0) {
   const side = rightSideOf(given, matrix);
-  const [{ shape, device }, size] = [side, countOf(side.shape)];
+  const { shape, size, device } = side;
   const guess = x0 === undefined ? undefined : operandOrData(x0, "x0", side);
   if (guess && !isSameShape(guess.shape, shape))
     throw invalid(`x0 must have the shape of b, ${shown(shape)}; received ${shown(guess.shape)}`);

@@ -10,7 +10,7 @@ import { numberIn, randomLike } from "./operators.js";
  * @import { AnyArray } from "../math/composing.js"
  * @import { Holdings } from "./job.js"
  * @import { Pairs } from "./lobpcg.js"
- * @import { Operator } from "./operators.js"
+ * @import { Like, Operator } from "./operators.js"
  *
  * @typedef {"LM" | "SM" | "LA" | "SA"} Which
  * @typedef {object} Problem
@@ -18,7 +18,7 @@ import { numberIn, randomLike } from "./operators.js";
  * @property {Operator} [M]
  * @property {number} size
  * @property {number} k
- * @property {AnyArray} like It has the vectors' type and device.
+ * @property {Like} like
  * @property {number} tolerance
  * @property {number} noise Rounding leaves residuals up to this, times A's norm.
  * @property {number} mostNoise The longest residual that rounding excuses. A's norm may come from a few huge rows.
@@ -132,8 +132,7 @@ async function searchNearZero(problem, holdings) {
 function allPairs({ A, size, like }) {
   const whole = A(exprAs(like.dtype, [size, size], like.device)`row == col`);
   const { values, vectors } = eigh(/** @type {any} */ (whole), { lower: true });
-  const lengths = expr`0 * ${values}`;
-  return { values, vectors, residuals: lengths, lengths, scale: expr.max`abs(${values})` };
+  return { values, vectors, lengths: expr`0 * ${values}`, scale: expr.max`abs(${values})` };
 }
 
 /** @type {(problem: Problem, which: Which, holdings: Holdings) => Promise<{ pairs: Pairs, isSettled: boolean }>} They include those that are wanted. */

@@ -22,6 +22,11 @@ export const MAX_TEXT = 48 << 20;
 /** @type {(file: { name: string }, fault: string, cause?: unknown) => Error} */
 export const badFile = (file, fault, cause) => failure("BAD_FILE", `${file.name} ${fault}`, cause);
 
+/** @type {(file: { name: string }) => (cause: any) => never} For what a library throws as it unpacks a file. */
+export const damaged = (file) => (cause) => {
+  throw cause.code === "BAD_FILE" ? cause : badFile(file, `is truncated or damaged: ${cause.message}`, cause);
+};
+
 /** @type {(file: { name: string, size: number }, needed: number | bigint) => void} */
 export function checkLength(file, needed) {
   if (needed > file.size) throw badFile(file, `is truncated: it has ${file.size} bytes, and needs at least ${needed}`);
