@@ -12,6 +12,8 @@ mod signature;
 /// For `name.wgsl`: a `Source` called `NAME`, and a module `name` with each function that returns something.
 fn file(name: &str, path: &str) -> io::Result<String> {
     let (text, source) = (comments::without_comments(&fs::read_to_string(path)?), name.to_uppercase());
+    // The processor knows a function by its name alone.
+    let has_text = env::var_os("CARGO_FEATURE_GPU").is_some();
     let mut functions = String::new();
     for signature::Signature { name, parameters, results } in signature::signatures(&text) {
         if results > 0 {
@@ -21,6 +23,7 @@ fn file(name: &str, path: &str) -> io::Result<String> {
             );
         }
     }
+    let (path, text) = if has_text { (path, text.as_str()) } else { ("", "") };
     let source = format!("pub static {source}: Source = Source {{ path: {path:?}, text: {text:?} }};\n");
     Ok(source + &module(name, &functions))
 }

@@ -19,7 +19,7 @@ const { values: options } = parseArgs({
     filter: { type: "string", default: "" },
     json: { type: "string" },
     record: { type: "boolean" },
-    peers: { type: "string", default: "tfjs,jax,ort,torch,ml" },
+    peers: { type: "string", default: "tfjs,jax,ort,torch,ml,npts" },
     settle: { type: "string", default: "1" },
     cliffs: { type: "string" },
     seed: { type: "string", default: "1" },

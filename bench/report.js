@@ -37,6 +37,8 @@ export const TITLES = {
   torch: "cuBLAS or PyTorch",
   numpy: "NumPy",
   ml: "ml-matrix",
+  npts: "numpy-ts",
+  processor: "ferroblas/cpu",
   loop: "JavaScript loop",
 };
 

@@ -7,6 +7,7 @@ import { findCliffs } from "./cliffs/index.js";
 import { open as ferroblas } from "./contenders/ferroblas.js";
 import { open as jax } from "./contenders/jax.js";
 import { open as ml } from "./contenders/ml-matrix.js";
+import { open as npts } from "./contenders/numpy-ts.js";
 import { open as ort } from "./contenders/onnxruntime.js";
 import { open as tfjs } from "./contenders/tfjs.js";
 import { open as torch } from "./contenders/torch.js";
@@ -22,6 +23,7 @@ import { checkerOf, countOf } from "./inputs.js";
 const USES = new Map([
   ["plain WebGPU", "ferroblas"],
   ["loop", "ferroblas"],
+  ["processor", "ferroblas"],
   ["eager PyTorch", "torch"],
 ]);
 
@@ -48,7 +50,7 @@ export async function openRunner({ peers, settle }, askPython) {
   const device = await init();
   /** @type {Map<string, Contender>} */
   const contenders = new Map();
-  for (const [name, open] of Object.entries({ ferroblas, tfjs, jax, ort, ml, torch: () => torch(askPython) })) {
+  for (const [name, open] of Object.entries({ ferroblas, tfjs, jax, ort, ml, npts, torch: () => torch(askPython) })) {
     if (name === "ferroblas" || peers.includes(name)) contenders.set(name, await open());
   }
   if (peers.includes("torch")) contenders.set("numpy", torch(askPython, true));

@@ -1,9 +1,10 @@
 // The state in wasm of each device that has been used, whoever made it.
 
 import { loadCore } from "./core.js";
-import { failure, invalid, summary } from "./errors.js";
+import { failure, gpuNeeded, invalid, summary } from "./errors.js";
 import { Context } from "./generated/core.js";
 import { traitsOf } from "./platform.js";
+import { OPEN_PROCESSOR } from "./processor-key.js";
 import { markOriginal, original } from "./proxies.js";
 
 /**
@@ -18,6 +19,14 @@ const contexts = new WeakMap();
  * @returns {value is GPUDevice}
  */
 export const isDevice = (value) => typeof value?.createComputePipeline === "function";
+
+/** Whether it is a device of `ferroblas/cpu`. */
+export const isProcessor = (/** @type {GPUDevice} */ device) => OPEN_PROCESSOR in device;
+
+/** @type {(device: GPUDevice, what: string) => void} */
+export function refuseOnProcessor(device, what) {
+  if (isProcessor(device)) throw gpuNeeded(what);
+}
 
 /**
  * The device itself, if this is a Proxy of one that has been used.
@@ -43,13 +52,16 @@ function checkUsable(device) {
   }
 }
 
-/**
- * @param {GPUDevice} device
- * @param {{ timed: boolean, loud: boolean }} options
- */
-export function openContext(device, options) {
+/** @type {(device: GPUDevice, options: { timed: boolean, loud: boolean }) => Context} */
+function newContext(device, { timed, loud }) {
+  if (isProcessor(device)) return Object(device)[OPEN_PROCESSOR]();
   loadCore();
-  const context = new Context(device, options.timed, options.loud, traitsOf(device));
+  return new Context(device, timed, loud, traitsOf(device));
+}
+
+/** @type {typeof newContext} */
+export function openContext(device, options) {
+  const context = newContext(device, options);
   markOriginal(device);
   contexts.set(device, context);
   device.lost.then(({ message }) => closeContext(device, `the device was lost: ${message}`));
@@ -80,6 +92,6 @@ export function contextOf(device) {
   if (typeof context === "object") return context;
   if (context) throw failure("DEVICE_LOST", context);
   if (!isDevice(device)) throw invalid(`device must be a GPUDevice; received ${summary(device)}`);
-  checkUsable(device);
+  if (!isProcessor(device)) checkUsable(device);
   return openContext(device, { timed: false, loud: false });
 }

@@ -1,10 +1,11 @@
 // The devices that `init` made or was given.
 
-import { closeContext, contextOf, isDevice, openContext, ownDevice } from "./contexts.js";
+import { closeContext, contextOf, isDevice, isProcessor, openContext, ownDevice } from "./contexts.js";
 import { loadCore } from "./core.js";
 import { checkOptions, during, failure, invalid, summary } from "./errors.js";
-import { findGpu, noAdapter } from "./platform.js";
+import { findGpu, lacksGpu, noAdapter } from "./platform.js";
 import { readProfile } from "./profiles.js";
+import { isPromise } from "./realms.js";
 
 /**
  * @typedef {object} InitOptions
@@ -13,7 +14,8 @@ import { readProfile } from "./profiles.js";
  * @property {Iterable<string>} [requiredFeatures] Features that your own code needs on the device.
  * @property {import("./profiles.js").Profile | null} [profile] What `tune` resolved to on an earlier visit.
  * @property {boolean} [dumpShaders] Node only, and only on the first call: prints the translated shaders.
- * @property {GPUDevice} [device] A device of your own, to be the default. Only `profile` may go with it.
+ * @property {GPUDevice} [device] A device of your own, or that of `cpu()`, to be the default. Only `profile` may go with it.
+ * @property {() => Promise<GPUDevice>} [fallback] `cpu`, from `ferroblas/cpu`. It is called only if no GPU can be had.
  */
 
 /** Those that say what kind of device to make. */
@@ -26,8 +28,9 @@ const WELCOME_FEATURES = ["subgroups", "core-features-and-limits"];
 const requests = new Map();
 
 /**
- * Oldest first, but for one that `init` was given; the first is the default. The caller's own have no key.
- * @type {Map<GPUDevice, { key?: string, info: Partial<GPUAdapterInfo> }>}
+ * Oldest first, but for one that `init` was given; the first is the default. The caller's own have no key. A
+ * fallback has the reason why there was no GPU.
+ * @type {Map<GPUDevice, { key?: string, reason?: string, info: Partial<GPUAdapterInfo> }>}
  */
 let devices = new Map();
 
@@ -48,15 +51,15 @@ function forget(device) {
 
 /**
  * @param {string} key
- * @param {Required<Omit<InitOptions, "profile" | "device">>} options
+ * @param {Required<Omit<InitOptions, "profile" | "device" | "fallback">>} options
  */
 async function createDevice(key, { powerPreference, benchmark, requiredFeatures, dumpShaders }) {
   const gpu = await findGpu(dumpShaders);
-  loadCore();
   // The second request takes any adapter, and is the only one that older GPUs answer.
   const adapter =
     (await gpu.requestAdapter({ powerPreference })) ?? (await gpu.requestAdapter({ featureLevel: "compatibility" }));
   if (!adapter) throw noAdapter();
+  loadCore();
 
   const features = /** @type {Set<GPUFeatureName>} */ (new Set(requiredFeatures));
   for (const feature of features) {
@@ -78,13 +81,14 @@ async function createDevice(key, { powerPreference, benchmark, requiredFeatures,
   return device;
 }
 
-/** @param {GPUDevice} given */
-function choose(given) {
+/** @type {(given: GPUDevice, origin?: { key: string, reason: string }) => GPUDevice} */
+function choose(given, origin) {
   const device = ownDevice(given);
   contextOf(device);
   if (!devices.has(device)) device.lost.then(() => forget(device));
-  devices = new Map([[device, { info: device.adapterInfo ?? {} }], ...devices]);
+  devices = new Map([[device, { ...origin, info: device.adapterInfo ?? {} }], ...devices]);
   chosen = device;
+  return device;
 }
 
 /** @param {InitOptions} options */
@@ -116,6 +120,18 @@ function request({
   return made;
 }
 
+/** @type {(error: any, fallback: InitOptions["fallback"]) => Promise<GPUDevice>} */
+async function fallBack(error, fallback) {
+  const isOurs = typeof error?.code === "string";
+  if (isOurs && error.code !== "UNSUPPORTED") throw error;
+  if (!fallback) {
+    const advice =
+      'To run on the processor instead, import { cpu } from "ferroblas/cpu" and call init({ fallback: cpu })';
+    throw lacksGpu(error) ? failure("UNSUPPORTED", `${error.message}. ${advice}`, error.cause) : error;
+  }
+  return choose(await fallback(), { key: "fallback", reason: error.message });
+}
+
 /**
  * Gets a device with the adapter's full limits. The same options, whatever their `profile`, give the same device.
  * @param {InitOptions} [options]
@@ -126,14 +142,17 @@ export async function init(options) {
   const wish = DEVICE_OPTIONS.find((name) => given[name] !== undefined);
   const useProfile = during("init", () => {
     if (isDevice(options)) throw invalid("to use a device of your own, write init({ device })");
-    checkOptions(options, [...DEVICE_OPTIONS, "profile", "device"]);
+    checkOptions(options, [...DEVICE_OPTIONS, "profile", "device", "fallback"]);
+    if (given.fallback !== undefined && typeof given.fallback !== "function")
+      throw invalid(`fallback must be a function, as in init({ fallback: cpu }); received ${summary(given.fallback)}`);
+    if (isPromise(given.device)) throw invalid("device is a promise: write init({ device: await cpu() })");
     if (given.device !== undefined && wish) throw invalid(`${wish} cannot be used with device, which exists already`);
     const useProfile = given.profile === undefined || given.profile === null ? undefined : readProfile(given.profile);
     if (given.device !== undefined) choose(given.device);
     return useProfile;
   });
-  const device = (!wish && chosen) || (await request(given));
-  useProfile?.(device);
+  const device = (!wish && chosen) || (await request(given).catch((error) => fallBack(error, given.fallback)));
+  if (!isProcessor(device)) useProfile?.(device);
   return device;
 }
 
@@ -159,6 +178,17 @@ export function gpuName(device = [...devices.keys()][0]) {
   const { info } = devices.get(ownDevice(device)) ?? {};
   if (!info) throw failure("NOT_INITIALIZED", "WebGPU adapter not initialized: call init() first");
   return { description: info.description || "unknown", device: info.device || "unknown" };
+}
+
+/**
+ * Tells what a device runs on; by default the first that `init` gave. If that is a fallback, `reason` says why there was no GPU.
+ * @param {GPUDevice} [device]
+ * @returns {{ kind: "gpu" | "cpu", reason: string | undefined }}
+ */
+export function deviceInfo(device = defaultDevice()) {
+  const own = ownDevice(device);
+  during("deviceInfo", () => contextOf(own));
+  return { kind: isProcessor(own) ? "cpu" : "gpu", reason: devices.get(own)?.reason };
 }
 
 export function defaultDevice() {

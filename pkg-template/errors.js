@@ -59,6 +59,9 @@ export function startFailure(cause) {
   return failure("UNSUPPORTED", `WebAssembly could not be started: ${cause}. ${advice}`, cause);
 }
 
+/** @param {string} what Something that only a GPU can do, by the name that its user knows. */
+export const gpuNeeded = (what) => failure("UNSUPPORTED", `${what} needs a GPU, and this device is the processor`);
+
 /**
  * What a value is, for "received …". Our classes state their own `name`, which bundlers would change.
  * @param {unknown} value

@@ -9,7 +9,7 @@ export { GpuMatrix } from "./classes/GpuMatrix.js";
 export { GpuVector } from "./classes/GpuVector.js";
 export { HalfArray } from "./classes/HalfArray.js";
 export { QuantizedMatrix } from "./classes/QuantizedMatrix.js";
-export { cleanup, gpuName, init } from "./devices.js";
+export { cleanup, deviceInfo, gpuName, init } from "./devices.js";
 export { flush } from "./flush.js";
 export * from "./generated/blas.js";
 export * as nn from "./generated/nn.js";

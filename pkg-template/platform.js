@@ -3,6 +3,11 @@
 import { failure } from "./errors.js";
 
 const NOT_SUPPORTED = "WebGPU not supported in this environment";
+const NO_ADAPTER = "No WebGPU adapter found";
+
+/** Whether an error says that the host has no GPU to offer. */
+export const lacksGpu = (/** @type {Error} */ { message }) =>
+  [NOT_SUPPORTED, NO_ADAPTER].some((start) => message.startsWith(start));
 
 /**
  * Node's WebGPU. It is kept here because Dawn shuts down if its `GPU` object is collected.
@@ -89,5 +94,5 @@ export function noAdapter() {
   const advice = host?.versions?.node
     ? forServers
     : "The browser may have it turned off, or not support this GPU or its driver";
-  return failure("UNSUPPORTED", `No WebGPU adapter found. ${advice}`);
+  return failure("UNSUPPORTED", `${NO_ADAPTER}. ${advice}`);
 }

@@ -4,7 +4,6 @@ import { Region } from "./arrays/region.js";
 import { collect } from "./collect.js";
 import { contextOf, ownDevice } from "./contexts.js";
 import { failure, invalid } from "./errors.js";
-import { Recorded } from "./generated/core.js";
 import { markOriginal, original } from "./proxies.js";
 import { isGated, noteOperands, perform } from "./recording.js";
 import { watcher } from "./watching.js";
@@ -31,12 +30,12 @@ export class Program {
   /**
    * Internal: programs come from `record`.
    * @param {GPUDevice} device
-   * @param {object} plan
+   * @param {any} plan
    * @param {Set<any>} [operands]
    * @param {Set<any>} [arrays]
    */
   constructor(device, plan, operands = new Set(), arrays = new Set()) {
-    if (!(plan instanceof Recorded)) throw invalid("make a program with record(), not with new");
+    if (typeof plan?.outputs !== "function") throw invalid("make a program with record(), not with new");
     this.#device = device;
     this.#plan = plan;
     this.#outputs = plan.outputs();

@@ -1,4 +1,4 @@
-// The steps into which scripts/split-wasm.js cuts the wasm, and from which wasm-embedded.js rebuilds it.
+// The steps into which scripts/split-wasm.js cuts the wasm, and from which wasm-unpacking.js rebuilds it.
 // A step below 256 writes that byte.
 
 /** Copies a counted run of bytes. */

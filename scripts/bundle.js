@@ -1,8 +1,18 @@
 // Makes the copies of the library that are each a single file: the slim entry, the classic script, and one for tests.
+// The processor's engine is such a file too, which all of them import when it is needed.
 
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+
+/** @type {(filter: RegExp, result: import("esbuild").OnResolveResult) => import("esbuild").Plugin} */
+const replacing = (filter, result) => ({
+  name: "replacing",
+  setup: ({ onResolve }) => onResolve({ filter }, () => result),
+});
+
+/** @type {(path: string) => import("esbuild").Plugin} */
+const engineAt = (path) => replacing(/\/engine\.js$/, { path, external: true });
 
 /**
  * @param {string} source
@@ -19,17 +29,22 @@ export async function bundle(source, dist) {
       ...options,
     });
 
-  const supplied = { path: join(source, "wasm-supplied.js") };
+  await write("cpu/engine.js", { entryPoints: ["cpu/engine.js"], minifySyntax: true, minifyWhitespace: true });
   await write("slim.js", {
     entryPoints: ["slim.js"],
     // Minifying further would lose the functions' names, and the comments that keep bundlers from following "webgpu".
     minifySyntax: true,
-    plugins: [{ name: "slim", setup: ({ onResolve }) => onResolve({ filter: /wasm-embedded/ }, () => supplied) }],
+    plugins: [replacing(/wasm-embedded/, { path: join(source, "wasm-supplied.js") }), engineAt("./cpu/engine.js")],
   });
   // esbuild keeps the doc comments of classes, which the types have too.
   const slim = join(dist, "slim.js");
   writeFileSync(slim, readFileSync(slim, "utf8").replace(/^ *\/\*\*.*?\*\/\n/gms, ""));
-  await write("ferroblas.browser.js", { entryPoints: ["browser.js"], minify: true, format: "iife" });
+  await write("ferroblas.browser.js", {
+    entryPoints: ["browser.js"],
+    minify: true,
+    format: "iife",
+    plugins: [replacing(/^\.\/load\.js$/, { path: join(source, "cpu/load-classic.js") })],
+  });
   // Pages written for wgblas load this path from a CDN.
   cpSync(join(dist, "ferroblas.browser.js"), join(dist, "wgblas.browser.js"));
 }
@@ -53,6 +68,7 @@ export async function bundleForTrials(source, core, trials, folder) {
     target: "node20",
     loader: { ".wasm": "binary" },
     plugins: [
+      engineAt("../../dist/cpu/engine.js"),
       {
         name: "development",
         setup({ onResolve, onLoad }) {

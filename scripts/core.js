@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { setUpRust } from "./setup.js";
 import { output, ROOT, run } from "./shell.js";
@@ -11,22 +11,25 @@ import { output, ROOT, run } from "./shell.js";
 /** Another checkout of the same sources, such as the one that npm makes of a git URL, may share it. */
 export const CORE_CACHE = process.env.FERROBLAS_CORE_CACHE ?? join(ROOT, "target/core");
 
-const INPUTS = ["src", "shaders", ".cargo", "build.rs", "Cargo.toml", "Cargo.lock", "scripts/core.js"];
+const INPUTS = ["src", "numerics", "shaders", ".cargo", "build.rs", "Cargo.toml", "Cargo.lock", "scripts/core.js"];
 
 /**
  * A panic names its file and line. For a dependency or the standard library that would be a path on the machine that built
  * the package, so these flags cut the start off.
  */
-function withoutLocalPaths() {
+function withoutLocalPaths(/** @type {string[]} */ ...others) {
   const registries = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
   const prefixes = [
     [ROOT, ""],
     [join(output("rustc", ["--print", "sysroot"]) ?? "", "lib", "rustlib", "src"), "rustc"],
     ...readdirSync(registries).map((registry) => [join(registries, registry), "crates"]),
   ];
+  const flags = [...prefixes.map(([from, to]) => `--remap-path-prefix=${from}=${to}`), ...others];
   // Cargo takes flags that are joined by this character, which no path has.
-  return { CARGO_ENCODED_RUSTFLAGS: prefixes.map(([from, to]) => `--remap-path-prefix=${from}=${to}`).join("\x1f") };
+  return { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
 }
+
+const SIMD = "-Ctarget-feature=+simd128";
 
 /** Chosen for the size after brotli, which likes repeats: so nothing is inlined or merged, and like functions lie together. */
 const OPTIMISER = [
@@ -53,12 +56,12 @@ function fingerprint() {
 /**
  * Compiles the crate, and writes core.js and core_bg.wasm into a folder.
  * @param {string} tools The folder that holds wasm-bindgen.
- * @param {"debug" | "release"} profile
+ * @param {"debug" | "release" | "processor"} profile
  * @param {string[]} options
  * @param {string} folder
  */
 function compile(tools, profile, options, folder) {
-  const env = profile === "release" ? withoutLocalPaths() : {};
+  const env = profile === "debug" ? {} : withoutLocalPaths(...(profile === "processor" ? [SIMD] : []));
   run("cargo", ["build", "--locked", "--target-dir", "target", ...options], env);
   const compiled = `target/wasm32-unknown-unknown/${profile}/ferroblas.wasm`;
   run(join(tools, "wasm-bindgen"), [
@@ -107,7 +110,8 @@ async function signatures(tools, folder) {
 }
 
 /**
- * Returns a folder with core.js, core_bg.wasm, signatures.json, and the development build in development/.
+ * Returns a folder with core.js, core_bg.wasm, signatures.json, the processor's build in cpu/, and the development build in
+ * development/.
  * @param {boolean} quick Whether to do without the optimiser, which changes only size and speed.
  */
 export async function compileCore(quick) {
@@ -121,9 +125,11 @@ export async function compileCore(quick) {
   const tools = setUpRust();
   const declared = await signatures(tools, join(folder, "development"));
   const wasm = compile(tools, "release", ["--release"], folder);
-  if (!quick) {
-    run("node", ["node_modules/binaryen/bin/wasm-opt", ...OPTIMISER, wasm, "-o", wasm]);
-    replaceHashes([wasm, join(folder, "core.js")]);
+  const forProcessor = ["--profile", "processor", "--no-default-features", "--features", "processor"];
+  const second = compile(tools, "processor", forProcessor, join(folder, "cpu"));
+  for (const file of quick ? [] : [wasm, second]) {
+    run("node", ["node_modules/binaryen/bin/wasm-opt", ...OPTIMISER, file, "-o", file]);
+    replaceHashes([file, join(dirname(file), "core.js")]);
   }
   writeFileSync(join(folder, "signatures.json"), JSON.stringify(declared));
   writeFileSync(join(folder, stamp), "");

@@ -1,4 +1,4 @@
-// Writes the wasm as ASCII text for pkg-template/wasm-embedded.js. Base64 would cut across the bytes, which
+// Writes the wasm as ASCII text for pkg-template/wasm-unpacking.js. Base64 would cut across the bytes, which
 // makes the compressed package a third larger; here a byte or a number is mostly one character.
 
 import { ENDINGS, LETTERS, RUNS } from "../pkg-template/wasm-steps.js";

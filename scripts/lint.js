@@ -4,7 +4,7 @@ import { setUpPackages, TRANSLATOR } from "./setup.js";
 import { run } from "./shell.js";
 
 setUpPackages();
-run("cargo", ["fmt", "--check"]);
+run("cargo", ["fmt", "--all", "--check"]);
 run("cargo", ["fmt", "--check", "--manifest-path", TRANSLATOR]);
 run("cargo", [
   "clippy",
@@ -18,6 +18,8 @@ run("cargo", [
   "warnings",
 ]);
 run("cargo", ["clippy", "--locked", "--all-targets", "--", "--deny", "warnings"]);
-run("cargo", ["clippy", "--locked", "--all-features", "--", "--deny", "warnings"]);
+run("cargo", ["clippy", "--locked", "--features", "development", "--", "--deny", "warnings"]);
+const forProcessor = ["--workspace", "--no-default-features", "--features", "processor"];
+run("cargo", ["clippy", "--locked", ...forProcessor, "--", "--deny", "warnings"]);
 run("npx", ["biome", "ci", "--error-on-warnings"]);
 run("npx", ["tsc"]);

@@ -11,8 +11,8 @@ import { ROOT } from "./shell.js";
 
 /** What goes into library.js: the files at the top of pkg-template, and those of these folders. */
 const IN_LIBRARY = /^((arrays|classes|quantised|generated)\/)?[\w-]+\.js$/;
-/** These would match that, but one gathers all the exports, and the other is a namespace that a program may not use. */
-const APART = ["index.js", "generated/nn.js"];
+/** Modules of their own: one gathers all the exports, and a program may not use the others. */
+const APART = ["index.js", "generated/nn.js", "cpu/index.js"];
 /** Each file of these folders stays a module, so that a program pays only for those that it uses. */
 const FILE_BY_FILE = ["math", "grad", "grad/rules", "layers", "sparse", "io", "generated/routines"];
 /** Each of these folders becomes one module, since it is used whole or not at all. */
@@ -76,6 +76,8 @@ function linking(source, folder, modules, wanted) {
     name: "linking",
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /^library$/ }, () => asImport("library.js"));
+      // bundle.js writes this one.
+      onResolve({ filter: /^\.\/engine\.js$/ }, ({ path }) => ({ path, external: true }));
       onResolve({ filter: /^\./ }, ({ path, resolveDir, importer, kind }) => {
         const name = pathBetween(source, resolve(resolveDir, path));
         const module = modules.get(name);

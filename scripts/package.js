@@ -3,6 +3,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { unpacked } from "../pkg-template/wasm-unpacking.js";
 import { compileCore } from "./core.js";
 import { embed } from "./embed.js";
 import { generate, moduleOf } from "./generate.js";
@@ -12,6 +13,19 @@ import { ROOT, run, stop } from "./shell.js";
 const TEMPLATE = join(ROOT, "pkg-template");
 const GENERATED = join(TEMPLATE, "generated");
 const DIST = join(ROOT, "dist");
+
+/** @type {(from: string, to: string) => Promise<void>} Copies a build's JavaScript, and writes its wasm as a module. */
+async function takeWasm(from, to) {
+  for (const name of ["core.js", "core.d.ts"]) cpSync(join(from, name), join(to, name));
+  const wasm = readFileSync(join(from, "core_bg.wasm"));
+  writeFileSync(join(to, "wasm.js"), embed(wasm));
+  if (!wasm.equals(unpacked(await import(pathToFileURL(join(to, "wasm.js")).href))))
+    stop("The embedded wasm differs. Has it an instruction that split-wasm.js lacks?");
+  writeFileSync(
+    join(to, "wasm.d.ts"),
+    "export const LENGTH: number, STEPS: number[][], SPELLINGS: string, STREAMS: string[];\n",
+  );
+}
 
 /** @param {boolean} quick Whether to do without the optimiser. */
 export async function buildPackage(quick) {
@@ -25,16 +39,9 @@ export async function buildPackage(quick) {
   // For the tests that try every export.
   cpSync(join(core, "signatures.json"), join(ROOT, "target/signatures.json"));
 
-  for (const name of ["core.js", "core.d.ts", "snippets"])
-    cpSync(join(core, name), join(GENERATED, name), { recursive: true });
-  const wasm = readFileSync(join(core, "core_bg.wasm"));
-  writeFileSync(join(GENERATED, "wasm.js"), embed(wasm));
-  const { wasmBytes } = await import(pathToFileURL(join(TEMPLATE, "wasm-embedded.js")).href);
-  if (!wasm.equals(wasmBytes())) stop("The embedded wasm differs. Has it an instruction that split-wasm.js lacks?");
-  writeFileSync(
-    join(GENERATED, "wasm.d.ts"),
-    "export const LENGTH: number, STEPS: number[][], SPELLINGS: string, STREAMS: string[];\n",
-  );
+  cpSync(join(core, "snippets"), join(GENERATED, "snippets"), { recursive: true });
+  await takeWasm(core, GENERATED);
+  await takeWasm(join(core, "cpu"), join(GENERATED, "cpu"));
   cpSync(join(core, "core_bg.wasm"), join(DIST, "ferroblas.wasm"));
   // The bundles include these. Hugging Face's packages share one licence.
   cpSync(join(ROOT, "node_modules/jsep/LICENSE"), join(DIST, "LICENSE-jsep"));

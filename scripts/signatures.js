@@ -1,4 +1,4 @@
-// The shape of what src/js/signature.rs says about the core.
+// The shape of what src/js/gpu/signature.rs says about the core.
 
 /**
  * @typedef {"written" | "host" | "listed" | "optional" | "named"} Property

@@ -16,6 +16,7 @@ const OPCODES = {
   constant: 0x41,
   add: 0x6a,
   prefix: 0xfc,
+  simd: 0xfd,
 };
 /** For a range of opcodes, the stream of each number that follows. @type {[number, number, number[]][]} */
 const OPERANDS = [
@@ -33,6 +34,16 @@ const [FLOAT_BYTES, MEMORY_NUMBERS] = /** @type {Record<number, number>[]} */ ([
   { 67: 4, 68: 8 },
   { 10: 2, 11: 1 },
 ]);
+
+/** The same for the number after the prefix of SIMD. A lane's number is a byte that reads as a LEB128 one. @type {typeof OPERANDS} */
+const SIMD_OPERANDS = [
+  [0x00, 0x0b, [IN_SHAPE, OFFSETS]], // loads and the store
+  [0x15, 0x22, [IN_SHAPE]], // extracting and replacing a lane
+  [0x54, 0x5b, [IN_SHAPE, OFFSETS, IN_SHAPE]], // loading and storing one
+  [0x5c, 0x5d, [IN_SHAPE, OFFSETS]], // loads with zeros
+];
+/** v128.const and i8x16.shuffle, and the bytes that follow them. */
+const [WITH_VECTOR, VECTOR_BYTES] = [[0x0c, 0x0d], 16];
 
 /** Rust's static data starts after a stack of 1 MiB. */
 const isAddress = (/** @type {number} */ value) => value >= 2 ** 20 && value < 2 ** 21;
@@ -88,8 +99,16 @@ export function splitWasm(wasm) {
       }
     } else if (opcode === OPCODES.prefix) {
       for (let left = MEMORY_NUMBERS[takeNumber(IN_SHAPE)] ?? 0; left > 0; left--) takeNumber(IN_SHAPE);
+    } else if (opcode === OPCODES.simd) {
+      takeListed(SIMD_OPERANDS, takeNumber(IN_SHAPE));
+      for (let left = WITH_VECTOR.includes(value) ? VECTOR_BYTES : 0; left > 0; left--) steps.push(wasm[at++]);
     } else if (opcode in FLOAT_BYTES) takeRun(at + FLOAT_BYTES[opcode]);
-    else OPERANDS.find(([first, last]) => opcode >= first && opcode <= last)?.[2].forEach(takeNumber);
+    else takeListed(OPERANDS, opcode);
+  }
+
+  /** @type {(table: typeof OPERANDS, opcode: number) => void} */
+  function takeListed(table, opcode) {
+    table.find(([first, last]) => opcode >= first && opcode <= last)?.[2].forEach(takeNumber);
   }
 
   function takeFunction() {

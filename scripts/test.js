@@ -1,5 +1,6 @@
 // Installs what is missing, builds the package and runs the tests: those in tests/, or the files and folders named.
 // A folder stands for its *.test.js files. With --all its *.slow.js files run too, and so does each `slowTest`.
+// Each runs on the processor and then on a GPU, or on one of them: see runs.js.
 // With --quick it skips the wasm's optimiser and the tarball, and adds the QUICK tests to those named.
 
 import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
@@ -7,6 +8,7 @@ import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
+import { onGpu, onProcessor } from "./runs.js";
 import {
   IS_DEBIAN,
   setUpBrowsers,
@@ -30,7 +32,7 @@ const QUICK = [
 const TOOLS = [
   [/tests.(netlib|lapack)\b/, setUpNetlib],
   [/portability/, setUpJudges],
-  [/tests.(io|signal|sparse)\b/, setUpNumpy],
+  [/tests.(io|signal|sparse|linalg.eig)\b/, setUpNumpy],
   [/dxc/, setUpWine],
   [/safari/, setUpWebKit],
 ];
@@ -69,11 +71,13 @@ function testCore(env) {
   });
 }
 
-/** What saves time on a software adapter; see waiting.js and optimised.js in tests/support. */
-const forSoftware = () => ({
-  NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --import=${pathToFileURL("tests/support/waiting.js")}`,
-  ...(!values.all && { GALLIVM_PERF: "nopt" }),
+/** Loads a file of tests/support in each process, and in those that it starts. @param {string} name */
+const loadingFirst = (name) => ({
+  NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --import=${pathToFileURL(`tests/support/${name}`)}`,
 });
+
+/** What saves time on a software adapter; see waiting.js and optimised.js in tests/support. */
+const forSoftware = () => ({ ...loadingFirst("waiting.js"), ...(!values.all && { GALLIVM_PERF: "nopt" }) });
 
 const named = values.quick ? [...QUICK, ...positionals] : positionals;
 const files =
@@ -92,9 +96,18 @@ const reporters = ["spec", "./scripts/durations.js"].flatMap((name) => [
   "--test-reporter-destination=stdout",
 ]);
 const concurrency = Math.min(availableParallelism(), MOST_FILES_AT_ONCE);
-run("node", ["--test", ...reporters, `--test-concurrency=${concurrency}`, ...new Set(files)], {
-  ...env,
-  ...(values.all && { FERROBLAS_SLOW: "1" }),
-  ...("VK_ICD_FILENAMES" in env && forSoftware()),
-});
+
+/** @type {(title: string, own: string[], settings: object) => void} */
+function testAll(title, own, settings) {
+  if (own.length === 0) return;
+  console.log(`\n${title}\n`);
+  run("node", ["--test", ...reporters, `--test-concurrency=${concurrency}`, ...new Set(own)], {
+    ...env,
+    ...(values.all && { FERROBLAS_SLOW: "1" }),
+    ...settings,
+  });
+}
+
+testAll("On the processor", onProcessor(files), loadingFirst("on-processor.js"));
+testAll("On a GPU", onGpu(files, values.all || named.length > 0), "VK_ICD_FILENAMES" in env ? forSoftware() : {});
 console.log(`That took ${(process.uptime() / 60).toFixed(1)} minutes.`);

@@ -14,7 +14,7 @@ fn checked_unless_none(index: u32, count: u32) -> u32 {
   return checked_index(index, count);
 }
 
-// For a kernel with the parameters of `launch` in src/kernels/indexed.rs.
+// For a kernel with the parameters of `launch` in src/kernels/gpu/indexed.rs.
 fn is_in_table(index: u32) -> bool {
   if (index == NO_INDEX && params.allows_none == 1u) { return false; }
   return checked_index(index, params.table_rows) < params.table_rows;

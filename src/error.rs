@@ -4,7 +4,7 @@ use std::fmt::Arguments;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 
 macro_rules! codes {
     ($($variant:ident = $name:literal,)+) => {
@@ -89,6 +89,19 @@ impl From<Error> for JsValue {
         let _ = js_sys::Reflect::set(&object, &"code".into(), &error.code.name().into());
         object.into()
     }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A `GPUError`, or anything that was thrown.
+    type Failure;
+    #[wasm_bindgen(method, getter)]
+    fn message(this: &Failure) -> Option<String>;
+}
+
+pub fn message_of(failure: &JsValue) -> String {
+    let message = failure.is_object().then(|| failure.unchecked_ref::<Failure>().message());
+    message.flatten().unwrap_or_default().trim().to_owned()
 }
 
 /// Returns an error with a formatted message; the code is `InvalidArgument` unless one leads.

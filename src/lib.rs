@@ -7,8 +7,13 @@
 #[macro_use]
 mod error;
 mod shaders;
+#[cfg(feature = "gpu")]
 mod tuning;
 
+#[cfg(feature = "processor")]
+mod cpu;
+mod engine;
+#[cfg(feature = "gpu")]
 mod gpu;
 
 mod array;

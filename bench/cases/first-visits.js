@@ -1,10 +1,11 @@
 // The cases that are observed from outside, each in a process or a browser of its own.
 
 import { execFileSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
 import { brotliCompressSync } from "node:zlib";
 import { build } from "esbuild";
-import { openPage } from "../browser.js";
-import { geometricMean } from "./case.js";
+import { openBeside, openPage } from "../browser.js";
+import { check, geometricMean } from "./case.js";
 import { FIVE } from "./linalg.js";
 
 /** @import { Observation } from "./case.js" */
@@ -41,6 +42,20 @@ function analysis(title, most, name, ...sizes) {
   return [wait(`${title}, f64`, visit, "result", most), wait(`longest stall, ${title}, f64`, visit, "stall", 75)];
 }
 
+/** A browser is busy with starting for about this many ms, and a visitor's has long been open. */
+const SETTLING = 2000;
+
+/** The ms from importing first-fit.js to its answer, in a new browser that has no WebGPU. */
+async function firstFit() {
+  const { page, address, close } = await openBeside("Chromium", "first-fit.js");
+  await setTimeout(SETTLING);
+  const timed = `delete Navigator.prototype.gpu; const start = performance.now();
+    import("${address}").then(({ fit }) => [performance.now() - start, ...fit])`;
+  const [time, base, rate] = /** @type {number[]} */ (await page.evaluate(timed).finally(close));
+  check(Math.abs(base - 50) + Math.abs(rate - 2) < 1e-12, `the fit is ${base} and ${rate}`);
+  return time;
+}
+
 const prompt = visits("Chromium", 3, "firstPrompt");
 const tuning = visits("Chromium", 1, "tuneFromBad");
 
@@ -67,6 +82,12 @@ export const FIRST_VISITS = [
   }),
   wait("fft f64, 1 of 44100", visits("Chromium", 1, "firstTransform", 1, 44_100, "c64"), "result"),
   ...analysis("the README's fit", 600, "fit"),
+  {
+    name: "Processor: the README's fit, from the import to the answer",
+    unit: "ms",
+    targets: [{ most: 100 }],
+    observe: async () => [await firstFit(), await firstFit(), await firstFit()],
+  },
   ...analysis("PCA of 150 × 4 by cov and eigh", 700, "pcaByCovariance", 150, 4),
   ...analysis("PCA of 150 × 4 by svd", 700, "pcaBySvd", 150, 4),
   ...analysis("PCA of 5,001 × 31 by svd", undefined, "pcaBySvd", 5001, 31),
@@ -153,7 +174,13 @@ export const PACKAGE = [
     name: "The root entry and ferroblas/math, minified, after brotli",
     unit: "KB",
     targets: [{ most: 290 }],
-    observe: () => downloadOf('export * from "ferroblas"; export * as all from "ferroblas/math";'),
+    observe: () => downloadOf('export * from "ferroblas"; export * as all from "ferroblas/math";', ["./engine.js"]),
+  },
+  {
+    name: "The engine for the processor, after brotli",
+    unit: "KB",
+    targets: [{ most: 400 }],
+    observe: () => downloadOf('export * from "./dist/cpu/engine.js";'),
   },
   ...["check", "weights", "io", "grad", "layers", "sparse"].map((name) => ({
     name: `What ferroblas/${name} adds to that`,

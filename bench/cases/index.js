@@ -10,6 +10,7 @@ import { LEVEL3 } from "./level3.js";
 import { LINALG } from "./linalg.js";
 import { MATH } from "./math.js";
 import { NN } from "./nn.js";
+import { PROCESSOR } from "./processor.js";
 import { PRODUCTS } from "./products.js";
 import { ROUND_TRIPS } from "./round-trips.js";
 import { RUNTIME } from "./runtime.js";
@@ -43,6 +44,7 @@ export const CASES = [
   ...GPT,
   ...GRADIENTS,
   ...RUNTIME,
+  ...PROCESSOR,
   ...ROUND_TRIPS,
   ...TRANSFERS,
 ];

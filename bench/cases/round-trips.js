@@ -1,5 +1,6 @@
-// Where the GPU starts to pay: one job from typed arrays to a typed array, beside a plain loop that does the same.
+// Where the GPU starts to pay: one job from typed arrays to a typed array, beside the processor and a plain loop.
 
+import { cpu } from "ferroblas/cpu";
 import { array, expr, matmul, scope } from "ferroblas/math";
 import { measureBatches } from "../measure.js";
 import { check } from "./case.js";
@@ -7,14 +8,14 @@ import { check } from "./case.js";
 /**
  * @typedef {object} Job
  * @property {[number] | [number, number]} shape Of both operands and the result.
- * @property {(a: any, b: any) => any} onGpu
+ * @property {(a: any, b: any) => any} call
  * @property {(a: Float32Array, b: Float32Array) => Float32Array} loop
  */
 
 /** @type {(n: number) => Job} */
 const product = (n) => ({
   shape: [n, n],
-  onGpu: (a, b) => matmul(a, b),
+  call: (a, b) => matmul(a, b),
   loop(a, b) {
     const c = new Float32Array(n * n);
     for (let i = 0; i < n; i++) {
@@ -29,7 +30,7 @@ const product = (n) => ({
 /** @type {(n: number) => Job} */
 const addition = (n) => ({
   shape: [n],
-  onGpu: (a, b) => expr`${a} + ${b}`,
+  call: (a, b) => expr`${a} + ${b}`,
   loop(a, b) {
     const c = new Float32Array(n);
     for (let i = 0; i < n; i++) c[i] = a[i] + b[i];
@@ -38,7 +39,7 @@ const addition = (n) => ({
 });
 
 /** @type {(name: string, job: Job) => import("./case.js").Trial} */
-function roundTrip(name, { shape, onGpu, loop }) {
+function roundTrip(name, { shape, call, loop }) {
   /** @type {(run: (a: Float32Array, b: Float32Array) => Float32Array | Promise<Float32Array>, settle: number) => Promise<number[]>} */
   async function timeOf(run, settle) {
     // Small integers, so that every sum is exact.
@@ -57,7 +58,7 @@ function roundTrip(name, { shape, onGpu, loop }) {
   }
   /** @type {(device: GPUDevice, ...operands: Float32Array[]) => Promise<Float32Array>} */
   async function thereAndBack(device, a, b) {
-    const result = scope(() => onGpu(array(a, { shape, device }), array(b, { shape, device })));
+    const result = scope(() => call(array(a, { shape, device }), array(b, { shape, device })));
     return result.read().finally(() => result.destroy());
   }
   return {
@@ -66,12 +67,16 @@ function roundTrip(name, { shape, onGpu, loop }) {
     targets: [],
     figures: {
       ferroblas: (device, settle) => timeOf((a, b) => thereAndBack(device, a, b), settle),
+      async processor(_, settle) {
+        const device = await cpu();
+        return timeOf((a, b) => thereAndBack(device, a, b), settle);
+      },
       loop: (_, settle) => timeOf(loop, settle),
     },
   };
 }
 
 export const ROUND_TRIPS = [
-  ...[32, 64, 128, 256, 512].map((n) => roundTrip(`a product of ${n} × ${n}`, product(n))),
+  ...[32, 64, 128, 256, 512, 1024].map((n) => roundTrip(`a product of ${n} × ${n}`, product(n))),
   ...[1e3, 1e5, 1e7].map((n) => roundTrip(`adding ${n.toLocaleString("en")} numbers`, addition(n))),
 ];

@@ -1,6 +1,6 @@
 // Owns or borrows the `GPUBuffer` behind an array, and tells wasm when it is no longer needed.
 
-import { contextOf, liveContextOf } from "../contexts.js";
+import { contextOf, liveContextOf, refuseOnProcessor } from "../contexts.js";
 import { during, failure, invalid, summary } from "../errors.js";
 import { markOriginal, original } from "../proxies.js";
 
@@ -81,6 +81,7 @@ export class Storage {
    */
   static borrow(device, given) {
     const [context, buffer] = [contextOf(device), original(given)];
+    refuseOnProcessor(device, "wrap");
     checkBuffer(buffer);
     if (!(buffer.usage & STORAGE_USAGE)) throw invalid("buffer must have been created with GPUBufferUsage.STORAGE");
     const storage = known.get(buffer)?.deref() ?? new Storage(device, context.borrow(buffer));
@@ -93,6 +94,7 @@ export class Storage {
 
   /** Hands out the buffer, which may then come back through `wrap`. */
   share() {
+    refuseOnProcessor(this.device, "buffer");
     if (!this.isDestroyed) liveContextOf(this.device)?.share(this.id);
     else if (!this.isShared) this.#replaceBuffer();
     this.isShared = true;

@@ -1,5 +1,6 @@
 // `ferroblas/check`: finds out whether this GPU, driver and browser compute what they should.
 
+import { deviceInfo } from "../devices.js";
 import { during } from "../errors.js";
 import { VERSION } from "../generated/version.js";
 import { identityOf } from "../identity.js";
@@ -76,7 +77,7 @@ function describe(gpu) {
     host: globalThis.navigator?.userAgent || `Node ${node?.version} on ${node?.platform}`,
     adapter: identityOf(gpu),
     features: [...gpu.features].sort(),
-    limits: Object.fromEntries(LIMITS.map((name) => [name, gpu.limits[name]])),
+    limits: Object.fromEntries(LIMITS.filter((name) => name in gpu.limits).map((name) => [name, gpu.limits[name]])),
   };
 }
 
@@ -100,7 +101,7 @@ export async function selfTest(device, options) {
     ...LINALG_CHECKS,
     ...SIGNAL_CHECKS,
     ...SPARSE_CHECKS,
-  ];
+  ].filter(({ needsGpu }) => !needsGpu || deviceInfo(gpu).kind === "gpu");
   const [waiting, started] = [[...checks], performance.now()];
   /** @type {Map<object, string>} */
   const faults = new Map();

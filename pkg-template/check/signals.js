@@ -75,6 +75,7 @@ export const SIGNAL_CHECKS = [
   convolution("as a product", "f32", { "convolution.kernel": 1 }),
   {
     name: "a user's own kernel",
+    needsGpu: true,
     prepare(stage) {
       const [x, out] = [0, 1].map(() => stage.vector("f32", [1, 2, 3]));
       const code = "fn main(i: i32) { set_y(i, get_x(i) + get_more()); }";

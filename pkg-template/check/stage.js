@@ -14,6 +14,7 @@ import { force } from "../internals.js";
 /**
  * @typedef {object} Check
  * @property {string} name The kernel family, the element type and the case.
+ * @property {boolean} [needsGpu] Whether the processor goes without it.
  * @property {Record<string, number>} [choices] Forced, to reach with small arrays what large ones get.
  * @property {(stage: Stage) => void} prepare Sets out the arrays, the call and the answers.
  */

@@ -1,5 +1,5 @@
 // Writes the WGSL through which a user's kernel reaches its arguments. Sizes, strides and numbers are parameters, so only the
-// ranks and the element types decide the text. src/kernels/guest.rs runs it.
+// ranks and the element types decide the text. src/kernels/gpu/guest.rs runs it.
 
 import { dtypeOfClass } from "../arrays/dtypes.js";
 import { invalid } from "../errors.js";

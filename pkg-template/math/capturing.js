@@ -1,12 +1,14 @@
 // Takes the bytes of a picture from the browser.
 
 import { dtypeOfClass, isArrayOf } from "../arrays/dtypes.js";
+import { isProcessor } from "../contexts.js";
 import { failure, invalid, summary } from "../errors.js";
 import { isRehearsing } from "../recording.js";
 import {
   CHANNELS,
   COPY_DESTINATION,
   COPY_SOURCE,
+  checkSides,
   FORMAT,
   inTurn,
   kindOf,
@@ -73,16 +75,38 @@ function takeTexture(device, width, height) {
   });
 }
 
+/** @type {(source: any, width: number, height: number) => OffscreenCanvasRenderingContext2D} */
+function copyOnCanvas(source, width, height) {
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    new OffscreenCanvas(width, height).getContext("2d")
+  );
+  if (kindOf(source) === "ImageData") context.putImageData(source, 0, 0);
+  else context.drawImage(source, 0, 0, width, height);
+  return context;
+}
+
+/** @type {<T>(read: () => T) => T} Gives the browser's refusal of a picture in our words. */
+function reading(read) {
+  try {
+    return read();
+  } catch (error) {
+    const { name, message } = /** @type {Error} */ (error);
+    const foreign =
+      'the picture is from another origin: serve it with CORS, and set crossOrigin = "anonymous" before src';
+    throw failure(
+      "INVALID_ARGUMENT",
+      name === "SecurityError" ? foreign : `the browser cannot read the picture: ${message}`,
+      error,
+    );
+  }
+}
+
 /** @type {(source: any, texture: GPUTexture, device: GPUDevice) => void} */
 function capture(source, texture, device) {
   const { width, height } = texture;
   const copy = (/** @type {any} */ from) =>
     device.queue.copyExternalImageToTexture({ source: from }, { texture }, [width, height]);
-  function throughCanvas() {
-    const canvas = new OffscreenCanvas(width, height);
-    canvas.getContext("2d")?.drawImage(source, 0, 0, width, height);
-    copy(canvas);
-  }
+  const throughCanvas = () => copy(copyOnCanvas(source, width, height).canvas);
   // An image that a `srcset` chose may have more pixels than its size says, and WebGPU would take only a corner of them.
   if (kindOf(source) === "HTMLImageElement" && (source.srcset || source.parentElement?.localName === "picture"))
     return throughCanvas();
@@ -118,21 +142,20 @@ export function bytesOf(source, device) {
   const [sizeOf, fault] = SOURCES[kindOf(source)];
   const [width, height] = sizeOf(source);
   if (!(width > 0 && height > 0)) throw invalid(fault);
+  checkSides(height, width, device);
+  if (isProcessor(device) && !isRehearsing())
+    return fromData(
+      reading(() => copyOnCanvas(source, width, height).getImageData(0, 0, width, height)),
+      device,
+    );
   const bytes = roomForPixels(height, width, device);
   if (isRehearsing()) return bytes;
   const texture = takeTexture(device, width, height);
   try {
-    capture(source, texture, device);
+    reading(() => capture(source, texture, device));
   } catch (error) {
     texture.destroy();
-    const { name, message } = /** @type {Error} */ (error);
-    const foreign =
-      'the picture is from another origin: serve it with CORS, and set crossOrigin = "anonymous" before src';
-    throw failure(
-      "INVALID_ARGUMENT",
-      name === "SecurityError" ? foreign : `the browser cannot read the picture: ${message}`,
-      error,
-    );
+    throw error;
   }
   inTurn(
     bytes,

@@ -57,8 +57,10 @@ export const declared =
   (/** @type {unknown[]} */ ...args) =>
     during(name, () => {
       const options = optionsOf(args[count], ...names, "out");
-      const arrays = Array.from({ length: count }, (_, at) => args[at]);
-      return compute(primitive, [...arrange([...arrays, ...names.map((option) => options[option])]), options.out]);
+      // From here on, it holds the arrays and then the options' values.
+      args.length = count;
+      for (const option of names) args.push(options[option]);
+      return compute(primitive, [...arrange(args), options.out]);
     });
 
 /**

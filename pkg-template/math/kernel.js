@@ -2,6 +2,7 @@
 
 import { Region } from "../arrays/region.js";
 import { countOf, shapeOf, shown } from "../arrays/shapes.js";
+import { refuseOnProcessor } from "../contexts.js";
 import { during, invalid, summary } from "../errors.js";
 import { queuePrimitive } from "../primitives.js";
 import { isPlainObject } from "../realms.js";
@@ -76,6 +77,7 @@ export const kernel = (definition) =>
 
     /** @type {(args: unknown[], device: GPUDevice) => unknown} */
     function run(args, device) {
+      refuseOnProcessor(device, "kernel");
       const results = forms.map(([name, form]) => outputOf(name, form, args, device));
       const { shape } = results[0];
       if (indices > shape.length)

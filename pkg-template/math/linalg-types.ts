@@ -1,6 +1,7 @@
 // The types of the functions in linalg.js.
 
 import type { HostArray } from "../arrays/dtypes.js";
+import type { Complex32Array } from "../classes/Complex32.js";
 import type { GpuArray } from "../classes/GpuArray.js";
 import type { ElementOf, Highest, Into, Lower, Operand, Ranked, RankOf, RealPart, Widened } from "./types.js";
 
@@ -54,3 +55,8 @@ export type Exponential = <A extends Matrices>(A: A, options?: Into<Matrix<A>>) 
 export type Eigh = <A extends Matrices>(A: A, options?: Status & Triangle) => { values: Vector<A>; vectors: Matrix<A> };
 export type Values<More = unknown> = <A extends Matrices>(A: A, options?: Status & More & Into<Vector<A>>) => Vector<A>;
 export type Svd = <A extends Matrices>(A: A, options?: Status & Full) => { U: Matrix<A>; S: Vector<A>; Vh: Matrix<A> };
+type Complex<A> = Widened<ElementOf<A> | Complex32Array>;
+export type Eigvals = <A extends Matrices>(A: A) => Promise<Vector<A, Complex<A>>>;
+export type Eig = <A extends Matrices>(
+  A: A,
+) => Promise<{ values: Vector<A, Complex<A>>; vectors: Ranked<Exclude<RankOf<A>, 1>, Complex<A>> }>;

@@ -6,6 +6,7 @@ import { runPrimitive } from "../primitives.js";
 import { isPlainObject } from "../realms.js";
 import { declared, deviceOf, optionsOf } from "./compute.js";
 
+export { eig, eigvals } from "./eig.js";
 export { expm } from "./expm.js";
 export { cond, norm } from "./norms.js";
 

@@ -3,6 +3,7 @@
 import { dtypeOfClass } from "../arrays/dtypes.js";
 import { ownRegion } from "../arrays/handles.js";
 import { shown } from "../arrays/shapes.js";
+import { isProcessor } from "../contexts.js";
 import { during, invalid } from "../errors.js";
 import { isRehearsing, refuseIfRecording } from "../recording.js";
 import { watcher } from "../watching.js";
@@ -10,10 +11,10 @@ import { bytesOf } from "./capturing.js";
 import { composed, operand } from "./composing.js";
 import { deviceOf } from "./compute.js";
 import { anyExpr as expr, exprAs } from "./expr.js";
-import { contextFor, present } from "./presenting.js";
+import { contextFor, present, presentPixels } from "./presenting.js";
 import { isInteger, typeOf } from "./promotion.js";
 import { scope } from "./scope.js";
-import { CHANNELS, roomForPixels } from "./textures.js";
+import { CHANNELS, checkSides, roomForPixels } from "./textures.js";
 import { allocate } from "./upload.js";
 
 /**
@@ -67,6 +68,22 @@ function toBytes(x, bytes, isPremultiplied) {
   } else expr.into(bytes)`${x} * ${scale}`;
 }
 
+/** @type {(picture: AnyArray, name: string) => Promise<ImageData>} */
+function pixelsOf(picture, name) {
+  const [height, width] = picture.shape;
+  const bytes = allocate({
+    shape: [height, width, CHANNELS],
+    dtype: dtypeOfClass(Uint8ClampedArray),
+    device: picture.device,
+  });
+  toBytes(picture, bytes, false);
+  return ownRegion(bytes)
+    .read(undefined, name)
+    .then((data) =>
+      globalThis.ImageData ? new ImageData(data, width, height) : /** @type {any} */ ({ data, width, height }),
+    );
+}
+
 /**
  * Shows grey, RGB or RGBA on a canvas, which takes the picture's size. Floats run from 0 to 1, and integers from 0 to 255. It
  * takes x as it is at the call, and resolves once that is drawn.
@@ -81,6 +98,9 @@ export async function draw(x, canvas) {
       const picture = pictureOf(x, "draw");
       const [height, width] = picture.shape;
       const context = contextFor(canvas);
+      checkSides(height, width, picture.device);
+      if (isProcessor(picture.device) && !isRehearsing())
+        return { done: pixelsOf(picture, "draw").then((pixels) => presentPixels(pixels, context)) };
       const bytes = roomForPixels(height, width, picture.device);
       toBytes(picture, bytes, true);
       if (isRehearsing()) return {};
@@ -99,19 +119,6 @@ export async function draw(x, canvas) {
  */
 export async function toImageData(x) {
   refuseIfRecording("toImageData");
-  const { read, height, width } = during("toImageData", () =>
-    scope(() => {
-      const picture = pictureOf(x, "toImageData");
-      const [height, width] = picture.shape;
-      const bytes = allocate({
-        shape: [height, width, CHANNELS],
-        dtype: dtypeOfClass(Uint8ClampedArray),
-        device: x.device,
-      });
-      toBytes(picture, bytes, false);
-      return { read: ownRegion(bytes).read(undefined, "toImageData"), height, width };
-    }),
-  );
-  const data = await read;
-  return globalThis.ImageData ? new ImageData(data, width, height) : /** @type {any} */ ({ data, width, height });
+  return during("toImageData", () => scope(() => ({ pixels: pixelsOf(pictureOf(x, "toImageData"), "toImageData") })))
+    .pixels;
 }

@@ -68,3 +68,9 @@ export function present(bytes, context) {
     },
   );
 }
+
+/** @type {(pixels: ImageData, context: CanvasRenderingContext2D) => void} The same from the host. */
+export function presentPixels(pixels, context) {
+  resize(context.canvas, [pixels.width, pixels.height]);
+  context.putImageData(pixels, 0, 0);
+}

@@ -19,14 +19,18 @@ export const RENDER_ATTACHMENT = 0x10;
 
 export const kindOf = (/** @type {any} */ value) => value?.[Symbol.toStringTag];
 
-/** @type {(height: number, width: number, device: GPUDevice) => AnyArray} Bytes that a texture can be copied to or from. */
-export function roomForPixels(height, width, device) {
+/** @type {(height: number, width: number, device: GPUDevice) => void} */
+export function checkSides(height, width, device) {
   const most = device.limits.maxTextureDimension2D;
   if (Math.max(height, width) > most)
     throw failure(
       "TOO_LARGE",
       `a picture of ${width} × ${height} is too large for this device: a side has at most ${most} pixels`,
     );
+}
+
+/** @type {(height: number, width: number, device: GPUDevice) => AnyArray} Bytes that a texture can be copied to or from. */
+export function roomForPixels(height, width, device) {
   const shape = [height, Math.ceil(width / ROW_PIXELS) * ROW_PIXELS, CHANNELS];
   return allocate({ shape, dtype: dtypeOfClass(Uint8Array), device }).slice`:, :${width}`;
 }

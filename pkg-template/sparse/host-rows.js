@@ -1,5 +1,6 @@
 // Sparse matrices on the host, for setting up a multigrid. That takes seconds for a large one, so it pauses now and then.
 
+import { pause } from "../pause.js";
 import { startsOf } from "./ordering.js";
 
 /**
@@ -9,15 +10,6 @@ import { startsOf } from "./ordering.js";
 
 /** It lets other work run after this long, and looks at the clock after so many rows. */
 const [SLICE_MS, ROWS_AT_A_TIME] = [40, 4096];
-
-/** A timer would do, but in a hidden tab it waits a whole second. */
-function pause() {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(undefined);
-  });
-}
 
 /** Goes through rows, and pauses when it is time to. */
 export class Pacer {

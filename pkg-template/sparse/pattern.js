@@ -12,7 +12,7 @@ import { cutIntoShares, OF_LONG_ROW, OF_SHARE } from "./shares.js";
 /**
  * @import { AnyArray } from "../math/composing.js"
  *
- * @typedef {object} Compressed As src/kernels/sparse.rs describes it.
+ * @typedef {object} Compressed As src/kernels/gpu/sparse.rs describes it.
  * @property {AnyArray} shares
  * @property {AnyArray} longRows
  * @property {number} parts

@@ -1,6 +1,6 @@
 // Measures what is fast on this GPU, one step after another, for as long as it is allowed.
 
-import { contextOf } from "../contexts.js";
+import { contextOf, refuseOnProcessor } from "../contexts.js";
 import { during, invalid, raisedBy, summary } from "../errors.js";
 import { openDevice } from "../internals.js";
 import { storedProfile } from "../profiles.js";
@@ -37,6 +37,7 @@ function checkOptions(options) {
 export async function tune(device, options) {
   refuseIfRecording("tune");
   const gpu = during("tune", () => openDevice(device));
+  refuseOnProcessor(gpu, "tune");
   const { seconds, onProgress, signal } = during("tune", () => checkOptions(options ?? {}));
   signal?.throwIfAborted();
   const end = performance.now() + 1000 * seconds;

@@ -1,7 +1,7 @@
 // Moves tensors from their files to the GPU, a piece at a time.
 
 import { failure } from "../errors.js";
-import { BFloat16Array, GpuMatrix, GpuVector, HalfArray, QuantizedMatrix, quantize } from "../index.js";
+import { BFloat16Array, deviceInfo, GpuMatrix, GpuVector, HalfArray, QuantizedMatrix, quantize } from "../index.js";
 import { allocateRows, countBlocks, writeRows } from "../internals.js";
 import { badFile } from "./files.js";
 import { blockOf, TYPES } from "./tensors.js";
@@ -113,6 +113,8 @@ export async function upload(device, tensors, options, report) {
         inFlight += piece.length;
         if (inFlight < MOST_IN_FLIGHT) continue;
         inFlight = 0;
+        // The processor holds no copy of what it has taken.
+        if (deviceInfo(device).kind === "cpu") continue;
         device.queue.submit([]);
         await device.queue.onSubmittedWorkDone();
       }

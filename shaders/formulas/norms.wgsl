@@ -16,7 +16,7 @@ fn layer_norm(x: f32, weight: f32, bias: f32, moments: vec4u, length: f32, epsil
   return weight * ((x - parts.y) * inverse_spread(parts.z, length, epsilon)) + bias;
 }
 
-// See src/math/norm_gradients.rs. `along` is the row's Σ g · y, and `total` its Σ g.
+// See src/math/gpu/norm_gradients.rs. `along` is the row's Σ g · y, and `total` its Σ g.
 fn norm_gradient(centred: f32, g: f32, along: f32, total: f32, squares: f32, length: f32, epsilon: f32) -> f32 {
   let inverse = inverse_spread(squares, length, epsilon);
   return inverse * (g - (total + centred * inverse * along) / length);

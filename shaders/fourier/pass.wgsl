@@ -61,7 +61,7 @@ fn run(group: u32, thread: u32) {
     let evens = 1u << (levels & 31u);
     let odd = select(radix >> (levels & 31u), 1u, LARGEST == 1u);
     let butterflies = strand_length() / radix;
-    // What a stage does not do is a loop of no rounds, so that it is left out of the unrolled text. src/kernels/fourier/launch.rs
+    // What a stage does not do is a loop of no rounds, so that it is left out of the unrolled text. src/kernels/gpu/fourier/launch.rs
     // has these bounds too.
     let each = div_ceil(butterflies, team_size());
     let pairs = radix / 2u;

@@ -1,4 +1,4 @@
-// How the rows and columns of a matrix are scaled before elimination; see src/math/linalg/balance.rs.
+// How the rows and columns of a matrix are scaled before elimination; see src/math/gpu/linalg/balance.rs.
 
 // A matrix is *tame* if the largest elements of its rows are within 2 to this of each other, and so are those of its
 // columns. It is scaled only as a whole.

@@ -1,6 +1,6 @@
 // What factorisations do to single elements. Powers of two are signed, though they are stored as u32.
 
-// Two of the values of `Range` in src/math/linalg/scaling.rs.
+// Two of the values of `Range` in src/math/gpu/linalg/scaling.rs.
 const RANGE_UNIT = 0u;
 const RANGE_ROOMY_EVEN = 2u;
 
@@ -10,7 +10,7 @@ fn scaling_power(largest: Real, range: u32) -> u32 {
   return select(power, power & ~1u, range == RANGE_ROOMY_EVEN);
 }
 
-// Applies two scales at once, so that x cannot overflow between them. Each comes with a `Rescale` of src/kernels/linalg.
+// Applies two scales at once, so that x cannot overflow between them. Each comes with a `Rescale` of src/kernels/gpu/linalg.
 fn rescaled(x: Scalar, power: u32, rescale: u32, other_power: u32, other_rescale: u32) -> Scalar {
   return scaled(x, i32(power * rescale + other_power * other_rescale) / 2);
 }

@@ -1,4 +1,4 @@
-// The steps towards the shortest of many solutions that work on single elements; see src/math/linalg/shortest.rs.
+// The steps towards the shortest of many solutions that work on single elements; see src/math/gpu/linalg/shortest.rs.
 
 // A column of zeros has no scale of its own. It gets the least power, so that noise in its unknown stays small.
 fn power_unless_zeros(all: vec4u, power: u32) -> u32 {

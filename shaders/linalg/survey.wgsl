@@ -1,4 +1,4 @@
-// Finds out which triangles of a matrix hold its numbers; see src/math/linalg/survey.rs. A *survey* is a word of these bits.
+// Finds out which triangles of a matrix hold its numbers; see src/math/gpu/linalg/survey.rs. A *survey* is a word of these bits.
 
 const HAS_BELOW = 1u;
 const HAS_ABOVE = 2u;

@@ -1,4 +1,4 @@
-// Whether a pivot is only rounding error; see src/math/linalg/trust.rs.
+// Whether a pivot is only rounding error; see src/math/gpu/linalg/trust.rs.
 
 // A key that is greatest for the pivot that is smallest beside its row of L. The elements grow by about √k in the course
 // of elimination, so later pivots count as smaller by that. Its low half is k + 1, as in LAPACK's `info`.

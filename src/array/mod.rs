@@ -13,9 +13,11 @@ mod view;
 
 pub use self::axes::{Axis, regroup};
 pub use self::band::{Band, Banded};
-pub use self::dtype::{Dtype, Storage};
+pub use self::dtype::Dtype;
 pub use self::dtypes::Dtypes;
-pub use self::folds::{Fold, as_matrices, for_elements, for_lines};
+pub use self::folds::{Fold, for_elements, for_lines};
 pub use self::structure::Structure;
 pub use self::tensor::{Cuts, Tensor};
 pub use self::view::{Batch, View};
+#[cfg(feature = "gpu")]
+pub use self::{dtype::Storage, folds::as_matrices};

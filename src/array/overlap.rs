@@ -4,6 +4,7 @@
 //! multiples of all their strides can add up to a certain distance, which a search finds out.
 
 use super::Tensor;
+use crate::error::Result;
 
 /// Past this many tries the views are taken to meet. Only views with several unrelated strides get so far.
 const MAX_TRIES: u32 = 1 << 20;
@@ -98,6 +99,11 @@ impl Tensor {
             first.overlaps(&later)
         };
         !self.is_empty() && !self.is_nested() && (0..self.rank()).any(parts_at)
+    }
+
+    pub fn check_writable(&self, name: &str) -> Result {
+        ensure!(!self.repeats_elements(), "{name} cannot be written, since it is a view that repeats elements");
+        Ok(())
     }
 }
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Axis, Dtype, View, shape};
+use crate::engine::{Work, Writes};
 use crate::error::Result;
-use crate::gpu::{Work, Writes};
 
 /// Sees an array as a batch of matrices. The axes before the first number count the matrices, those from there to the
 /// second number count the rows, and the rest count the columns.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Axis, Dtype, Fold, Structure};
+use crate::engine::{Buffer, Pooled, Work};
 use crate::error::Result;
-use crate::gpu::{Buffer, Pooled, Work};
 
 /// Matrices of one shape, each `stride` elements after the one before. A kernel does the same to all of them.
 #[derive(Clone, Copy, PartialEq)]

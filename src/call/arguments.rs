@@ -8,8 +8,8 @@ use wasm_bindgen::prelude::*;
 
 use super::Buffers;
 use crate::array::{Axis, Dtype, Tensor, View, shape};
-use crate::error::{Code, Error, Result};
-use crate::gpu::{Buffer, Gpu, message_of};
+use crate::engine::{Buffer, Engine};
+use crate::error::{Code, Error, Result, message_of};
 
 #[wasm_bindgen]
 extern "C" {
@@ -158,10 +158,10 @@ impl<'a> Arguments<'a> {
     }
 
     /// Allocates a row-major array. JavaScript owns that from now on, and frees it if the call fails.
-    pub fn new_result(self, gpu: &Rc<Gpu>, shape: &[u32], dtype: Dtype) -> Result<Rc<Buffer>> {
+    pub fn new_result(self, engine: &Rc<Engine>, shape: &[u32], dtype: Dtype) -> Result<Rc<Buffer>> {
         let bytes = shape::count(shape) * dtype.bytes();
-        let spare = gpu.is_recording().then(|| self.buffers.get(self.values.take_spare(bytes as f64))).flatten();
-        let buffer = spare.map_or_else(|| gpu.allocate(bytes), Ok)?;
+        let spare = engine.is_recording().then(|| self.buffers.get(self.values.take_spare(bytes as f64))).flatten();
+        let buffer = spare.map_or_else(|| engine.allocate(bytes), Ok)?;
         self.values.add_result(self.buffers.add(buffer.clone()), dtype as u32, shape);
         Ok(buffer)
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::array::View;
-use crate::gpu::Buffer;
+use crate::engine::Buffer;
 
 #[derive(Default)]
 pub struct Buffers {

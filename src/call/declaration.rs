@@ -4,8 +4,8 @@
 use super::shape::{Shape, Size, Switch};
 use super::{Value, Word};
 use crate::array::{Dtype, Dtypes};
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 
 /// Write one with `export!`.
 pub struct Export {
@@ -42,6 +42,7 @@ pub struct Takes<const COUNT: usize> {
     /// For what the parameters cannot say: further checks, the shape and type of each result, and the form in which the
     /// plan needs each array. It plans nothing, and it runs before any declared shape is checked.
     pub rule: Option<Rule<COUNT>>,
+    /// The processor runs it only when its turn comes, which is too late to refuse an argument.
     pub plan: fn(&mut Work, &[Value; COUNT]) -> Result,
 }
 

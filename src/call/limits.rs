@@ -2,14 +2,14 @@
 
 use super::number_text;
 use crate::array::{Dtype, Tensor};
+use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::Gpu;
 
 /// The most elements in one array, as in pkg-template/arrays/storage.js.
 pub const MAX_ELEMENTS: u64 = (1 << 31) - (1 << 20);
 
-pub fn check_size(gpu: &Gpu, name: &str, bytes: u64) -> Result {
-    let limit = gpu.limits.max_storage_buffer_binding_size;
+pub fn check_size(engine: &Engine, name: &str, bytes: u64) -> Result {
+    let limit = engine.limits.max_storage_buffer_binding_size;
     ensure!(
         bytes <= limit,
         TooLarge,
@@ -18,8 +18,8 @@ pub fn check_size(gpu: &Gpu, name: &str, bytes: u64) -> Result {
     Ok(())
 }
 
-pub fn check_binding(gpu: &Gpu, name: &str, tensor: &Tensor) -> Result {
-    check_size(gpu, name, tensor.window_size())
+pub fn check_binding(engine: &Engine, name: &str, tensor: &Tensor) -> Result {
+    check_size(engine, name, tensor.window_size())
 }
 
 /// Refuses a number that would silently become infinite, or zero.

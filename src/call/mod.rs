@@ -19,6 +19,7 @@ mod limits;
 mod operands;
 pub mod outcome;
 mod overlap;
+#[cfg(feature = "gpu")]
 mod pattern;
 mod plan;
 mod read;
@@ -30,7 +31,7 @@ mod words;
 
 use std::rc::Rc;
 
-pub use self::arguments::{Argument, Arguments, Class, Content, Values, listing, number_text};
+pub use self::arguments::{Argument, Arguments, Content, Values, listing, number_text};
 pub use self::buffers::Buffers;
 pub use self::declaration::{Absent, Export, Kind, Param, Takes};
 pub use self::limits::{MAX_ELEMENTS, check_binding, check_number, check_size};
@@ -38,14 +39,15 @@ pub use self::limits::{MAX_ELEMENTS, check_binding, check_number, check_size};
 pub use self::operands::LEAVES;
 pub use self::operands::Operands;
 pub use self::overlap::Overlap;
-pub use self::pattern::Pattern;
-pub use self::plan::Planned;
+pub use self::plan::plan;
 pub use self::results::Made;
 pub use self::shape::{Classes, Dimensions, Shape, Size, Sizes, Switch};
 pub use self::value::{Array, Need, Value};
 pub use self::words::Word;
+#[cfg(feature = "gpu")]
+pub use self::{arguments::Class, pattern::Pattern};
 use crate::array::Dtype;
-use crate::gpu::{Gpu, Work};
+use crate::engine::{Engine, Work};
 
 /// Everything that a declaration is written with.
 pub mod prelude {
@@ -74,9 +76,9 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     /// `dtype` holds unless the export's first argument is an array that may have several types.
-    pub fn new(gpu: &'a Rc<Gpu>, export: &'static Export, dtype: Dtype, args: Arguments<'a>) -> Self {
+    pub fn new(engine: &'a Rc<Engine>, export: &'static Export, dtype: Dtype, args: Arguments<'a>) -> Self {
         let values = Vec::with_capacity(export.params().len());
-        Self { export, args, dtype, sizes: Sizes::default(), values, made: Vec::new(), work: Work::new(gpu) }
+        Self { export, args, dtype, sizes: Sizes::default(), values, made: Vec::new(), work: Work::new(engine) }
     }
 
     pub fn params(&self) -> impl Iterator<Item = (&'static Param, &Value)> {

@@ -1,11 +1,11 @@
 //! Reads an expression: its steps, which pkg-template/math/parse.js makes, and what its holes hold.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use super::{Argument, Array, Content, check_binding, check_number};
 use crate::array::{Dtype, shape};
+use crate::engine::Engine;
 use crate::error::Result;
-use crate::gpu::Gpu;
 use crate::math::expression::{Expression, OPERATIONS};
 
 /// The steps that push a value. Each step is a code and a detail. The codes count through this list and then through
@@ -23,12 +23,14 @@ const NAME: usize = 5;
 const F32_INTEGERS: u32 = 1 << 24;
 
 /// What `${…}` holds.
+#[derive(Clone)]
 enum Hole {
     /// Its place in `Operands::arrays`.
     Array(usize),
     Number(f64, Option<f64>),
 }
 
+#[derive(Clone)]
 pub struct Operands {
     steps: Vec<(usize, f64)>,
     holes: Vec<Hole>,
@@ -38,12 +40,12 @@ pub struct Operands {
     /// The narrowest type that holds every operand and every step's result.
     scalar: Dtype,
     /// A rule leaves it here for the plan.
-    built: Cell<Option<Expression>>,
+    built: RefCell<Option<Expression>>,
 }
 
 impl Operands {
     /// From a list of the steps and then the holes.
-    pub(super) fn read(gpu: &Gpu, list: Argument) -> Result<Self> {
+    pub(super) fn read(engine: &Engine, list: Argument) -> Result<Self> {
         let mut items = list.items();
         let Some(Content::Steps(steps)) = items.next().map(|first| first.content) else {
             fail!("expected an expression")
@@ -62,7 +64,7 @@ impl Operands {
                 _ => {
                     let checked = given
                         .tensor("the value")
-                        .and_then(|tensor| check_binding(gpu, "the value", &tensor).map(|()| tensor));
+                        .and_then(|tensor| check_binding(engine, "the value", &tensor).map(|()| tensor));
                     let tensor = checked.map_err(|error| error.within(&format!("${{…}} number {number}")))?;
                     (shape, scalar) = (shape::broadcast(&shape, &tensor.shape())?, scalar.widened(tensor.dtype()));
                     arrays.push(tensor.into());
@@ -77,7 +79,7 @@ impl Operands {
                 scalar = scalar.widened(Dtype::F64);
             }
         }
-        Ok(Self { steps, holes, arrays, shape, scalar, built: Cell::default() })
+        Ok(Self { steps, holes, arrays, shape, scalar, built: RefCell::default() })
     }
 
     /// The type of its one array, if it is nothing more than that.
@@ -123,7 +125,7 @@ impl Operands {
             }
         }
         let computed = expression.dtype();
-        self.built.set(Some(expression));
+        self.built.replace(Some(expression));
         Ok([if computed.is_complex() { own } else { own.real() }, computed])
     }
 

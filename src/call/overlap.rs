@@ -40,10 +40,7 @@ impl Call<'_> {
         let mut found = Vec::new();
         for output in all.iter().filter(|operand| operand.param.is_written()) {
             let name = output.param.name;
-            ensure!(
-                !output.tensor.repeats_elements(),
-                "{name} cannot be written, since it is a view that repeats elements"
-            );
+            output.tensor.check_writable(name)?;
             for other in all.iter().filter(|other| other.place != output.place && other.tensor.overlaps(output.tensor))
             {
                 let is_input = !other.param.is_written();

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::{Arguments, Class};
-use crate::gpu::Buffer;
+use crate::engine::Buffer;
 
 /// Where the id of an array's buffer is among its numbers, after its class, their count and its type.
 const BUFFER_PLACE: usize = 3;

@@ -1,22 +1,24 @@
 //! The last step of a checked call: uploads its host arrays, notes what must come back, and runs its plan.
 
 use super::outcome::Sink;
-use super::{Absent, Array, Call, Param, Value};
+use super::stand_ins::place_stand_ins;
+use super::{Absent, Array, Buffers, Call, Export, Param, Value};
 use crate::array::{Tensor, View};
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::math::expression::assign;
 
-pub struct Planned<'a> {
-    pub work: Work<'a>,
-    /// What to make of each of the work's readbacks.
-    pub sinks: Vec<Sink>,
+/// Runs an export's plan on values that have been checked.
+pub fn plan(work: &mut Work, export: &Export, values: &mut [Value], buffers: &Buffers) -> Result {
+    let detours = place_stand_ins(work, export, values, buffers)?;
+    export.body.plan(work, values)?;
+    detours.iter().try_for_each(|detour| assign(work, &detour.stand_in, &detour.output))
 }
 
-impl<'a> Call<'a> {
+impl Call<'_> {
     /// A program runs without the host, and has nobody to return anything to.
     pub fn check_recordable(&self, has_host_arrays: bool) -> Result {
-        if !self.work.gpu.is_recording() || self.work.gpu.is_rehearsing() {
+        if !self.work.engine.is_recording() || self.work.engine.is_rehearsing() {
             return Ok(());
         }
         ensure!(!has_host_arrays, "host arrays cannot be recorded: pass GPU arrays");
@@ -39,21 +41,22 @@ impl<'a> Call<'a> {
         outputs.all(|output| output.tensor.is_empty())
     }
 
-    pub fn plan(mut self) -> Result<Planned<'a>> {
+    /// Comes before `plan`. Gives what to make of each of the work's readbacks.
+    pub fn meet_host(&mut self) -> Result<Vec<Sink>> {
         let mut sinks = Vec::new();
         for (at, param) in self.export.params().iter().enumerate() {
             if let (Absent::Returned(key), Value::Absent) = (param.absent, &self.values[at]) {
-                let view = match self.work.gpu.is_recording() && param.is_formality {
+                let view = match self.work.engine.is_recording() && param.is_formality {
                     true => View::scratch(&mut self.work, param.dtype(self.dtype), (1, 1), 1)?,
                     false => self.returned_number(param, key, &mut sinks)?,
                 };
                 self.values[at] = Value::Array(Array::new(view, true));
             } else if let Value::Array(Array { view, host: Some(place), .. }) = &self.values[at]
-                && !self.work.gpu.is_rehearsing()
+                && !self.work.engine.is_rehearsing()
             {
                 let (given, bytes) = (self.args.get(*place), view.span().end);
                 let count = bytes / view.dtype.bytes();
-                self.work.gpu.upload(&view.buffer, 0, &given.bytes(param.name, count)?)?;
+                self.work.engine.upload(&view.buffer, 0, &given.bytes(param.name, count)?)?;
                 if param.is_written() {
                     sinks.push(Sink { key: Some(param.name), convert: given.array_reader(param.name, count)? });
                     self.work.read_back(&view.buffer, 0, bytes);
@@ -65,10 +68,7 @@ impl<'a> Call<'a> {
                 tensor.will_be_replaced(&mut self.work);
             }
         }
-        let detours = self.place_stand_ins()?;
-        self.export.body.plan(&mut self.work, &self.values)?;
-        detours.iter().try_for_each(|detour| assign(&mut self.work, &detour.stand_in, &detour.output))?;
-        Ok(Planned { work: self.work, sinks })
+        Ok(sinks)
     }
 
     fn returned_number(&mut self, param: &Param, key: &'static str, sinks: &mut Vec<Sink>) -> Result<View> {

@@ -81,7 +81,7 @@ impl Call<'_> {
             Kind::Size(_) if param.listed => {
                 Ok(Value::Sizes(given.items().map(|size| size.number().unwrap_or(0.0) as u32).collect()))
             }
-            Kind::Expression => Ok(Value::Operands(Box::new(Operands::read(self.work.gpu, given)?))),
+            Kind::Expression => Ok(Value::Operands(Box::new(Operands::read(self.work.engine, given)?))),
             Kind::Operand if param.listed => {
                 let read = |(at, item)| self.read_tensor(param, &format!("{name}[{at}]"), &item).map(Array::from);
                 given.items().enumerate().map(read).collect::<Result<_>>().map(Value::List)
@@ -104,7 +104,7 @@ impl Call<'_> {
         let tensor = given.tensor(name)?;
         let is_read_only = tensor.dtype().has_blocks();
         ensure!(!is_read_only || !param.is_written(), "{name} must not be a QuantizedMatrix, which cannot be written");
-        check_binding(self.work.gpu, name, &tensor)?;
+        check_binding(self.work.engine, name, &tensor)?;
         Ok(tensor)
     }
 
@@ -153,7 +153,7 @@ impl Call<'_> {
     /// A vector in a transfer buffer. It is filled only once the whole call is known to be good.
     pub fn room_for_host_array(&mut self, name: &str, dtype: Dtype, length: u32) -> Result<View> {
         let bytes = u64::from(length) * dtype.bytes();
-        check_size(self.work.gpu, name, bytes)?;
+        check_size(self.work.engine, name, bytes)?;
         Ok(View::new(self.work.transfer_buffer(bytes)?, dtype, length, 1))
     }
 }

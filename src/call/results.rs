@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::{Array, Call, MAX_ELEMENTS, Value, check_size};
 use crate::array::shape::{self, MAX_RANK};
 use crate::array::{Dtype, Tensor, View};
+use crate::engine::{Buffer, Engine, Writes};
 use crate::error::{Code, Error, Result};
-use crate::gpu::{Buffer, Gpu, Writes};
 
 /// A result that a call has allocated, with the id of its buffer.
 pub struct Made {
@@ -16,7 +16,7 @@ pub struct Made {
 }
 
 /// Refuses a result that no array can hold.
-fn check_result(gpu: &Gpu, shape: &[u32], dtype: Dtype) -> Result {
+fn check_result(engine: &Engine, shape: &[u32], dtype: Dtype) -> Result {
     let (count, shown) = (shape::count(shape), || shape::shown(shape));
     ensure!(
         shape.len() <= MAX_RANK,
@@ -25,37 +25,37 @@ fn check_result(gpu: &Gpu, shape: &[u32], dtype: Dtype) -> Result {
     );
     let fits = count <= MAX_ELEMENTS && shape.iter().all(|&size| size <= i32::MAX as u32);
     ensure!(fits, TooLarge, "shape {} is too large for this device: an array holds {MAX_ELEMENTS} elements", shown());
-    check_size(gpu, "the result", count * dtype.bytes()).map_err(|error| error.within(&shown()))
+    check_size(engine, "the result", count * dtype.bytes()).map_err(|error| error.within(&shown()))
 }
 
 /// Keeps a program's result from being read before the program has run.
-fn hold_back(gpu: &Rc<Gpu>, buffer: &Rc<Buffer>) {
-    if gpu.is_recording() && buffer.used > 0 {
+fn hold_back(engine: &Rc<Engine>, buffer: &Rc<Buffer>) {
+    if engine.is_recording() && buffer.used > 0 {
         let message = "the array was made inside record, and has no values until the program has run";
-        gpu.spoil(buffer, Error::new(Code::NotComputed, message));
+        engine.spoil(buffer, Error::new(Code::NotComputed, message));
     }
 }
 
 impl Call<'_> {
     /// Treats an output that JavaScript has just allocated as a result, all of which the plan will write.
     pub fn adopt_result(&mut self, buffer: &Rc<Buffer>) {
-        hold_back(self.work.gpu, buffer);
+        hold_back(self.work.engine, buffer);
         self.work.touch(buffer, false, Writes::Whole);
     }
 
     /// All are checked before any is allocated.
     pub(super) fn make_results(&mut self) -> Result {
-        let gpu = self.work.gpu;
+        let engine = self.work.engine;
         for value in &self.values {
             if let Value::Wanted { shape, dtype, .. } = value {
-                check_result(gpu, shape, *dtype)?;
+                check_result(engine, shape, *dtype)?;
             }
         }
         for value in &mut self.values {
             let Value::Wanted { shape, dtype, need } = value else { continue };
-            let buffer = self.args.new_result(gpu, shape, *dtype)?;
+            let buffer = self.args.new_result(engine, shape, *dtype)?;
             self.made.push(Made { buffer: buffer.id, shape: shape.clone(), dtype: *dtype });
-            hold_back(gpu, &buffer);
+            hold_back(engine, &buffer);
             *value =
                 Value::Array(Array { need: *need, ..Tensor::dense(&View::new(buffer, *dtype, 0, 0), shape).into() });
         }

@@ -1,10 +1,10 @@
 //! Gives a plan each array in the form that it needs. Where the array itself will not do, a *stand-in* in scratch memory takes
 //! its place: if it has another type, if its axes cannot be merged, or if it is an output that an input overlaps.
 
-use super::{Array, Call, Need, Param};
+use super::{Array, Buffers, Export, Need, Param, Value};
 use crate::array::Tensor;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 
 /// A stand-in for an output, and the array that gets its elements once the plan has run.
 pub struct Detour {
@@ -25,28 +25,31 @@ fn stand_in_for(work: &mut Work, param: &Param, array: &Array) -> Result<Tensor>
     }
 }
 
-impl Call<'_> {
-    pub(super) fn place_stand_ins(&mut self) -> Result<Vec<Detour>> {
-        let mut detours = Vec::new();
-        for (param, value) in self.export.params().iter().zip(&mut self.values) {
-            for array in value.arrays_mut() {
-                let Need { dtype, cuts } = array.need;
-                let must_be_replaced = array.tensor.dtype() != dtype || array.is_in_the_way;
-                if array.is_cut && !must_be_replaced {
-                    continue;
-                }
-                let mut view = cuts.and_then(|cuts| array.tensor.grouped(cuts));
-                if view.is_some() != cuts.is_some() || must_be_replaced {
-                    let stand_in = stand_in_for(&mut self.work, param, array)?;
-                    view = cuts.and_then(|cuts| stand_in.grouped(cuts));
-                    let output = std::mem::replace(&mut array.tensor, stand_in.clone());
-                    detours.extend(param.is_written().then_some(Detour { stand_in, output }));
-                }
-                if let Some(view) = view {
-                    array.view = self.args.buffers.as_tried(view);
-                }
+pub fn place_stand_ins(
+    work: &mut Work,
+    export: &Export,
+    values: &mut [Value],
+    buffers: &Buffers,
+) -> Result<Vec<Detour>> {
+    let mut detours = Vec::new();
+    for (param, value) in export.params().iter().zip(values) {
+        for array in value.arrays_mut() {
+            let Need { dtype, cuts } = array.need;
+            let must_be_replaced = array.tensor.dtype() != dtype || array.is_in_the_way;
+            if array.is_cut && !must_be_replaced {
+                continue;
+            }
+            let mut view = cuts.and_then(|cuts| array.tensor.grouped(cuts));
+            if view.is_some() != cuts.is_some() || must_be_replaced {
+                let stand_in = stand_in_for(work, param, array)?;
+                view = cuts.and_then(|cuts| stand_in.grouped(cuts));
+                let output = std::mem::replace(&mut array.tensor, stand_in.clone());
+                detours.extend(param.is_written().then_some(Detour { stand_in, output }));
+            }
+            if let Some(view) = view {
+                array.view = buffers.as_tried(view);
             }
         }
-        Ok(detours)
     }
+    Ok(detours)
 }

@@ -13,6 +13,7 @@ pub struct Need {
     pub cuts: Option<Cuts>,
 }
 
+#[derive(Clone)]
 pub struct Array {
     pub tensor: Tensor,
     pub need: Need,
@@ -78,6 +79,7 @@ impl Array {
     }
 }
 
+#[derive(Clone)]
 pub enum Value {
     Absent,
     Array(Array),

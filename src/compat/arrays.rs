@@ -225,7 +225,7 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
         extents.push(if given.argument.is_matrix() { 0 } else { given.extent(&call.sizes)? });
     }
     for (given, &extent) in arrays.iter().zip(&extents).filter(|(given, _)| given.gpu.is_none()) {
-        check_size(call.work.gpu, given.param.name, u64::from(extent) * given.argument.dtype.bytes())?;
+        check_size(call.work.engine, given.param.name, u64::from(extent) * given.argument.dtype.bytes())?;
     }
     for (given, extent) in arrays.iter().zip(extents) {
         let name = given.param.name;
@@ -242,7 +242,7 @@ pub fn locate(quirks: &Quirks, call: &mut Call, arrays: &[Given]) -> Result {
             "stride{name} must keep the matrices of {name} apart: with {}, two of them share an element",
             number_text(given.stride)
         );
-        check_binding(call.work.gpu, name, &array.tensor)?;
+        check_binding(call.work.engine, name, &array.tensor)?;
         let host = given.gpu.is_none().then_some(given.argument.at);
         call.values[given.at] = Value::Array(Array { host, ..array });
     }

@@ -8,16 +8,10 @@ use crate::array::{Band, View};
 use crate::call::Absent;
 use crate::call::Call;
 use crate::call::prelude::*;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
-use crate::kernels::map::duplicate;
-use crate::math::expression::convert;
-use crate::math::linalg::limits::{self, Job};
-use crate::math::linalg::qr::Reflectors;
-use crate::math::linalg::triangles::Triangles;
-use crate::math::linalg::{
-    cholesky, eigen, fill_with, fill_with_identity, least_squares, lu, qr, refine, svd, unless_failed,
-};
+use crate::math::conventions::Job;
+use crate::math::linalg::{fill_with, fill_with_identity, functions, limits, routines};
 
 const NRHS: Param = size("nrhs", K);
 const SQUARE: Param = A.shaped(matrix(N, N));
@@ -83,14 +77,6 @@ fn lower(uplo: &Value, a: &Value) -> View {
     if uplo.is(Word::Lower) { a.view().clone() } else { a.view().transposed() }
 }
 
-fn solve_unless_failed(work: &mut Work, a: &Triangles, b: &Value, info: &View) -> Result {
-    unless_failed(work, info, &|work| a.solve(work, b.view(), b.view()))
-}
-
-fn reflectors(a: &Value, tau: &Value) -> Reflectors {
-    Reflectors { vectors: a.view().clone(), tau: tau.view().clone() }
-}
-
 /// For a complex Q or A, LAPACK has no plain transpose.
 fn check_adjoint(trans: &Value, a: &Value) -> Result {
     ensure!(
@@ -126,16 +112,16 @@ fn gesvd(work: &mut Work, [jobu, jobvt, _, _, a, s, u, vt, info]: &[Value; 9]) -
     if whole.is_empty() {
         [&u, &vt].into_iter().try_for_each(|out| fill_with_identity(work, out))?;
     }
-    unless_empty(work, a, info, &|work, info| svd::decompose(work, whole, [&u, s.view(), &vt], info))
+    unless_empty(work, a, info, &|work, info| functions::svd(work, whole, [&u, s.view(), &vt], info))
 }
 
 /// The first try of `dsgesv` and `dsposv`; pkg-template/refine.js does the rest.
-fn refined(work: &mut Work, a: &View, factorise: refine::Factorise, [b, x, iter, info]: [&Value; 4]) -> Result {
+fn refined(work: &mut Work, a: &View, pivots: Option<&View>, [b, x, iter, info]: [&Value; 4]) -> Result {
     fill_with(work, info.view(), 0.0)?;
     if a.is_empty() {
         fill_with(work, iter.view(), 0.0)
     } else {
-        refine::solve(work, a, factorise, b.view(), x.view(), iter.view())
+        routines::refined(work, a, pivots, [b, x, iter].map(Value::view))
     }
 }
 
@@ -145,8 +131,7 @@ pub static ROUTINES: &[Routine] = &[
         "Cholesky's factorisation: the `uplo` triangle of the positive definite A becomes L or U, where A = LLᴴ = UᴴU.",
         [UPLO, SIZE_N, SQUARE.written(), INFO],
         |work, [uplo, _, a, info]| unless_empty(work, a, info, &|work, info| {
-            let factor = cholesky::factor(work, &lower(uplo, a), info)?;
-            cholesky::restore(work, &factor, &lower(uplo, a))
+            routines::posv(work, &lower(uplo, a), uplo.is(Word::Upper), None, info)
         })
     )
     .with(LAPACK),
@@ -155,7 +140,7 @@ pub static ROUTINES: &[Routine] = &[
         "B ← A⁻¹B, from the factor that `potrf` left in A. B is n × nrhs.",
         [UPLO, SIZE_N, NRHS, SQUARE, SIDES, ALWAYS_ZERO],
         |work, [uplo, _, _, a, b, info]| always(work, a, info, &|work, info| {
-            cholesky::given(work, &lower(uplo, a), info)?.conjugated_if(uplo.is(Word::Upper)).solve(work, b.view(), b.view())
+            routines::potrs(work, &lower(uplo, a), uplo.is(Word::Upper), b.view(), info)
         })
     )
     .with(LAPACK),
@@ -163,7 +148,7 @@ pub static ROUTINES: &[Routine] = &[
         "spotri dpotri cpotri zpotri",
         "Replaces the factor that `potrf` left by that triangle of A⁻¹.",
         [UPLO, SIZE_N, SQUARE.written(), INFO],
-        |work, [uplo, _, a, info]| unless_empty(work, a, info, &|work, info| cholesky::invert(work, &lower(uplo, a), info))
+        |work, [uplo, _, a, info]| unless_empty(work, a, info, &|work, info| routines::potri(work, &lower(uplo, a), info))
     )
     .with(LAPACK),
     export!(
@@ -171,9 +156,7 @@ pub static ROUTINES: &[Routine] = &[
         "B ← A⁻¹B for a positive definite A: `potrf`, then `potrs`.",
         [UPLO, SIZE_N, NRHS, SQUARE.written(), SIDES, INFO],
         |work, [uplo, _, _, a, b, info]| unless_empty(work, a, info, &|work, info| {
-            let factor = cholesky::factor(work, &lower(uplo, a), info)?;
-            cholesky::restore(work, &factor, &lower(uplo, a))?;
-            solve_unless_failed(work, &cholesky::triangles(&factor).conjugated_if(uplo.is(Word::Upper)), b, info)
+            routines::posv(work, &lower(uplo, a), uplo.is(Word::Upper), Some(b.view()), info)
         })
     )
     .with(LAPACK),
@@ -182,7 +165,7 @@ pub static ROUTINES: &[Routine] = &[
         "LU with partial pivoting: the m × n A becomes U, with the unit L below it. Row k was exchanged with row ipiv[k].",
         [SIZE_M, SIZE_N, A.written(), PIVOTS.shaped(SHORTER_SIDE).replaced(), INFO],
         |work, [_, _, a, ipiv, info]| unless_empty(work, a, info, &|work, info| {
-            lu::factor_into(work, a.view(), a.view(), ipiv.view(), info)
+            routines::gesv(work, [a.view(), ipiv.view()], None, info)
         })
     )
     .with(LAPACK),
@@ -191,8 +174,8 @@ pub static ROUTINES: &[Routine] = &[
         "B ← op(A)⁻¹B, from the factors that `getrf` left. B is n × nrhs.",
         [TRANS, SIZE_N, NRHS, SQUARE, PIVOTS, SIDES, ALWAYS_ZERO],
         |work, [trans, _, _, a, ipiv, b, info]| always(work, a, info, &|work, info| {
-            let factors = lu::given(work, a.view(), ipiv.view(), info)?.conjugated_if(trans.is(Word::ConjugateTranspose));
-            (if trans.is(Word::NoTranspose) { factors } else { factors.transposed() }).solve(work, b.view(), b.view())
+            let op = [!trans.is(Word::NoTranspose), trans.is(Word::ConjugateTranspose)];
+            routines::getrs(work, [a.view(), ipiv.view()], op, b.view(), info)
         })
     )
     .with(LAPACK),
@@ -201,10 +184,7 @@ pub static ROUTINES: &[Routine] = &[
         "Replaces the factors that `getrf` left by A⁻¹.",
         [SIZE_N, SQUARE.written(), PIVOTS, INFO],
         |work, [_, a, ipiv, info]| unless_empty(work, a, info, &|work, info| {
-            // As in LAPACK, it is XA − I that comes out small. L is copied, since the result takes its place.
-            let copy = duplicate(work, a.view())?;
-            let factors = lu::given(work, &copy, ipiv.view(), info)?.transposed();
-            unless_failed(work, info, &|work| factors.invert(work, &a.view().transposed()))
+            routines::getri(work, [a.view(), ipiv.view()], info)
         })
     )
     .with(LAPACK),
@@ -213,9 +193,7 @@ pub static ROUTINES: &[Routine] = &[
         "B ← A⁻¹B: `getrf`, then `getrs`.",
         [SIZE_N, NRHS, SQUARE.written(), PIVOTS.replaced(), SIDES, INFO],
         |work, [_, _, a, ipiv, b, info]| unless_empty(work, a, info, &|work, info| {
-            let factors = lu::factor(work, a.view(), ipiv.view(), info)?;
-            factors.restore_factors(work, a.view())?;
-            solve_unless_failed(work, &lu::triangles(&factors, ipiv.view()), b, info)
+            routines::gesv(work, [a.view(), ipiv.view()], Some(b.view()), info)
         })
     )
     .with(LAPACK),
@@ -223,21 +201,14 @@ pub static ROUTINES: &[Routine] = &[
         "sgeqrf dgeqrf cgeqrf zgeqrf",
         "Householder's QR: the m × n A becomes R, with the vectors of Q's reflectors below it. tau gets their min(m, n) factors.",
         [SIZE_M, SIZE_N, A.written(), TAU.shaped(SHORTER_SIDE).replaced(), ALWAYS_ZERO],
-        |work, [_, _, a, tau, info]| always(work, a, info, &|work, _| {
-            let (factors, q) = qr::factor(work, a.view())?;
-            factors.restore_factors(work, a.view())?;
-            convert(work, &q.tau, tau.view())
-        })
+        |work, [_, _, a, tau, info]| always(work, a, info, &|work, _| routines::geqrf(work, [a.view(), tau.view()]))
     )
     .with(LAPACK),
     export!(
         "sorgqr dorgqr cungqr zungqr",
         "Replaces the first k reflectors that `geqrf` left in the m × n A by the first n columns of their product Q.",
         [SIZE_M, SIZE_N, SIZE_K, A.written(), TAU, ALWAYS_ZERO],
-        |work, [_, n, _, a, tau, info]| always(work, a, info, &|work, _| {
-            let q = reflectors(a, tau).columns(work, n.size())?;
-            convert(work, &q, a.view())
-        }),
+        |work, [_, _, _, a, tau, info]| always(work, a, info, &|work, _| routines::orgqr(work, [a.view(), tau.view()])),
         |_, [m, n, k, ..]| {
             let [m, n, k] = [m.size(), n.size(), k.size()];
             ensure!(k <= n && n <= m, "k ≤ n ≤ m must hold; they are {k}, {n} and {m}");
@@ -262,11 +233,11 @@ pub static ROUTINES: &[Routine] = &[
         |work, [side, trans, _, _, _, a, tau, c, info]| always(work, c, info, &|work, _| {
             let (adjoint, c) = (!trans.is(Word::NoTranspose), c.view());
             if side.is(Word::Left) {
-                return reflectors(a, tau).multiply(work, adjoint, c, c);
+                return routines::ormqr(work, [a.view(), tau.view()], adjoint, c);
             }
             // C·op(Q) is the transpose of op(Q)ᵀ·Cᵀ, and Qᵀ is the adjoint of conj(Q).
-            let conjugate = Reflectors { vectors: a.view().conjugated_if(true), tau: tau.view().conjugated_if(true) };
-            conjugate.multiply(work, !adjoint, &c.transposed(), &c.transposed())
+            let conjugate = [a, tau].map(|part| part.view().conjugated_if(true));
+            routines::ormqr(work, conjugate.each_ref(), !adjoint, &c.transposed())
         }),
         |_, [_, trans, _, _, k, a, ..]| {
             ensure!(k.size() <= a.view().rows, "k must be at most the order of Q, {}; it is {}", a.view().rows, k.size());
@@ -295,7 +266,7 @@ pub static ROUTINES: &[Routine] = &[
                 fill_with(work, b.view(), 0.0)?;
                 return fill_with(work, info.view(), 0.0);
             }
-            least_squares::of_full_rank(work, a.view(), !trans.is(Word::NoTranspose), b.view(), info.view())
+            routines::gels(work, a.view(), !trans.is(Word::NoTranspose), b.view(), info.view())
         },
         |_, [trans, _, _, _, a, ..]| check_adjoint(trans, a)
     )
@@ -314,7 +285,7 @@ pub static ROUTINES: &[Routine] = &[
         ],
         |work, [jobz, uplo, _, a, w, info]| unless_empty(work, a, info, &|work, info| {
             let vectors = if jobz.is(Word::Vectors) { a.view().clone() } else { a.view().absent(a.dtype()) };
-            eigen::eigh(work, &triangle(uplo, a), w.view(), &vectors, info)
+            routines::syevd(work, &triangle(uplo, a), w.view(), &vectors, info)
         })
     )
     .with(Quirks { admit: |call, arrays| admit(call, arrays, Job::Eigen), ..LAPACK }),
@@ -348,10 +319,7 @@ pub static ROUTINES: &[Routine] = &[
         "X ← A⁻¹B to f64 accuracy from f32 factors, after `iter` corrections. If those fail, `iter` is negative, and \
          `dgesv` has done it, which overwrites A.",
         [SIZE_N, NRHS, SQUARE.written(), PIVOTS.replaced(), B.shaped(matrix(N, K)), SOLUTIONS, ITER, INFO],
-        |work, [_, _, a, ipiv, b, x, iter, info]| {
-            let factorise = |work: &mut Work, a: &View, info: &View| Ok(lu::triangles(&lu::factor(work, a, ipiv.view(), info)?, ipiv.view()));
-            refined(work, a.view(), &factorise, [b, x, iter, info])
-        }
+        |work, [_, _, a, ipiv, b, x, iter, info]| refined(work, a.view(), Some(ipiv.view()), [b, x, iter, info])
     )
     .with(LAPACK),
     export!(
@@ -359,8 +327,7 @@ pub static ROUTINES: &[Routine] = &[
         "The same for a positive definite A, with `dposv` to fall back on.",
         [UPLO, SIZE_N, NRHS, SQUARE.written(), B.shaped(matrix(N, K)), SOLUTIONS, ITER, INFO],
         |work, [uplo, _, _, a, b, x, iter, info]| {
-            let factorise = |work: &mut Work, a: &View, info: &View| Ok(cholesky::triangles(&cholesky::factor(work, a, info)?));
-            refined(work, &lower(uplo, a).mirrored(Band::LOWER), &factorise, [b, x, iter, info])
+            refined(work, &lower(uplo, a).mirrored(Band::LOWER), None, [b, x, iter, info])
         }
     )
     .with(LAPACK),

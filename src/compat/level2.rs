@@ -6,8 +6,8 @@ use super::phrases;
 use super::quick_return::{alpha_is_zero, keeps_output};
 use super::routine::{LEVEL_2, Quirks, Routine};
 use crate::call::prelude::*;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::math::matrix_vector::{gemv, ger, hemv, her, her2, trmv};
 use crate::math::solve::solve;
 

@@ -6,8 +6,8 @@ use super::phrases;
 use super::routine::{LEVEL_3, Quirks, Routine};
 use crate::array::Banded;
 use crate::call::prelude::*;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::math::products::{gemm, her2k, herk, symm, syr2k, syrk, trmm};
 use crate::math::solve::trsm;
 

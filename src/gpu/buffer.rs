@@ -8,9 +8,8 @@ use wgpu::BufferUsages;
 
 use super::ledger::Creation;
 use super::raw::RawBuffer;
-use super::refusal::Refusals;
-use super::trail::Mark;
 use super::{Gpu, adopt};
+use crate::engine::{Mark, Refusals};
 use crate::error::{Error, Result};
 
 /// Allocations from this size up may plausibly fail.
@@ -34,8 +33,8 @@ pub struct Buffer {
     pub(super) inner: wgpu::Buffer,
     pub(super) creation: Creation,
     /// Whether the contents come from a failure, as far as the trail has been played.
-    pub(super) mark: Rc<Mark>,
-    pub(super) refusals: RefCell<Option<Refusals>>,
+    pub mark: Rc<Mark>,
+    pub refusals: RefCell<Option<Refusals>>,
     /// The number of the last submit that uses the buffer.
     pub(super) last_use: Cell<u64>,
     /// That of the last one that its holder cannot wait for: the call returned no promise, or was on an earlier array.

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use super::{Gpu, Pipeline, adopt, guest, message_of};
-use crate::error::{Code, Error};
+use super::{Gpu, Pipeline, adopt, guest};
+use crate::error::{Code, Error, message_of};
 
 /// The pipelines that have been asked for, and not yet handed to the browser.
 #[derive(Default)]

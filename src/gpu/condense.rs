@@ -6,8 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::submit::MAX_DISPATCHES;
-use super::trail::{Event, Flow, Mark, Run, Touch, Trail};
-use super::work::Writes;
+use super::trail::{Event, Flow, Run, Touch, Trail};
+use crate::engine::{Mark, Writes};
 
 /// Marks as they were before the trail, by their places in `Origins::marks`, without repeats and in order.
 type Causes = Vec<u32>;

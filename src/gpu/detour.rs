@@ -35,7 +35,7 @@ impl Work<'_> {
     /// `planner` may use only scratch memory, and some dispatch must follow. A detour that `is_short` is not worth a wait
     /// behind another's, which keeps a loop of small calls moving.
     pub fn detour(&mut self, needs: (Rc<Buffer>, u32), is_short: bool, planner: Planner) -> Result {
-        if self.gpu.is_recording() || is_short && !self.gpu.outbox.detours().is_empty() {
+        if self.engine.is_recording() || is_short && !self.engine.outbox.detours().is_empty() {
             return planner(self);
         }
         let (at, tuning) = (self.plan.dispatches.len(), self.tuning.clone().into());

@@ -10,8 +10,8 @@ use js_sys::Promise;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
-use super::raw::{RawDevice, message_of};
-use crate::error::{Code, Error, Result};
+use super::raw::RawDevice;
+use crate::error::{Code, Error, Result, message_of};
 
 /// Once this many entries are waiting, each call's promise waits too. Otherwise a loop of awaited calls
 /// would never let the event loop deliver a report, or draw the page.

@@ -11,9 +11,10 @@ use super::buffer::LARGE;
 use super::raw::sleep;
 use super::results::{Deferred, Pending};
 use super::submit::Submit;
-use super::trail::{Event, Flow, Mark, Run};
+use super::trail::{Event, Flow, Run};
 use super::work::{Plan, Readback};
 use super::{Gpu, Pipeline, Pooled, Work};
+use crate::engine::Mark;
 use crate::error::Result;
 
 /// Transfer buffers in one submit. This is half of what a pool keeps, so a steady loop of calls on host
@@ -61,11 +62,11 @@ enum Closing {
 impl Work<'_> {
     /// Queues the work after everything before it. If `timed`, its results include the GPU's time.
     pub fn queue(self, timed: bool) -> Result<Queued> {
-        self.gpu.queue_run(Rc::new(self.plan), self.transfers, self.readbacks, timed)
+        self.engine.queue_run(Rc::new(self.plan), self.transfers, self.readbacks, timed)
     }
 
     pub fn queue_unawaited(self) -> Result {
-        self.gpu.queue_unawaited(&Rc::new(self.plan), self.transfers)
+        self.engine.queue_unawaited(&Rc::new(self.plan), self.transfers)
     }
 }
 

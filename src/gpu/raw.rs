@@ -53,10 +53,6 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = getMappedRange)]
     pub fn mapped_range(this: &RawBuffer, offset: f64, size: f64) -> Result<ArrayBuffer, JsValue>;
 
-    /// A `GPUError`, or anything that was thrown.
-    type Failure;
-    #[wasm_bindgen(method, getter)]
-    fn message(this: &Failure) -> Option<String>;
 }
 
 #[wasm_bindgen(module = "/src/gpu/timers.js")]
@@ -69,9 +65,4 @@ extern "C" {
 
 pub async fn sleep(milliseconds: u32) {
     let _ = wasm_bindgen_futures::JsFuture::from(sleep_for(milliseconds)).await;
-}
-
-pub fn message_of(failure: &JsValue) -> String {
-    let message = failure.is_object().then(|| failure.unchecked_ref::<Failure>().message());
-    message.flatten().unwrap_or_default().trim().to_owned()
 }

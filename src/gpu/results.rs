@@ -8,10 +8,10 @@ use js_sys::{Function, Promise, Uint8Array};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
-use super::raw::{message_of, nudge_until};
-use super::trail::Mark;
+use super::raw::nudge_until;
 use super::{Buffer, Gpu, Pooled, timer};
-use crate::error::{Code, Error, Result};
+use crate::engine::Mark;
+use crate::error::{Code, Error, Result, message_of};
 
 const MAP_READ: u32 = 1;
 

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::work::{Dispatch, Use};
+use super::work::Dispatch;
 use super::{Binding, Buffer, Gpu, Plan};
+use crate::engine::Use;
 
 /// A parameter of a dispatch that is nothing but a number which the call gave in `${…}`.
 #[derive(Clone, Copy)]

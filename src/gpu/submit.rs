@@ -7,10 +7,11 @@ use std::rc::Rc;
 use super::outbox::Chore;
 use super::pipeline::{MAX_PARAMS, Pipeline};
 use super::results::{Deferred, Download, Staging};
-use super::trail::{Mark, Run};
+use super::trail::Run;
 use super::verdict::{LINE_BYTES, Line, Outcome, Verdict};
 use super::work::{Dispatch, Plan, Readback, VERDICT_PARAM};
 use super::{Buffer, Gpu, Pooled, Writes};
+use crate::engine::Mark;
 
 /// A submit is full at this many dispatches, so that the GPU can start while later calls are still being planned.
 pub const MAX_DISPATCHES: u32 = 512;

@@ -4,30 +4,11 @@
 //! only long after the calls were made. So the *trail* lists, in the order of the calls, which marks each one reads and
 //! writes, and is played through once the GPU has answered.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Gpu;
-use super::work::{Plan, Writes};
-use crate::error::Error;
-
-/// The failure that something comes from, if any.
-#[derive(Default)]
-pub struct Mark(RefCell<Option<Error>>);
-
-impl Mark {
-    pub fn of(failure: Error) -> Rc<Self> {
-        Rc::new(Self(Some(failure).into()))
-    }
-
-    pub fn get(&self) -> Option<Error> {
-        self.0.borrow().clone()
-    }
-
-    pub fn set(&self, failure: Option<Error>) {
-        self.0.replace(failure);
-    }
-}
+use super::work::Plan;
+use crate::engine::{Mark, Writes};
 
 /// What a call does to one mark.
 pub struct Touch {
@@ -125,11 +106,7 @@ impl Trail {
             event.for_each_call(&mut |causes, touches| {
                 let failure = causes.filter_map(|mark| mark.get()).next();
                 for Touch { mark, writes, .. } in touches {
-                    match writes {
-                        Writes::Whole => mark.set(failure.clone()),
-                        Writes::Part if failure.is_some() => mark.set(mark.get().or(failure.clone())),
-                        Writes::Part | Writes::Nothing => {}
-                    }
+                    mark.take_write(*writes, &failure);
                 }
             });
         }
@@ -138,7 +115,7 @@ impl Trail {
 
 impl Gpu {
     /// Notes that from now on some or all of what `to` stands for comes from `from`, or else from nothing that can fail.
-    pub(super) fn note_write(&self, from: Option<Rc<Mark>>, to: &Rc<Mark>, writes: Writes) {
+    pub fn note_write(&self, from: Option<Rc<Mark>>, to: &Rc<Mark>, writes: Writes) {
         let to = Touch { mark: to.clone(), reads: false, writes };
         self.open_submit.borrow_mut().outcome.trail.push(Event::Write { from, to });
     }

@@ -7,9 +7,9 @@ use wasm_bindgen::JsValue;
 
 use super::outbox::Chore;
 use super::submit::Submit;
-use super::trail::Mark;
-use super::{Buffer, Gpu, Writes, message_of};
-use crate::error::{Code, Error, Result};
+use super::{Buffer, Gpu, Writes};
+use crate::engine::Mark;
+use crate::error::{Code, Error, Result, message_of};
 
 /// An upload goes in pieces of this size, since Dawn does not reuse its staging memory for 4 MiB or more.
 const PIECE: u32 = 2 << 20;

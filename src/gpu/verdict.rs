@@ -11,8 +11,9 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::results::Staging;
 use super::submit::MAX_DISPATCHES;
-use super::trail::{Mark, Trail};
+use super::trail::Trail;
 use super::{Binding, Gpu};
+use crate::engine::{Explain, Mark};
 use crate::error::{Code, Error};
 
 /// A receipt, or a verdict: whether there was a fault, and three words about it.
@@ -26,9 +27,6 @@ const SHEET_BYTES: u64 = 4 << 10;
 pub const SMALL_RESULT_BYTES: u64 = 16 << 10;
 /// A trail takes memory until it is played. The submits in the middle of a long call have none.
 const MAX_TRAILS_ON_SHEET: usize = 32;
-
-/// Makes the error from a verdict's three words.
-pub type Explain = Rc<dyn Fn([u32; 3]) -> Error>;
 
 pub struct Verdict {
     /// Among those of its submit.

@@ -10,9 +10,9 @@ use rustc_hash::FxHasher;
 use super::buffer::LARGE;
 use super::detour::Detour;
 use super::trail::Flow;
-use super::verdict::Explain;
 use super::watchdog::{FEWEST_CORES, MAX_GROUP_COST};
 use super::{Buffer, Gpu, Inputs, Pipeline, Pooled};
+use crate::engine::{Explain, Use, Writes, touch};
 use crate::error::{Error, Result};
 use crate::tuning::Tuning;
 
@@ -46,32 +46,6 @@ pub(super) struct Dispatch {
 
 /// The place among a dispatch's parameters of the line for its verdict, which each submit fills in.
 pub(super) const VERDICT_PARAM: usize = 2;
-
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Writes {
-    Nothing,
-    Part,
-    Whole,
-}
-
-/// What a plan does to one buffer.
-#[derive(Clone)]
-pub(super) struct Use {
-    pub buffer: Rc<Buffer>,
-    /// Whether the results depend on what the buffer held before the plan.
-    pub reads: bool,
-    pub writes: Writes,
-}
-
-impl Use {
-    /// Adds what a later dispatch does to the same buffer.
-    pub fn extend(&mut self, reads: bool, writes: Writes) {
-        self.reads |= reads && self.writes != Writes::Whole;
-        if writes > self.writes {
-            self.writes = writes;
-        }
-    }
-}
 
 /// Dispatches ready to be encoded, any number of times.
 #[derive(Default)]
@@ -107,13 +81,6 @@ impl Plan {
     /// Whether it uses a buffer that the caller holds too, and so could look at.
     pub(super) fn uses_shared_buffer(&self) -> bool {
         self.uses.iter().any(|used| used.buffer.is_shared())
-    }
-
-    fn touch(&mut self, buffer: &Rc<Buffer>, reads: bool, writes: Writes) {
-        match self.uses.iter_mut().find(|known| known.buffer.id == buffer.id) {
-            Some(known) => known.extend(reads, writes),
-            None => self.uses.push(Use { buffer: buffer.clone(), reads, writes }),
-        }
     }
 
     /// Whether it is final, short and has little scratch memory, so that keeping it for reuse costs little.
@@ -165,7 +132,7 @@ impl Readback {
     }
 }
 
-/// Where the words are that can make the GPU skip launches; see src/kernels/status.rs.
+/// Where the words are that can make the GPU skip launches; see src/kernels/gpu/status.rs.
 #[derive(Clone)]
 pub struct StatusWords {
     pub buffer: Rc<Buffer>,
@@ -177,7 +144,7 @@ pub struct StatusWords {
 
 /// A plan in the making.
 pub struct Work<'a> {
-    pub gpu: &'a Rc<Gpu>,
+    pub engine: &'a Rc<Gpu>,
     pub tuning: Ref<'a, Tuning>,
     /// While this is set, the launches that are planned obey it.
     pub status: Option<StatusWords>,
@@ -194,7 +161,7 @@ impl<'a> Work<'a> {
     pub fn new(gpu: &'a Rc<Gpu>) -> Self {
         let tuning = gpu.tuning.borrow();
         Self {
-            gpu,
+            engine: gpu,
             tuning,
             status: None,
             plan: Plan::default(),
@@ -212,22 +179,22 @@ impl<'a> Work<'a> {
     /// Memory for intermediate results. Dispatches run in order, so it may go back to the pool as soon
     /// as the last one that uses it is planned.
     pub fn scratch(&mut self, bytes: u64) -> Result<Pooled> {
-        if bytes >= LARGE && !self.gpu.scratch.has(bytes) {
-            self.gpu.make_room_for(bytes);
+        if bytes >= LARGE && !self.engine.scratch.has(bytes) {
+            self.engine.make_room_for(bytes);
         }
-        let pooled = self.gpu.scratch.take(self.gpu, bytes)?;
+        let pooled = self.engine.scratch.take(self.engine, bytes)?;
         if self.reserved.iter().any(|used| used.buffer.id == pooled.buffer.id) {
             // While that is held, the pool gives another.
             return self.scratch(bytes);
         }
-        self.plan.touch(&pooled.buffer, false, Writes::Whole);
+        touch(&mut self.plan.uses, &pooled.buffer, false, Writes::Whole);
         Ok(pooled)
     }
 
     /// A buffer to upload into or to read back from.
     pub fn transfer_buffer(&mut self, bytes: u64) -> Result<Rc<Buffer>> {
-        self.gpu.limit_held_memory();
-        let pooled = self.gpu.transfers.take(self.gpu, bytes)?;
+        self.engine.limit_held_memory();
+        let pooled = self.engine.transfers.take(self.engine, bytes)?;
         let buffer = pooled.buffer.clone();
         self.transfers.push(pooled);
         Ok(buffer)
@@ -236,7 +203,7 @@ impl<'a> Work<'a> {
     /// Whether an interim kernel that takes this long should run in place of the pipeline. A program is kept, so it gets none.
     pub fn allows_interim_for(&mut self, pipeline: &Rc<Pipeline>, nanoseconds: u64) -> bool {
         let total = pipeline.interim_ns.get().saturating_add(nanoseconds);
-        if pipeline.is_ready() || self.gpu.is_recording() {
+        if pipeline.is_ready() || self.engine.is_recording() {
             return false;
         }
         pipeline.interim_ns.set(total);
@@ -248,14 +215,14 @@ impl<'a> Work<'a> {
 
     /// Declares how the next dispatch uses a buffer, reads before writes.
     pub fn touch(&mut self, buffer: &Rc<Buffer>, reads: bool, writes: Writes) {
-        self.plan.touch(buffer, reads, writes);
+        touch(&mut self.plan.uses, buffer, reads, writes);
     }
 
     /// Asks for the bytes of a buffer as the plan leaves them, from a multiple of 4.
     pub fn read_back(&mut self, buffer: &Rc<Buffer>, offset: u64, bytes: u64) {
         // A transfer buffer is not noted as read, or a failure of its last user would spoil this call.
         if !self.transfers.iter().any(|pooled| pooled.buffer.id == buffer.id) {
-            self.plan.touch(buffer, true, Writes::Nothing);
+            touch(&mut self.plan.uses, buffer, true, Writes::Nothing);
         }
         self.readbacks.push(Readback { buffer: buffer.clone(), offset, bytes });
     }
@@ -283,7 +250,7 @@ impl<'a> Work<'a> {
             params[..2].copy_from_slice(&[first, first + count]);
             self.plan.dispatches.push(Rc::new(Dispatch {
                 pipeline: pipeline.clone(),
-                bind_group: self.gpu.bind_group(pipeline, &inputs.bindings),
+                bind_group: self.engine.bind_group(pipeline, &inputs.bindings),
                 inputs: inputs.clone(),
                 params: if first + count < groups { params.clone() } else { std::mem::take(&mut params) },
                 grid: (count.div_ceil(height), height),

@@ -1,15 +1,10 @@
 //! What wasm exports to JavaScript: a `Context` for each device, and its methods.
 
-mod context;
+#[cfg(feature = "processor")]
+mod cpu;
 mod exports;
-mod profile;
-mod program;
-mod repeats;
-mod rotations;
-#[cfg(feature = "development")]
-mod signature;
-#[cfg(feature = "development")]
-mod trials;
+#[cfg(feature = "gpu")]
+mod gpu;
 
 /// Planning a call is mostly small allocations. This makes them faster than Rust's own allocator, in less code.
 #[global_allocator]

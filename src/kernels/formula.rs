@@ -4,7 +4,7 @@
 
 use super::{Factor, Operand};
 use crate::array::{Dtype, View};
-use crate::gpu::Explain;
+use crate::engine::Explain;
 use crate::shaders::formulas::{blas, moves};
 use crate::shaders::{Definition, Function};
 

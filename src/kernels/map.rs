@@ -1,19 +1,17 @@
 //! Applies a formula to every element of a matrix, or of a band of it.
 
-use super::binder::{Launch, operation_cost};
 use super::formula::{read, scalar};
 use super::{Factor, Formula};
 use crate::array::{Band, Dtype, Tensor, View, for_elements};
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
+use crate::shaders::Source;
 use crate::shaders::formulas::moves::SAME;
-use crate::shaders::{BAND, MAP, Source};
-use crate::tuning::Choice;
 
 /// In f32 operations for an element. A formula that costs more gets one element to a thread; see `Map::of_cost`.
 pub const MOST_COST_IN_PACKS: u32 = 400;
 
-/// The settings of a map. `map` serves where the usual ones do.
+/// The settings of a map. `map` serves where the usual ones do. The processor needs only the first two.
 pub struct Map {
     /// The type that the formula computes in.
     pub scalar: Dtype,
@@ -44,52 +42,15 @@ impl Map {
         Self { pack, sources, cost, ..Self::new(scalar) }
     }
 
-    pub fn run(self, work: &mut Work, mut formula: Formula) -> Result {
-        let Self { scalar, mut band, pack, sources, cost, table } = self;
+    pub fn run(mut self, work: &mut Work, mut formula: Formula) -> Result {
         if !formula.output().view.runs_along_rows() {
             formula.transpose();
-            band = band.transposed();
+            self.band = self.band.transposed();
         }
-        let masked = band != Band::ALL;
-        if !masked && formula.output().view.rows > 1 {
+        if self.band == Band::ALL && formula.output().view.rows > 1 {
             formula.flatten();
         }
-        let (rows, cols) = formula.output().shape();
-        // Memory is fetched 32 bytes at a time. If an operand runs down the columns, most of those would be
-        // wasted, unless neighbouring threads take the same columns of 8 rows.
-        let crosses = |view: &View| {
-            let down = view.row_stride != 0 && view.col_stride != 0 && !view.runs_along_rows();
-            rows > 1 && (down || view.structure.mirror != (false, false))
-        };
-        let adjacent = pack == 1 || formula.output().view.is_packed(pack);
-        // Stores that are not wide waste memory's transactions too, so for those 2 rows are best.
-        let stack = match formula.operands().any(|operand| crosses(&operand.view)) {
-            true => work.tuning.choose(Choice::MapStack, if adjacent { 8 } else { 2 }),
-            false => 1,
-        };
-        let packs = u64::from(rows.next_multiple_of(stack)) * u64::from(cols.div_ceil(pack));
-        let threads = work.tuning.threads;
-        // For the watchdog: a formula has about one product for each operand past its second.
-        let products = (formula.inputs.len() + formula.outputs.len()).max(3) as u64 - 2;
-        let cost = u64::from(threads * pack) * (64 + u64::from(cost) + products * operation_cost(scalar));
-
-        let mut launch =
-            Launch::new(if adjacent { "map adjacent" } else { "map spaced" }, scalar, pack, &[&BAND, &MAP]);
-        if let Some(table) = &table {
-            launch.read("table", table, false);
-        }
-        launch
-            .include(sources)
-            .lean(pack > 1)
-            .constant("THREADS", threads)
-            .constant("STACK", stack)
-            .flag("ADJACENT", adjacent)
-            .ragged(!adjacent && !masked && !formula.is_indexed())
-            .region((rows, cols), band)
-            .with_hidden_zero()
-            .masked(masked)
-            .formula(&formula, scalar, adjacent)
-            .run(work, packs.div_ceil(threads.into()), cost)
+        self.along_rows(work, formula)
     }
 }
 

@@ -1,32 +1,23 @@
-//! Launches shaders. Each family of them has a module here, which picks the variant, the parameters and the
-//! grid. Every kernel runs over a batch if its outputs are one, and obeys the status of `status::unless_set`.
+//! The steps that all mathematics comes down to. The files here say what is asked of a kernel. Each engine has a folder that
+//! does it, under the same names.
 
-pub mod attention;
-mod binder;
-pub mod compact;
-pub mod convolution;
+mod bounds;
+#[cfg(feature = "processor")]
+mod cpu;
 mod factor;
 pub mod formula;
-pub mod fourier;
-pub mod gemm;
-pub mod guest;
-pub mod indexed;
-pub mod indices;
-pub mod linalg;
+#[cfg(feature = "gpu")]
+mod gpu;
+mod lengths;
 pub mod map;
-pub mod reduce;
-pub mod rotary;
-pub mod scan;
-pub mod select;
-pub mod sort;
-pub mod sparse;
-pub mod status;
-pub mod substitute;
-pub mod symv;
-mod tally;
-pub mod token;
-pub mod transfer;
+mod operand;
+pub mod tasks;
 
-pub use self::binder::Operand;
+pub use self::bounds::Bounds;
+#[cfg(feature = "processor")]
+pub use self::cpu::*;
 pub use self::factor::Factor;
 pub use self::formula::Formula;
+#[cfg(feature = "gpu")]
+pub use self::gpu::*;
+pub use self::operand::Operand;

@@ -2,8 +2,8 @@
 
 use crate::array::Dtype::F32;
 use crate::array::View;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::formula::{Input, read, scalar};
 use crate::kernels::map::map;

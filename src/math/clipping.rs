@@ -3,8 +3,8 @@
 use super::vectors::{norms, nrm2, scale};
 use crate::array::Dtype::F32;
 use crate::array::View;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::formula::{read, scalar};
 use crate::kernels::map::{copy, map};

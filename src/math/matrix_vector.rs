@@ -2,19 +2,13 @@
 //! these functions. For a real matrix, Hermitian means symmetric.
 
 use crate::array::{Banded, View};
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::kernels::formula::{by_column, by_row, scalar};
 use crate::kernels::map::{Map, map};
-use crate::kernels::reduce::{Reduction, Terms, reduce};
-use crate::kernels::symv::symv;
+use crate::kernels::matvec::{multiply, symv};
 use crate::kernels::{Factor, Formula};
 use crate::shaders::formulas::blas;
-
-/// Gives each element of Ax to the formula.
-pub fn multiply(work: &mut Work, a: &Banded, x: &View, formula: &Formula) -> Result {
-    reduce(work, Reduction::products(x.dtype), &Terms { band: a.band, ..Terms::with_vector(&a.view, x) }, formula)
-}
 
 /// y ← αAx + βy
 pub fn gemv(work: &mut Work, alpha: &Factor, a: &Banded, x: &View, beta: &Factor, y: &View) -> Result {

@@ -2,8 +2,8 @@
 
 use super::Side;
 use crate::array::{Banded, View};
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::kernels::formula::{Input, scalar};
 use crate::kernels::gemm::{self, Product};
 use crate::kernels::map::duplicate;

@@ -1,28 +1,24 @@
-//! The linear layers of a network, in f32. One token has a kernel that does it all. Otherwise the norm, the products,
+//! The linear layers of a network, in f32. On the GPU, one token has a kernel that does it all. Otherwise the norm, the products,
 //! rotary and the writes to a cache follow one another.
 
 use super::lines::rms_norm;
 use crate::array::Dtype::F32;
 use crate::array::View;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
+use crate::kernels::Bounds;
 use crate::kernels::formula::{Input, by_column, read};
 use crate::kernels::gemm::{Product, gemm};
 use crate::kernels::indexed::scatter;
-use crate::kernels::indices::Bounds;
-use crate::kernels::rotary::Rotary;
-use crate::kernels::token::CACHE_POSITION;
-pub use crate::kernels::token::{Layer, Projection};
+use crate::kernels::tasks::{CACHE_POSITION, Layer, Projection, Rotary};
+use crate::kernels::token::{as_one_token, most_side_by_side};
 use crate::kernels::{Factor, Formula, Operand};
 use crate::shaders::formulas::activations::{AFFINE, GATED};
 
-/// The parts of stacks that a dispatch's parameters have room for.
-const MAX_STACKED_PARTS: u32 = 12;
-
 /// Either all the projections have a bias, or none.
 pub fn project(work: &mut Work, layer: &Layer, projections: &[Projection]) -> Result {
-    if layer.suits_token_kernel(&work.tuning, projections) {
-        return layer.project_token(work, projections);
+    if let Some(done) = as_one_token(work, layer, projections) {
+        return done;
     }
     let (mut x, count) = (layer.x.clone(), projections[0].out.batch.count);
     if let Some((weight, epsilon)) = layer.norm {
@@ -59,13 +55,8 @@ fn beside(group: &[Projection], part: fn(&Projection) -> Option<View>) -> Option
     (!views.is_empty()).then(|| Operand::stack(&views).transposed())
 }
 
-/// As many projections go in each dispatch as it has bindings for.
 fn multiply_all(work: &mut Work, x: &View, projections: &[Projection], accumulate: bool) -> Result {
-    // x takes a binding, and so do the sums of a long product, and a status.
-    let taken = 1 + u32::from(x.cols > work.tuning.longest_run()) + u32::from(work.status.is_some());
-    let free = work.gpu.limits.max_storage_buffers_per_shader_stage.min(MAX_STACKED_PARTS + 1) - taken;
-    let each = if projections.iter().any(|one| one.bias.is_some()) { 3 } else { 2 };
-    for group in projections.chunks((free / each).max(1) as usize) {
+    for group in projections.chunks(most_side_by_side(work, x, projections)) {
         let weights = beside(group, |one| Some(one.weights.transposed()));
         let (Some(weights), Some(out)) = (weights, beside(group, |one| Some(one.out.clone()))) else { continue };
         let bias = beside(group, |one| Some(one.bias.as_ref()?.transposed().broadcast(one.out.shape())));

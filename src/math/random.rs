@@ -1,10 +1,11 @@
-//! Fills a row with random numbers, or drops elements by chance.
+//! Fills a row with random numbers, drops elements by chance, or draws a position.
 
+use super::choosing::winners;
 use super::expression::sources;
 use crate::array::Dtype::F32;
 use crate::array::View;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::formula::{Input, read, scalar};
 use crate::kernels::map::{Map, map};
@@ -34,4 +35,13 @@ pub fn dropout(work: &mut Work, x: &View, rate: &Factor, seed: &View, out: &View
     };
     Map::of_cost(F32, 100, const { &[&RANDOM] }).run(work, formula)?;
     map(work, F32, sampling::NEXT_SEED.updating([], [seed]))
+}
+
+/// Draws from softmax(logits / temperature), and moves the one element of `seed` on.
+pub fn sample(work: &mut Work, logits: &View, temperature: &Factor, seed: &View, out: &View) -> Result {
+    let noise = View::scratch(work, F32, logits.shape(), out.batch.count)?;
+    let inputs = [Input::Row, Input::Column, Input::Scalar(Factor::OnGpu(seed.clone())), scalar(temperature)];
+    map(work, F32, sampling::NOISE.writing(inputs, [&noise]))?;
+    map(work, F32, sampling::NEXT_SEED.updating([], [seed]))?;
+    winners(work, logits, &noise, out)
 }

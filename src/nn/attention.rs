@@ -3,10 +3,10 @@
 use super::params::*;
 use crate::array::Dtype::F32;
 use crate::array::{Batch, View};
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::kernels::Factor;
-use crate::kernels::attention::{Attention, MAX_HEAD_SIZE};
+use crate::kernels::tasks::{Attention, MAX_HEAD_SIZE};
 
 /// The values of the parameters that both exports have: the first five, and the last three.
 struct Arguments<'a> {

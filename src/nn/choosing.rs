@@ -4,7 +4,8 @@ use super::params::*;
 use crate::array::View;
 use crate::error::Result;
 use crate::kernels::reduce::Terms;
-use crate::math::choosing::{sample, top_k};
+use crate::math::choosing::top_k;
+use crate::math::random::sample;
 use crate::math::statistics::extremes;
 
 const POSITIONS: Param = integers("out", vector(M)).written();
@@ -30,10 +31,8 @@ pub static OPERATIONS: &[Export] = &[
         "The position of the largest element of each line along `axis`, by default the last. The lowest position wins \
          a tie, and NaN counts as the largest.",
         [along_axis("x"), POSITIONS, axis()],
-        |work, [x, out, axis]| {
-            check_has_choices("x", x, &x.lines(axis))?;
-            extremes(work, &Terms::of(&x.lines(axis)), true, true, &out.for_lines_of(x))
-        }
+        |work, [x, out, axis]| extremes(work, &Terms::of(&x.lines(axis)), true, true, &out.for_lines_of(x)),
+        |_, [x, _, axis]| check_has_choices("x", x, &x.lines(axis))
     ),
     export!(
         "topK",
@@ -53,9 +52,13 @@ pub static OPERATIONS: &[Export] = &[
             POSITIONS,
             scalar_param("temperature", Range::NotNegative).option_or(&1.0)
         ],
-        |work, [logits, seed, out, temperature]| {
-            check_has_choices("logits", logits, &logits.rows())?;
-            sample(work, &logits.rows(), temperature.scalar(), seed.view(), out.view())
-        }
+        |work, [logits, seed, out, temperature]| sample(
+            work,
+            &logits.rows(),
+            temperature.scalar(),
+            seed.view(),
+            out.view()
+        ),
+        |_, [logits, ..]| check_has_choices("logits", logits, &logits.rows())
     ),
 ];

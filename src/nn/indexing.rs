@@ -2,8 +2,8 @@
 
 use super::params::*;
 use crate::array::{Dtype, View};
+use crate::kernels::Bounds;
 use crate::kernels::indexed::{gather, scatter};
-use crate::kernels::indices::Bounds;
 
 const INDICES: Param = integers("indices", vector(K));
 const TABLES: Dtypes = Dtypes::WEIGHTS.and(Dtype::F64).and(Dtype::U32);

@@ -2,9 +2,10 @@
 
 use super::params::*;
 use crate::call::Array;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
-use crate::math::projections::{Layer, Projection, project};
+use crate::kernels::tasks::{Layer, Projection};
+use crate::math::projections::project;
 
 const MAX_PROJECTIONS: usize = 64;
 

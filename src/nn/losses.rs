@@ -29,11 +29,15 @@ pub static OPERATIONS: &[Export] = &[
         |work, [predicted, expected, grad, of_predicted, of_expected]| {
             let inputs = [predicted, expected, grad];
             match (of_predicted.is_absent(), of_expected.is_absent()) {
-                (true, true) => fail!("needs the option predictedGrad, expectedGrad or both"),
                 (false, true) => update(work, [of_predicted], &PREDICTED_GRADIENT, inputs),
-                (true, false) => update(work, [of_expected], &EXPECTED_GRADIENT, inputs),
+                (true, _) => update(work, [of_expected], &EXPECTED_GRADIENT, inputs),
                 (false, false) => update(work, [of_predicted, of_expected], &BOTH_GRADIENTS, inputs),
             }
+        },
+        |_, [.., of_predicted, of_expected]| {
+            let has_one = !of_predicted.is_absent() || !of_expected.is_absent();
+            ensure!(has_one, "needs the option predictedGrad, expectedGrad or both");
+            Ok(())
         }
     ),
     export!(

@@ -2,8 +2,8 @@
 
 use super::params::*;
 use crate::array::View;
+use crate::kernels::tasks::Norm;
 use crate::math::lines::{layer_norm, rms_norm};
-use crate::math::norm_gradients::Norm;
 
 const TOKENS: Param = X.stored(Dtypes::SINGLES);
 const NORMED: Param = OUT.stored(Dtypes::SINGLES).or_first();

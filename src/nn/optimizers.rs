@@ -71,8 +71,11 @@ pub static OPERATIONS: &[Export] = &[
         ],
         |work, [grads, most, norm]| {
             let grads: Vec<_> = grads.arrays().iter().map(Array::rows).collect();
-            ensure!(!grads.is_empty(), "grads must have at least one array");
             clip(work, &grads, most.scalar(), norm.given())
+        },
+        |_, [grads, ..]| {
+            ensure!(!grads.arrays().is_empty(), "grads must have at least one array");
+            Ok(())
         }
     ),
 ];

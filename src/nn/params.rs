@@ -1,8 +1,8 @@
 //! The parameters that operations have in common, and the plans of those that work element by element.
 
 pub use crate::call::prelude::*;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::kernels::formula::{Input, read, scalar};
 use crate::kernels::map::map;
 use crate::shaders::Function;

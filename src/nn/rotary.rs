@@ -1,9 +1,9 @@
 //! Declares rotary position embedding and its gradient. A vector is one token; a matrix has a row for each.
 
 use super::params::*;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
-use crate::kernels::rotary::Rotary;
+use crate::kernels::tasks::Rotary;
 
 const FREQUENCIES: Param = array("frequencies", vector(K));
 

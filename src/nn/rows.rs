@@ -2,8 +2,8 @@
 
 use super::params::*;
 use crate::array::View;
+use crate::engine::Work;
 use crate::error::Result;
-use crate::gpu::Work;
 use crate::kernels::Factor;
 use crate::kernels::formula::{by_row, read};
 use crate::kernels::map::{copy, fill, map};

@@ -1,20 +1,25 @@
 //! A user's own kernel.
 
 use super::prelude::*;
-use crate::gpu::Guest;
 use crate::kernels::guest;
 
 fn plan(work: &mut Work, [bridge, code, subjects, calls, words, inputs, outputs]: &[Value; 7]) -> Result {
-    let guest = Guest { bridge: bridge.text().into(), code: code.text().into() };
     let subjects = subjects.text().lines().map(String::from).collect();
     let [inputs, outputs] =
         [inputs, outputs].map(|list| list.arrays().iter().map(|array| array.tensor.as_memory()).collect::<Vec<_>>());
-    guest::run(work, guest, subjects, calls.size(), words.sizes().unwrap_or_default(), [&inputs, &outputs])
+    guest::run(
+        work,
+        [bridge.text(), code.text()],
+        subjects,
+        calls.size(),
+        words.sizes().unwrap_or_default(),
+        [&inputs, &outputs],
+    )
 }
 
 pub static PRIMITIVES: &[Primitive] = &[export!(
     "guest",
-    "Calls WGSL so many times; see src/kernels/guest.rs. `subjects` has one to a line.",
+    "Calls WGSL so many times; see src/kernels/gpu/guest.rs. `subjects` has one to a line.",
     [
         option("bridge", Kind::Text),
         option("code", Kind::Text),

@@ -2,10 +2,10 @@
 
 use super::lines::{along, as_rows};
 use super::prelude::*;
+use crate::kernels::Bounds;
 use crate::kernels::Factor;
 use crate::kernels::compact::compact;
 use crate::kernels::indexed::{gather, scatter};
-use crate::kernels::indices::Bounds;
 use crate::kernels::map::fill;
 
 /// Has the plan get them as numbers that `Bounds::indices_of` takes.

@@ -39,7 +39,7 @@ fn sort_rule(work: &Work, [x, axis, wants_positions, out]: &mut [Value; 4]) -> R
     check_ordered(own)?;
     // A position is sorted together with its element.
     let bytes_each = own.compared().bytes() * if wants_positions.is_set() { 2 } else { 1 };
-    check_size(work.gpu, "the working copy of x", shape::count(&shape).saturating_mul(bytes_each))?;
+    check_size(work.engine, "the working copy of x", shape::count(&shape).saturating_mul(bytes_each))?;
     x.loaded_as(own.compared()).cut(cuts);
     let (dtype, needed) =
         if wants_positions.is_set() { (Dtype::U32, Dtype::U32) } else { (own.moved(), own.compared()) };

@@ -1,7 +1,7 @@
 //! Declares the primitives, from which JavaScript composes all of `ferroblas/math`. They are exports like those of `nn`,
 //! except that they make their own results and return at once.
 //!
-//! Each has a rule, which knows only shapes and types and so serves any engine, and a plan, which is its form on the GPU.
+//! Each has a rule, which knows only shapes and types, and a plan, which calls src/math. Both serve either engine.
 
 mod elementwise;
 mod guest;
@@ -13,15 +13,12 @@ mod reduction;
 mod signals;
 mod sparse;
 
-use crate::call::{Export, Value};
-use crate::error::Result;
+use crate::call::Export;
 
 pub struct Primitive {
     pub export: Export,
     #[cfg(feature = "development")]
     pub derivative: Derivative,
-    /// Its form on the processor, which gets the same values as the plan does. None has one yet.
-    pub on_processor: Option<fn(&[Value]) -> Result>,
 }
 
 /// What a gradient does at a primitive. Composed functions need nothing of their own.
@@ -41,7 +38,6 @@ impl Export {
             export: self,
             #[cfg(feature = "development")]
             derivative: _derivative,
-            on_processor: None,
         }
     }
 }
@@ -66,8 +62,8 @@ mod prelude {
     pub use super::Primitive;
     pub use crate::array::{Dtype, Tensor, View, shape};
     pub use crate::call::prelude::*;
+    pub use crate::engine::Work;
     pub use crate::error::Result;
-    pub use crate::gpu::Work;
 
     pub const OUT: Param = result("out");
     pub const AXIS: Param = option("axis", Kind::Axis);

@@ -2,8 +2,7 @@
 
 use super::lines::along;
 use super::prelude::*;
-use crate::kernels::convolution::{Convolution, Slide};
-use crate::kernels::fourier::Transform;
+use crate::kernels::tasks::{Convolution, Slide, Transform};
 
 fn transform_of([x, _, length, is_inverse, scale, ..]: &[Value; 8]) -> Transform {
     let (scalar, scale) = (x.tensor().dtype().widened(Dtype::C32), scale.number().unwrap_or(1.0));
@@ -56,7 +55,7 @@ pub static PRIMITIVES: &[Primitive] = &[
     .primitive(HasRule),
     export!(
         "convolution",
-        "Slides filters over pictures; see src/kernels/convolution. Neither is empty, and `out` is not given. `slides` has the \
+        "Slides filters over pictures; see src/kernels/tasks.rs. Neither is empty, and `out` is not given. `slides` has the \
          step, the dilation and the padding before, down and then across. `sizes` are the result's rows and columns.",
         [operand("x"), operand("filter"), size("slides", M).listed(), size("sizes", N).listed(), OUT],
         convolve,

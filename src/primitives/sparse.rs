@@ -1,7 +1,7 @@
 //! A sparse matrix times a dense one.
 
 use super::prelude::*;
-use crate::kernels::sparse::Sparse;
+use crate::kernels::tasks::Sparse;
 
 fn rule(_: &Work, [shares, long_rows, _, starts, columns, places, values, x, out]: &mut [Value; 9]) -> Result {
     let (shape, dtype) = (x.shape(), Dtype::F32.widened(values.tensor().dtype()).widened(x.tensor().dtype()));
@@ -20,7 +20,7 @@ fn plan(work: &mut Work, [shares, long_rows, parts, starts, columns, places, val
 
 pub static PRIMITIVES: &[Primitive] = &[export!(
     "sparseProduct",
-    "A matrix in compressed rows times a vector, or times each matrix along the leading axes. src/kernels/sparse.rs describes \
+    "A matrix in compressed rows times a vector, or times each matrix along the leading axes. src/kernels/tasks.rs describes \
      the parts, whose sizes and indices the caller has checked.",
     [
         operand("shares"),

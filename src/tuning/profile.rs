@@ -39,7 +39,7 @@ profile! {
     /// What adding up the pieces of a split product costs: a fixed time, and a rate for their bytes.
     second_pass_ns: 0..=1_000_000, 5000;
     second_pass_bytes_per_ns: 1..=100_000, 1000;
-    /// The rate of each tile in src/kernels/gemm/tiles.rs on a large product, in percent of the best one's.
+    /// The rate of each tile in src/kernels/gpu/gemm/tiles.rs on a large product, in percent of the best one's.
     speed_of_tile_128: 1..=100, 100;
     speed_of_tile_64_small_team: 1..=100, 80;
     speed_of_tile_64: 1..=100, 68;

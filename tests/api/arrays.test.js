@@ -15,6 +15,7 @@ import {
   sdot,
   sgemm,
 } from "ferroblas";
+import { gpuTest, ON_PROCESSOR } from "../support/engine.js";
 import { count, f32, holds, rejects, same, throws } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 
@@ -61,7 +62,7 @@ test("a matrix is read without its padding, and written around it", async () => 
     );
     await holds(matrix, [0, 1, 3, 4, 6, 7]);
     matrix.write(f32(-1, -2, -3, -4, -5, -6));
-    await holds(GpuVector.wrap(device, matrix.buffer, 9), [-1, -2, 2, -3, -4, 5, -5, -6, 8]);
+    if (!ON_PROCESSOR) await holds(GpuVector.wrap(device, matrix.buffer, 9), [-1, -2, 2, -3, -4, 5, -5, -6, 8]);
   }
 });
 
@@ -81,7 +82,7 @@ test("views show the right elements", async () => {
   await holds(flipped.row(1), [3, 7, 11]);
   await holds(flipped.block(1, 1, 3, 1), [7, 8, 9]);
   assert.deepStrictEqual([matrix.column(1).stride, matrix.column(1).byteOffset], [4, 12]);
-  assert.strictEqual(matrix.row(0).buffer, matrix.buffer);
+  if (!ON_PROCESSOR) assert.strictEqual(matrix.row(0).buffer, matrix.buffer);
 });
 
 test("writing a view changes nothing else, even half a word away", async () => {
@@ -130,13 +131,14 @@ test("views with no element in common may be inputs and output of one call", asy
     sdot(device, 4, matrix.row(0), 1, matrix.row(0), 1, matrix.diagonal().subarray(0, 1)),
     `out and x ${overlap}`,
   );
-  await rejects(
-    saxpy(device, 2, 1, matrix.row(0), 1, GpuVector.wrap(device, matrix.buffer, 2, { byteOffset: 4 }), 1),
-    overlap,
-  );
+  if (!ON_PROCESSOR)
+    await rejects(
+      saxpy(device, 2, 1, matrix.row(0), 1, GpuVector.wrap(device, matrix.buffer, 2, { byteOffset: 4 }), 1),
+      overlap,
+    );
 });
 
-test("wrap borrows a buffer, even one that allows no copies, and never destroys it", async () => {
+gpuTest("wrap borrows a buffer, even one that allows no copies, and never destroys it", async () => {
   const device = await init();
   const buffer = device.createBuffer({ size: 28, usage: GPUBufferUsage.STORAGE, mappedAtCreation: true });
   new Float32Array(buffer.getMappedRange()).set(count(7));
@@ -153,7 +155,7 @@ test("wrap borrows a buffer, even one that allows no copies, and never destroys 
   throws(() => GpuVector.wrap(device, device.createBuffer({ size: 4, usage: GPUBufferUsage.COPY_DST }), 1), "STORAGE");
 });
 
-test("an empty view of such a buffer reads as nothing, and spoils nothing", async () => {
+gpuTest("an empty view of such a buffer reads as nothing, and spoils nothing", async () => {
   const device = await init();
   const whole = GpuVector.wrap(device, device.createBuffer({ size: 8, usage: GPUBufferUsage.STORAGE }), 2);
   whole.write(f32(1, 2));
@@ -164,7 +166,7 @@ test("an empty view of such a buffer reads as nothing, and spoils nothing", asyn
   await holds(whole, [1, 2]);
 });
 
-test("after flush, the caller's own commands see our results", async () => {
+gpuTest("after flush, the caller's own commands see our results", async () => {
   const device = await init();
   const [x, y, copy] = [f32(1, 2), f32(10, 20), f32(0, 0)].map((data) => GpuVector.from(device, data));
   assert.ok(y.buffer.usage & GPUBufferUsage.VERTEX);

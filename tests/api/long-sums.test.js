@@ -7,6 +7,7 @@ import * as ferroblas from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { checkRoutine } from "../support/check-routine.js";
 import { dispatchesOf, ownDevice } from "../support/devices.js";
+import { gpuTest, ON_PROCESSOR } from "../support/engine.js";
 import { f32, same, u32 } from "../support/expect.js";
 import { PRECISIONS } from "../support/placement.js";
 import { seeded } from "../support/random.js";
@@ -104,7 +105,7 @@ test("a band a million wide goes in pieces", async () => {
   const dispatches = await dispatchesOf(device, async () => {
     same((await ferroblas.sgbmv(device, N, 1, n, 0, n - 1, 1, x, n, x, 1, 0, f32(0), 1)).y, [inner(x, x)]);
   });
-  assert.ok(dispatches[0].x > 1);
+  if (!ON_PROCESSOR) assert.ok(dispatches[0].x > 1);
   device.destroy();
 });
 
@@ -142,7 +143,7 @@ test("attention over a million keys counts each, into a block of a matrix", asyn
   const dispatches = await dispatchesOf(device, () =>
     nn.attention(device, q, keys, GpuMatrix.from(device, values, count, 4), positions, 4, out.block(0, 1, 2, 4)),
   );
-  assert.ok(dispatches[0].x >= 64);
+  if (!ON_PROCESSOR) assert.ok(dispatches[0].x >= 64);
   const expected = [7, 1, 15.5, 1, 1.5, 7, 7, 1, 7.5, 2, 1.5, 7];
   // One key more or less would be off by 2⁻²⁰.
   for (const [at, found] of (await out.read()).entries())
@@ -152,7 +153,7 @@ test("attention over a million keys counts each, into a block of a matrix", asyn
 
 const GENERAL = { onGpu: true, gpuScalars: false, alpha: [0.5, 0], beta: [-2, 0] };
 
-test("a k that goes in turns gives what a whole one does, in triangles and by digits too", async () => {
+gpuTest("a k that goes in turns gives what a whole one does, in triangles and by digits too", async () => {
   const [device, random] = [await ownDevice(), seeded("turns")];
   const dispatchesFor = (name) =>
     dispatchesOf(device, () => checkRoutine(device, routine(name), random, { ...GENERAL, m: 150, n: 140, k: 150 }));
@@ -165,7 +166,7 @@ test("a k that goes in turns gives what a whole one does, in triangles and by di
   device.destroy();
 });
 
-test("work that is cut for the watchdog gives the right results", async () => {
+gpuTest("work that is cut for the watchdog gives the right results", async () => {
   const [device, random] = [await ownDevice(), seeded("watchdog")];
   force(device, "submit.cost", 10);
   for (const [name, sizes] of Object.entries({

@@ -313,6 +313,8 @@ test("any function refuses wild arguments, or accepts them, without harm", async
     math.iterate,
     math.draw,
     math.toImageData,
+    math.linalg.eig,
+    math.linalg.eigvals,
   ];
   const views = ["reshape", "transpose", "flip", "broadcastTo", "windows", "slice", "at"];
   const functions = Object.values({ ...math, ...math.random, ...math.linalg, ...expr })

@@ -6,6 +6,7 @@ import { GpuVector, init, nn, prepare, record, sscal } from "ferroblas";
 import { array, concat, expr, mean, scope, sum, zeros } from "ferroblas/math";
 import { wasmMemoryBytes } from "../../dist/internals.js";
 import { ownDevice, spy, withFailingSubmits } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { f32, holds, rejects, throws } from "../support/expect.js";
 
 const isFreed = (one) => rejects(one.read(), "destroyed", "DESTROYED");
@@ -114,7 +115,7 @@ test("30,000 calls in scopes, with no wait, take no more memory than a few thous
   await holds(x, Array(100).fill(18_001));
 });
 
-test("a failure spoils the result and all that follows from it, through any length of loop", async () => {
+gpuTest("a failure spoils the result and all that follows from it, through any length of loop", async () => {
   const device = await init();
   const good = array([1, 2]);
   const twice = (x) => expr`${x} + ${x}`;

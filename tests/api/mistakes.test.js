@@ -17,6 +17,7 @@ import {
 } from "ferroblas";
 import { arange, argmax, array, astype, expr, full, norm, sum, zeros } from "ferroblas/math";
 import { ownDevice, spy } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { count, f32, f64, holds, rejects, throws, u32 } from "../support/expect.js";
 
 test("read and write go row after row, unless the matrix was made column-major", async () => {
@@ -178,7 +179,7 @@ test("a read inside record is one rejection, and a list that is all holes is ref
   assert.ok(looks < 100, `${looks} looks`);
 });
 
-test("only so many expressions stay compiled, and those in use are among them", async () => {
+gpuTest("only so many expressions stay compiled, and those in use are among them", async () => {
   const device = await ownDevice();
   const x = array([1], { device });
   const adding = (number) => expr(["", ` + ${number}`], x);
@@ -197,7 +198,7 @@ test("only so many expressions stay compiled, and those in use are among them", 
   device.destroy();
 });
 
-test("an unknown option is refused by name, and init takes a device of one's own", async () => {
+gpuTest("an unknown option is refused by name, and init takes a device of one's own", async () => {
   const [first, device] = [await init(), await ownDevice()];
   const buffer = device.createBuffer({ size: 16, usage: GPUBufferUsage.STORAGE });
   throws(

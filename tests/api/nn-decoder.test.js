@@ -6,6 +6,7 @@ import { BFloat16Array, GpuMatrix, GpuVector, HalfArray, init, nn } from "ferrob
 import { force } from "../../dist/internals.js";
 import { BLOCKS } from "../../pkg-template/check/blocks.js";
 import { DEVICES, dispatchesOf, ownDevice } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { holds } from "../support/expect.js";
 import { rotated, silu } from "../support/functions.js";
 import { seeded } from "../support/random.js";
@@ -101,7 +102,7 @@ test("several tokens, of which the last wins a position, and weights that are no
   await check(device, random, { ...QKV, inputs: 35, type: Float32Array, aligned: false, positions: [2] });
 });
 
-test("one token takes one dispatch, where the device has the bindings", async () => {
+gpuTest("one token takes one dispatch, where the device has the bindings", async () => {
   const device = await init();
   const setting = { ...FORMS[0], positions: [1] };
   const dispatches = await dispatchesOf(device, () => check(device, seeded("count"), setting));

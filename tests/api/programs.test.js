@@ -2,6 +2,7 @@ import assert from "node:assert";
 import { test } from "node:test";
 import { cleanup, flush, GpuVector, init, nn, record, saxpy, sdot } from "ferroblas";
 import { ownDevice, patched, spy } from "../support/devices.js";
+import { gpuTest, ON_PROCESSOR } from "../support/engine.js";
 import { f32, holds, rejects } from "../support/expect.js";
 
 const onGpu = (device, ...arrays) => arrays.map((data) => GpuVector.from(device, data));
@@ -90,7 +91,7 @@ test("a program with a destroyed operand or device rejects, and changes nothing"
   const device = await init({ benchmark: true });
   const [x, y, z] = onGpu(device, f32(1), f32(0), f32(0));
   const program = await record(device, () => [nn.accumulate(device, x, y), nn.accumulate(device, x, z)]);
-  assert.ok((await program.run()).gpuTimeMs >= 0);
+  assert.ok((await program.run()).gpuTimeMs >= 0 || ON_PROCESSOR);
   z.destroy();
   await rejects(program.run(), "run: an operand has been destroyed", "DESTROYED");
   await holds(y, [1]);
@@ -99,7 +100,7 @@ test("a program with a destroyed operand or device rejects, and changes nothing"
   program.destroy();
 });
 
-test("so does one whose operand was a view or a wrapped buffer, even within another program", async () => {
+gpuTest("so does one whose operand was a view or a wrapped buffer, even within another program", async () => {
   const device = await init();
   const [x, y] = onGpu(device, f32(1), f32(0));
   for (const operand of [y.subarray(0), GpuVector.wrap(device, y.buffer, 1)]) {
@@ -128,7 +129,7 @@ test("programs nested past the limit of dispatches are refused, and the rest goe
   await holds(y, [1000]);
 });
 
-test("a program's pipelines compile side by side, and a call shares them", async () => {
+gpuTest("a program's pipelines compile side by side, and a call shares them", async () => {
   const device = await ownDevice();
   const [x, y] = onGpu(device, f32(-1, 2), f32(0, 0));
   const calls = await spy(device, ["createComputePipeline", "createComputePipelineAsync"], async () => {

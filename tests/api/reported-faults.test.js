@@ -6,6 +6,7 @@ import { test } from "node:test";
 import * as blas from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { DEVICES, dispatchesOf, ownDevice } from "../support/devices.js";
+import { gpuTest, ON_PROCESSOR } from "../support/engine.js";
 import { count, f32, f64, holds, rejects, same, u32 } from "../support/expect.js";
 
 const { BFloat16Array, GpuVector, init, nn } = blas;
@@ -99,7 +100,7 @@ test("strides, lost error terms and a view's offset", async () => {
   await holds(up(count(12).subarray(4, 8)), [4, 5, 6, 7]);
 });
 
-test("more than 65,535 workgroups", async () => {
+gpuTest("more than 65,535 workgroups", async () => {
   const [device, rows] = [await ownDevice(), 65_537];
   // A workgroup for each row. runtime.test.js does the same to elementwise calls.
   force(device, "reduce.lanes", 256);
@@ -117,7 +118,7 @@ test("more than 65,535 workgroups", async () => {
   device.destroy();
 });
 
-test("a binding over the limit", async () => {
+gpuTest("a binding over the limit", async () => {
   const device = await DEVICES["a default device"]();
   const x = GpuVector.zeros(device, 2 ** 25 + 1);
   await rejects(nn.relu(device, x), "maxStorageBufferBindingSize", "TOO_LARGE");
@@ -137,7 +138,7 @@ test("one buffer as two operands, and calls in flight together", async () => {
 test("a lost device", async () => {
   const device = await init();
   const x = up(f32(1));
-  const pending = rejects(x.read(), "device", "DEVICE_LOST");
+  const pending = ON_PROCESSOR ? holds(x, [1]) : rejects(x.read(), "device", "DEVICE_LOST");
   device.destroy();
   await Promise.all([pending, device.lost]);
   await rejects(nn.relu(device, x), "lost", "DEVICE_LOST");

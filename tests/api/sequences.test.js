@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { record } from "ferroblas";
 import { force } from "../../dist/internals.js";
 import { ownDevice, spy, withLimits } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { same } from "../support/expect.js";
 import { mirroredBuffers, numbersOf } from "../support/mirror.js";
 import { seeded } from "../support/random.js";
@@ -132,7 +133,7 @@ test("so they do with a real GPU's choices", async () => {
   await playOn(device, "hardware");
 });
 
-test("so they do when a binding reaches only part of a buffer", async () => {
+gpuTest("so they do when a binding reaches only part of a buffer", async () => {
   const limit = 4096;
   const device = withLimits(await ownDevice(), { maxStorageBufferBindingSize: limit });
   const { createBindGroup } = await spy(device, ["createBindGroup"], () => playOn(device, "tiny", true));

@@ -6,6 +6,7 @@ import { flush, GpuVector, init, nn, record, saxpy } from "ferroblas";
 import { array, concat, expr, linalg, ones, scope, sum, zeros } from "ferroblas/math";
 import { wasmMemoryBytes } from "../../dist/internals.js";
 import { ownDevice, patched, spy } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { f32, holds, rejects } from "../support/expect.js";
 
 const matrix = (...values) => array(f32(...values), { shape: [2, 2] });
@@ -92,7 +93,7 @@ test("a program of 1,500 chained solves holds a few kilobytes for each", async (
   program.destroy();
 });
 
-test("a submit that vanishes with no report spoils what it should have written", async () => {
+gpuTest("a submit that vanishes with no report spoils what it should have written", async () => {
   const device = await ownDevice();
   const [x, y, bystander] = [1, 1, 1].map((value) => GpuVector.from(device, f32(value)));
   const dropping = (action) => {
@@ -163,7 +164,7 @@ test("an array that a program makes cannot be read or used before the first run"
   await holds(concat(made), [3, 5, 0, 2]);
 });
 
-test("a buffer holds the result of a call that returned no promise, even one with a new shader", async () => {
+gpuTest("a buffer holds the result of a call that returned no promise, even one with a new shader", async () => {
   const device = await ownDevice();
   const peek = async (buffer) => {
     const staging = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });

@@ -4,6 +4,7 @@ import assert from "node:assert";
 import { test } from "node:test";
 import * as ferroblas from "ferroblas";
 import { spy } from "../support/devices.js";
+import { ON_PROCESSOR } from "../support/engine.js";
 import { count, f32, holds } from "../support/expect.js";
 import { PRECISIONS } from "../support/placement.js";
 import { seeded } from "../support/random.js";
@@ -220,7 +221,9 @@ survives("the classes and helpers", 150, (device) => {
   return [
     method(GpuVector, "from", device, count(4)),
     method(GpuVector, "zeros", device, 4, Float64Array),
-    method(GpuVector, "wrap", device, vector.buffer, 2, { dtype: Float32Array, byteOffset: 4 }),
+    ...(ON_PROCESSOR
+      ? []
+      : [method(GpuVector, "wrap", device, vector.buffer, 2, { dtype: Float32Array, byteOffset: 4 })]),
     method(GpuMatrix, "from", device, count(4), 2, 2, 2, "row-major"),
     method(GpuMatrix, "zeros", device, 2, 2, Float32Array, "column-major"),
     method(QuantizedMatrix, "from", device, blocks, 1, 32, "Q8_0"),
@@ -246,13 +249,16 @@ survives("the classes and helpers", 150, (device) => {
     // Any `seconds` that it accepted would be spent, so tune.test.js tries that option.
     [
       "tune",
-      (gpu, options) => ferroblas.tune(gpu, { ...options, seconds: 1e-9 }),
+      ON_PROCESSOR
+        ? (gpu, options) => assert.rejects(ferroblas.tune(gpu, options))
+        : (gpu, options) => ferroblas.tune(gpu, { ...options, seconds: 1e-9 }),
       [device, { onProgress() {}, signal: undefined }],
     ],
     exported("flush", device),
     exported("gpuName", device),
+    exported("deviceInfo", device),
     ["cleanup", (value) => ferroblas.cleanup(value ?? null), [null]],
-    exported("init", { powerPreference: "high-performance", requiredFeatures: [], profile: null }),
+    exported("init", { powerPreference: "high-performance", requiredFeatures: [], profile: null, fallback: undefined }),
   ];
 });
 

@@ -7,6 +7,7 @@ import { Complex64, HalfArray, init } from "ferroblas";
 import { grad, hessian, valueAndGrad } from "ferroblas/grad";
 import { array, astype, expr, full, norm, std, sum } from "ferroblas/math";
 import { dispatchesOf } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { f32, SINGLE } from "../support/expect.js";
 import { WITH_SLOW } from "../support/slow.js";
 import { checkGradient, complex, near, real } from "./differences.js";
@@ -76,7 +77,7 @@ test("operands that broadcast, repeat, and are named", () =>
     { second: true, single: true },
   ));
 
-test("each operand's gradient is one pass, with its sum fused in", async () => {
+gpuTest("each operand's gradient is one pass, with its sum fused in", async () => {
   const device = await init();
   const [x, y] = [array(f32(1, 2, 3)), full([50, 3], 0.5, SINGLE)];
   const fn = (x) => expr.sum`exp(${x} * ${y}) / (1 + ${x} * ${x})`;

@@ -7,6 +7,7 @@ import { adam, grad, hessian, jacobian, stopGradient } from "ferroblas/grad";
 import * as layers from "ferroblas/layers";
 import { array, astype, concat, expr, full, iterate, ones, random, scope, sum, zeros } from "ferroblas/math";
 import { dispatchesOf, ownDevice } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { f32, holds, rejects, SINGLE, throws, u32 } from "../support/expect.js";
 import PYTORCH from "../values/layers.json" with { type: "json" };
 import { checkGradient, near, numbersOf, real } from "./differences.js";
@@ -41,7 +42,7 @@ test("every layer is among those", () => {
   assert.deepStrictEqual(missing, ["dropout"]);
 });
 
-test("in f32, attention takes its kernels both ways, and never stores the scores", async () => {
+gpuTest("in f32, attention takes its kernels both ways, and never stores the scores", async () => {
   const [device, x] = [await init(), ones([2, 70, 8])];
   const step = () => grad((x) => sum(attention(x, x, x, { isCausal: true })))(x).read();
   await step();

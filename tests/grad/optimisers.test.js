@@ -6,6 +6,7 @@ import { Complex32Array, Complex64, Complex64Array, init, record } from "ferrobl
 import { adam, grad, sgd } from "ferroblas/grad";
 import { array, expr, full, iterate, sum, zeros } from "ferroblas/math";
 import { dispatchesOf } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { f32, SINGLE, throws } from "../support/expect.js";
 import PYTORCH from "../values/layers.json" with { type: "json" };
 import { checkGradient, near, numbersOf, real } from "./differences.js";
@@ -44,7 +45,7 @@ for (const { call, steps, params: expected } of PYTORCH.optimisers) {
   });
 }
 
-test("in place in f32, adam takes one pass for each array, and goes on from steps of the other kind", async () => {
+gpuTest("in place in f32, adam takes one pass for each array, and goes on from steps of the other kind", async () => {
   const [device, optimiser] = [await init(), adam({ lr: array([0.1]), weightDecay: 0.5 })];
   const slopes = grad((list) => expr`${expr.sum`${list[0]} * ${list[0]} * ${list[1]}`} + ${sum(list[2])}`);
   const step = ({ params, state }, options) => optimiser.update(params, slopes(params), state, options);

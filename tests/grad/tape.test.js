@@ -21,6 +21,7 @@ import {
 } from "ferroblas/math";
 import { countBuffers } from "../../bench/count-buffers.js";
 import { ownDevice, spy } from "../support/devices.js";
+import { gpuTest } from "../support/engine.js";
 import { f32, holds, rejects, throws, u32 } from "../support/expect.js";
 import { near } from "./differences.js";
 
@@ -105,7 +106,7 @@ test("an operand that is overwritten or destroyed afterwards counts as it was", 
   await near(grad(picking)(x), [0, 1]);
 });
 
-test("what no gradient can follow is refused, with the call and the cause", async () => {
+gpuTest("what no gradient can follow is refused, with the call and the cause", async () => {
   const [x, other] = [array(f32(1, 2)), zeros(2)];
   const [wrapped, program] = [
     GpuVector.wrap(device, other.buffer, 2),
@@ -227,7 +228,7 @@ test("it frees all but its results and what is kept, also when the function thro
   assert.ok(calls.createBuffer.length < 30, `${calls.createBuffer.length} buffers`);
 });
 
-test("a program reuses the memory of what it has freed, and gives it all back", async () => {
+gpuTest("a program reuses the memory of what it has freed, and gives it all back", async () => {
   const own = await ownDevice();
   const [bytes, size, depth] = [countBuffers(own), 2 ** 16, 12];
   const x = expr`${zeros(size, { device: own })} + 1`;

@@ -12,10 +12,11 @@ const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 export const API_FILES = readdirSync(path("../api"));
 
 /** `concurrency` is the number of browsers at work together. */
-export async function testApiIn(name, files, concurrency) {
+export async function testApiIn(name, files, concurrency, { onProcessor = false } = {}) {
   const bundler = await context({
     entryPoints: files.map((file) => path(`../api/${file}`)),
     outdir: path("shims"),
+    inject: onProcessor ? [path("../support/on-processor.js")] : [],
     bundle: true,
     write: false,
     format: "esm",
@@ -25,7 +26,7 @@ export async function testApiIn(name, files, concurrency) {
   const { port } = await bundler.serve({ host: "127.0.0.1", port: 0, servedir: path("shims") });
   after(() => bundler.dispose());
 
-  describe(`the API in ${name}`, { concurrency }, () => {
+  describe(`the API in ${name}${onProcessor ? ", on the processor" : ""}`, { concurrency }, () => {
     for (const file of files.filter((name) => !name.endsWith(".worker.js"))) {
       test(file, { concurrency: 1 }, async (parent) => {
         // Each file gets a browser, and uses the tab that it starts with. Firefox sometimes discards a tab that is

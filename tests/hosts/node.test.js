@@ -131,6 +131,7 @@ test("publint and attw find nothing", () => {
     "nn",
     "math",
     "check",
+    "cpu",
     "io",
     "weights",
     "random",

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import * as ferroblas from "ferroblas";
 import { dgetrf as bySubpath } from "ferroblas/dgetrf";
 import { array, zeros } from "ferroblas/math";
+import { ON_PROCESSOR } from "../support/engine.js";
 import { f32, f64, holds, rejects, same, u32 } from "../support/expect.js";
 import { drawFor } from "../support/factorisations.js";
 import * as M from "../support/matrices.js";
@@ -159,7 +160,9 @@ test("dsgesv and dsposv refine where f32 factors do, and fall back where they do
         [onHost.iter, onHost.info, onHost.X],
         [await iter.item(), await info.item(), await X.read()],
       );
-      assert.deepStrictEqual([onHost.iter > 0, onHost.info, Object.hasOwn(onHost, "B")], [refines, 0, false]);
+      // The processor's first solution is in f64, and needs no steps.
+      const hasRefined = ON_PROCESSOR ? refines && onHost.iter === 0 : onHost.iter > 0;
+      assert.deepStrictEqual([hasRefined, onHost.info, Object.hasOwn(onHost, "B")], [refines, 0, false]);
       if (refines) same(onHost.A, a.re);
       const found = await M.download(X);
       M.close(M.product(A, found), B, dtype, `condition ${condition}`, M.norm(A) * M.norm(found), 0);

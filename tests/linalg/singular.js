@@ -68,8 +68,8 @@ export function testSingular(dtype) {
       const patterns = [() => true, (i, j) => Math.abs(i - j) < 2, (i, j) => i >= j, () => random.word() % n < 2];
       const cases = range(count / 5, (at) => {
         const noise = M.part(M.scaled(M.drawn(random, dtype, n, n), 1 / n), patterns[at % 4]);
-        const shift = at % 5;
-        const B = M.matrix(n, n, (i, j) => M.at(M.minus(M.scaled(M.eye(n), 2), noise), (i + shift) % n, j));
+        const [dominant, shift] = [M.minus(M.scaled(M.eye(n), 2), noise), at % 5];
+        const B = M.matrix(n, n, (i, j) => M.at(dominant, (i + shift) % n, j));
         const [rows, cols] = [1, 2].map((bit) =>
           range(n, () => (((at % 3) + 1) & bit ? 10 ** random.between(-reach, reach) : 1)),
         );

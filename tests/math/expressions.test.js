@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { init, prepare } from "ferroblas";
 import { array, expr, scope } from "ferroblas/math";
 import { DEVICES, dispatchesOf, spy } from "../support/devices.js";
+import { gpuTest, ON_PROCESSOR } from "../support/engine.js";
 import { same, throws } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 
@@ -155,7 +156,7 @@ test("powers group from the right, and other spellings mean what they do in Java
     assert.strictEqual(await evaluate(text, { a: x }).item(), byJavaScript(text)(2), text);
 });
 
-test("an expression is one kernel, and a new number compiles nothing", async () => {
+gpuTest("an expression is one kernel, and a new number compiles nothing", async () => {
   const device = await init();
   const x = array([1, 2, 3]);
   const call = (rate) => expr`exp(${x} * ${rate}) + ${x}`;
@@ -192,7 +193,8 @@ test("more arrays, numbers or work than a kernel holds are split among several",
   let result;
   const dispatches = await dispatchesOf(device, () => (result = expr(["sin(".repeat(14), ")".repeat(14)], x).read()));
   const expected = [0.5, -2].map((start) => Array(14).fill().reduce(Math.sin, start));
-  assert.ok(dispatches.length === 3 && (await result).every((value, at) => Math.abs(value - expected[at]) < 1e-15));
+  if (!ON_PROCESSOR) assert.strictEqual(dispatches.length, 3);
+  assert.ok((await result).every((value, at) => Math.abs(value - expected[at]) < 1e-15));
   assert.deepStrictEqual(expr(joined(12, " + "), array([[]], { device }).T, ...terms.slice(0, 11)).shape, [0, 3]);
 });
 

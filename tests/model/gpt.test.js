@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { init } from "ferroblas";
 import { createGpt, tokenize } from "../../examples/gpt/gpt.js";
 import { spy } from "../support/devices.js";
+import { ON_PROCESSOR } from "../support/engine.js";
 import expected from "./losses.json" with { type: "json" };
 
 test("the GPT's first 20 losses are PyTorch's, a step makes no buffer, and it then writes letters", async (t) => {
@@ -19,7 +20,7 @@ test("the GPT's first 20 losses are PyTorch's, a step makes no buffer, and it th
   t.diagnostic(`the losses are within ${worst.toExponential(1)}`);
   assert.ok(worst < 1e-5 && expected.losses.length === 20, `a loss is off by ${worst}`);
   const calls = await spy(device, ["createBuffer", "createCommandEncoder"], () => gpt.step.run());
-  assert.deepStrictEqual([calls.createBuffer.length, calls.createCommandEncoder.length], [0, 1]);
+  if (!ON_PROCESSOR) assert.deepStrictEqual([calls.createBuffer.length, calls.createCommandEncoder.length], [0, 1]);
   const written = await gpt.write(30, 1);
   assert.ok(written.length === 30 && written.every((place) => place < alphabet.length) && new Set(written).size > 5);
   gpt.destroy();

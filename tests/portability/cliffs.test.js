@@ -12,8 +12,8 @@ const ROOFLINE = { bytes: 3e12, f32: 4e13, f64: 3e12, call: 4e-6 };
 test("it has a way to draw every routine, operation and function", () => {
   const { routines, lapack, operations } = SIGNATURES;
   const withoutKernels = /^(Gpu.*|array|iterate|keep|scope|linalg|random|fft|signal|nextFastLen|r?fftfreq)$/;
-  // These take something other than arrays.
-  const others = /^(kernel|draw|fromImage|toImageData)$/;
+  // These take something other than arrays, or do not run on the GPU.
+  const others = /^(kernel|draw|fromImage|toImageData|eig|eigvals)$/;
   const functions = Object.keys({ ...math, ...math.linalg, ...math.random, ...math.fft }).filter(
     (name) => !withoutKernels.test(name) && !others.test(name),
   );

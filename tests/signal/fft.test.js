@@ -8,6 +8,7 @@ import { array, expr, fft, full, iterate, random, zeros } from "ferroblas/math";
 import { force, profileOf, useProfile } from "../../dist/internals.js";
 import { checkGradient, complex, near, real } from "../grad/differences.js";
 import { dispatchesOf, ownDevice, withLimits } from "../support/devices.js";
+import { gpuTest, ON_PROCESSOR } from "../support/engine.js";
 import { f32, holds, SINGLE, same, throws } from "../support/expect.js";
 import { seeded } from "../support/random.js";
 import { slowTest } from "../support/slow.js";
@@ -149,14 +150,16 @@ async function checkFirstCall(transform, shape) {
   device.destroy();
 }
 
-test("a first call runs on the kernel for all lengths, and gives the same bits as later ones", () =>
-  checkFirstCall(fft.fft, [70, 60]));
+gpuTest("a first call runs on the kernel for all lengths, and gives the same bits as later ones", () =>
+  checkFirstCall(fft.fft, [70, 60]),
+);
 
 for (const length of [37, 81, 143, 1000, 1009, 1024, 12_288, 44_100]) {
-  slowTest(`a first call gives the same bits at a length of ${length}`, async () => {
-    await checkFirstCall(fft.rfft, [70, length]);
-    await checkFirstCall((x) => fft.ifft(fft.fft(x)), [70, length]);
-  });
+  if (!ON_PROCESSOR)
+    slowTest(`a first call gives the same bits at a length of ${length}`, async () => {
+      await checkFirstCall(fft.rfft, [70, length]);
+      await checkFirstCall((x) => fft.ifft(fft.fft(x)), [70, length]);
+    });
 }
 
 test("frequencies, types, out, and a batch of none", async () => {
@@ -219,6 +222,7 @@ test("mistakes name their cause", async () => {
   ];
   for (const [mistake, phrase] of mistakes) throws(mistake, phrase, "INVALID_ARGUMENT");
   throws(() => fft.fft(x, { n: 2 ** 30 }), "the most is 268435456", "TOO_LARGE");
+  if (ON_PROCESSOR) return;
   const device = withLimits(await ownDevice(), { maxStorageBufferBindingSize: 2 ** 16 });
   throws(() => fft.fft(zeros(4099, { device })), "a line needs 81920 bytes", "TOO_LARGE");
   device.destroy();

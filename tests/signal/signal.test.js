@@ -6,6 +6,7 @@ import { init, record } from "ferroblas";
 import { array, expr, full, ones, signal, zeros } from "ferroblas/math";
 import { checkGradient, complex, near, numbersOf, real } from "../grad/differences.js";
 import { dispatchesOf } from "../support/devices.js";
+import { ON_PROCESSOR } from "../support/engine.js";
 import { f32, holds, rejects, SINGLE, throws } from "../support/expect.js";
 import { slowTest } from "../support/slow.js";
 import { checkBesideScipy, PRECISIONS } from "./scipy.js";
@@ -149,7 +150,7 @@ test("it takes transforms only for long filters, and sums of integers are exact 
     const labels = (await dispatchesOf(device, () => convolve(x, ones(length), { mode: "valid" }).read())).map(
       ({ label }) => label,
     );
-    assert.deepStrictEqual([...new Set(labels.join().match(/convolution|fourier/g))], [kernel]);
+    if (!ON_PROCESSOR) assert.deepStrictEqual([...new Set(labels.join().match(/convolution|fourier/g))], [kernel]);
   }
   await holds(convolve(x, x, { mode: "valid", method: "direct" }), [40_001]);
   const large = array(Int16Array.of(32_767, 1, -32_767));

@@ -8,6 +8,7 @@ import { array, astype, expr, matmul, ones, random, scope, sum, zeros } from "fe
 import { diags, fromCoo } from "ferroblas/sparse";
 import { checkGradient, complex, near, real } from "../grad/differences.js";
 import { dispatchesOf, spy } from "../support/devices.js";
+import { ON_PROCESSOR } from "../support/engine.js";
 import { f64, holds, rejects, SINGLE, same, throws } from "../support/expect.js";
 import { place } from "../support/placed.js";
 import { slowTest } from "../support/slow.js";
@@ -88,7 +89,7 @@ test("a row of a million entries is added up in two passes, and even rows in one
   await holds(matmul(A, x), [0, cols.reduce((total, at) => total + (at % 7), 0), 0]);
   const [even, y] = [poisson(5000, 0, SINGLE), ones(5000)];
   await matmul(even, y).read();
-  assert.strictEqual((await dispatchesOf(device, () => matmul(even, y).destroy())).length, 1);
+  if (!ON_PROCESSOR) assert.strictEqual((await dispatchesOf(device, () => matmul(even, y).destroy())).length, 1);
 });
 
 test("f64 keeps its digits, types widen, and only stored entries meet a NaN", async () => {

@@ -8,11 +8,12 @@ import { folderWith } from "./folders.js";
 const python = setUpNumpy();
 export const folder = folderWith({ after });
 
-/** Gives what the script prints, as JSON. */
-export const withNumpy = (script) =>
+/** Gives what the script prints, as JSON. It may read `input`. */
+export const withNumpy = (script, input) =>
   JSON.parse(
     execFileSync(python, ["-W", "ignore", "-c", `import json, numpy as np\n${script}`], {
       cwd: folder,
+      input,
       encoding: "utf8",
       maxBuffer: Infinity,
     }) || "null",

@@ -1,4 +1,4 @@
-// The development build of the library, and its hooks; see src/js/trials.rs.
+// The development build of the library, and its hooks; see src/js/gpu/trials.rs.
 
 import * as trials from "../../target/trials/library.js";
 

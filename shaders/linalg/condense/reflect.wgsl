@@ -1,5 +1,5 @@
 // One step towards a tridiagonal or a bidiagonal matrix: finds the reflector that clears row params.line of `a` after
-// column params.start. One workgroup does it all. src/kernels/linalg/condense.rs explains the method.
+// column params.start. One workgroup does it all. src/kernels/gpu/linalg/condense.rs explains the method.
 //
 // Step t keeps its vector v in row t % 3 of `vectors`, and y, for the update a − y·vᴴ, three rows further down. v is
 // left as the row was, with only its head changed, which spares a pass. `weight` is the τ that goes with such a v.

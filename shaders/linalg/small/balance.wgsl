@@ -1,4 +1,4 @@
-// What src/math/linalg/balance.rs does for a large matrix, for a square one in the registers of rows.wgsl.
+// What src/math/gpu/linalg/balance.rs does for a large matrix, for a square one in the registers of rows.wgsl.
 
 var<workgroup> row_powers: array<array<i32, SIDE>, THREADS / TEAM>;
 var<workgroup> column_powers: array<array<i32, SIDE>, THREADS / TEAM>;

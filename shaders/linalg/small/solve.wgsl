@@ -49,7 +49,7 @@ fn run(group: u32, thread: u32) {
     if ((params.has & bit) != 0u) { substitute(bit == 2u, (params.unit & bit) != 0u); }
   }
   if (params.exchanges == 2u) { exchange(true); }
-  // The solution is off by the scales of both the triangles and b. params.rescale is a `Rescale` of src/kernels/linalg.
+  // The solution is off by the scales of both the triangles and b. params.rescale is a `Rescale` of src/kernels/gpu/linalg.
   for (var i = 0u; i < params.rows; i++) {
     store_x(i, member, scaled(column[i], i32(load_power(i, 0u) * params.rescale) / 2 - power));
   }

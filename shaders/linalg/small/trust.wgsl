@@ -1,4 +1,4 @@
-// What src/math/linalg/trust.rs does for a large matrix, for factors in the registers of rows.wgsl, a row to a thread.
+// What src/math/gpu/linalg/trust.rs does for a large matrix, for factors in the registers of rows.wgsl, a row to a thread.
 
 var<workgroup> weakest: array<atomic<u32>, THREADS / TEAM>;
 // The elements of x or y as they become known, and the terms of the variance.

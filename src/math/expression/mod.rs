@@ -1,13 +1,15 @@
 //! An expression on elements: a list of nodes, each of which is an operand or an operation on earlier nodes.
-//! passes.rs evaluates one, and wgsl.rs writes it as a function.
+//! Each engine evaluates it in its own way. For the GPU, wgsl.rs writes it as a function.
 
+mod copies;
 mod operations;
-mod passes;
-mod wgsl;
+pub(super) mod wgsl;
 
+pub use self::copies::{assign, convert};
+pub use self::operations::OPERATIONS;
 use self::operations::{DIVIDE, MULTIPLY, POWER};
-pub use self::operations::{OPERATIONS, code_of};
-pub use self::passes::{assign, convert};
+#[cfg(feature = "gpu")]
+pub use self::operations::{Weight, code_of};
 pub use self::wgsl::sources;
 use crate::array::{Dtype, Tensor};
 use crate::error::Result;
@@ -15,7 +17,7 @@ use crate::kernels::Factor;
 use crate::kernels::formula::Input;
 
 #[derive(Clone)]
-enum Content {
+pub(super) enum Content {
     Array(Tensor),
     /// The element's index along an axis.
     Index(usize),
@@ -28,13 +30,13 @@ enum Content {
 }
 
 #[derive(Clone)]
-struct Node {
-    content: Content,
-    is_complex: bool,
+pub(super) struct Node {
+    pub content: Content,
+    pub is_complex: bool,
 }
 
 impl Node {
-    fn operands(&self) -> &[usize] {
+    pub fn operands(&self) -> &[usize] {
         match &self.content {
             Content::Operation(code, operands) => &operands[..OPERATIONS[*code].arity],
             _ => &[],
@@ -49,7 +51,7 @@ pub struct Expression {
     pub scalar: Dtype,
     /// Every array is broadcast to this.
     pub shape: Vec<u32>,
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
     /// Places in `nodes`. The last is the result.
     stack: Vec<usize>,
 }
@@ -59,11 +61,11 @@ impl Expression {
         Self { scalar, shape, nodes: Vec::with_capacity(8), stack: Vec::with_capacity(8) }
     }
 
-    fn root(&self) -> usize {
+    pub(super) fn root(&self) -> usize {
         self.stack[self.stack.len() - 1]
     }
 
-    fn dtype_of(&self, node: usize) -> Dtype {
+    pub(super) fn dtype_of(&self, node: usize) -> Dtype {
         if self.nodes[node].is_complex { self.scalar } else { self.scalar.real() }
     }
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::failure::subject;
 use super::problem::{Problem, room_for_statuses};
 use crate::error::Error;
+use crate::math::conventions::Job;
 use crate::math::expression::convert;
-use crate::math::linalg::limits::Job;
 use crate::math::linalg::report_first_failure;
 use crate::primitives::prelude::*;
 

@@ -2,13 +2,9 @@
 
 use super::failure::Failure;
 use super::problem::{Problem, check_info, square_rule, with_status};
-use super::{A, INFO, LOWER, as_lower, on_lower};
-use crate::array::{Band, Banded};
-use crate::math::expression::convert;
-use crate::math::linalg::limits::Job;
-use crate::math::linalg::scaling::Scaled;
-use crate::math::linalg::survey::Expected;
-use crate::math::linalg::{balance, cholesky, eigen, fill_with, fill_with_identity, lu, qr, svd, zero_below};
+use super::{A, INFO, LOWER, as_lower};
+use crate::math::conventions::Job;
+use crate::math::linalg::{fill_with, fill_with_identity, functions};
 use crate::primitives::prelude::*;
 
 const FULL: Param = flag("full");
@@ -16,7 +12,7 @@ const WANTS_VECTORS: Param = flag("wantsVectors");
 
 fn determinant(work: &mut Work, [a, _, log_abs, value]: &[Value; 4]) -> Result {
     if !a.view().is_empty() {
-        return lu::determinant(work, a.view(), value.view(), log_abs.given());
+        return functions::determinant(work, a.view(), value.view(), log_abs.given());
     }
     fill_with(work, value.view(), 1.0)?;
     log_abs.given().map_or(Ok(()), |log_abs| fill_with(work, log_abs, 0.0))
@@ -24,23 +20,31 @@ fn determinant(work: &mut Work, [a, _, log_abs, value]: &[Value; 4]) -> Result {
 
 fn qr(work: &mut Work, [a, _, q, r]: &[Value; 4]) -> Result {
     let [a, q, r] = [a, q, r].map(Value::view);
-    if a.is_empty() {
-        return fill_with_identity(work, q);
-    }
-    let (factors, reflectors) = qr::factor(work, a)?;
-    Scaled { view: factors.view.row_range(0..r.rows), ..factors }.restore(work, Band::UPPER, r)?;
-    zero_below(work, r)?;
-    let columns = reflectors.columns(work, r.rows)?;
-    convert(work, &columns, q)
+    if a.is_empty() { fill_with_identity(work, q) } else { functions::qr(work, a, q, r) }
 }
 
 fn eigh(work: &mut Work, [a, info, lower, wants_vectors, vectors, values]: &[Value; 6]) -> Result {
     let name = if wants_vectors.is_set() { "eigh" } else { "eigvalsh" };
+    let nothing = a.view().absent(a.view().dtype);
     with_status(work, (name, Failure::NotFinite), [a, info], &|work, a, info| {
-        on_lower(work, (a, lower), Expected::Symmetric, info, &|work, a| {
-            let triangle = Banded { view: a.clone(), band: Band::LOWER };
-            eigen::eigh(work, &triangle, values.view(), vectors.given().unwrap_or(&a.absent(a.dtype)), info)
-        })
+        let results = [values.view(), vectors.given().unwrap_or(&nothing)];
+        functions::eigh(work, &as_lower(a, lower), lower.is_absent(), results, info)
+    })
+}
+
+fn eig_rule(work: &Work, [a, wants_vectors, vectors, values]: &mut [Value; 4]) -> Result {
+    let problem = Problem::square(work, "A", a, Job::Eigen)?;
+    let dtype = problem.dtype.widened(Dtype::C32);
+    if wants_vectors.is_set() {
+        problem.gives(vectors, &[problem.rows; 2], dtype)?;
+    }
+    problem.gives(values, &[problem.rows], dtype)
+}
+
+fn eig(work: &mut Work, [a, wants_vectors, vectors, values]: &[Value; 4]) -> Result {
+    let (name, nothing) = (if wants_vectors.is_set() { "eig" } else { "eigvals" }, a.view().absent(a.view().dtype));
+    with_status(work, (name, Failure::NotFinite), [a, &Value::Absent], &|work, a, info| {
+        functions::eig(work, a, [values.view(), vectors.given().unwrap_or(&nothing)], info)
     })
 }
 
@@ -63,7 +67,7 @@ fn svd(work: &mut Work, [a, info, _, wants_vectors, left, right, values]: &[Valu
     }
     let name = if wants_vectors.is_set() { "svd" } else { "svdvals" };
     with_status(work, (name, Failure::NotFinite), [a, info], &|work, a, info| {
-        svd::decompose(work, a, [left, values.view(), right], info)
+        functions::svd(work, a, [left, values.view(), right], info)
     })
 }
 
@@ -74,7 +78,7 @@ pub static FACTORISATIONS: &[Primitive] = &[
         [A, INFO, LOWER, OUT],
         |work, [a, info, lower, out]| {
             with_status(work, ("cholesky", Failure::NotPositiveDefinite), [a, info], &|work, a, info| {
-                cholesky::factor_into(work, &as_lower(a, lower), lower.is_absent(), out.view(), info)
+                functions::cholesky(work, &as_lower(a, lower), lower.is_absent(), out.view(), info)
             })
         },
         |work, [a, info, _, out]| square_rule(work, [a, info, out])
@@ -85,8 +89,7 @@ pub static FACTORISATIONS: &[Primitive] = &[
         "LU with partial pivoting.",
         [A, INFO, result("LU"), result("pivots")],
         |work, [a, info, factors, pivots]| with_status(work, ("lu", Failure::Singular), [a, info], &|work, a, info| {
-            let factor_into = if a.rows == a.cols { balance::factor_into } else { lu::factor_into };
-            factor_into(work, a, factors.view(), pivots.view(), info)
+            functions::lu(work, a, factors.view(), pivots.view(), info)
         }),
         |work, [a, info, factors, pivots]| {
             let problem = Problem::of(work, "A", a, Job::Copy)?;
@@ -132,6 +135,14 @@ pub static FACTORISATIONS: &[Primitive] = &[
         }
     )
     .primitive(HasRule),
+    export!(
+        "eig",
+        "The same for any square matrix, as complex numbers. Only the processor has it.",
+        [A, WANTS_VECTORS, result("vectors"), OUT],
+        eig,
+        eig_rule
+    )
+    .primitive(Derivative::None("it is awaited")),
     export!(
         "svd",
         "The singular vectors, if they are wanted, and the singular values.",

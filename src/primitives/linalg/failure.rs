@@ -2,8 +2,7 @@
 
 use crate::array::Dtype;
 use crate::error::{Code, Error};
-use crate::math::linalg::balance::LOST_MULTIPLIER;
-use crate::math::linalg::survey::MISSHAPEN;
+use crate::math::conventions::{LOST_MULTIPLIER, MISSHAPEN};
 
 /// What a status means if it is a column, counted from 1. One past the shorter side means another failure.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::failure::Failure;
-use crate::math::linalg::limits::{self, Job};
-use crate::math::linalg::{fill_with, report_first_failure};
+use crate::math::conventions::Job;
+use crate::math::linalg::{fill_with, limits, report_first_failure};
 use crate::primitives::prelude::*;
 
 /// The sizes and the type that a call works with.

@@ -2,15 +2,11 @@
 
 use super::failure::Failure;
 use super::problem::{Problem, check_info, square_rule, with_status};
-use super::{A, INFO, LOWER, on_lower};
-use crate::array::{Band, Banded};
-use crate::kernels::indices::Bounds;
-use crate::math::linalg::any_rank::{self, Wanted};
-use crate::math::linalg::balance::Balanced;
-use crate::math::linalg::limits::Job;
-use crate::math::linalg::survey::{Expected, Survey, Yardstick};
-use crate::math::linalg::triangles::Triangles;
-use crate::math::linalg::{cholesky, fill_with, lu, room};
+use super::{A, INFO, LOWER, as_lower};
+use crate::array::Band;
+use crate::kernels::Bounds;
+use crate::math::conventions::{Job, Wanted};
+use crate::math::linalg::{fill_with, functions};
 use crate::primitives::prelude::*;
 
 const B: Param = operand("B");
@@ -42,27 +38,14 @@ fn lu_solve(work: &mut Work, [factors, pivots, b, info, x]: &[Value; 5]) -> Resu
         let bounds = Bounds { subject: "luSolve: the pivot", count: factors.rows, allows_none: false };
         let [matrices, rows, _] = pivots.view().axes();
         bounds.check(work, &pivots.view().with_axes([(1, 0), matrices, rows]))?;
-        lu::given(work, factors, pivots.view(), info)?.solve(work, b.view(), x.view())
+        functions::lu_solve(work, [factors, pivots.view()], [b.view(), x.view()], info)
     })
 }
 
 fn solve_triangular(work: &mut Work, [a, b, info, lower, unit, x]: &[Value; 6]) -> Result {
-    let (b, x, band) = (b.view(), x.view(), if lower.is_set() { Band::LOWER } else { Band::UPPER });
+    let band = lower.choice().map(|is_lower| if is_lower { Band::LOWER } else { Band::UPPER });
     with_status(work, ("solveTriangular", Failure::Singular), [a, info], &|work, a, info| {
-        let triangle =
-            |work: &mut Work, a: &View| Triangles::given(work, &Banded { view: a.unit_if(unit.is_set()), band }, info);
-        if !lower.is_absent() {
-            return triangle(work, a)?.solve(work, b, x);
-        }
-        let survey = Survey::of(work, a, Expected::Triangular, Yardstick::Diagonal)?;
-        let upper = triangle(work, &survey.matrix)?;
-        if !x.is_empty() {
-            let reordered = room(work, x.dtype, x.shape(), x.batch.count)?;
-            survey.reorder(work, b, &reordered)?;
-            upper.solve(work, &reordered, &reordered)?;
-            survey.reorder(work, &reordered, x)?;
-        }
-        survey.conclude(work, info)
+        functions::solve_triangular(work, &a.unit_if(unit.is_set()), band, [b.view(), x.view()], info)
     })
 }
 
@@ -72,7 +55,7 @@ fn of_any_rank(work: &mut Work, name: &'static str, [a, info, rcond, out]: [&Val
         fill_with(work, out.view(), 0.0)?;
     }
     with_status(work, (name, Failure::NotFinite), [a, info], &|work, a, info| {
-        any_rank::find(work, a, rcond.number(), wanted, info, out.view())
+        functions::of_any_rank(work, a, rcond.number(), wanted, info, out.view())
     })
 }
 
@@ -82,7 +65,7 @@ pub static SOLVERS: &[Primitive] = &[
         "X for which A·X = B.",
         [A, B, INFO, OUT],
         |work, [a, b, info, x]| with_status(work, ("solve", Failure::Singular), [a, info], &|work, a, info| {
-            Balanced::factor(work, a, true, info)?.triangles().solve(work, b.view(), x.view())
+            functions::solve(work, a, [b.view(), x.view()], info)
         }),
         |work, values| system_rule(work, "A", values.each_mut()).map(drop)
     )
@@ -101,9 +84,7 @@ pub static SOLVERS: &[Primitive] = &[
         [operand("L"), B, INFO, LOWER, OUT],
         |work, [factor, b, info, lower, x]| {
             with_status(work, ("choleskySolve", Failure::Singular), [factor, info], &|work, factor, info| {
-                on_lower(work, (factor, lower), Expected::Factor, info, &|work, l| {
-                    cholesky::given(work, l, info)?.solve(work, b.view(), x.view())
-                })
+                functions::cholesky_solve(work, &as_lower(factor, lower), lower.is_absent(), [b.view(), x.view()], info)
             })
         },
         |work, [factor, b, info, _, x]| system_rule(work, "L", [factor, b, info, x]).map(drop)
@@ -122,7 +103,7 @@ pub static SOLVERS: &[Primitive] = &[
         "The inverse.",
         [A, INFO, OUT],
         |work, [a, info, out]| with_status(work, ("inv", Failure::Singular), [a, info], &|work, a, info| {
-            Balanced::factor(work, a, true, info)?.triangles().invert(work, out.view())
+            functions::invert(work, a, out.view(), info)
         }),
         |work, [a, info, out]| square_rule(work, [a, info, out])
     )

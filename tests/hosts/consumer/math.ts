@@ -8,6 +8,7 @@ import {
   nn,
   sgemmStridedBatched,
 } from "ferroblas";
+import { cpu } from "ferroblas/cpu";
 import { load, save } from "ferroblas/io";
 import type { Dtype, GpuArray, GpuBatch, GpuMatrix, GpuVector, NdArray, Shape } from "ferroblas/math";
 import * as np from "ferroblas/math";
@@ -18,7 +19,7 @@ type F32 = Float32Array;
 type F64 = Float64Array;
 type U32 = Uint32Array;
 
-const device = await init();
+const device = await init({ fallback: cpu });
 const f64 = { dtype: Float64Array };
 const [v, A, B] = [array(Float32Array.of(1, 2)), array([[1, 2]]), zeros([2, 1, 2])];
 const [z, indices] = [zeros(2, { dtype: Complex32Array }), array(Uint32Array.of(1))];
@@ -28,6 +29,8 @@ exactly<GpuVector<F32>>()(v);
 exactly<GpuMatrix<F64>>()(A);
 exactly<GpuBatch<F32>>()(B.T);
 exactly<GpuVector<U32>>()(indices);
+exactly<GpuVector<Complex64Array>>()(await np.linalg.eigvals(A));
+exactly<GpuBatch<Complex32Array>>()((await np.linalg.eig(B)).vectors);
 exactly<GpuMatrix<F64>>()(array(rows));
 exactly<GpuBatch<F64>>()(array([rows]));
 exactly<GpuBatch<F64>>()(array([[[1], [2]]]));

@@ -1,0 +1,3 @@
+// In the classic script, the build puts load-classic.js in this file's place.
+
+export const loadEngine = () => import("./engine.js");
