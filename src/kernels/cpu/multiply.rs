@@ -12,7 +12,7 @@ use super::scalar::{C64, Real};
 /// The kernel keeps the sums of this many rows in registers, and of this many SIMD *packs* of columns.
 const ROWS: usize = 4;
 const PACKS: usize = 2;
-/// The largest pieces that are copied into the kernel's order. Each then stays in a cache while it is used.
+/// The largest pieces that are copied into the kernel's order, in whole blocks. Each then stays in a cache while it is used.
 const DEPTH: usize = 256;
 const HEIGHT: usize = 96;
 const WIDTH: usize = 768;
@@ -82,15 +82,27 @@ struct Sink<'a, T> {
 
 impl<T: Packed> Sink<'_, T> {
     /// Sums for a row, from a column on. Those past the end are dropped.
-    #[inline(always)]
+    #[inline(never)]
     fn take(&mut self, row: usize, col: usize, sums: &[T]) {
-        let (adds, factor, line) = (self.adds, self.factor, self.out.as_mut().get_mut(row, col..));
-        let put = |place: &mut T, sum: T| *place = if adds { *place + factor * sum } else { factor * sum };
-        if line.col_stride() == 1 && line.ncols() >= sums.len() {
-            let places = line.try_as_row_major_mut().expect("the columns are adjacent").as_slice_mut();
-            places[..sums.len()].iter_mut().zip(sums).for_each(|(place, &sum)| put(place, sum));
-        } else {
-            line.iter_mut().zip(sums).for_each(|(place, &sum)| put(place, sum));
+        for (place, &sum) in self.out.as_mut().get_mut(row, col..).iter_mut().zip(sums) {
+            *place = if self.adds { *place + self.factor * sum } else { self.factor * sum };
+        }
+    }
+
+    /// The same for the kernel's sums.
+    #[inline(always)]
+    fn take_block(&mut self, top: usize, col: usize, sums: &[[v128; PACKS]; ROWS]) {
+        let (rows, cols) = self.out.shape();
+        if self.out.col_stride() != 1 || top + ROWS > rows || col + PACKS * T::LANES > cols {
+            return (top..rows).zip(sums).for_each(|(row, own)| self.take(row, col, cast_slice(own)));
+        }
+        // Adding to −0 changes no number.
+        let (factor, nothing) = (self.factor.repeated(), T::neg_zero().repeated());
+        for (row, own) in (top..).zip(sums) {
+            let places = self.out.as_mut().ptr_at_mut(row, col).cast::<[v128; PACKS]>();
+            // SAFETY: the block is within the matrix, whose rows have no gaps.
+            let kept = if self.adds { unsafe { places.read_unaligned() } } else { [nothing; PACKS] };
+            unsafe { places.write_unaligned(std::array::from_fn(|at| T::add_product(kept[at], factor, own[at]))) };
         }
     }
 }
@@ -101,12 +113,18 @@ fn arrange<T: Packed>(matrix: MatRef<T>, width: usize, room: &mut [T]) {
     let (rows, cols) = matrix.shape();
     for (first, strip) in (0..cols).step_by(width).zip(room.chunks_exact_mut(rows * width)) {
         let places = strip.chunks_exact_mut(width).enumerate();
-        // SAFETY: each row is one of the matrix, and each column is known to be.
-        let element = |row: usize, col: usize| unsafe { *matrix.get_unchecked(row, first + col) };
         if first + width <= cols {
-            places.for_each(|(row, own)| (0..width).for_each(|col| own[col] = element(row, col)));
+            // Each element is a step on from the last, or the compiler would multiply by both strides for each.
+            for (row, own) in places {
+                let mut source = matrix.ptr_at(row, first);
+                for place in own {
+                    // SAFETY: the strip is within the matrix.
+                    *place = unsafe { *source };
+                    source = source.wrapping_offset(matrix.col_stride());
+                }
+            }
         } else {
-            let padded = |row, col| if first + col < cols { element(row, col) } else { T::zero() };
+            let padded = |row, col| if first + col < cols { matrix[(row, first + col)] } else { T::zero() };
             places.for_each(|(row, own)| own.iter_mut().enumerate().for_each(|(col, place)| *place = padded(row, col)));
         }
     }
@@ -136,8 +154,7 @@ fn in_blocks<T: Packed>(sink: &mut Sink<T>, a: MatRef<T>, b: MatRef<T>, room: &m
             arrange(a.get(top..bottom, ..).transpose(), ROWS, cast_slice_mut(left));
             for (col, across) in (first..end).step_by(width).zip(right.chunks_exact(PACKS * depth)) {
                 for (row, down) in (top..bottom).step_by(ROWS).zip(cast_slice(left).chunks_exact(ROWS * depth)) {
-                    let sums = kernel::<T>(down, across);
-                    (row..bottom).zip(&sums).for_each(|(row, own)| sink.take(row, col, cast_slice(own)));
+                    sink.take_block(row, col, &kernel::<T>(down, across));
                 }
             }
         }

@@ -30,7 +30,7 @@ impl Triangle {
     }
 
     /// b ← a⁻¹b
-    pub fn solve<T: Field>(self, a: MatRef<T>, mut b: MatMut<T>) {
+    pub fn solve<T: Field>(self, a: MatRef<T>, b: MatMut<T>) {
         let order = a.nrows();
         if order > LARGEST_PLAIN {
             let middle = (order / 2).next_multiple_of(LARGEST_PLAIN);
@@ -45,14 +45,17 @@ impl Triangle {
             return self.solve(later, unknown);
         }
         let row_at = |step: usize| if self.is_lower { step } else { order - 1 - step };
-        let (mut own, mut x) = ([[T::real(0.0); LARGEST_PLAIN]; LARGEST_PLAIN], [T::real(0.0); LARGEST_PLAIN]);
+        let (mut own, mut x) = ([[T::real(0.0); LARGEST_PLAIN]; LARGEST_PLAIN], [[T::real(0.0); 2]; LARGEST_PLAIN]);
         (0..order).for_each(|i| (0..=i).for_each(|j| own[i][j] = a[(row_at(i), row_at(j))]));
-        for col in 0..b.ncols() {
+        // Two columns at a time, since each step of one must wait for the step before.
+        let (cols, mut ordered) = (b.ncols(), if self.is_lower { b } else { b.reverse_rows_mut() });
+        for col in (0..cols).step_by(2) {
+            let both = [col, (col + 1).min(cols - 1)];
             for i in 0..order {
-                let element = &mut b[(row_at(i), col)];
-                let rest = (0..i).fold(*element, |rest, j| rest - own[i][j] * x[j]);
-                x[i] = if self.is_unit { rest } else { rest.over(own[i][i]) };
-                *element = x[i];
+                let given = both.map(|col| ordered[(i, col)]);
+                let rest = (0..i).fold(given, |rest, j| [0, 1].map(|at| rest[at] - own[i][j] * x[j][at]));
+                x[i] = if self.is_unit { rest } else { rest.map(|rest| rest.over(own[i][i])) };
+                both.iter().zip(x[i]).for_each(|(&col, found)| ordered[(i, col)] = found);
             }
         }
     }
