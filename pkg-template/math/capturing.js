@@ -4,6 +4,7 @@ import { dtypeOfClass, isArrayOf } from "../arrays/dtypes.js";
 import { isProcessor } from "../contexts.js";
 import { failure, invalid, summary } from "../errors.js";
 import { isRehearsing } from "../recording.js";
+import { copyOnCanvas, hostPixelsOf, needsScaling } from "./host-pixels.js";
 import {
   CHANNELS,
   COPY_DESTINATION,
@@ -75,16 +76,6 @@ function takeTexture(device, width, height) {
   });
 }
 
-/** @type {(source: any, width: number, height: number) => OffscreenCanvasRenderingContext2D} */
-function copyOnCanvas(source, width, height) {
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    new OffscreenCanvas(width, height).getContext("2d")
-  );
-  if (kindOf(source) === "ImageData") context.putImageData(source, 0, 0);
-  else context.drawImage(source, 0, 0, width, height);
-  return context;
-}
-
 /** @type {<T>(read: () => T) => T} Gives the browser's refusal of a picture in our words. */
 function reading(read) {
   try {
@@ -107,9 +98,7 @@ function capture(source, texture, device) {
   const copy = (/** @type {any} */ from) =>
     device.queue.copyExternalImageToTexture({ source: from }, { texture }, [width, height]);
   const throughCanvas = () => copy(copyOnCanvas(source, width, height).canvas);
-  // An image that a `srcset` chose may have more pixels than its size says, and WebGPU would take only a corner of them.
-  if (kindOf(source) === "HTMLImageElement" && (source.srcset || source.parentElement?.localName === "picture"))
-    return throughCanvas();
+  if (needsScaling(source)) return throughCanvas();
   try {
     copy(source);
   } catch (error) {
@@ -145,7 +134,7 @@ export function bytesOf(source, device) {
   checkSides(height, width, device);
   if (isProcessor(device) && !isRehearsing())
     return fromData(
-      reading(() => copyOnCanvas(source, width, height).getImageData(0, 0, width, height)),
+      reading(() => hostPixelsOf(source, width, height)),
       device,
     );
   const bytes = roomForPixels(height, width, device);

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { init } from "ferroblas";
 import { array, draw, expr, fromImage, take, toImageData, zeros } from "ferroblas/math";
 import { spy } from "../support/devices.js";
+import { ON_PROCESSOR } from "../support/engine.js";
 import { rejects, same, throws } from "../support/expect.js";
 
 const device = await init();
@@ -68,8 +69,10 @@ async function pngOf(data) {
 test("images, bitmaps and ImageData give their bytes exactly, transparent pixels included", async () => {
   // Firefox multiplies a bitmap's colours by their alpha as it makes it, whatever it is asked.
   const inBitmap = navigator.userAgent.includes("Firefox") ? OPAQUE : TRANSLUCENT;
+  // Without a GPU it has no WebGL either, and then only a canvas can read an image.
+  const inImage = ON_PROCESSOR ? inBitmap : TRANSLUCENT;
   for (const [source, data] of [
-    [await imageOf(await pngOf(TRANSLUCENT)), TRANSLUCENT],
+    [await imageOf(await pngOf(inImage)), inImage],
     [new ImageData(TRANSLUCENT, WIDTH, HEIGHT), TRANSLUCENT],
     [await createImageBitmap(await pngOf(inBitmap), { premultiplyAlpha: "none" }), inBitmap],
   ]) {

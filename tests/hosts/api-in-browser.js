@@ -19,6 +19,7 @@ export async function testApiIn(name, files, concurrency, { onProcessor = false 
     inject: onProcessor ? [path("../support/on-processor.js")] : [],
     bundle: true,
     write: false,
+    logOverride: { "ignored-bare-import": "silent" },
     format: "esm",
     alias: { "node:test": path("shims/test.js"), "node:assert": "assert" },
     banner: { js: `const process = { env: { FERROBLAS_SLOW: ${WITH_SLOW} } };` },

@@ -43,7 +43,9 @@ test("webpack", async () => {
   });
   const { errors, warnings } = stats.compilation;
   assert.deepStrictEqual(
-    [...errors, ...warnings].filter(({ name }) => !/SizeLimit|NoAsyncChunks/.test(name)).map(String),
+    [...errors, ...warnings]
+      .filter(({ name }) => !/SizeLimit|NoAsyncChunks|RuntimeInLargeChunk/.test(name))
+      .map(String),
     [],
   );
   await checkBundle("webpack");

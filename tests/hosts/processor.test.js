@@ -100,4 +100,4 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
 }
 
 for (const name of ["Chromium", "Firefox"])
-  await testApiIn(name, ["self-test.test.js", "pictures.page.js"], 1, { onProcessor: true });
+  await testApiIn(name, ["self-test.test.js", "pictures.page.js", "pictures.worker.js"], 1, { onProcessor: true });

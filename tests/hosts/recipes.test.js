@@ -26,7 +26,7 @@ const PAGES = {
   three: 'import "./ring.js";',
 };
 
-const [app, browser] = [install(TARBALL), await launch()];
+const [app, browser, withoutGpu] = [install(TARBALL), await launch(), await launch("Chromium", { hasGpu: false })];
 for (const name of ["react", "react-dom", "vue", "three"])
   symlinkSync(join(ROOT, "node_modules", name), join(app.folder, "node_modules", name), "junction");
 for (const { code } of samplesIn("docs/recipes.md")) writeFileSync(join(app.folder, /\w+\.\w+/.exec(code)[0]), code);
@@ -45,27 +45,30 @@ await build({
   base: "./",
   logLevel: "error",
   plugins: [{ transform }],
+  worker: { format: "es" },
   build: { rollupOptions: { input } },
 });
 const files = await app.serve();
-after(() => Promise.all([browser.close(), files.close()]));
+after(() => Promise.all([browser.close(), withoutGpu.close(), files.close()]));
 
 for (const name of ["react", "vue", "worker"]) {
-  test(`the recipe for ${name} shows the result, or that there is no WebGPU`, async () => {
-    const shown = async (prepare) => {
-      const { page, errors } = await visit(browser, `${files.url}dist/${name}.html`, prepare);
+  test(`the recipe for ${name} shows the result, with WebGPU and without`, async () => {
+    for (const own of [browser, withoutGpu]) {
+      const fetched = [];
+      const { page, errors } = await visit(own, `${files.url}dist/${name}.html`, (page) =>
+        page.on("request", (request) => fetched.push(request.url())),
+      );
       const text = await page.waitForFunction(
         () => !/^(Working…)?$/.test(document.body.textContent) && document.body.textContent,
       );
-      assert.deepStrictEqual(errors, []);
-      return text.jsonValue().finally(() => page.close());
-    };
-    assert.strictEqual(await shown(), "Spread: 2");
-    if (name !== "worker")
-      assert.match(
-        await shown((page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu)),
-        /WebGPU not supported/,
+      assert.deepStrictEqual([await text.jsonValue(), errors], ["Spread: 2", []]);
+      assert.strictEqual(
+        fetched.some((url) => url.includes("engine")),
+        own === withoutGpu,
+        String(fetched),
       );
+      await page.close();
+    }
   });
 }
 

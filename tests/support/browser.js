@@ -9,9 +9,13 @@ const FOR_CANVASES = [
 ];
 
 // A software adapter can take longer over a shader than the watchdog allows.
-export const launch = (name = "Chromium", { hasCanvases = false } = {}) =>
+export const launch = (name = "Chromium", { hasCanvases = false, hasGpu = true } = {}) =>
   launchBrowser(name, {
-    args: ["--disable-gpu-watchdog", ...(hasCanvases && process.env.VK_ICD_FILENAMES ? FOR_CANVASES : [])],
+    args: [
+      "--disable-gpu-watchdog",
+      ...(hasGpu ? [] : ["--disable-gpu", "--disable-software-rasterizer"]),
+      ...(hasCanvases && process.env.VK_ICD_FILENAMES ? FOR_CANVASES : []),
+    ],
   });
 
 /** Opens a page, and collects what it reports as errors. `prepare` gets the page first. */

@@ -5,5 +5,7 @@ import { newProcessor } from "../../dist/cpu/engine.js";
 
 const adapter = { features: new Set(), limits: {}, info: {}, requestDevice: () => newProcessor() };
 
-Object.defineProperty(globalThis, "navigator", { value: { gpu: { requestAdapter: async () => adapter } } });
+const value = { userAgent: globalThis.navigator?.userAgent, gpu: { requestAdapter: async () => adapter } };
+
+Object.defineProperty(globalThis, "navigator", { value });
 process.env.FERROBLAS_ON_PROCESSOR = "1";
