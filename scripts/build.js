@@ -34,7 +34,7 @@ if (values.published) {
   cpSync(`${INSTALLED}/dist`, "dist", { recursive: true });
 } else {
   if (!existsSync(CORE_CACHE)) {
-    console.error("The first build compiles Rust, and takes about 4 minutes on two cores. Later ones take seconds.");
+    console.error("The first build compiles Rust, and takes about 6 minutes on two cores. Later ones take seconds.");
     setUpRust();
   }
   setUpPackages();

@@ -88,7 +88,7 @@ const svd = (n) => ({
 /** @type {(lines: number, n: number) => Job} */
 const transform = (lines, n) => ({
   name: `rfft, ${lines} of ${n}`,
-  shapes: [[lines, n]],
+  shapes: [lines === 1 ? [n] : [lines, n]],
   verify([x], [real]) {
     const bins = (n >> 1) + 1;
     /** @type {(place: [number, number]) => number} */

@@ -19,6 +19,7 @@ const reference = [
     "ferroblas/grad/": "ferroblas/grad",
     "ferroblas/layers/": "ferroblas/layers",
     "ferroblas/sparse/": "ferroblas/sparse",
+    "ferroblas/cpu/": "ferroblas/cpu",
     "ferroblas/io/": "ferroblas/io",
     "ferroblas/nn/": "ferroblas/nn",
     "ferroblas/weights/": "ferroblas/weights",
@@ -34,6 +35,7 @@ const manual = [
       "how-to": "I want to…",
       recipes: "React, Vue, workers and three.js",
       setup: "Setting up",
+      processor: "Without a GPU",
     }),
   },
   {

@@ -5,6 +5,7 @@ import { parse } from "acorn";
 import { simple } from "acorn-walk";
 import * as ferroblas from "ferroblas";
 import * as check from "ferroblas/check";
+import * as cpu from "ferroblas/cpu";
 import * as grad from "ferroblas/grad";
 import * as io from "ferroblas/io";
 import * as layers from "ferroblas/layers";
@@ -18,7 +19,7 @@ const part = (isWanted) => Object.fromEntries(Object.entries(ferroblas).filter((
 function exportsOf(subpath) {
   if (!subpath) return ferroblas;
   const whole = new Map(
-    Object.entries({ check, grad, io, layers, sparse, weights, math: ferroblas.math, nn: ferroblas.nn }),
+    Object.entries({ check, cpu, grad, io, layers, sparse, weights, math: ferroblas.math, nn: ferroblas.nn }),
   ).get(subpath);
   if (subpath === "random") return part((name) => name.startsWith("random"));
   const [, className] = subpath.split("classes/");

@@ -1,0 +1,2 @@
+/** @module ferroblas/cpu */
+export * from "../../../dist/cpu/index.js";
