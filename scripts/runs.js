@@ -4,7 +4,7 @@
 const NOT_ON_PROCESSOR = [
   /^(hosts|portability|processor|site|trials)\//,
   /^api\/(compatibility|compiling|failures|interim|lifecycle|own-kernels|runtime|sliced|submits|temporaries|tune|variants)\./,
-  /^(linalg\/detours|(lapack|netlib)\/broken)\./,
+  /^(linalg\/detours|weights\/large|(lapack|netlib)\/broken)\./,
 ];
 
 /** These test what is composed of primitives that have their own tests. On a GPU they would spend minutes on compiling. */

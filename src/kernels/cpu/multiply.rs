@@ -161,6 +161,7 @@ fn in_blocks<T: Packed>(sink: &mut Sink<T>, a: MatRef<T>, b: MatRef<T>, room: &m
     }
 }
 
+/// Two parts of the room, of so many packs each.
 fn parts_of(room: &mut Vec<v128>, [first, second]: [usize; 2]) -> [&mut [v128]; 2] {
     room.resize(room.len().max(first + second), u64x2_splat(0));
     room[..first + second].split_at_mut(first).into()
@@ -225,8 +226,8 @@ fn multiply<'a, T: Packed>(mut sink: Sink<T>, mut a: MatRef<'a, T>, mut b: MatRe
             .for_each(|row| sink.out.as_mut().row_mut(row).iter_mut().for_each(|place| *place = T::zero()));
     }
     // The kernel wants the long side across, and if both are long, the one that runs along the memory.
-    let is_thin = rows.min(cols) < PACKS * T::LANES;
-    if if is_thin { rows > cols } else { sink.out.col_stride() != 1 } {
+    let turns = if rows.min(cols) < PACKS * T::LANES { rows > cols } else { sink.out.col_stride() != 1 };
+    if turns {
         (sink.out, a, b) = (sink.out.transpose_mut(), b.transpose(), a.transpose());
     }
     let has_vector = a.nrows() == 1 && (b.row_stride() == 1 || b.col_stride() == 1);
