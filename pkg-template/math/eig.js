@@ -8,6 +8,7 @@ import { during, raisedBy } from "../errors.js";
 import { copyOf, queuePrimitive } from "../primitives.js";
 import { refuseIfRecording } from "../recording.js";
 import { operand } from "./composing.js";
+import { optionsOf } from "./compute.js";
 import { scope } from "./scope.js";
 import { upload } from "./upload.js";
 
@@ -29,11 +30,12 @@ function carried(x, name) {
     .then(() => (/** @type {GPUDevice} */ device) => upload({ shape, dtype, device }, flat));
 }
 
-/** @type {(name: string, A: unknown, wantsVectors: boolean) => Promise<AnyArray[]>} */
-async function decompose(name, A, wantsVectors) {
+/** @type {(name: string, args: unknown[], wantsVectors: boolean) => Promise<AnyArray[]>} */
+async function decompose(name, [A, options], wantsVectors) {
   refuseIfRecording(name);
   const { device, matrix } = during(name, () =>
     scope(() => {
+      optionsOf(options);
       const x = operand(A, "A");
       return { device: x.device, matrix: carried(copyOf(x), name) };
     }),
@@ -56,11 +58,11 @@ async function decompose(name, A, wantsVectors) {
  * It computes on the processor, whose engine the first call loads.
  * @type {T.Eig}
  */
-export const eig = (A) =>
-  decompose("eig", A, true).then(([vectors, values]) => /** @type {any} */ ({ values, vectors }));
+export const eig = (...args) =>
+  decompose("eig", args, true).then(([vectors, values]) => /** @type {any} */ ({ values, vectors }));
 
 /**
  * Only the eigenvalues of `eig`.
  * @type {T.Eigvals}
  */
-export const eigvals = (A) => decompose("eigvals", A, false).then(([values]) => /** @type {any} */ (values));
+export const eigvals = (...args) => decompose("eigvals", args, false).then(([values]) => /** @type {any} */ (values));

@@ -188,6 +188,7 @@ test("each failure and mistake is named", async () => {
         "NOT_FINITE",
       );
     await rejects(linalg[name](zeros([2, 3])), `${name}: A must be square`);
+    await rejects(linalg[name](zeros([2, 2]), { info: zeros(1) }), `${name}: there is no option 'info'`);
     await rejects(linalg[name]("A"), `${name}: A must be`);
     await rejects(linalg[name](take(zeros([2, 2]), array([0, 7]), { axis: 0 })), "out of range");
   }
