@@ -11,7 +11,14 @@ import { ENV, TARBALL } from "./installed.js";
 test("someone without Rust is told the short way, and it runs the examples", (t) => {
   const cwd = mkdtempSync(join(tmpdir(), "ferroblas-checkout-"));
   t.after(() => rmSync(cwd, { recursive: true }));
-  for (const name of ["scripts", "examples", "pkg-template/wasm-steps.js", "package.json", "package-lock.json"])
+  for (const name of [
+    "scripts",
+    "examples",
+    "pkg-template/wasm-steps.js",
+    "pkg-template/wasm-unpacking.js",
+    "package.json",
+    "package-lock.json",
+  ])
     cpSync(join(ROOT, name), join(cwd, name), { recursive: true });
   // As if the packages were installed already.
   mkdirSync(join(cwd, "node_modules"));
