@@ -134,6 +134,13 @@ fn decode(class: f64, details: &[f64]) -> (Dtype, Content<'_>) {
     }
 }
 
+impl Buffers {
+    /// The array that is a call's only argument.
+    pub fn only_array(&self, values: &Values, numbers: &[f64]) -> Result<Tensor> {
+        Arguments { values, numbers, buffers: self }.get(0).tensor("the array")
+    }
+}
+
 impl<'a> Arguments<'a> {
     /// Where the numbers of the argument after the one that starts here do.
     fn next_start(self, start: usize) -> usize {

@@ -25,8 +25,9 @@ pub fn small_factors(mut length: u32) -> Vec<u32> {
     factors
 }
 
-fn is_smooth(length: u32) -> bool {
-    length.is_power_of_two() || small_factors(length).iter().product::<u32>() == length
+/// The product of those.
+pub fn smooth_part(length: u32) -> u32 {
+    if length.is_power_of_two() { length } else { small_factors(length).iter().product() }
 }
 
 /// A length that is quick to transform, and at least this.
@@ -38,7 +39,7 @@ impl Transform {
     /// The length that is really transformed: its own, or that of Bluestein's convolution.
     pub fn working_length(self) -> u32 {
         match self.length {
-            length if is_smooth(length) => length,
+            length if smooth_part(length) == length => length,
             length @ ..SHORT => smooth_length_from(4 * length),
             length => smooth_length_from(2 * length - 1),
         }

@@ -57,13 +57,6 @@ fn read(work: &mut Work, array: &Tensor) -> Result {
     copy_elements(work, array, &packed(array, buffer))
 }
 
-impl Context {
-    /// The array that is the only argument.
-    fn only_array(&self, values: &Values, numbers: &[f64]) -> Result<Tensor> {
-        Arguments { values, numbers, buffers: &self.buffers }.get(0).tensor("the array")
-    }
-}
-
 #[wasm_bindgen]
 impl Context {
     /// `after_turn` calls the function that it is given once the event loop has turned.
@@ -85,7 +78,7 @@ impl Context {
 
     /// `bytes` may have padding after the elements.
     pub fn write(&self, values: &Values, numbers: &[f64], bytes: &Uint8Array) -> Outcome {
-        let array = self.only_array(values, numbers)?;
+        let array = self.buffers.only_array(values, numbers)?;
         array.check_writable("the array")?;
         if array.is_empty() {
             return Ok(JsValue::UNDEFINED);
@@ -107,7 +100,7 @@ impl Context {
 
     /// Gives what `sink` makes of the elements' bytes, row after row, or a promise of that.
     pub fn read(&self, values: &Values, numbers: &[f64], sink: Function) -> Outcome {
-        let array = self.only_array(values, numbers)?;
+        let array = self.buffers.only_array(values, numbers)?;
         let action = move |work: &mut Work| {
             let done = read(work, &array);
             outcome_of(work, done, &[Sink { key: None, convert: sink }])

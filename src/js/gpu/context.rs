@@ -8,9 +8,8 @@ use wasm_bindgen::prelude::*;
 
 use super::calls::outcome_of;
 use super::repeats::Repeats;
-use crate::array::Tensor;
 use crate::call::outcome::Sink;
-use crate::call::{Arguments, Buffers, Values};
+use crate::call::{Buffers, Values};
 use crate::engine::Refusal;
 use crate::error::{Code, Error, Result, message_of};
 use crate::gpu::{Gpu, RawBuffer, RawDevice, Traits, Work};
@@ -35,13 +34,6 @@ fn report_uncaptured_errors(device: &RawDevice) {
         web_sys::console::error_2(&"ferroblas: uncaptured GPU error:".into(), &message_of(&error).into());
     });
     let _ = device.add_event_listener_with_callback("uncapturederror", report.into_js_value().unchecked_ref());
-}
-
-impl Context {
-    /// The array that is the only argument.
-    fn only_array(&self, values: &Values, numbers: &[f64]) -> Result<Tensor> {
-        Arguments { values, numbers, buffers: &self.buffers }.get(0).tensor("the array")
-    }
 }
 
 #[wasm_bindgen]
@@ -102,7 +94,7 @@ impl Context {
 
     pub fn write(&self, values: &Values, numbers: &[f64], bytes: &Uint8Array) -> Result {
         let mut work = Work::new(&self.gpu);
-        let array = self.only_array(values, numbers)?;
+        let array = self.buffers.only_array(values, numbers)?;
         array.check_writable("the array")?;
         transfer::write(&mut work, &array, bytes)?;
         work.queue_unawaited()
@@ -111,7 +103,7 @@ impl Context {
     /// Resolves to what `sink` makes of the elements' bytes, row after row.
     pub fn read(&self, values: &Values, numbers: &[f64], sink: Function) -> Result<JsValue> {
         let mut work = Work::new(&self.gpu);
-        transfer::read(&mut work, &self.only_array(values, numbers)?)?;
+        transfer::read(&mut work, &self.buffers.only_array(values, numbers)?)?;
         Ok(outcome_of(&self.gpu, work.queue(false)?, vec![Sink { key: None, convert: sink }]))
     }
 

@@ -15,7 +15,8 @@ pub fn low_bits(a: f64) -> i32 {
     (if a.abs() < WORD { a } else { a % WORD }) as i64 as i32
 }
 
-fn scaled(z: C64, power: i32) -> C64 {
+/// z · 2^power, for any power
+pub fn scaled(z: C64, power: i32) -> C64 {
     if power == 0 { z } else { C64::new(libm::scalbn(z.re, power), libm::scalbn(z.im, power)) }
 }
 

@@ -11,7 +11,7 @@ use super::tiles::{Tile, run_of};
 use crate::array::View;
 use crate::cpu::{Work, check_room, filled};
 use crate::error::Result;
-use crate::kernels::lengths::small_factors;
+use crate::kernels::lengths::smooth_part;
 
 /// Short lines are transformed together, up to about this many elements.
 const AT_A_TIME: u32 = 1 << 13;
@@ -36,8 +36,7 @@ fn plan(transform: Transform) -> Result<Plan> {
         }
         let working = transform.working_length();
         check_room(PLAN_SIZE * u64::from(working) * size_of::<C64>() as u64)?;
-        let smooth: u32 = small_factors(transform.length).iter().product();
-        let plan = plan_transform(transform.length as usize, smooth as usize, working as usize);
+        let plan = plan_transform(transform.length as usize, smooth_part(transform.length) as usize, working as usize);
         if transform.length <= LONGEST_KEPT {
             plans.insert(0, plan.clone());
             plans.truncate(KEPT_PLANS);

@@ -5,7 +5,7 @@ mod angles;
 mod attention;
 pub mod compact;
 mod convolution;
-mod elementary;
+pub mod elementary;
 pub mod elements;
 pub mod evaluator;
 mod exponentials;

@@ -2,7 +2,8 @@
 
 use super::matrix::{Field, Matrix};
 use crate::array::Dtype;
-use crate::kernels::scalar::{C64, Scalar};
+use crate::kernels::elementary;
+use crate::kernels::scalar::Scalar;
 use crate::kernels::sums::in_lanes;
 
 const BIAS: i32 = f64::MAX_EXP - 1;
@@ -41,7 +42,7 @@ pub fn scaled<T: Scalar>(x: T, power: i32) -> T {
     if power.abs() < BIAS {
         return x.times_real(T::real(f64::from_bits(((power + BIAS) as u64) << FRACTION_BITS)));
     }
-    T::of(C64::new(libm::scalbn(x.wide().re, power), libm::scalbn(x.wide().im, power)))
+    T::of(elementary::scaled(x.wide(), power))
 }
 
 #[inline(never)]
