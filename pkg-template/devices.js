@@ -8,14 +8,20 @@ import { readProfile } from "./profiles.js";
 import { isPromise } from "./realms.js";
 
 /**
+ * The options of `init`.
  * @typedef {object} InitOptions
- * @property {"high-performance" | "low-power"} [powerPreference] By default "high-performance".
- * @property {boolean} [benchmark] Adds `gpuTimeMs` to each result, at the cost of a submit and a wait per call.
- * @property {Iterable<string>} [requiredFeatures] Features that your own code needs on the device.
- * @property {import("./profiles.js").Profile | null} [profile] What `tune` resolved to on an earlier visit.
- * @property {boolean} [dumpShaders] Node only, and only on the first call: prints the translated shaders.
- * @property {GPUDevice} [device] A device of your own, or that of `cpu()`, to be the default. Only `profile` may go with it.
- * @property {() => Promise<GPUDevice>} [fallback] `cpu`, from `ferroblas/cpu`. It is called only if no GPU can be had.
+ * @property {() => Promise<GPUDevice>} [fallback] `cpu`, to run on the processor if no GPU can be had. By default that
+ *   is an error.
+ * @property {"high-performance" | "low-power"} [powerPreference] Which of a laptop's two GPUs to take:
+ *   `"high-performance"`, the default, or `"low-power"`.
+ * @property {import("./profiles.js").Profile | null} [profile] What `tune` measured on an earlier visit. By default, or
+ *   with `null`, the GPU has its vendor's.
+ * @property {GPUDevice} [device] `await cpu()` or a device of your own, to use from now on. Only `profile` may go with it,
+ *   and `cleanup` does not destroy it. By default `init` makes one.
+ * @property {Iterable<string>} [requiredFeatures] Features that your own code needs on the device. By default none.
+ * @property {boolean} [benchmark] Adds `gpuTimeMs` to each result of BLAS and `nn`. Each call is then sent alone, and
+ *   waited for. Chrome and Node count in steps of 65.5 µs, so a short call can take 0. By default false.
+ * @property {boolean} [dumpShaders] In Node, on the first call: prints the translated shaders. By default false.
  */
 
 /** Those that say what kind of device to make. */
@@ -133,9 +139,20 @@ async function fallBack(error, fallback) {
 }
 
 /**
- * Gets a device with the adapter's full limits. The same options, whatever their `profile`, give the same device.
+ * Finds the GPU. Call it before anything else.
+ *
+ * The same options, whatever their `profile`, give the same device, so each part of a page may call it. The first
+ * device is the default for arrays that are made without one.
+ * @returns {Promise<GPUDevice>} A promise of WebGPU's own `GPUDevice`, with the GPU's full limits, and the feature
+ *   `subgroups` where it is offered.
+ * @throws `UNSUPPORTED` if there is no WebGPU, adapter or required feature, and no `fallback`.
+ * @python none
+ * @job start, set up, get a device
+ * @see cpu, cleanup
+ * @example
+ * const device = await init({ fallback: cpu });
+ * console.log(device === (await init())); // → true
  * @param {InitOptions} [options]
- * @returns {Promise<GPUDevice>}
  */
 export async function init(options) {
   const given = options ?? {};
@@ -157,9 +174,17 @@ export async function init(options) {
 }
 
 /**
- * Destroys one device that `init` made, or all of them. Calls still in flight on it reject.
- * A device of your own only stops being the default.
- * @param {GPUDevice} [device]
+ * Destroys the devices that `init` made, with all their arrays.
+ *
+ * That lets Node exit; a page need not call it. Calls still under way reject. A device of your own only stops being the
+ * default.
+ * @param {GPUDevice} [device] The one to destroy. By default all are.
+ * @returns Nothing.
+ * @python none
+ * @example
+ * const x = ones(3);
+ * cleanup();
+ * console.log(await x.read().catch((error) => error.code)); // → DEVICE_LOST
  */
 export function cleanup(device) {
   for (const doomed of device === undefined ? [...devices.keys()] : [ownDevice(device)]) {
@@ -170,9 +195,14 @@ export function cleanup(device) {
 }
 
 /**
- * Names the GPU behind a device that `init` gave; by default the first.
- * @param {GPUDevice} [device]
- * @returns {{ description: string, device: string }}
+ * Names the GPU behind a device.
+ * @param {GPUDevice} [device] One that `init` gave, by default the first.
+ * @returns {{ description: string, device: string }} `{ description, device }`, as the browser tells them. What it
+ *   hides is `"unknown"`.
+ * @throws `NOT_INITIALIZED` before `init`.
+ * @python torch.cuda.get_device_name
+ * @example
+ * console.log(typeof gpuName().description); // → string
  */
 export function gpuName(device = [...devices.keys()][0]) {
   const { info } = devices.get(ownDevice(device)) ?? {};
@@ -181,9 +211,14 @@ export function gpuName(device = [...devices.keys()][0]) {
 }
 
 /**
- * Tells what a device runs on; by default the first that `init` gave. If that is a fallback, `reason` says why there was no GPU.
- * @param {GPUDevice} [device]
- * @returns {{ kind: "gpu" | "cpu", reason: string | undefined }}
+ * Tells whether a device is a GPU or the processor.
+ * @param {GPUDevice} [device] By default the first that `init` gave.
+ * @returns {{ kind: "gpu" | "cpu", reason: string | undefined }} `{ kind, reason }`. `kind` is `"gpu"` or `"cpu"`. For
+ *   a fallback, `reason` says why there was no GPU.
+ * @throws `NOT_INITIALIZED` before `init`.
+ * @python torch.cuda.is_available
+ * @example
+ * console.log(deviceInfo(await cpu()).kind); // → cpu
  */
 export function deviceInfo(device = defaultDevice()) {
   const own = ownDevice(device);

@@ -1,6 +1,7 @@
 // Makes the errors that callers see, and has the checks of arguments that several modules share.
 
 /**
+ * The `code` of one of our errors, such as `"SINGULAR"`. It stays the same from release to release.
  * @typedef {"INVALID_ARGUMENT" | "TOO_LARGE" | "DESTROYED" | "DEVICE_LOST" | "OUT_OF_MEMORY" | "SHADER"
  *   | "GPU_FAILURE" | "UNSUPPORTED" | "NOT_INITIALIZED" | "SINGULAR" | "NOT_POSITIVE_DEFINITE" | "NOT_FINITE"
  *   | "NOT_SYMMETRIC" | "NOT_TRIANGULAR" | "OUT_OF_RANGE" | "NOT_COMPUTED" | "NO_CONVERGENCE" | "NOT_DIFFERENTIABLE"
@@ -104,7 +105,10 @@ export function checkOptions(options, names) {
   checkOptionNames(options ?? {}, names);
 }
 
-/** @typedef {"row-major" | "column-major"} Layout */
+/**
+ * How a matrix is stored: row after row (`"row-major"`), or column after column (`"column-major"`).
+ * @typedef {"row-major" | "column-major"} Layout
+ */
 
 /** @param {unknown} layout */
 export function checkLayout(layout) {

@@ -5,9 +5,19 @@ import { during } from "./errors.js";
 import { refuseIfRecording } from "./recording.js";
 
 /**
- * Submits the calls made so far, so that you can use their buffers, or the queue, yourself. A shader that is not ready
- * is then compiled in the foreground, which `prepare` avoids.
- * @param {GPUDevice} device
+ * Sends the calls made so far to the GPU now, so that you can use their buffers or the queue yourself.
+ *
+ * A shader that is not ready is then compiled on the spot, and the page's drawing stalls meanwhile. `prepare` avoids
+ * that.
+ * @param {GPUDevice} device What `init` resolved to.
+ * @returns Nothing. It does not wait for the work.
+ * @throws `INVALID_ARGUMENT` inside `record`.
+ * @python none
+ * @job submit
+ * @example
+ * const x = expr`${ones(2)} + 1`;
+ * flush(device); // a renderer on the same device would now see the new x
+ * console.log(await x.toArray()); // → [2, 2]
  */
 export function flush(device) {
   refuseIfRecording("flush");

@@ -7,8 +7,9 @@ import { checkedFields, profileVersion } from "./generated/core.js";
 import { identityOf } from "./identity.js";
 
 /**
- * What `tune` has measured, as plain data for `JSON.stringify`. The other fields belong to its version.
- * @typedef {{ version: number, gpu: import("./identity.js").GpuIdentity, [field: string]: unknown }} Profile
+ * What `tune` has measured, as plain data for `JSON.stringify`: its `version`, the `gpu` that it is for, and numbers
+ * that belong to that version.
+ * @typedef {{ version: number, gpu: import("./identity.js").GpuIdentity } & Record<string, unknown>} Profile
  */
 
 /** @typedef {Record<string, number>} Fields */

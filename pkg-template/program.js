@@ -8,7 +8,7 @@ import { markOriginal, original } from "./proxies.js";
 import { isGated, noteOperands, perform } from "./recording.js";
 import { watcher } from "./watching.js";
 
-/** Calls that `record` has checked and compiled. */
+/** Calls that `record` has checked and compiled, ready to run again and again. */
 export class Program {
   static name = "Program";
 
@@ -28,7 +28,7 @@ export class Program {
   #checkedAt = -1;
 
   /**
-   * Internal: programs come from `record`.
+   * @internal Programs come from `record`.
    * @param {GPUDevice} device
    * @param {any} plan
    * @param {Set<any>} [operands]
@@ -67,8 +67,16 @@ export class Program {
   }
 
   /**
-   * Runs the calls on their operands' current contents, after every call made so far.
-   * @returns {Promise<{ gpuTimeMs?: number }>}
+   * Runs a program's calls on what their arrays hold now, after every call made so far.
+   * @returns {Promise<{ gpuTimeMs?: number }>} A promise of an empty object, which has `gpuTimeMs` if `init` was given
+   *   `benchmark`.
+   * @throws `DESTROYED` if the program has been destroyed, or one of its arrays, even a view.
+   * @python torch.cuda.CUDAGraph.replay
+   * @example
+   * const x = array([1]);
+   * const double = await record(device, () => expr.into(x)`2 * ${x}`);
+   * for (let i = 0; i < 10; i++) double.run();
+   * console.log(await x.item()); // → 1024
    */
   run() {
     const program = original(this);
@@ -81,7 +89,17 @@ export class Program {
     );
   }
 
-  /** Frees the program and its own arrays, and lets go of its operands. Runs that were already asked for still happen. */
+  /**
+   * Frees a program and the arrays that were made in it, as `using` does too.
+   *
+   * Runs that were already asked for still happen.
+   * @returns Nothing.
+   * @python none
+   * @example
+   * const program = await record(device, () => ones(3));
+   * program.destroy();
+   * console.log(await program.run().catch((error) => error.code)); // → DESTROYED
+   */
   destroy() {
     const program = original(this);
     program.#plan?.free();
@@ -97,11 +115,25 @@ export class Program {
 }
 
 /**
- * Checks and compiles the calls that `calls` makes, without running them. They take GPU operands
- * and are not awaited. JavaScript numbers are frozen in; what must change lives in a `GpuVector`.
- * @param {GPUDevice} device
- * @param {() => unknown} calls
- * @returns {Promise<Program>}
+ * Notes some calls as a program, which runs them again at little cost in JavaScript.
+ *
+ * JavaScript's numbers are fixed in it, so what must change between runs lives in an array. Arrays that
+ * `ferroblas/math` makes meanwhile belong to the program: each run refills them, and they cannot be read before the
+ * first.
+ * @param {GPUDevice} device What `init` resolved to.
+ * @param {() => unknown} calls A function that makes the calls, without awaiting them. They do not run yet. It may run
+ *   another program.
+ * @returns {Promise<Program>} A promise of a `Program`.
+ * @throws `INVALID_ARGUMENT` if the function is async, or a call needs the host: typed arrays as operands, a returned
+ *   number, a read, a write or `flush`.
+ * @python jax.jit, torch.cuda.graph
+ * @job compile, replay, capture
+ * @see iterate
+ * @example
+ * const x = array([3, 4]);
+ * const halve = await record(device, () => expr.into(x)`${x} / 2`);
+ * await halve.run();
+ * console.log(await x.toArray()); // → [1.5, 2]
  */
 export function record(device, calls) {
   const own = ownDevice(device);
@@ -109,11 +141,18 @@ export function record(device, calls) {
 }
 
 /**
- * Compiles the shaders that `calls` needs, and runs nothing. The same calls later find them ready. Unlike
- * `record`, it also takes host arrays.
- * @param {GPUDevice} device
- * @param {() => unknown} calls
- * @returns {Promise<void>}
+ * Compiles the shaders of some calls ahead of time, and runs nothing.
+ * @param {GPUDevice} device What `init` resolved to.
+ * @param {() => unknown} calls A function that makes the calls, with the sizes, layouts and options of the real ones.
+ *   Unlike for `record`, they may take typed arrays.
+ * @returns {Promise<void>} A promise that resolves once the shaders are ready.
+ * @throws `INVALID_ARGUMENT` if the function is async, or reads, writes or calls `flush`.
+ * @python none
+ * @job warm up, slow first call
+ * @example
+ * const x = ones(3);
+ * await prepare(device, () => expr.into(x)`${x} + 1`);
+ * console.log(await x.toArray()); // → [1, 1, 1]
  */
 export const prepare = (device, calls) =>
   collect("prepare", ownDevice(device), calls).then(({ plan, arrays }) => {

@@ -36,37 +36,57 @@ function randomArray(Type, n, low, high, seed) {
 }
 
 /**
- * `n` values uniform on [`low`, `high`). A seed makes them the same every time.
- * @param {number} n
- * @param {number} [low]
- * @param {number} [high]
- * @param {number} [seed]
+ * A typed array of random numbers in f32, made on the host for tests.
+ *
+ * It is wgblas's. To make them on the GPU, use `random.uniform`.
+ * @param {number} n How many.
+ * @param {number} [low] The least, by default −1.
+ * @param {number} [high] What they are all below, by default 1.
+ * @param {number} [seed] A number that makes them the same every time. By default they differ.
+ * @returns A `Float32Array` of n.
+ * @python none
+ * @example
+ * const x = randomFloat32Array(3, 5, 6);
+ * console.log(x.map(Math.floor)); // → [5, 5, 5]
  */
 export function randomFloat32Array(n, low = -1, high = 1, seed) {
   return randomArray(Float32Array, n, low, high, seed);
 }
 
 /**
- * As `randomFloat32Array`, in double precision.
- * @param {number} n
- * @param {number} [low]
- * @param {number} [high]
- * @param {number} [seed]
+ * A typed array of random numbers in f64, made on the host for tests.
+ *
+ * It is wgblas's. To make them on the GPU, use `random.uniform`.
+ * @param {number} n How many.
+ * @param {number} [low] The least, by default −1.
+ * @param {number} [high] What they are all below, by default 1.
+ * @param {number} [seed] A number that makes them the same every time. By default they differ.
+ * @returns A `Float64Array` of n.
+ * @python none
+ * @example
+ * const x = randomFloat64Array(3, 5, 6);
+ * console.log(x.map(Math.floor)); // → [5, 5, 5]
  */
 export function randomFloat64Array(n, low = -1, high = 1, seed) {
   return randomArray(Float64Array, n, low, high, seed);
 }
 
 /**
- * An n × n triangular matrix with zeros elsewhere. The large diagonal keeps it well conditioned.
- * @param {number} n
- * @param {number} lda
- * @param {"lower" | "upper"} [uplo]
- * @param {number} [low]
- * @param {number} [high]
- * @param {number} [diagLow]
- * @param {number} [diagHigh]
- * @param {import("./errors.js").Layout} [layout]
+ * A random triangular matrix in f32, made on the host for tests.
+ *
+ * It is wgblas's. The large diagonal keeps it well conditioned.
+ * @param {number} n The number of its rows, and of its columns.
+ * @param {number} lda The elements from the start of one row to that of the next: n or more.
+ * @param {"lower" | "upper"} [uplo] Which triangle has numbers: `"lower"`, the default, or `"upper"`.
+ * @param {number} [low] The least number off the diagonal, by default −1.
+ * @param {number} [high] What those are all below, by default 1.
+ * @param {number} [diagLow] The least on the diagonal, by default 5.
+ * @param {number} [diagHigh] What those are all below, by default 15.
+ * @param {import("./errors.js").Layout} [layout] `"row-major"`, the default, or `"column-major"`.
+ * @returns A `Float32Array` of n · lda, with zeros outside the triangle.
+ * @python none
+ * @example
+ * console.log(randomTriangularFloat32Array(2, 2, "lower", 1, 1, 7, 7)); // → [7, 0, 1, 7]
  */
 export function randomTriangularFloat32Array(
   n,

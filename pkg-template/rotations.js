@@ -46,45 +46,63 @@ function modified(routine, Param, args) {
 }
 
 /**
- * The rotation `c`, `s` for `srot` that takes (a, b) to (r, 0). As in reference BLAS, the result's
- * `a` is r, and its `b` is z, which encodes c and s.
- * @param {number} a
- * @param {number} b
+ * Makes the plane rotation that takes the point (a, b) to (r, 0), for `srot`.
+ *
+ * It runs at once, on the host. `srotg` takes numbers and rounds them to f32, `drotg` keeps f64, `crotg` takes
+ * `Complex32` and `zrotg` `Complex64`.
+ * @param {number} a The first coordinate.
+ * @param {number} b The second.
+ * @returns `{ a, b, c, s }`, where `a` is r, `c` the cosine and `s` the sine. `b` encodes those two, as in reference
+ *   BLAS. For complex numbers there is no `b`, and `c` is real.
+ * @throws `INVALID_ARGUMENT` if a number is not finite.
+ * @python scipy.linalg.blas.srotg
+ * @job Givens rotation
+ * @example
+ * const { a, c, s } = srotg(3, 4);
+ * console.log(a, c, s); // ≈ 5 0.6 0.8
  */
 export const srotg = (a, b) => real("srotg", a, b);
 
 /**
- * As `srotg`, in double precision.
+ * {@inheritDoc srotg}
  * @param {number} a
  * @param {number} b
  */
 export const drotg = (a, b) => real("drotg", a, b);
 
 /**
- * The real `c` and complex `s` for which c·a + s·b = r and c·b − conj(s)·a = 0. The result's `a` is r.
+ * {@inheritDoc srotg}
  * @param {Complex32} a
  * @param {Complex32} b
  */
 export const crotg = (a, b) => complex("crotg", Complex32, a, b);
 
 /**
- * As `crotg`, in double precision.
+ * {@inheritDoc srotg}
  * @param {Complex64} a
  * @param {Complex64} b
  */
 export const zrotg = (a, b) => complex("zrotg", Complex64, a, b);
 
 /**
- * The `param` for `srotm` that zeroes the second of (√d1·x1, √d2·y1), with the new `d1`, `d2` and `x1`.
- * @param {number} d1
- * @param {number} d2
- * @param {number} x1
- * @param {number} y1
+ * Makes the modified rotation that zeroes the second of (√d1·x1, √d2·y1), for `srotm`.
+ *
+ * It runs at once, on the host. `srotmg` rounds to f32, and `drotmg` keeps f64.
+ * @param {number} d1 The square of the first coordinate's scale.
+ * @param {number} d2 That of the second's.
+ * @param {number} x1 The first coordinate.
+ * @param {number} y1 The second.
+ * @returns `{ d1, d2, x1, param }`: the new three numbers, and the rotation as a typed array of five.
+ * @throws `INVALID_ARGUMENT` if a number is not finite.
+ * @python scipy.linalg.blas.srotmg
+ * @example
+ * const { x1, param } = srotmg(1, 1, 2, 1);
+ * console.log(x1, param); // ≈ 2.5 [0, 0, -0.5, 0.5, 0]
  */
 export const srotmg = (d1, d2, x1, y1) => modified("srotmg", Float32Array, { d1, d2, x1, y1 });
 
 /**
- * As `srotmg`, in double precision.
+ * {@inheritDoc srotmg}
  * @param {number} d1
  * @param {number} d2
  * @param {number} x1

@@ -37,8 +37,8 @@ export async function bundle(source, dist) {
     plugins: [replacing(/wasm-embedded/, { path: join(source, "wasm-supplied.js") }), engineAt("./cpu/engine.js")],
   });
   // esbuild keeps the doc comments of classes, which the types have too.
-  const slim = join(dist, "slim.js");
-  writeFileSync(slim, readFileSync(slim, "utf8").replace(/^ *\/\*\*.*?\*\/\n/gms, ""));
+  for (const file of ["slim.js", "library.js"].map((name) => join(dist, name)))
+    writeFileSync(file, readFileSync(file, "utf8").replace(/^ *\/\*\*.*?\*\/\n/gms, ""));
   await write("ferroblas.browser.js", {
     entryPoints: ["browser.js"],
     minify: true,

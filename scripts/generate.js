@@ -2,6 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { commentOf } from "./comments.js";
 import { TYPE_IMPORTS, typesOf } from "./types.js";
 
 /** @import { Signature, Signatures } from "./signatures.js" */
@@ -114,8 +115,10 @@ export function generate(signatures, version, folder) {
     operations.map((one) => `export const ${one.name} = ${declarationOf(one)};\n`).join(""),
     operations.map(({ name }) => `export const ${name}: import("../../call.js").Declaration;\n`).join(""),
   );
-  for (const [path, exports] of Object.entries({ blas: routines, nn: operations }))
-    write(path, moduleOf(exports), TYPE_IMPORTS + exports.map((one) => typesOf(one, elementTypes)).join(""));
+  for (const [path, exports] of Object.entries({ blas: routines, nn: operations })) {
+    const types = exports.map((one) => typesOf(one, commentOf(one, exports, elementTypes), elementTypes));
+    write(path, moduleOf(exports), TYPE_IMPORTS + types.join(""));
+  }
   for (const name of [...routines.map((routine) => routine.name), ...HOST_ROUTINES]) {
     const line = `export { ${name} } from "${HOST_ROUTINES.includes(name) ? "../../rotations.js" : "../blas.js"}";\n`;
     write(`routines/${name}`, line, line);

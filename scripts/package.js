@@ -1,14 +1,14 @@
 // Makes dist/ from the sources.
 
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { unpacked } from "../pkg-template/wasm-unpacking.js";
 import { compileCore } from "./core.js";
 import { embed } from "./embed.js";
 import { generate, moduleOf } from "./generate.js";
-import { reference } from "./reference.js";
 import { ROOT, run, stop } from "./shell.js";
+import { tidied } from "./tooltips.js";
 
 const TEMPLATE = join(ROOT, "pkg-template");
 const GENERATED = join(TEMPLATE, "generated");
@@ -35,7 +35,6 @@ export async function buildPackage(quick) {
   const signatures = JSON.parse(readFileSync(join(core, "signatures.json"), "utf8"));
   const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
   generate(signatures, version, GENERATED);
-  writeFileSync(join(ROOT, "docs/reference.md"), reference(signatures));
   // For the tests that try every export.
   cpSync(join(core, "signatures.json"), join(ROOT, "target/signatures.json"));
 
@@ -55,7 +54,9 @@ export async function buildPackage(quick) {
     name.endsWith(".d.ts"),
   )) {
     const line = `/// <reference path="${"../".repeat(name.split(sep).length - 1)}globals.d.ts" />\n`;
-    writeFileSync(join(DIST, name), line + readFileSync(join(DIST, name), "utf8"));
+    const script = join(TEMPLATE, name.replace(/d\.ts$/, "js"));
+    const source = existsSync(script) ? readFileSync(script, "utf8") : "";
+    writeFileSync(join(DIST, name), line + tidied(readFileSync(join(DIST, name), "utf8"), source));
   }
   cpSync(join(TEMPLATE, "globals.d.ts"), join(DIST, "globals.d.ts"));
 

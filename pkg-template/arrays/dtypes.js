@@ -11,6 +11,12 @@ import { isTypedArray } from "../realms.js";
 /**
  * @typedef {Uint32Array | Int32Array | Int16Array | Uint8Array | Uint8ClampedArray} IntegerArray
  * @typedef {Float32Array | Float64Array | BFloat16Array | HalfArray | IntegerArray} FlatArray
+ */
+
+/**
+ * An array in JavaScript's own memory, of a type that a GPU array can have: a `Float32Array`, `Float64Array`, `Uint32Array`,
+ * `Int32Array`, `Int16Array`, `Uint8Array` or `Uint8ClampedArray`; or our `BFloat16Array`, `HalfArray`, `Complex32Array` or
+ * `Complex64Array`.
  * @typedef {FlatArray | Complex32Array | Complex64Array} HostArray
  */
 

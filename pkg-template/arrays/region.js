@@ -44,7 +44,7 @@ export class Handle {
     if (!(region instanceof Region)) throw invalid("make GPU arrays with from(), zeros() or wrap(), not with new");
     this.#region = region;
     /**
-     * The shape and the element type, for `console.log`, which shows only an object's own properties.
+     * Its shape and its element type as text, which `console.log` shows.
      * @readonly
      */
     this.description = region.description;

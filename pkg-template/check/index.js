@@ -17,23 +17,26 @@ import { Stage } from "./stage.js";
 import { TRAINING_CHECKS } from "./training.js";
 
 /**
+ * The options of `selfTest`.
  * @typedef {object} SelfTestOptions
- * @property {(progress: { done: number, total: number, name: string }) => void} [onProgress] Called after each check.
- * @property {AbortSignal} [signal] Stops the test, which then rejects with the signal's reason.
+ * @property {(progress: { done: number, total: number, name: string }) => void} [onProgress] Gets `{ done, total, name }`
+ *   after each check. By default there is none.
+ * @property {AbortSignal} [signal] Stops it. The checks under way finish, and then it rejects with the signal's reason. By
+ *   default there is none.
  */
 
 /**
- * Plain data, for `JSON.stringify`.
+ * What `selfTest` found, as plain data for `JSON.stringify`.
  * @typedef {object} SelfTestReport
- * @property {boolean} passed
- * @property {{ name: string, message: string }[]} failures
+ * @property {boolean} passed Whether every check did.
+ * @property {{ name: string, message: string }[]} failures The `{ name, message }` of each that did not.
  * @property {number} checks How many ran. None is started once the device is lost.
- * @property {number} seconds
- * @property {string} version Of ferroblas.
+ * @property {number} seconds How long they took.
+ * @property {string} version That of ferroblas.
  * @property {string} host The browser's user agent, or Node's version.
- * @property {import("../identity.js").GpuIdentity} adapter
- * @property {string[]} features
- * @property {Record<string, number>} limits Those that decide which kernels run.
+ * @property {import("../identity.js").GpuIdentity} adapter The GPU's `{ vendor, architecture, device, description }`.
+ * @property {string[]} features The device's features.
+ * @property {Record<string, number>} limits Those of its limits that decide which kernels run.
  */
 
 /** How many checks run at a time. Their shaders compile side by side, which is most of the time taken. */
@@ -82,11 +85,20 @@ function describe(gpu) {
 }
 
 /**
- * Runs every kernel family in every element type on small inputs whose answers are known.
- * A wrong answer, a shader that fails and a lost device all go in the report.
- * @param {GPUDevice} device
+ * Checks that this GPU, driver and browser compute what they should.
+ *
+ * It runs every family of kernels in every element type, on small inputs whose answers are known. Nearly all its time
+ * goes on compiling shaders: from half a minute to several minutes, without blocking the page. Your own calls may go on
+ * meanwhile.
+ * @param {GPUDevice} device What `init` resolved to.
+ * @returns {Promise<SelfTestReport>} A promise of a `SelfTestReport`. A wrong answer, a shader that fails and a lost
+ *   device all go in that, and do not reject.
+ * @python none
+ * @job diagnose, driver bug, test my GPU
+ * @example
+ * const report = await selfTest(device);
+ * console.log(report.passed, report.failures); // → true []
  * @param {SelfTestOptions} [options]
- * @returns {Promise<SelfTestReport>}
  */
 export async function selfTest(device, options) {
   const gpu = during("selfTest", () => openDevice(device));

@@ -16,15 +16,21 @@ function toBits(value) {
 }
 
 /**
- * bfloat16 values as raw bits: the upper half of each f32.
+ * A typed array of bf16 numbers, which JavaScript lacks.
+ *
+ * It is a `Uint16Array` of their raw bits: the upper half of each f32.
  * @extends {Uint16Array<ArrayBuffer>}
  */
 export class BFloat16Array extends Uint16Array {
   static name = "BFloat16Array";
 
   /**
-   * Rounds each value to the nearest bfloat16, ties to even.
-   * @param {ArrayLike<number>} values
+   * Rounds numbers to the nearest bf16, with ties to even.
+   * @param {ArrayLike<number>} values A list or a typed array.
+   * @returns A `BFloat16Array` of the same length.
+   * @python torch.Tensor.bfloat16
+   * @example
+   * console.log(BFloat16Array.fromFloats([1, 257]).toFloat32Array()); // → [1, 256]
    */
   static fromFloats(values) {
     checkCount("fromFloats: the length of values", values?.length, 2 ** 31);
@@ -38,7 +44,13 @@ export class BFloat16Array extends Uint16Array {
     return /** @type {const} */ ("bf16");
   }
 
-  /** The same values, exactly, in single precision. */
+  /**
+   * Widens bf16 numbers to f32, exactly.
+   * @returns A `Float32Array` of the same length.
+   * @python none
+   * @example
+   * console.log(BFloat16Array.of(0x3fc0).toFloat32Array()); // → [1.5]
+   */
   toFloat32Array() {
     const bits = new Uint32Array(this.length);
     for (let i = 0; i < bits.length; i++) bits[i] = this[i] << 16;

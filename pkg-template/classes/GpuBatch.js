@@ -11,7 +11,9 @@ import { GpuArray } from "./GpuArray.js";
  */
 
 /**
- * An array of three axes: matrices of one shape.
+ * A `GpuArray` with three axes: matrices of one shape.
+ *
+ * BLAS takes it as the vector of its elements, and `nn` as the matrix of all its rows.
  * @template {HostArray} [T=Float32Array]
  * @extends {GpuArray<T>}
  */
@@ -27,10 +29,12 @@ export class GpuBatch extends GpuArray {
     return ownRegion(this).shape[0];
   }
 
+  /** The number of rows of each matrix. */
   get rows() {
     return ownRegion(this).shape[1];
   }
 
+  /** The number of columns of each matrix. */
   get cols() {
     return ownRegion(this).shape[2];
   }
@@ -40,7 +44,7 @@ export class GpuBatch extends GpuArray {
   }
 
   /**
-   * That of each matrix.
+   * Whether each matrix is stored row after row, or column after column.
    * @returns {Layout}
    */
   get layout() {
@@ -48,7 +52,6 @@ export class GpuBatch extends GpuArray {
   }
 
   /**
-   * A view of a matrix; with two indices, of a row; and with three, of an element. Negative ones count from the end.
    * @template {number[]} Indices
    * @param {Indices} indices
    * @returns {Indices extends [number] ? GpuMatrix<T> : GpuVector<T>}
@@ -60,23 +63,32 @@ export class GpuBatch extends GpuArray {
     return /** @type {any} */ (view);
   }
 
-  /** The same as `T`: a view with each matrix transposed. */
+  /**
+   * A view with each matrix transposed, the same as `T`.
+   * @returns A `GpuBatch` of count × cols × rows, in the other layout.
+   * @python np.matrix_transpose
+   * @example
+   * console.log(zeros([5, 2, 3]).transposed().shape); // → [5, 3, 2]
+   */
   transposed() {
     return this.T;
   }
 
   /**
-   * A view of all the elements, matrix after matrix, in the order of `read`.
-   * @returns {GpuVector<T>}
+   * A view of all a batch's elements, matrix after matrix.
+   *
+   * Unlike `GpuArray.reshape`, it never copies.
+   * @returns {GpuVector<T>} A `GpuVector`, in the order of `GpuArray.read`.
+   * @throws `INVALID_ARGUMENT` unless they lie side by side in that order.
+   * @python none
+   * @example
+   * console.log(zeros([5, 2, 3]).asVector().length); // → 30
    */
   asVector() {
     return arrayOver(ownRegion(this).flattened());
   }
 
-  /**
-   * The matrices as lists of rows, in either layout.
-   * @returns {Promise<Item<T>[][][]>}
-   */
+  /** @returns {Promise<Item<T>[][][]>} */
   toArray() {
     return super.toArray();
   }

@@ -25,7 +25,7 @@ function checkIndex(name, index, count) {
 }
 
 /**
- * A matrix in GPU memory.
+ * A `GpuArray` with two axes.
  * @template {HostArray} [T=Float32Array]
  * @extends {GpuArray<T>}
  */
@@ -58,7 +58,21 @@ export class GpuMatrix extends GpuArray {
    * @returns {GpuMatrix<ArrayOf<ClassOf<Data>>>}
    */
   /**
-   * Copies a host matrix to the GPU, at once and with its padding. It is row-major by default.
+   * Copies a typed array to the GPU as a matrix, with any gaps between its rows.
+   * @param [device] By default the first that `init` gave.
+   * @param data A `HostArray`.
+   * @param rows The number of rows, from 1.
+   * @param cols That of columns, from 1.
+   * @param [lda] The elements from the start of one row, or if column-major one column, to that of the next. By default
+   *   there are no gaps.
+   * @param [layout] `"row-major"`, the default, or `"column-major"`.
+   * @returns A `GpuMatrix` of rows × cols, in the type of the data.
+   * @throws `INVALID_ARGUMENT` if the data is too short.
+   * @python none
+   * @see array
+   * @example
+   * const A = GpuMatrix.from(Float32Array.of(1, 2, 3, 4), 2, 2, 2, "column-major");
+   * console.log(await A.toArray()); // → [[1, 3], [2, 4]]
    * @param {any[]} args
    */
   static from(...args) {
@@ -110,7 +124,18 @@ export class GpuMatrix extends GpuArray {
    * @returns {GpuMatrix<ArrayOf<Class>>}
    */
   /**
-   * A matrix of zeros, with no host copy. It is row-major by default.
+   * Makes a matrix of zeros, in either layout.
+   * @param [device] By default the first that `init` gave.
+   * @param rows The number of rows.
+   * @param cols That of columns.
+   * @param [dtype] The element type, by default `Float32Array`.
+   * @param [layout] `"row-major"`, the default, or `"column-major"`.
+   * @returns A `GpuMatrix` of rows × cols.
+   * @throws `TOO_LARGE` if the device cannot hold it in one buffer.
+   * @python none
+   * @see zeros
+   * @example
+   * console.log(GpuMatrix.zeros(2, 3, Float64Array).description); // → 2 × 3 of Float64Array
    * @param {any[]} args
    */
   static zeros(...args) {
@@ -123,10 +148,12 @@ export class GpuMatrix extends GpuArray {
     return arrayOwning(storage, dtype, laidOut([rows, cols], 0, layout === "column-major"));
   }
 
+  /** The number of rows. */
   get rows() {
     return ownRegion(this).shape[0];
   }
 
+  /** The number of columns. */
   get cols() {
     return ownRegion(this).shape[1];
   }
@@ -140,18 +167,26 @@ export class GpuMatrix extends GpuArray {
     return ownRegion(this).lda;
   }
 
-  /** @returns {Layout} */
+  /**
+   * Whether it is stored row after row, or column after column.
+   * @returns {Layout}
+   */
   get layout() {
     return ownRegion(this).columnMajor ? "column-major" : "row-major";
   }
 
   /**
-   * A view of `rows` × `cols` elements from (`row`, `col`), with the same `lda` and `layout`.
-   * @param {number} row
-   * @param {number} col
-   * @param {number} rows
-   * @param {number} cols
-   * @returns {GpuMatrix<T>}
+   * A view of a rectangle within a matrix.
+   * @param {number} row Its first row.
+   * @param {number} col Its first column.
+   * @param {number} rows How many rows it has.
+   * @param {number} cols How many columns.
+   * @returns {GpuMatrix<T>} A `GpuMatrix` of the same memory, `lda` and `layout`.
+   * @throws `INVALID_ARGUMENT` if it reaches outside.
+   * @python none
+   * @see GpuArray.slice
+   * @example
+   * console.log(await arange(9).reshape([3, 3]).block(1, 0, 2, 2).toArray()); // → [[3, 4], [6, 7]]
    */
   block(row, col, rows, cols) {
     checkCount("block: row", row, this.rows);
@@ -166,18 +201,19 @@ export class GpuMatrix extends GpuArray {
     }));
   }
 
-  /**
-   * A view of a row; or with two indices, of an element. Negative ones count from the end.
-   * @param {number[]} indices
-   */
+  /** @param {number[]} indices */
   at(...indices) {
     return /** @type {GpuVector<T>} */ (super.at(...indices));
   }
 
   /**
-   * A view of row `i`.
-   * @param {number} i
-   * @returns {GpuVector<T>}
+   * A view of one row of a matrix.
+   * @param {number} i Its index, from 0.
+   * @returns {GpuVector<T>} A `GpuVector` of the same memory.
+   * @throws `INVALID_ARGUMENT` if there is no such row.
+   * @python none
+   * @example
+   * console.log(await array([[1, 2], [3, 4]]).row(1).toArray()); // → [3, 4]
    */
   row(i) {
     checkIndex("row", i, this.rows);
@@ -185,9 +221,14 @@ export class GpuMatrix extends GpuArray {
   }
 
   /**
-   * A view of column `j`.
-   * @param {number} j
-   * @returns {GpuVector<T>}
+   * A view of one column of a matrix.
+   * @param {number} j Its index, from 0.
+   * @returns {GpuVector<T>} A `GpuVector` of the same memory. For BLAS its increment is 1, since it knows its own
+   *   `stride`.
+   * @throws `INVALID_ARGUMENT` if there is no such column.
+   * @python none
+   * @example
+   * console.log(await array([[1, 2], [3, 4]]).column(1).toArray()); // → [2, 4]
    */
   column(j) {
     checkIndex("column", j, this.cols);
@@ -195,8 +236,12 @@ export class GpuMatrix extends GpuArray {
   }
 
   /**
-   * A view of the main diagonal.
-   * @returns {GpuVector<T>}
+   * A view of a matrix's main diagonal.
+   * @returns {GpuVector<T>} A `GpuVector` of min(rows, cols), in the same memory.
+   * @python np.ndarray.diagonal
+   * @see diag
+   * @example
+   * console.log(await array([[1, 2], [3, 4]]).diagonal().toArray()); // → [1, 4]
    */
   diagonal() {
     return viewOf(this, ({ origin, shape, strides }) => ({
@@ -206,22 +251,31 @@ export class GpuMatrix extends GpuArray {
     }));
   }
 
-  /** The same as `T`: a view of the same memory in the other layout. */
+  /**
+   * A view of a matrix's transpose, the same as `T`.
+   * @returns A `GpuMatrix` of cols × rows, in the other layout.
+   * @python np.ndarray.T
+   * @example
+   * console.log(await array([[1, 2], [3, 4]]).transposed().toArray()); // → [[1, 3], [2, 4]]
+   */
   transposed() {
     return this.T;
   }
 
-  /**
-   * A list of the rows, in either layout.
-   * @returns {Promise<Item<T>[][]>}
-   */
+  /** @returns {Promise<Item<T>[][]>} */
   toArray() {
     return super.toArray();
   }
 
   /**
-   * A view of all the elements, which must lie side by side in the order of `read`.
-   * @returns {GpuVector<T>}
+   * A view of all a matrix's elements.
+   *
+   * Unlike `GpuArray.reshape`, it never copies.
+   * @returns {GpuVector<T>} A `GpuVector`, in the order of `GpuArray.read`.
+   * @throws `INVALID_ARGUMENT` unless they lie side by side in that order.
+   * @python none
+   * @example
+   * console.log(await eye(2).asVector().toArray()); // → [1, 0, 0, 1]
    */
   asVector() {
     return arrayOver(ownRegion(this).flattened());

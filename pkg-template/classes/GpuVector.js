@@ -32,7 +32,9 @@ function asMatrices(call, vector, sizes, layout) {
 }
 
 /**
- * A vector in GPU memory.
+ * A `GpuArray` with one axis.
+ *
+ * A single number, such as a sum, is a vector of one element.
  * @template {HostArray} [T=Float32Array]
  * @extends {GpuArray<T>}
  */
@@ -57,7 +59,14 @@ export class GpuVector extends GpuArray {
    * @returns {GpuVector<ArrayOf<ClassOf<Data>>>}
    */
   /**
-   * Copies a host array to the GPU, at once.
+   * Copies a typed array to the GPU, as a vector.
+   * @param [device] By default the first that `init` gave.
+   * @param data A `HostArray`. It may lie on a shared or a resizable buffer.
+   * @returns A `GpuVector` of its length and type.
+   * @throws `INVALID_ARGUMENT` for a plain list. Use `array`.
+   * @python none
+   * @example
+   * console.log(GpuVector.from(Float32Array.of(1, 2)).description); // → 2 of Float32Array
    * @param {any[]} args
    */
   static from(...args) {
@@ -85,7 +94,16 @@ export class GpuVector extends GpuArray {
    * @returns {GpuVector<ArrayOf<Class>>}
    */
   /**
-   * A vector of zeros, with no host copy.
+   * Makes a vector of zeros.
+   * @param [device] By default the first that `init` gave.
+   * @param length The number of elements.
+   * @param [dtype] Their type, by default `Float32Array`.
+   * @returns A `GpuVector`.
+   * @throws `TOO_LARGE` if the device cannot hold it in one buffer.
+   * @python none
+   * @see zeros
+   * @example
+   * console.log(await GpuVector.zeros(2, Uint32Array).toArray()); // → [0, 0]
    * @param {any[]} args
    */
   static zeros(...args) {
@@ -97,13 +115,25 @@ export class GpuVector extends GpuArray {
   }
 
   /**
-   * Borrows a `STORAGE` buffer, which is neither copied nor ever destroyed.
+   * Borrows another library's GPU buffer as a vector, with no copy.
+   *
+   * The buffer is never destroyed by us.
+   * @param {GPUDevice} device The device that it belongs to.
+   * @param {GPUBuffer} buffer A `GPUBuffer` with the usage `STORAGE`.
+   * @param {number} length The number of elements.
+   * @option dtype Their type, by default `Float32Array`.
+   * @option byteOffset Where the first is, by default 0. It is a multiple of an element's size.
+   * @returns {GpuVector<ArrayOf<Class>>} A `GpuVector` of that memory.
+   * @throws `INVALID_ARGUMENT` if the buffer is too small.
+   * @throws `UNSUPPORTED` on the processor.
+   * @python np.from_dlpack
+   * @job share a buffer, interop, three.js, zero copy
+   * @example
+   * const theirs = device.createBuffer({ size: 16, usage: GPUBufferUsage.STORAGE });
+   * expr.into(GpuVector.wrap(device, theirs, 2, { byteOffset: 8 }))`7`;
+   * console.log(await GpuVector.wrap(device, theirs, 4).toArray()); // → [0, 0, 7, 7]
    * @template {ClassOf<HostArray>} [Class=Float32ArrayConstructor]
-   * @param {GPUDevice} device
-   * @param {GPUBuffer} buffer
-   * @param {number} length
-   * @param {{ dtype?: Class, byteOffset?: number }} [options] The offset is a multiple of the element's size.
-   * @returns {GpuVector<ArrayOf<Class>>}
+   * @param {{ dtype?: Class, byteOffset?: number }} [options]
    */
   static wrap(device, buffer, length, options) {
     during("wrap", () => checkOptions(options, ["dtype", "byteOffset"]));
@@ -130,18 +160,12 @@ export class GpuVector extends GpuArray {
     return /** @type {[length: number]} */ (super.shape);
   }
 
-  /**
-   * A view of one element, as a vector. A negative index counts from the end.
-   * @param {number[]} indices
-   */
+  /** @param {number[]} indices */
   at(...indices) {
     return /** @type {GpuVector<T>} */ (super.at(...indices));
   }
 
-  /**
-   * The elements as a plain list.
-   * @returns {Promise<Item<T>[]>}
-   */
+  /** @returns {Promise<Item<T>[]>} */
   toArray() {
     return super.toArray();
   }
@@ -152,10 +176,15 @@ export class GpuVector extends GpuArray {
   }
 
   /**
-   * A view of the elements from `begin` up to `end`. Negative indices count from the end.
-   * @param {number} [begin]
-   * @param {number} [end]
-   * @returns {GpuVector<T>}
+   * A view of a stretch of a vector.
+   * @param {number} [begin] Its first index, by default 0. A negative one counts from the end.
+   * @param {number} [end] The index after its last, by default the length. A negative one counts from the end.
+   * @returns {GpuVector<T>} A `GpuVector` of the same memory.
+   * @throws `INVALID_ARGUMENT` if an index is out of range.
+   * @python none
+   * @see GpuArray.slice
+   * @example
+   * console.log(await arange(5).subarray(1, -1).toArray()); // → [1, 2, 3]
    */
   subarray(begin = 0, end = this.length) {
     const { length, stride } = this;
@@ -168,23 +197,33 @@ export class GpuVector extends GpuArray {
   }
 
   /**
-   * A view of all the elements, which must be contiguous, as a matrix.
-   * @param {number} rows
-   * @param {number} cols
-   * @param {Layout} [layout]
-   * @returns {GpuMatrix<T>}
+   * A view of a vector as a matrix, in either layout.
+   * @param {number} rows The number of rows.
+   * @param {number} cols That of columns.
+   * @param {Layout} [layout] `"row-major"`, the default, or `"column-major"`.
+   * @returns {GpuMatrix<T>} A `GpuMatrix` of the same memory.
+   * @throws `INVALID_ARGUMENT` if the vector has gaps, or another length than rows × cols.
+   * @python none
+   * @see GpuArray.reshape
+   * @example
+   * console.log(await arange(4).asMatrix(2, 2, "column-major").toArray()); // → [[0, 2], [1, 3]]
    */
   asMatrix(rows, cols, layout = "row-major") {
     return asMatrices("asMatrix", this, { rows, cols }, layout);
   }
 
   /**
-   * A view of all the elements, which must be contiguous, as `count` matrices end to end.
-   * @param {number} count
-   * @param {number} rows
-   * @param {number} cols
-   * @param {Layout} [layout] That of each matrix.
-   * @returns {GpuBatch<T>}
+   * A view of a vector as matrices that lie end to end.
+   * @param {number} count The number of matrices.
+   * @param {number} rows The rows of each.
+   * @param {number} cols Its columns.
+   * @param {Layout} [layout] That of each: `"row-major"`, the default, or `"column-major"`.
+   * @returns {GpuBatch<T>} A `GpuBatch` of the same memory.
+   * @throws `INVALID_ARGUMENT` if the vector has gaps, or another length than count × rows × cols.
+   * @python none
+   * @see GpuArray.reshape
+   * @example
+   * console.log(await arange(4).asBatch(2, 1, 2).toArray()); // → [[[0, 1]], [[2, 3]]]
    */
   asBatch(count, rows, cols, layout = "row-major") {
     return asMatrices("asBatch", this, { count, rows, cols }, layout);

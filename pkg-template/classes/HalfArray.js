@@ -4,15 +4,24 @@ import { checkCount, invalid, summary } from "../errors.js";
 import { fromHalf, toHalf } from "../half.js";
 
 /**
- * f16 (IEEE half precision) values as raw bits.
+ * A typed array of f16 numbers, in IEEE half precision.
+ *
+ * It is a `Uint16Array` of their raw bits, and needs neither `shader-f16` nor `Float16Array`. Where the host has that
+ * class, it is taken too.
  * @extends {Uint16Array<ArrayBuffer>}
  */
 export class HalfArray extends Uint16Array {
   static name = "HalfArray";
 
   /**
-   * Rounds each value to the nearest f16, ties to even. From 65,520 up that is infinity.
-   * @param {ArrayLike<number>} values
+   * Rounds numbers to the nearest f16, with ties to even.
+   *
+   * From 65,520 up that is infinity.
+   * @param {ArrayLike<number>} values A list or a typed array.
+   * @returns A `HalfArray` of the same length.
+   * @python np.float16
+   * @example
+   * console.log(HalfArray.fromFloats([1, 2049]).toFloat32Array()); // → [1, 2048]
    */
   static fromFloats(values) {
     checkCount("fromFloats: the length of values", values?.length, 2 ** 31);
@@ -29,7 +38,13 @@ export class HalfArray extends Uint16Array {
     return /** @type {const} */ ("f16");
   }
 
-  /** The same values, exactly, in single precision. */
+  /**
+   * Widens f16 numbers to f32, exactly.
+   * @returns A `Float32Array` of the same length.
+   * @python none
+   * @example
+   * console.log(HalfArray.of(0x3e00).toFloat32Array()); // → [1.5]
+   */
   toFloat32Array() {
     const values = new Float32Array(this.length);
     for (let i = 0; i < values.length; i++) values[i] = fromHalf(this[i]);

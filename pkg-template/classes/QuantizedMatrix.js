@@ -9,13 +9,28 @@ import { allocateRows, writeRows } from "../quantised/regroup.js";
 
 /** @import { QuantizedFormat } from "../quantised/formats.js" */
 
-/** Read-only weights of 4 to 8 bits each in GPU memory, for `nn.linear` and `nn.gather`. */
+/**
+ * Read-only weights of 4 to 8 bits each, in GPU memory.
+ *
+ * `nn.linear`, `nn.gather` and `linear` use them as they are. The functions of `ferroblas/math` first unpack them into
+ * a full copy in f32. It has no views.
+ */
 export class QuantizedMatrix extends Handle {
   static name = "QuantizedMatrix";
 
   /**
-   * Copies row after row of GGUF blocks to the GPU, at once: `from([device,] bytes, rows, cols, format)`.
-   * `quantize` makes such bytes. `cols` is a multiple of 32, or of 256 for the K formats.
+   * Copies quantised weights to the GPU.
+   * @param [device] By default the first that `init` gave.
+   * @param bytes Row after row of GGUF's blocks, as `quantize` makes them.
+   * @param rows The number of rows.
+   * @param cols The length of each: a multiple of 32, or of 256 for the formats that end in K.
+   * @param format A `QuantizedFormat`.
+   * @returns A `QuantizedMatrix` of rows × cols.
+   * @throws `INVALID_ARGUMENT` if the bytes hold another number of weights.
+   * @python none
+   * @example
+   * const weights = QuantizedMatrix.from(quantize(new Float32Array(2 * 32).fill(0.5), "Q4_0"), 2, 32, "Q4_0");
+   * console.log(await linear(ones(32), weights).toArray()); // → [16, 16]
    * @param {[bytes: Uint8Array, rows: number, cols: number, format: QuantizedFormat]
    *   | [device: GPUDevice, bytes: Uint8Array, rows: number, cols: number, format: QuantizedFormat]} args
    */
@@ -34,28 +49,43 @@ export class QuantizedMatrix extends Handle {
     return new QuantizedMatrix(region);
   }
 
+  /** The number of rows. */
   get rows() {
     return ownRegion(this).shape[0];
   }
 
+  /** The number of columns. */
   get cols() {
     return ownRegion(this).shape[1];
   }
 
+  /** The numbers of rows and of columns. */
   get shape() {
     return /** @type {[rows: number, cols: number]} */ ([...ownRegion(this).shape]);
   }
 
+  /** The `QuantizedFormat` of its blocks. */
   get format() {
     return /** @type {QuantizedFormat} */ (ownRegion(this).dtype.name);
   }
 
-  /** @returns {GPUDevice} */
+  /**
+   * The device whose memory it is in.
+   * @returns {GPUDevice}
+   */
   get device() {
     return ownRegion(this).device;
   }
 
-  /** Frees the memory. */
+  /**
+   * Frees quantised weights, as `using` does too.
+   * @returns Nothing.
+   * @python none
+   * @example
+   * const weights = QuantizedMatrix.from(quantize(new Float32Array(32), "Q8_0"), 1, 32, "Q8_0");
+   * weights.destroy();
+   * console.log(await nn.linear(device, ones(32), weights, zeros(1)).catch((error) => error.code)); // → DESTROYED
+   */
   destroy() {
     ownRegion(this).destroy();
   }

@@ -16,9 +16,16 @@ async function open() {
 }
 
 /**
- * The processor, as a device. Pass this function to `init` as `fallback`, or what it resolves to as `device`. Until that is
- * destroyed, each call gives the same one.
- * @returns {Promise<GPUDevice>}
+ * Gives the processor as a device, for where there is no WebGPU.
+ *
+ * Pass this function to `init` as `fallback`, or what it resolves to as `device`. The first call downloads the engine.
+ * @returns {Promise<GPUDevice>} A promise of the device. Until that is destroyed, each call gives the same one.
+ * @throws `DOWNLOAD_FAILED` if the engine does not arrive.
+ * @python none
+ * @job fallback, without a GPU, WebAssembly, unit tests
+ * @example
+ * const processor = await cpu();
+ * console.log(await sum(array([1, 2, 3], { device: processor })).item(), deviceInfo(processor).kind); // → 6 cpu
  */
 export function cpu() {
   current ??= open().catch((error) => {

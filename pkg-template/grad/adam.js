@@ -62,9 +62,17 @@ const suitKernel = (slots) =>
   );
 
 /**
- * Adam, whose `weightDecay` is decoupled as in PyTorch's AdamW.
+ * Makes an optimiser that trains by Adam, with decoupled weight decay as in AdamW.
+ * @option betas How much of the running means of the gradient and of its square a step keeps. By default [0.9, 0.999].
+ * @option eps What is added to the root of the second, by default 1e-8.
+ * @returns {T.Optimiser} An `Optimiser`.
+ * @python torch.optim.AdamW, torch.optim.Adam
+ * @job train a network, optimizer
+ * @example
+ * const [optimiser, start] = [adam({ lr: 0.1 }), array([1, 1])];
+ * const { params } = optimiser.update(start, array([5, -5]), optimiser.init(start));
+ * console.log(await params.toArray()); // ≈ [0.9, 1.1]
  * @param {T.OptimiserOptions & { betas?: readonly [number, number], eps?: number }} [options]
- * @returns {T.Optimiser}
  */
 export const adam = (options) =>
   during("adam", () => {

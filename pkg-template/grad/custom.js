@@ -26,10 +26,14 @@ function stopped(x, place) {
 }
 
 /**
- * A view of an array, or of each in a nest, that counts as a constant: no gradient passes through it.
+ * Makes an array count as a constant, so that no gradient passes through it.
+ * @param {Nest} x An array, or any nest of lists and objects of them.
+ * @returns {Nest} The same nest of views.
+ * @python jax.lax.stop_gradient, torch.Tensor.detach
+ * @example
+ * const slope = grad((x) => expr`${x} * ${stopGradient(x)}`);
+ * console.log(await slope(array([3])).item()); // → 3
  * @template Nest
- * @param {Nest} x
- * @returns {Nest}
  */
 export const stopGradient = (x) => during("stopGradient", () => mapArrays(x, stopped, "x"));
 
@@ -44,10 +48,20 @@ function checkGradient(given, x, at) {
 }
 
 /**
- * A function that does what `forward` does, but whose gradient `backward` gives. That gets the gradient of the result, the
- * list of arguments, and the result. It returns the gradient of the first argument, or a list with one for each.
- * Both may use BLAS and `nn`.
- * @function
+ * Makes a function whose gradient is your own.
+ *
+ * Both parts may use BLAS, `nn` and `kernel`.
+ * @param forward What the function does. Every array that varies must be an argument of its own.
+ * @param backward Gets the gradient of the result, the list of arguments, and the result. It returns the gradient of
+ *   the first argument, or a list with one for each, where `null` stands for 0.
+ * @returns A function that takes and gives what `forward` does.
+ * @throws `NOT_DIFFERENTIABLE` if `forward` uses an array that varies but is not an argument.
+ * @throws `INVALID_ARGUMENT` if a gradient has another shape than its argument.
+ * @python jax.custom_vjp, torch.autograd.Function
+ * @example
+ * // It rounds, but lets the gradient through as if it did not.
+ * const rounded = customGrad((x) => expr`round(${x})`, (slope) => slope);
+ * console.log(await grad((x) => expr.sum`${rounded(x)} ** 2`)(array([0.9, 2.2])).toArray()); // → [2, 4]
  * @type {<Args extends unknown[], Result>(forward: (...args: Args) => Result,
  *   backward: (grad: T.Gradient<Result>, args: Args, result: Result) => T.Floats | (T.Floats | null | undefined)[])
  *   => (...args: Args) => Result}

@@ -142,17 +142,37 @@ export function differentiated(name, fn, pick) {
 }
 
 /**
- * The function that gives the gradient of `fn` by its first argument, which is an array or any nest of lists and objects of
- * them. `fn` must return one real number.
- * @function
+ * Makes the function that gives another's gradient.
+ *
+ * It follows whatever `fn` does with `ferroblas/math` and `ferroblas/layers`. The first argument is what varies: an
+ * array of floats, or any nest of lists and objects of them. Further arguments, and arrays from elsewhere, are
+ * constants. Like `scope`, it frees every array that `fn` makes.
+ * @param fn Returns one real number, in an array.
+ * @returns A function of the same arguments. It gives the gradient, in the nest, shapes and types of the first.
+ * @throws `NOT_DIFFERENTIABLE` if `fn` reads an array that varies, uses BLAS or `nn` on one, or never uses its first
+ *   argument.
+ * @throws `INVALID_ARGUMENT` if `fn` is async, or its result is not one real number.
+ * @python jax.grad, torch.autograd.grad
+ * @job gradient, derivative, automatic differentiation, autodiff, backpropagation
+ * @see valueAndGrad, minimize
+ * @example
+ * const slopes = grad((x) => expr.sum`${x} ** 2`);
+ * console.log(await slopes(array([1, 3])).toArray()); // → [2, 6]
  * @type {<Params, Rest extends unknown[]>(fn: (params: Params, ...rest: Rest) => T.Floats)
  *   => (params: Params, ...rest: Rest) => T.Gradient<Params>}
  */
 export const grad = (fn) => differentiated("grad", fn, (both) => both.grad);
 
 /**
- * The same, but that function gives `{ value, grad }`.
- * @function
+ * Makes the function that gives both another's value and its gradient.
+ * @param fn As for `grad`: it returns one real number in an array, and its first argument is what varies.
+ * @returns A function of the same arguments. It gives `{ value, grad }`, where `grad` has the nest, shapes and types of
+ *   the first.
+ * @throws `NOT_DIFFERENTIABLE` if `fn` does something that no gradient can follow, as for `grad`.
+ * @python jax.value_and_grad
+ * @example
+ * const both = valueAndGrad(({ a, b }) => expr`${a} * ${b}`)({ a: array([2]), b: array([5]) });
+ * console.log(await both.value.item(), await both.grad.a.item()); // → 10 5
  * @type {<Params, Rest extends unknown[], Value extends T.Floats>(fn: (params: Params, ...rest: Rest) => Value)
  *   => (params: Params, ...rest: Rest) => { value: Value, grad: T.Gradient<Params> }}
  */

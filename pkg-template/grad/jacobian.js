@@ -91,17 +91,37 @@ function jacobianOf(name, fn) {
 }
 
 /**
- * The function that gives the derivative of each element of `fn`'s result by each of its first argument, with the axes of the
- * first and then those of the second. If the result is a nest, so is this, and each of its arrays becomes a nest like the argument.
- * @function
+ * Makes the function that gives the derivative of each of another's results by each of its parameters.
+ *
+ * It goes back once for each result, or for each parameter if those are far fewer. Through `linalg.eigh`, the SVD,
+ * `customGrad`, an f32 layer or complex parameters, it is always for each result.
+ * @param fn Returns a real array, or a nest of them. Its first argument is what varies, as for `grad`.
+ * @returns A function of the same arguments. It gives an array with the axes of the result and then those of the
+ *   parameter, in the parameter's type. For nests it gives one like the result, each of whose arrays has become a nest
+ *   like the parameters.
+ * @throws `TOO_LARGE` if it would go back over 4,096 times.
+ * @throws `NOT_DIFFERENTIABLE` if `fn` does something that no gradient can follow, as for `grad`.
+ * @python jax.jacobian
+ * @example
+ * const J = jacobian((x) => expr`${x} * ${x.at(0)}`)(array([2, 5]));
+ * console.log(await J.toArray()); // → [[4, 0], [5, 2]]
  * @type {<Params, Rest extends unknown[], Result>(fn: (params: Params, ...rest: Rest) => Result)
  *   => (params: Params, ...rest: Rest) => T.Jacobian<Result, Params>}
  */
 export const jacobian = (fn) => jacobianOf("jacobian", fn);
 
 /**
- * The function that gives the second derivatives of `fn`'s one number: the `jacobian` of its gradient.
- * @function
+ * Makes the function that gives another's second derivatives: the `jacobian` of its gradient.
+ * @param fn As for `grad`: it returns one real number in an array, and its first argument is what varies.
+ * @returns A function of the same arguments. For a vector of n it gives n × n, in the same type. For `{ a, b }` it
+ *   gives `{ a: { a, b }, b: { a, b } }`.
+ * @throws `TOO_LARGE` past 4,096 parameters.
+ * @throws `NOT_DIFFERENTIABLE` if `fn` does something that no gradient can follow, as for `grad`.
+ * @python jax.hessian
+ * @job error bars, curvature
+ * @example
+ * const H = hessian((x) => expr`${x.at(0)} ** 2 * ${x.at(1)}`)(array([3, 5]));
+ * console.log(await H.toArray()); // → [[10, 6], [6, 0]]
  * @type {<Params, Rest extends unknown[]>(fn: (params: Params, ...rest: Rest) => T.Floats)
  *   => (params: Params, ...rest: Rest) => T.Jacobian<Params, Params>}
  */

@@ -52,13 +52,25 @@ function checkOptions(options) {
 }
 
 /**
- * Finds a local minimum of `fn`, which returns one real number. It backs away from a point where that is NaN or infinite, or
- * where a factorisation fails. `converged` says whether it has found one; if not, `params` are as far as it got.
+ * Finds a local minimum of a function, by L-BFGS.
+ *
+ * It backs away from a point where the function is NaN or infinite, or where a factorisation fails. The search runs on
+ * the host, so each step sends the parameters there and back. For millions of them, `adam` is quicker.
+ * @param {(params: Params) => T.Floats} fn Gets the parameters, and returns one real number in an array.
+ * @param {Params} start The first guess: an array, or any nest of lists and objects of them, with up to 2²² numbers. It
+ *   stays as it is.
+ * @returns {Promise<T.Minimum<Params>>} A promise of `{ params, value, steps, converged }`. `params` is a nest like
+ *   `start`, and `value` a plain number. `converged` is false at `max`, on a slope with no end, at the edge of where
+ *   the function is defined, and at a kink; `params` are then as far as it got.
+ * @throws `NOT_FINITE` if the value or its gradient is NaN or infinite at the start.
+ * @python scipy.optimize.minimize, scipy.optimize.curve_fit
+ * @job optimise, optimize, fit a model, fit a curve, nonlinear fit, maximum likelihood
+ * @see linalg.lstsq, hessian
+ * @example
+ * const { params, converged } = await minimize((p) => expr.sum`(${p} - ${array([3, 5])}) ** 2`, array([0, 0]));
+ * console.log(await params.toArray(), converged); // ≈ [3, 5] true
  * @template Params
- * @param {(params: Params) => T.Floats} fn
- * @param {Params} start An array, or any nest of lists and objects of them. It stays as it is.
  * @param {T.MinimizeOptions} [options]
- * @returns {Promise<T.Minimum<Params>>}
  */
 export async function minimize(fn, start, options) {
   refuseIfRecording("minimize");

@@ -8,9 +8,17 @@ import { numberOf, oneForEach, optimiser, SHARED } from "./optimiser.js";
 /** @import * as T from "./types.js" */
 
 /**
- * Gradient descent, as PyTorch's SGD.
+ * Makes an optimiser that trains by gradient descent, with or without momentum.
+ * @option momentum How much of the last step's direction the next keeps, by default 0.
+ * @option nesterov Looks one step ahead along that direction. By default false.
+ * @returns {T.Optimiser} An `Optimiser`.
+ * @python torch.optim.SGD
+ * @job stochastic gradient descent
+ * @example
+ * const [optimiser, start] = [sgd({ lr: 0.5 }), array([1, 2])];
+ * const { params } = optimiser.update(start, array([1, 1]), optimiser.init(start));
+ * console.log(await params.toArray()); // → [0.5, 1.5]
  * @param {T.OptimiserOptions & { momentum?: number, nesterov?: boolean }} [options]
- * @returns {T.Optimiser}
  */
 export const sgd = (options) =>
   during("sgd", () => {

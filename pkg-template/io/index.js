@@ -17,8 +17,20 @@ import { fileOf } from "./sources.js";
  * @import { GpuArray } from "../classes/GpuArray.js"
  * @import { ModelFile } from "../weights/files.js"
  * @import { Stored } from "./elements.js"
- * @typedef {string | { href: string } | Blob | ArrayBuffer | ArrayBufferView} Source Bytes, a `Blob`, a URL, or in Node a path.
+ */
+
+/**
+ * Where `load` finds a file: bytes, a `Blob`, a URL, or in Node a path.
+ * @typedef {string | { href: string } | Blob | ArrayBuffer | ArrayBufferView} Source
+ */
+
+/**
+ * What `save` can write: `"npy"`, `"npz"` or `"safetensors"`.
  * @typedef {"npy" | "npz" | "safetensors"} Format
+ */
+
+/**
+ * An object of arrays, by their names in a file.
  * @typedef {Record<string, GpuArray<HostArray>>} Arrays
  */
 
@@ -77,11 +89,26 @@ async function loadFrom(source, options) {
 }
 
 /**
- * The array of a .npy file, or an object of those in a .npz or safetensors file. Its contents tell which it is.
+ * Loads arrays from a .npy, .npz or safetensors file.
+ *
+ * The contents tell which it is, whatever its name. All sizes are checked before any memory is taken on the GPU.
+ * @param {Source} source Bytes, a `Blob` or a `File`, a URL, or in Node a path.
+ * @option device By default the first that `init` gave.
+ * @option names Which arrays to load, by default all.
+ * @option signal An `AbortSignal`, which stops it. By default there is none.
+ * @returns {Promise<Loaded>} A promise of the array of a .npy file, or else of an object of arrays. Each has the file's
+ *   shape, and its type or one that holds it exactly.
+ * @throws `BAD_FILE` for a pickle, text, dates, named fields, a ninth axis, or a file that is cut short or damaged.
+ * @throws `TOO_LARGE` if the device cannot hold an array.
+ * @throws `DOWNLOAD_FAILED` if a server is out of reach, or refuses.
+ * @python np.load
+ * @job read a file, open npy, open npz
+ * @see openWeights
+ * @example
+ * const { times } = await load(await save({ times: arange(3) }));
+ * console.log(await times.toArray()); // → [0, 1, 2]
  * @template {GpuArray<HostArray> | Arrays} [Loaded=GpuArray<HostArray> & Arrays]
- * @param {Source} source
- * @param {{ device?: GPUDevice, names?: string[], signal?: AbortSignal }} [options] With `names`, only those are loaded.
- * @returns {Promise<Loaded>}
+ * @param {{ device?: GPUDevice, names?: string[], signal?: AbortSignal }} [options]
  */
 export async function load(source, options) {
   refuseIfRecording("load");
@@ -109,11 +136,20 @@ function saveAs(arrays, given, options) {
 }
 
 /**
- * A file of an array, or of an object of them. By default the first is .npy and the second .npz.
- * @param {GpuArray<HostArray> | Arrays} arrays
- * @param {Format} [format]
- * @param {{ compress?: boolean }} [options] For .npz.
- * @returns {Promise<Blob>}
+ * Saves arrays as a .npy, .npz or safetensors file.
+ *
+ * To offer it for download, give a link `URL.createObjectURL(blob)`. In Node, call `writeFile(path, blob.stream())`.
+ * @param {GpuArray<HostArray> | Arrays} arrays One array, or an object of them. They are taken as they are at the call.
+ * @param {Format} [format] `"npy"`, the default for one array; `"npz"`, the default for an object; or `"safetensors"`.
+ * @option compress Compresses a .npz file. By default false.
+ * @returns {Promise<Blob>} A promise of a `Blob`.
+ * @throws `INVALID_ARGUMENT` for an object as .npy, or `compress` with any format but .npz.
+ * @python np.save, np.savez, np.savez_compressed
+ * @job write a file, export, download
+ * @example
+ * const blob = await save(arange(3));
+ * console.log(blob.size); // → 152
+ * @param {{ compress?: boolean }} [options]
  */
 export async function save(arrays, format, options) {
   refuseIfRecording("save");

@@ -31,8 +31,15 @@ function fused(forward, backward, given, options) {
 }
 
 /**
- * max(x, 0), whose gradient at 0 is 0.
- * @function
+ * Sets negative elements to zero: max(x, 0).
+ *
+ * Its gradient at 0 is 0.
+ * @param x An array of real numbers.
+ * @returns Its shape, in floats of its precision.
+ * @python torch.nn.functional.relu
+ * @job activation
+ * @example
+ * console.log(await relu(array([-1, 2])).toArray()); // → [0, 2]
  * @type {T.Activation}
  */
 export const relu = /* @__PURE__ */ layer("relu", 1, [], (_, given) => {
@@ -41,8 +48,13 @@ export const relu = /* @__PURE__ */ layer("relu", 1, [], (_, given) => {
 });
 
 /**
- * x times the chance that a standard normal number is below it. With `approximate: "tanh"` it is as in GPT-2.
- * @function
+ * The activation GELU: x times the chance that a standard normal number is below it.
+ * @param x An array of real numbers.
+ * @option approximate By default `"none"`. With `"tanh"` it is as in GPT-2.
+ * @returns Its shape, in floats of its precision.
+ * @python torch.nn.functional.gelu
+ * @example
+ * console.log(await gelu(array([-1, 2])).toArray()); // ≈ [-0.159, 1.954]
  * @type {T.Activation<{ approximate?: "none" | "tanh" }>}
  */
 export const gelu = /* @__PURE__ */ layer("gelu", 1, ["approximate"], ({ approximate }, given) => {
@@ -54,8 +66,12 @@ export const gelu = /* @__PURE__ */ layer("gelu", 1, ["approximate"], ({ approxi
 });
 
 /**
- * x · sigmoid(x).
- * @function
+ * The activation SiLU, or swish: x / (1 + e⁻ˣ).
+ * @param x An array of real numbers.
+ * @returns Its shape, in floats of its precision.
+ * @python torch.nn.functional.silu
+ * @example
+ * console.log(await silu(array([0, 2])).toArray()); // ≈ [0, 1.762]
  * @type {T.Activation}
  */
 export const silu = /* @__PURE__ */ layer("silu", 1, [], (_, given) => {
@@ -73,8 +89,14 @@ function exponentialsOf(x, axis) {
 }
 
 /**
- * Makes each line along `axis`, by default the last, positive with a sum of 1. −∞ masks an element.
- * @function
+ * Turns each line of scores into chances, which are positive and add up to 1.
+ * @param x An array of real numbers. −∞ masks an element.
+ * @option axis By default the last.
+ * @returns Its shape, in floats of its precision.
+ * @python scipy.special.softmax, torch.nn.functional.softmax
+ * @job probabilities
+ * @example
+ * console.log(await softmax(array([0, Math.log(3), -Infinity])).toArray()); // ≈ [0.25, 0.75, 0]
  * @type {T.Activation<{ axis?: number }>}
  */
 export const softmax = /* @__PURE__ */ layer("softmax", 1, ["axis"], (options, given) => {
@@ -87,7 +109,12 @@ export const softmax = /* @__PURE__ */ layer("softmax", 1, ["axis"], (options, g
 
 /**
  * The logarithm of `softmax`, which is accurate where that is tiny too.
- * @function
+ * @param x An array of real numbers.
+ * @option axis By default the last.
+ * @returns Its shape, in floats of its precision.
+ * @python scipy.special.log_softmax, torch.nn.functional.log_softmax
+ * @example
+ * console.log(await logSoftmax(array([0, 1000])).toArray()); // ≈ [-1000, 0]
  * @type {typeof softmax}
  */
 export const logSoftmax = /* @__PURE__ */ layer("logSoftmax", 1, ["axis"], (options, given) => {

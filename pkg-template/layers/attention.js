@@ -84,9 +84,26 @@ function checkShapes(q, k, v) {
 }
 
 /**
- * softmax(q · kᵀ · scale + bias) · v, where each ends in heads × tokens × features, or in the last two. k and v may have fewer heads,
- * which those of q then share. With `isCausal`, token i sees keys 0 to i. Where `mask` is 0, a key is not seen.
- * @function
+ * Scaled dot-product attention: softmax(q · kᵀ · scale + bias) · v.
+ *
+ * A query that sees no key gives zeros. The scores are never stored if it is in f32, has no `mask`, `bias` or
+ * `dropoutP`, k and v have one shape, and the features are a multiple of 4, up to 256.
+ * @param q The queries, of shape [..., heads, tokens, features], or only the last two.
+ * @param k The keys, in that form and with as many features. They may have fewer heads, which those of q then share.
+ * @param v The values, with as many tokens as k. They may have fewer heads too.
+ * @option isCausal Lets token i see only keys 0 to i. By default false.
+ * @option scale By default 1 / √features.
+ * @option mask Hides a key where it is 0. It broadcasts to [..., heads, queries, keys]. By default none is hidden.
+ * @option bias Is added to the scores, and broadcasts in the same way. By default there is none.
+ * @option dropoutP The chance of dropping each weight, by default 0.
+ * @returns The shape of q with the features of v, in floats of their widest precision.
+ * @throws `INVALID_ARGUMENT` if the heads of q are no multiple of those of k and v.
+ * @python torch.nn.functional.scaled_dot_product_attention
+ * @job transformer, self-attention
+ * @example
+ * // The keys are alike, so each token gets the mean of the values that it sees.
+ * const [q, v] = [array([[0], [0]]), array([[1], [3]])];
+ * console.log(await attention(q, q, v, { isCausal: true }).toArray()); // ≈ [[1], [2]]
  * @type {T.Attention}
  */
 export const attention = /* @__PURE__ */ layer(

@@ -74,22 +74,51 @@ const convolution = (name, rank) =>
   });
 
 /**
- * Slides filters along x, which is batch × length × channels. `weight` is outputs × (channels / groups) × length.
- * @function
+ * Slides learnt filters along a sequence, without flipping them.
+ * @param x Of shape [..., length, channels].
+ * @param weight The filters: outputs × (channels / groups) × length, as PyTorch saves them.
+ * @param [bias] A vector with a number for each output. By default there is none.
+ * @returns Shape [..., places, outputs], in floats of their widest precision.
+ * @throws `INVALID_ARGUMENT` if a filter is longer than x with its padding.
+ * @python torch.nn.functional.conv1d
+ * @example
+ * const y = conv1d(array([[1], [4], [9]]), array([[[-1, 1]]]));
+ * console.log(await y.toArray()); // → [[3], [5]]
  * @type {T.Convolution}
  */
 export const conv1d = /* @__PURE__ */ convolution("conv1d", 1);
 
 /**
- * Slides filters over x, which is batch × height × width × channels. `weight` is outputs × (channels / groups) × height × width.
- * @function
+ * Slides learnt filters over pictures, without flipping them.
+ * @param x Of shape [..., height, width, channels].
+ * @param weight The filters: outputs × (channels / groups) × height × width, as PyTorch saves them.
+ * @param [bias] A vector with a number for each output. By default there is none.
+ * @returns Shape [..., new height, new width, outputs], in floats of their widest precision.
+ * @throws `INVALID_ARGUMENT` if a filter is larger than x with its padding.
+ * @python torch.nn.functional.conv2d
+ * @job convolutional layer, CNN
+ * @see signal.convolve
+ * @example
+ * const y = conv2d(ones([3, 3, 1]), ones([1, 1, 3, 3]), { padding: "same" });
+ * console.log(await y.slice`..., 0`.toArray()); // → [[4, 6, 4], [6, 9, 6], [4, 6, 4]]
  * @type {T.Convolution}
  */
 export const conv2d = /* @__PURE__ */ convolution("conv2d", 2);
 
 /**
- * The transpose of `conv2d`, which enlarges by `stride`. `weight` is channels × (outputs / groups) × height × width.
- * @function
+ * The transpose of `conv2d`, which enlarges pictures by its stride.
+ * @param x Of shape [..., height, width, channels].
+ * @param weight The filters: channels × (outputs / groups) × height × width, as PyTorch saves them.
+ * @param [bias] A vector with a number for each output. By default there is none.
+ * @option padding What is cut off each edge of the result: one number, or one for each axis. By default 0.
+ * @option outputPadding What is added at its bottom and right, by default 0.
+ * @returns Shape [..., new height, new width, outputs], in floats of their widest precision.
+ * @throws `INVALID_ARGUMENT` unless `outputPadding` is less than `stride` or `dilation`.
+ * @python torch.nn.functional.conv_transpose2d
+ * @job deconvolution
+ * @example
+ * const y = convTranspose2d(array([[[1], [2]]]), ones([1, 1, 2, 2]), { stride: 2 });
+ * console.log(await y.slice`..., 0`.toArray()); // → [[1, 1, 2, 2], [1, 1, 2, 2]]
  * @type {T.Convolution<{ padding?: T.EachAxis, outputPadding?: T.EachAxis }>}
  */
 export const convTranspose2d = /* @__PURE__ */ layer(

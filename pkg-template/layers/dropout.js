@@ -35,9 +35,15 @@ function counterOf(seed, x) {
 const dropped = (x, p, counter) => resultOf(nn.dropout, x.shape, [x, p, counter]);
 
 /**
- * Makes each element 0 with a chance of `p`, by default 0.5, and divides the others by 1 − p. `seed` is as for `random`. With
- * `training: false` it changes nothing.
- * @function
+ * Makes each element 0 by chance, and enlarges the others to keep the mean.
+ * @param x Any array.
+ * @param [p] That chance, by default 0.5. The others are divided by 1 − p.
+ * @option training By default true. With false it changes nothing.
+ * @returns The shape of x, in floats of its precision.
+ * @python torch.nn.functional.dropout
+ * @example
+ * const y = dropout(ones(1000), 0.5, { seed: 1 });
+ * console.log(await (await unique(y)).toArray()); // → [0, 2]
  * @type {T.Dropout}
  */
 export const dropout = /* @__PURE__ */ layer(

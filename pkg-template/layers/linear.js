@@ -33,8 +33,15 @@ function fused(x, weight, bias) {
 }
 
 /**
- * x · weightᵀ + bias. `weight` has a row for each output, and may be quantised.
- * @function
+ * A dense layer: x · weightᵀ + bias.
+ * @param x Of shape [..., inputs].
+ * @param weight A matrix of outputs × inputs. It may be a `QuantizedMatrix`, as a constant.
+ * @param [bias] A vector with a number for each output. By default there is none.
+ * @returns Shape [..., outputs], in floats of their widest precision.
+ * @python torch.nn.functional.linear
+ * @job fully connected layer, perceptron
+ * @example
+ * console.log(await linear(array([1, 10]), array([[1, 2], [3, 4]]), array([1, 1])).toArray()); // → [22, 44]
  * @type {T.Linear}
  */
 export const linear = /* @__PURE__ */ layer("linear", 3, [], (_, given, weight, offsets) => {

@@ -97,9 +97,20 @@ function fused(given, labels, ignored, reduction) {
 }
 
 /**
- * −log of the chance that `softmax(logits)` gives each label, and by default the mean of that. The classes are the last axis.
- * `labels` have the other axes, and are whole numbers, of which `ignoreIndex` is left out; or they have all, and are chances.
- * @function
+ * A classifier's loss: −log of the chance that `softmax` gives the right class.
+ * @param logits The scores, of shape [..., classes].
+ * @param labels The right classes as whole numbers, in the shape of those leading axes; a `Uint32Array` is quickest. Or
+ *   else chances, in the shape of the logits.
+ * @option reduction `"mean"`, the default; `"sum"`; or `"none"`, for each loss by itself.
+ * @option ignoreIndex The label that is left out, by default −100.
+ * @option labelSmoothing The share of the target that is spread evenly over all classes, by default 0.
+ * @option weight A vector with a factor for each class. By default all are 1.
+ * @returns One number, or with `"none"` the leading axes, in floats of the logits' precision.
+ * @throws `OUT_OF_RANGE` if a label is no class.
+ * @python torch.nn.functional.cross_entropy
+ * @job classification loss
+ * @example
+ * console.log(await crossEntropy(array([[0, 0], [0, 100]]), [0, 1], { reduction: "none" }).toArray()); // ≈ [0.693, 0]
  * @type {T.CrossEntropy}
  */
 export const crossEntropy = /* @__PURE__ */ layer(

@@ -60,8 +60,17 @@ function normalised(x, mean, variance, eps, weight, bias) {
 }
 
 /**
- * (x − mean) / √(variance + eps) · weight + bias, over the last axis, or as many of the last axes as `weight` has.
- * @function
+ * Gives each line a standard mean and spread: (x − mean) / √(variance + eps) · weight + bias.
+ * @param x An array of real numbers.
+ * @param [weight] In the shape of the last axes of x, which are normalised together. By default that is one axis, and
+ *   the weights are 1.
+ * @param [bias] In the same shape. By default there is none.
+ * @option eps By default 1e-5.
+ * @returns The shape of x, in floats of their widest precision.
+ * @python torch.nn.functional.layer_norm
+ * @job normalise, standardise
+ * @example
+ * console.log(await layerNorm(array([10, 20])).toArray()); // ≈ [-1, 1]
  * @type {T.Norm<[weight?: T.Optional, bias?: T.Optional]>}
  */
 export const layerNorm = /* @__PURE__ */ layer("layerNorm", 3, ["eps"], (options, given, weight, bias) => {
@@ -73,8 +82,15 @@ export const layerNorm = /* @__PURE__ */ layer("layerNorm", 3, ["eps"], (options
 });
 
 /**
- * x / √(mean(x²) + eps) · weight, over the same axes as `layerNorm`. By default `eps` is the precision of x's type.
- * @function
+ * Brings each line to a standard size: x / √(mean(x²) + eps) · weight.
+ * @param x An array of real numbers.
+ * @param [weight] In the shape of the last axes of x, which are normalised together. By default that is one axis, and
+ *   the weights are 1.
+ * @option eps By default the gap between 1 and the next number in the precision of x.
+ * @returns The shape of x, in floats of their widest precision.
+ * @python torch.nn.functional.rms_norm
+ * @example
+ * console.log(await rmsNorm(array([3, -3]), array([1, 10])).toArray()); // ≈ [1, -10]
  * @type {T.Norm<[weight?: T.Optional]>}
  */
 export const rmsNorm = /* @__PURE__ */ layer("rmsNorm", 2, ["eps"], (options, given, weight) => {
@@ -86,9 +102,22 @@ export const rmsNorm = /* @__PURE__ */ layer("rmsNorm", 2, ["eps"], (options, gi
 });
 
 /**
- * Normalises each channel, which is the last axis, by `runningMean` and `runningVariance`. With `training` it uses the batch's own
- * instead, and moves those two, if they are given, towards them by `momentum`.
- * @function
+ * Gives each channel a standard mean and spread.
+ * @param x Of shape [batch, ..., channels].
+ * @param [runningMean] A vector with the mean of each channel. By default, or as `null`, there is none, which needs
+ *   `training`.
+ * @param [runningVariance] The same for the variance, and by default there is none either.
+ * @param [weight] A vector with a factor for each channel. By default all are 1.
+ * @param [bias] One that is added last. By default there is none.
+ * @option training Uses the batch's own statistics, and moves the two running ones towards them, in place. By default
+ *   false.
+ * @option momentum The share of the way that they move, by default 0.1.
+ * @option eps What is added to the variance, by default 1e-5.
+ * @returns The shape of x, in floats of their widest precision.
+ * @throws `INVALID_ARGUMENT` in training, if a channel has only one value.
+ * @python torch.nn.functional.batch_norm
+ * @example
+ * console.log(await batchNorm(array([[10, 1], [20, 3]]), { training: true }).toArray()); // ≈ [[-1, -1], [1, 1]]
  * @type {T.Norm<[runningMean?: T.Optional, runningVariance?: T.Optional, weight?: T.Optional, bias?: T.Optional],
  *   { training?: boolean, momentum?: number }>}
  */

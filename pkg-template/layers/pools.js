@@ -96,8 +96,18 @@ function largest(pictures, windows) {
 }
 
 /**
- * The largest element of each window of x, which is batch × height × width × channels. By default `stride` is `kernelSize`.
- * @function
+ * Shrinks pictures, by the largest element of each window.
+ *
+ * In a tie, the first gets the gradient.
+ * @param x Of shape [..., height, width, channels].
+ * @param kernelSize The window's side, or its [height, width].
+ * @option dilation The step between a window's elements, by default 1.
+ * @returns Shape [..., new height, new width, channels], in floats of the precision of x.
+ * @throws `INVALID_ARGUMENT` if the window is larger than x with its padding.
+ * @python torch.nn.functional.max_pool2d
+ * @job max pooling
+ * @example
+ * console.log(await maxPool2d(arange(8).reshape([2, 4, 1]), 2).toArray()); // → [[[5], [7]]]
  * @type {T.Pool<{ dilation?: T.EachAxis }>}
  */
 export const maxPool2d = /* @__PURE__ */ layer(
@@ -112,8 +122,18 @@ export const maxPool2d = /* @__PURE__ */ layer(
 );
 
 /**
- * The same with the mean. The padding counts as zeros, unless `countIncludePad` is false.
- * @function
+ * Shrinks pictures, by the mean of each window.
+ *
+ * For that of a whole picture, use `mean`.
+ * @param x Of shape [..., height, width, channels].
+ * @param kernelSize The window's side, or its [height, width].
+ * @option countIncludePad Whether the padding counts, as zeros. By default true.
+ * @returns Shape [..., new height, new width, channels], in floats of the precision of x.
+ * @throws `INVALID_ARGUMENT` if the window is larger than x with its padding.
+ * @python torch.nn.functional.avg_pool2d
+ * @job average pooling
+ * @example
+ * console.log(await avgPool2d(arange(8).reshape([2, 4, 1]), 2).toArray()); // → [[[2.5], [4.5]]]
  * @type {T.Pool<{ countIncludePad?: boolean }>}
  */
 export const avgPool2d = /* @__PURE__ */ layer(

@@ -100,8 +100,23 @@ function factorsOf(given) {
 }
 
 /**
- * PyTorch's `interpolate`: pictures of a new `size`, which is [height, width], or else enlarged by `scaleFactor`.
- * @function
+ * Resizes pictures.
+ *
+ * To shrink a photo, use `"bilinear"` or `"bicubic"` with `antialias`.
+ * @param x Of shape [..., height, width, channels].
+ * @param [size] The new [height, width], or one number for both. By default `scaleFactor` decides.
+ * @option scaleFactor What the sides are multiplied by: one number, or one for each. By default `size` decides.
+ * @option mode `"nearest"`, the default, `"nearest-exact"`, `"bilinear"`, `"bicubic"` or `"area"`, as in PyTorch.
+ * @option alignCorners Lines up the centres of the corner pixels, and not their edges. By default false.
+ * @option antialias Takes in every old pixel when it shrinks. By default false.
+ * @returns Shape [..., new height, new width, channels], in floats of the precision of x.
+ * @throws `INVALID_ARGUMENT` if it has both `size` and `scaleFactor`, or neither.
+ * @throws `TOO_LARGE` past 2²² pixels a side.
+ * @python torch.nn.functional.interpolate
+ * @job scale an image, upsample, downsample
+ * @example
+ * const wider = resize(array([[[0], [4]]]), [1, 4], { mode: "bilinear" });
+ * console.log(await wider.toArray()); // → [[[0], [1], [3], [4]]]
  * @type {T.Resize}
  */
 export const resize = /* @__PURE__ */ layer(

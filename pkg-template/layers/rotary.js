@@ -44,10 +44,17 @@ function composed(x, frequencies, positions, interleaved) {
 }
 
 /**
- * Turns each pair of features by its token's position times its frequency. x ends in tokens × features, as for `attention`.
- * `positions` count from 0 by default, and broadcast to all but its last axis. A pair is the same element of each half, or two
- * neighbours if `interleaved`. The frequency of pair i of n is base^(−i / n), unless `frequencies` are given.
- * @function
+ * Rotary position embedding: turns each pair of a token's features by its position times a frequency.
+ * @param x Of shape [..., tokens, features], with an even number of features.
+ * @param [positions] Numbers that broadcast to all but its last axis. By default they count from 0.
+ * @option base The frequency of pair i of n is base^(−i / n). By default 10,000.
+ * @option frequencies A vector with one for each pair, in radians. By default they follow from `base`.
+ * @option interleaved Makes each two neighbours a pair. By default a pair is the same element of each half.
+ * @returns The shape of x, in floats of its precision.
+ * @python none
+ * @job RoPE
+ * @example
+ * console.log(await rotary(array([[1, 0], [1, 0]])).toArray()); // ≈ [[1, 0], [0.54, 0.841]]
  * @type {T.Rotary}
  */
 export const rotary = /* @__PURE__ */ layer(

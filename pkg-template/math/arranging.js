@@ -30,8 +30,16 @@ import { moved } from "./promotion.js";
 const inMovedType = (x) => inType(moved(x), x);
 
 /**
- * Joins arrays of one shape along a new `axis`, by default the first.
- * @function
+ * Joins arrays of one shape along a new axis.
+ * @param list Up to 4,096 arrays.
+ * @option axis The place of the new axis, by default 0.
+ * @returns An array with one more axis, in their type. If their types differ, it is the widest.
+ * @throws `INVALID_ARGUMENT` if their shapes differ.
+ * @python np.stack, np.column_stack
+ * @see concat
+ * @example
+ * const [x, y] = [array([1, 2]), array([3, 4])];
+ * console.log(await stack([x, y], { axis: 1 }).toArray()); // → [[1, 3], [2, 4]]
  * @type {<const Parts extends readonly T.Operand[]>(list: Parts & T.OfOneRank<Parts>,
  *   options?: { axis?: number } & T.Into<T.Stacked<Parts>>) => T.Stacked<Parts>}
  */
@@ -81,8 +89,18 @@ function widthsOf(width, shape) {
 }
 
 /**
- * Adds elements at both ends of each axis. They are `constantValues`, by default 0; or by another `mode`, copies from within.
- * @function
+ * Adds elements at both ends of each axis.
+ * @param x Any array.
+ * @param width How many: a number, a pair [before, after], or such a pair for each axis.
+ * @option mode What they are: `"constant"`, the default; copies of the `"edge"`; a mirror image, without the edge
+ *   (`"reflect"`) or with it (`"symmetric"`); or the other end (`"wrap"`).
+ * @option constantValues That constant, by default 0.
+ * @returns A larger array, in the type of x.
+ * @throws `INVALID_ARGUMENT` if it would copy from an axis that has no elements.
+ * @python np.pad
+ * @job border, margin
+ * @example
+ * console.log(await pad(array([1, 2, 3]), [1, 2], { mode: "reflect" }).toArray()); // → [2, 1, 2, 3, 2, 1]
  * @type {T.Rearranging<[width: number | readonly number[] | readonly (readonly number[])[]],
  *   { mode?: "constant" | "edge" | "reflect" | "symmetric" | "wrap", constantValues?: T.Scalar }>}
  */
@@ -115,9 +133,15 @@ export const pad = /* @__PURE__ */ composed("pad", 2, ["mode", "constantValues",
 });
 
 /**
- * Moves the elements on along `axis`, and those that fall off come back at the start. Both may be lists. Without `axis` it
- * goes through the whole array, row after row.
- * @function
+ * Moves the elements along, and brings those that fall off the end back at the start.
+ * @param x Any array.
+ * @param shift By how many places. It may be negative, or a list with one for each axis that is named.
+ * @option axis One axis or a list. By default it goes through the whole array, row after row.
+ * @returns A new array of the same shape and type.
+ * @python np.roll
+ * @job circular shift
+ * @example
+ * console.log(await roll(array([1, 2, 3]), 1).toArray()); // → [3, 1, 2]
  * @type {T.Rearranging<[shift: number | readonly number[]], { axis?: number | readonly number[] }>}
  */
 export const roll = /* @__PURE__ */ composed("roll", 2, ["axis", "out"], ({ axis }, given, shift) => {
@@ -147,8 +171,15 @@ function repeatParts(x, first, axis, count) {
 }
 
 /**
- * Copies of the whole array, so many along each of the last axes.
- * @function
+ * Repeats a whole array.
+ * @param x Any array.
+ * @param counts How many copies go along each of the last axes: a number or a list. A longer list than x has axes adds
+ *   new first ones.
+ * @returns Its shape times the counts, in its type.
+ * @python np.tile
+ * @see repeat, GpuArray.broadcastTo
+ * @example
+ * console.log(await tile(array([1, 2]), [2, 2]).toArray()); // → [[1, 2, 1, 2], [1, 2, 1, 2]]
  * @type {<A extends T.Operand, const Counts extends T.Shape>(x: A, counts: Counts,
  *   options?: T.Into<T.Tiled<A, Counts>>) => T.Tiled<A, Counts>}
  */
@@ -163,8 +194,15 @@ export const tile = /* @__PURE__ */ composed("tile", 2, ["out"], (_, given, want
 });
 
 /**
- * Repeats each element along `axis`: so many times, or as often as a list says for it. Without `axis` it gives a vector.
- * @function
+ * Repeats each element of an array.
+ * @param x Any array.
+ * @param counts How many times: a number, or a plain list with one for each place along the axis.
+ * @option axis By default it goes through the whole array, and gives a vector.
+ * @returns An array that is longer along that axis, in the type of x.
+ * @python np.repeat
+ * @see tile
+ * @example
+ * console.log(await repeat(array([1, 2]), [3, 1]).toArray()); // → [1, 1, 1, 2]
  * @type {<A extends T.Operand, Along extends T.Axis<T.RankOf<A>> | undefined = undefined>(
  *   x: A, counts: number | ArrayLike<number>, options?: { axis?: Along } & T.Into<T.Repeated<A, Along>>) => T.Repeated<A, Along>}
  */
@@ -191,10 +229,20 @@ export const repeat = /* @__PURE__ */ composed("repeat", 2, ["axis", "out"], (op
 });
 
 /**
- * For some vectors, as many arrays that hold the coordinates of each point of their grid. As in NumPy, the first two change
- * places in its shape, unless `indexing` is "ij".
- * @function
- * @type {<const Vectors extends readonly T.Operand[]>(...args: [...Vectors] | [...Vectors, options: { indexing?: "xy" | "ij" }])
+ * The coordinates of each point of a grid.
+ *
+ * An `expr` needs none, since it broadcasts a row against a column.
+ * @usage meshgrid(...vectors, { indexing })
+ * @param vectors The places along each axis.
+ * @option indexing With `"xy"`, the default, the first two axes change places, so that x runs along a row. With `"ij"`
+ *   they stay in order.
+ * @returns A list with an array for each vector, in its type. All have the grid's shape.
+ * @python np.meshgrid
+ * @example
+ * const [x, y] = meshgrid(array([1, 2, 3]), array([10, 20]));
+ * console.log(await x.toArray(), await y.toArray()); // → [[1, 2, 3], [1, 2, 3]] [[10, 10, 10], [20, 20, 20]]
+ * @type {<const Vectors extends readonly T.Operand[]>(...args: [...vectors: Vectors]
+ *   | [...vectors: Vectors, options: { indexing?: "xy" | "ij" }])
  *   => T.Grids<Vectors>}
  */
 export const meshgrid = (/** @type {unknown[]} */ ...args) =>
@@ -222,8 +270,14 @@ export const diagonalOf = (x, k) =>
   }));
 
 /**
- * The matrix with a vector on its diagonal, or else the diagonal of each matrix. `k` picks one above the main one.
- * @function
+ * Makes a diagonal matrix from a vector, or copies the diagonal of each matrix.
+ * @param x A vector of n; or of shape [..., m, n].
+ * @option k How far above the main diagonal it is, by default 0. It may be negative.
+ * @returns A square matrix of n + |k|; or shape [..., the diagonal's length]. It is in the type of x.
+ * @python np.diag, np.diagonal
+ * @example
+ * console.log(await diag(array([1, 2])).toArray()); // → [[1, 0], [0, 2]]
+ * console.log(await diag(array([[1, 2], [3, 4]]), { k: -1 }).toArray()); // → [3]
  * @type {<A extends T.Operand>(x: A, options?: { k?: number } & T.Into<T.Diagonal<A>>) => T.Diagonal<A>}
  */
 export const diag = /* @__PURE__ */ composed("diag", 1, ["k", "out"], (options, given) => {
@@ -243,15 +297,25 @@ const triangle = (name, side) =>
   });
 
 /**
- * Each matrix with zeros above its diagonal, or above that which is `k` higher.
- * @function
+ * The lower triangle of each matrix, with zeros above it.
+ * @param x Of shape [..., m, n].
+ * @option k How far above the main diagonal the triangle's edge is, by default 0. It may be negative.
+ * @returns A new array of the same shape and type.
+ * @python np.tril
+ * @example
+ * console.log(await tril(ones([2, 2])).toArray()); // → [[1, 0], [1, 1]]
  * @type {T.Rearranging<[], { k?: number }>}
  */
 export const tril = /* @__PURE__ */ triangle("tril", -1);
 
 /**
- * Each matrix with zeros below its diagonal, or below that which is `k` higher.
- * @function
+ * The upper triangle of each matrix, with zeros below it.
+ * @param x Of shape [..., m, n].
+ * @option k How far above the main diagonal the triangle's edge is, by default 0. It may be negative.
+ * @returns A new array of the same shape and type.
+ * @python np.triu
+ * @example
+ * console.log(await triu(ones([2, 2]), { k: 1 }).toArray()); // → [[0, 1], [0, 0]]
  * @type {typeof tril}
  */
 export const triu = /* @__PURE__ */ triangle("triu", 1);

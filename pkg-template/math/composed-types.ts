@@ -18,6 +18,7 @@ import type {
   NdArray,
   Numeric,
   Operand,
+  Over,
   Ranked,
   RankOf,
   RankOfNumeric,
@@ -29,7 +30,9 @@ import type {
   Widened,
 } from "./types.js";
 
+/** An array of the same rank and element type. */
 type Same<A> = Ranked<RankOf<A>, Moved<ElementOf<A>>>;
+/** A vector of indices or of counts. */
 export type Positions = GpuVector<Uint32Array>;
 
 /** A function that moves an array's elements, and keeps its rank. */
@@ -38,27 +41,41 @@ export type Rearranging<Arguments extends unknown[], Options> = <A extends Opera
   ...args: [...Arguments, options?: Options & Into<Same<A>>]
 ) => Same<A>;
 
+/** The result of `stack`. */
 export type Stacked<Parts extends readonly unknown[]> = Ranked<
   Higher<RankOf<Parts[number]>>,
   Moved<ElementOf<Parts[number]>>
 >;
+/** The result of `tile`. */
 export type Tiled<A, Counts> = Ranked<Highest<RankOf<A> | RankOfShape<Counts>>, Moved<ElementOf<A>>>;
+/** The result of `repeat`. */
 export type Repeated<A, Along> = Ranked<Along extends number ? RankOf<A> : 1, Moved<ElementOf<A>>>;
+/** The result of `diag`. */
 export type Diagonal<A> = Ranked<RankOf<A> extends 1 ? 2 : Lower<RankOf<A>>, Moved<ElementOf<A>>>;
+/** The result of `meshgrid`: an array for each vector. */
 export type Grids<Vectors extends readonly unknown[]> = {
   -readonly [At in keyof Vectors]: Ranked<RankOfShape<Vectors>, Moved<ElementOf<Vectors[At]>>>;
 };
 
+/** The result of `outer`. */
 export type Outer<A, B> = GpuMatrix<Widened<ElementOf<A | B>>>;
+/** The result of `trace`: a number for each matrix. */
 export type Trace<A> = Ranked<Lower<Lower<RankOf<A>>>, Summed<ElementOf<A>>>;
+/** The result of `einsum`, whose rank only its text tells. */
 export type Contracted<Operands extends readonly unknown[]> = GpuArray<Widened<ElementOf<Operands[number]>>>;
 
+/** Running totals: of the same rank along an axis, and else a vector. */
 type Accumulated<A, Along> = Ranked<Along extends number ? RankOf<A> : 1, Summed<ElementOf<A>>>;
 export type Running = <A extends Operand, Along extends Axis<RankOf<A>> | undefined = undefined>(
   x: A,
-  options?: { axis?: Along } & Skipping & Into<Accumulated<A, Along>>,
+  options?: {
+    /** The axis to run along. By default it goes through the whole array, row after row. */
+    axis?: Along;
+  } & Skipping &
+    Into<Accumulated<A, Along>>,
 ) => Accumulated<A, Along>;
 
+/** An array of the same rank, in the floats that it is computed in. */
 type Computed<A> = Ranked<RankOf<A>, Widened<ElementOf<A>>>;
 export type Differences = <A extends Operand>(
   x: A,
@@ -67,6 +84,7 @@ export type Differences = <A extends Operand>(
   >,
 ) => Computed<A>;
 
+/** The result of `quantile`, which has one more axis for a list of shares. */
 type Quantiles<A, Q, Along, Keeps> = Q extends number
   ? Reduced<RankOf<A>, Along, Keeps, Summed<ElementOf<A>>>
   : [Along, Keeps] extends [undefined, false]
@@ -80,10 +98,11 @@ export type Quantile = <
 >(
   x: A,
   q: Q,
-  options?: { axis?: Along; keepDims?: Keeps } & Skipping & Into<Quantiles<A, Q, Along, Keeps>>,
+  options?: Over<Along, Keeps> & Skipping & Into<Quantiles<A, Q, Along, Keeps>>,
 ) => Quantiles<A, Q, Along, Keeps>;
 
-type CovarianceOptions = { rowVar?: boolean; ddof?: number; out?: NdArray };
+/** The options of `cov`. */
+type CovarianceOptions = { rowVar?: boolean; ddof?: number } & Into<NdArray>;
 export interface Covariance {
   <A extends Operand>(x: A, options?: CovarianceOptions): Ranked<RankOf<A>, Summed<ElementOf<A>>>;
   <A extends Operand, B extends Operand>(
@@ -124,7 +143,9 @@ export type Histogram = <
   >;
 };
 
+/** The result of `searchsorted`: a position for each value. */
 export type Found<Values> = Ranked<RankOfNumeric<Values>, Uint32Array>;
+/** The result of `segmentSum`. */
 export type Segments<A, Ids> = Ranked<RankOfNumeric<Ids> extends 1 ? RankOf<A> : number, Summed<ElementOf<A>>>;
 export type Filter = <A extends Operand, const Mask extends Operand | Data>(
   x: A,

@@ -139,16 +139,39 @@ const convolving = (name, prepare) =>
   });
 
 /**
- * The convolution of x with the filter h, in one or two axes. Those are x's last ones, or else `axes`. It chooses between a
- * direct sum and transforms by itself.
- * @function
+ * Convolves a signal or a picture with a filter, along one or two axes.
+ *
+ * Beyond the ends of x are zeros; for anything else, `pad` it first. A NaN or an infinity reaches only the results
+ * whose direct sum has it. By transforms, an infinity gives NaN there.
+ * @param x The signal, with any other axes.
+ * @param h The filter, with an axis for each of `axes`.
+ * @returns The shape of x, with the sizes of `mode` along those axes, in the wider of the two types. If both are
+ *   integers, it is whole numbers in f64.
+ * @throws `INVALID_ARGUMENT` without `axes`, if h has fewer axes than x and the last of x is no longer than 4, since
+ *   that may be channels.
+ * @python np.convolve, scipy.signal.convolve, scipy.signal.fftconvolve, scipy.signal.convolve2d
+ * @job convolution, smooth, blur, moving average, FIR filter
+ * @example
+ * const smooth = signal.convolve(array([4, 8, 0, 0]), array([0.25, 0.5, 0.25]), { mode: "same" });
+ * console.log(await smooth.toArray()); // → [4, 5, 2, 0]
  * @type {T.Convolving}
  */
 export const convolve = /* @__PURE__ */ convolving("convolve", (h) => h);
 
 /**
- * How well x matches h at each shift: its convolution with h flipped and conjugated.
- * @function
+ * Tells how well a signal matches another at each shift.
+ *
+ * It is `signal.convolve` with h flipped and conjugated.
+ * @param x The signal, with any other axes.
+ * @param h What is looked for, with an axis for each of `axes`.
+ * @returns The shape of x, with the sizes of `mode` along those axes, in the wider of the two types. If both are
+ *   integers, it is whole numbers in f64.
+ * @throws `INVALID_ARGUMENT` without `axes`, if h has fewer axes than x and the last of x is no longer than 4, since
+ *   that may be channels.
+ * @python np.correlate, scipy.signal.correlate
+ * @job cross-correlation, delay, template matching
+ * @example
+ * console.log(await signal.correlate(array([0, 1, 2, 0]), array([1, 2]), { mode: "valid" }).toArray()); // → [2, 5, 2]
  * @type {T.Convolving}
  */
 export const correlate = /* @__PURE__ */ convolving("correlate", (h) => conjugate(h).flip([...h.shape.keys()]));

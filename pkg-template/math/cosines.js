@@ -54,15 +54,25 @@ const cosineTransform = (name, isInverse) =>
   });
 
 /**
- * The cosine transform along `axis`, by default the last, as in SciPy. `type` is 1 to 4, by default 2.
- * @function
+ * The discrete cosine transform along one axis.
+ * @param x An array of real or complex numbers.
+ * @returns Its shape with n along the axis, in floats of its precision.
+ * @throws `INVALID_ARGUMENT` for type 1 with a length under 2.
+ * @python scipy.fft.dct
+ * @example
+ * console.log(await fft.dct(ones(4), { norm: "ortho" }).toArray()); // ≈ [2, 0, 0, 0]
  * @type {T.Cosine}
  */
 export const dct = /* @__PURE__ */ cosineTransform("dct", false);
 
 /**
- * The inverse of `dct` of the same `type` and `norm`.
- * @function
+ * The inverse of `fft.dct` with the same `type` and `norm`.
+ * @param x An array of real or complex numbers.
+ * @returns Its shape with n along the axis, in floats of its precision.
+ * @throws `INVALID_ARGUMENT` for type 1 with a length under 2.
+ * @python scipy.fft.idct
+ * @example
+ * console.log(await fft.idct(fft.dct(array([1, 2, 3]))).toArray()); // ≈ [1, 2, 3]
  * @type {T.Cosine}
  */
 export const idct = /* @__PURE__ */ cosineTransform("idct", true);

@@ -54,15 +54,44 @@ async function decompose(name, [A, options], wantsVectors) {
 }
 
 /**
- * The eigenvalues of any square matrix, in no particular order, and its eigenvectors as columns of length 1. Both are complex.
- * It computes on the processor, whose engine the first call loads.
+ * The eigenvalues and eigenvectors of any square matrix.
+ *
+ * It always computes on the processor, whose engine the first call downloads. So it has no gradient, and cannot be
+ * recorded. Rows and columns are balanced first, so a badly scaled or a companion matrix keeps its digits.
+ *
+ * A defective matrix has too few eigenvectors, so some come out nearly equal. A value that it has k times keeps only
+ * about a k-th of its digits, as in NumPy.
+ * @param A Of shape [..., n, n]. It is taken as it is at the call.
+ * @returns A promise of `{ values, vectors }`, on the device of A and in its precision. Both are complex, even where
+ *   NumPy's would be real. The values are [..., n], in no particular order. The vectors are the columns of [..., n, n],
+ *   each of length 1.
+ * @throws `NOT_FINITE` if A has NaN or infinity.
+ * @throws `NO_CONVERGENCE` if the iteration does not settle.
+ * @throws `DOWNLOAD_FAILED` if the engine does not arrive.
+ * @python np.linalg.eig
+ * @job eigenvalues, eigenvectors
+ * @see linalg.eigh
+ * @example
+ * const { values, vectors } = await linalg.eig(array([[1, 5], [0, 2]]));
+ * console.log(await sort(expr`re(${values})`).toArray(), vectors.shape); // ≈ [1, 2] [2, 2]
  * @type {T.Eig}
  */
 export const eig = (...args) =>
   decompose("eig", args, true).then(([vectors, values]) => /** @type {any} */ ({ values, vectors }));
 
 /**
- * Only the eigenvalues of `eig`.
+ * Only the eigenvalues of any square matrix.
+ *
+ * It computes on the processor, as `linalg.eig` does.
+ * @param A Of shape [..., n, n]. It is taken as it is at the call.
+ * @returns A promise of shape [..., n]: complex numbers in no particular order, in the precision of A.
+ * @throws `NOT_FINITE` if A has NaN or infinity.
+ * @throws `NO_CONVERGENCE` if the iteration does not settle.
+ * @throws `DOWNLOAD_FAILED` if the engine does not arrive.
+ * @python np.linalg.eigvals
+ * @example
+ * const values = await linalg.eigvals(array([[0, -2], [2, 0]])); // a quarter turn, which doubles
+ * console.log(await sort(expr`im(${values})`).toArray()); // ≈ [-2, 2]
  * @type {T.Eigvals}
  */
 export const eigvals = (...args) => decompose("eigvals", args, false).then(([values]) => /** @type {any} */ (values));

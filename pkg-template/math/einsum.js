@@ -148,10 +148,24 @@ function withOneFewer(terms, output, sizes) {
 }
 
 /**
- * Sums of products in NumPy's notation: einsum("bij,bjk->bik", A, B).
- * @function
+ * Sums of products, in Einstein's notation.
+ *
+ * Operands are multiplied in pairs, by `matmul` where that can.
+ * @usage einsum(text, ...operands, { out })
+ * @param text A letter for each axis of each operand, and after `->` those of the result. Other letters are summed
+ *   over, one that comes twice in an operand takes a diagonal, and `...` stands for leading axes. Without `->`, the
+ *   result has the letters that come once, in alphabetical order.
+ * @param operands From 1 to 32 arrays.
+ * @returns An array with the result's axes, in the operands' widest type.
+ * @throws `INVALID_ARGUMENT` if a letter has two sizes, or the text does not name every axis.
+ * @python np.einsum, np.tensordot
+ * @job tensor contraction
+ * @example
+ * const A = array([[1, 2], [3, 4]]);
+ * console.log(await einsum("ij,ij->i", A, A).toArray()); // → [5, 25]
  * @type {<const Operands extends readonly T.Operand[]>(text: string,
- *   ...args: [...Operands] | [...Operands, options: T.Into<T.Contracted<Operands>>]) => T.Contracted<Operands>}
+ *   ...args: [...operands: Operands] | [...operands: Operands, options: T.Into<T.Contracted<Operands>>])
+ *   => T.Contracted<Operands>}
  */
 export const einsum = (text, /** @type {unknown[]} */ ...args) =>
   during("einsum", () => {

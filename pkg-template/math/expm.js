@@ -38,8 +38,14 @@ function pade(A) {
 }
 
 /**
- * The exponential of a square matrix. It fails with `OUT_OF_RANGE` if the sizes in a column of A add up to over 9 · 10⁹.
- * @function
+ * The exponential of a square matrix.
+ * @param A Of shape [..., n, n].
+ * @returns The same shape and type.
+ * @throws `OUT_OF_RANGE` if the sizes in a column of A add up to over 9 · 10⁹.
+ * @python scipy.linalg.expm
+ * @job matrix exponential
+ * @example
+ * console.log(await linalg.expm(array([[0, 3], [0, 0]])).toArray()); // ≈ [[1, 3], [0, 1]]
  * @type {import("./linalg-types.js").Exponential}
  */
 export const expm = /* @__PURE__ */ composed("expm", 1, ["out"], (_, given) => {

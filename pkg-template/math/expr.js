@@ -81,9 +81,40 @@ function fused(kind) {
 }
 
 /**
- * Evaluates JavaScript's arithmetic for every element, in one kernel: expr`exp(-${x}) * ${rate} + 1`.
- * Arrays broadcast. Numbers in `${…}` are parameters, so a new value compiles nothing.
- * @function
+ * Does arithmetic on every element of some arrays, in one pass over the data.
+ *
+ * It is a template tag. The text is a JavaScript expression for one element, without `Math.`, and arrays broadcast.
+ * Each new text compiles a shader, so put a number that changes in `${…}`, where a new value compiles nothing.
+ *
+ * - Operators: `+ - * / % **`, `< <= > >= == !=`, `&& || !` and `?:`. True is 1 and false is 0. Both sides of `?:`,
+ *   `&&` and `||` are computed.
+ * - On 32 bits: `& | ^ ~ << >> >>>`. So `^` is not a power.
+ * - Exact functions: `abs sign floor ceil round trunc min max isNaN isFinite`, and C's `copysign nextafter ldexp`.
+ * - Elementary functions: `sqrt cbrt hypot pow exp expm1 log log1p log2 log10`, `sin cos tan asin acos atan atan2`,
+ *   `sinh cosh tanh asinh acosh atanh`, and `erf erfc lgamma sigmoid`.
+ * - Names: `PI E Infinity NaN`, and the imaginary unit `I`. Before the result, `const name = …;` names a value, which
+ *   is computed once.
+ * - The element's indices: `index(axis)`, and `row` and `col` for the last two axes. A vector is one row.
+ * - For complex arrays: `+ - * / ** == !=`, `exp log sqrt pow`, `conj re im abs isNaN isFinite`, and `?:` with a real
+ *   test.
+ *
+ * An expression with more than about seven full-sized arrays, or a dozen elementary functions in f64, takes several
+ * passes and stores parts.
+ * @usage expr`text with ${holes}`
+ * @param text The expression. For one that is made at run time, call `expr(parts, ...holes)` with a list of the parts
+ *   around the holes.
+ * @param holes What each `${…}` holds: an array, or a number, which takes the arrays' type.
+ * @returns An array of the shape that they broadcast to, in their widest type.
+ * @throws `INVALID_ARGUMENT` for a mistake in the text, with its place; for a chain such as `a < b < c`; or for a
+ *   number that the type would make infinite or zero.
+ * @throws `TOO_LARGE` past 500 terms or 20,000 characters.
+ * @python np.add, np.subtract, np.multiply, np.divide, np.power, np.sqrt, np.exp, np.log, np.sin, np.cos, np.tanh,
+ *   np.abs, np.round, np.floor, np.where, np.clip, np.maximum, np.minimum, np.isnan, np.real, np.imag, np.conj
+ * @job absolute value, add, elementwise arithmetic, formula, map, compare, clamp, square root
+ * @see expr.into, expr.sum
+ * @example
+ * const x = array([-4, 9]);
+ * console.log(await expr`${x} < 0 ? 0 : sqrt(${x}) * ${10}`.toArray()); // → [0, 30]
  * @type {import("./types.js").Expr}
  */
 export const expr = /* @__PURE__ */ Object.assign(

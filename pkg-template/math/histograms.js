@@ -26,9 +26,20 @@ function tally(ids, length, weights, out) {
 }
 
 /**
- * How often each whole number from 0 occurs in x, or the sum of its `weights`. With `length`, that is how many numbers there
- * may be. Without, the largest decides that, so the result is a promise.
- * @function
+ * Counts how often each whole number occurs.
+ *
+ * The result has the same bits in every run.
+ * @param x An array of whole numbers from 0.
+ * @option weights An array or a list in the shape of x, whose elements are added up. By default each counts as 1.
+ * @option length How many numbers there may be. By default the largest decides that, so the result is a promise.
+ * @option minLength The least length of that promised result, by default 0.
+ * @option out With `length`, a vector to write into. By default the result is a new one.
+ * @returns A vector with a count for each number, in `Uint32Array`; or with weights, in their type.
+ * @throws `OUT_OF_RANGE` if an element is negative, not whole, or not under `length`.
+ * @python np.bincount
+ * @see segmentSum
+ * @example
+ * console.log(await bincount(array([0, 2, 2]), { length: 4 }).toArray()); // → [1, 0, 2, 0]
  * @type {T.Bincount}
  */
 export const bincount = (/** @type {unknown} */ x, /** @type {any} */ given) => {
@@ -90,9 +101,21 @@ function givenEdges(x, bins) {
 }
 
 /**
- * How many elements lie in each of some bins, and the edges of those. `bins` is a list of edges, or else how many equal
- * ones there are in `range`, which by default holds all the finite elements. Only the last bin includes its upper edge.
- * @function
+ * Counts how many elements lie in each of some bins.
+ *
+ * Only the last bin includes its upper edge. NaN, and what lies outside, are not counted.
+ * @param x An array of real numbers, in any shape.
+ * @option bins How many equal ones there are, by default 10; or a list of their edges.
+ * @option range The [lowest, highest] of equal bins. By default it holds all the finite elements.
+ * @option weights An array or a list in the shape of x, whose elements are added up. By default each counts as 1.
+ * @option density Divides by the total and by each bin's width. By default false.
+ * @returns `{ counts, edges }`: a vector with an element for each bin, and one that is one longer. Plain counts are in
+ *   `Uint32Array`.
+ * @throws `INVALID_ARGUMENT` if a list of edges does not ascend.
+ * @python np.histogram
+ * @example
+ * const { counts, edges } = histogram(array([0, 1, 1, 4]), { bins: 2 });
+ * console.log(await counts.toArray(), await edges.toArray()); // → [3, 1] [0, 2, 4]
  * @type {T.Histogram}
  */
 export const histogram = /* @__PURE__ */ composed(

@@ -11,9 +11,17 @@ import { moved } from "./promotion.js";
 /** @import * as T from "./types.js" */
 
 /**
- * Picks along `axis`, or from the whole array, row after row. The indices are a list or an array of whole numbers, and
- * negative ones count from the end. One that is out of range spoils the result.
- * @function
+ * Picks elements, or rows, by their indices.
+ * @param x Any array.
+ * @param indices A list or an array of whole numbers. Negative ones count from the end.
+ * @option axis The axis that they index. By default they index the whole array, row after row.
+ * @returns The shape of x with that of the indices in place of the axis, or without `axis` just theirs. It is in the
+ *   type of x.
+ * @throws `OUT_OF_RANGE` if an index is.
+ * @python np.take
+ * @job fancy indexing, gather, look up, select rows
+ * @example
+ * console.log(await take(array([[1, 2], [3, 4]]), [-1, 0], { axis: 0 }).toArray()); // → [[3, 4], [1, 2]]
  * @type {<A extends T.Operand, const Indices extends T.Numeric, Along extends T.Axis<T.RankOf<A>> | undefined = undefined>(
  *   x: A, indices: Indices, options?: { axis?: Along } & T.Into<T.Taken<A, Indices, Along>>
  * ) => T.Taken<A, Indices, Along>}
@@ -23,8 +31,15 @@ export const take = /* @__PURE__ */ composed("take", 2, ["axis", "out"], ({ axis
 );
 
 /**
- * The same where each line along `axis`, by default the last, has indices of its own, as `argsort` gives them.
- * @function
+ * Picks from each line by indices of its own, as `argsort` gives them.
+ * @param x Any array.
+ * @param indices Whole numbers, with as many axes as x. Negative ones count from the end.
+ * @option axis The axis that they index, by default the last.
+ * @returns The shape of the indices, in the type of x.
+ * @throws `OUT_OF_RANGE` if an index is.
+ * @python np.take_along_axis
+ * @example
+ * console.log(await takeAlong(array([[1, 2], [3, 4]]), [[1], [0]]).toArray()); // → [[2], [3]]
  * @type {T.Rearranging<[indices: T.Numeric], { axis?: number }>}
  */
 export const takeAlong = /* @__PURE__ */ composed("takeAlong", 2, ["axis", "out"], ({ axis = -1, out }, x, indices) =>
@@ -32,9 +47,20 @@ export const takeAlong = /* @__PURE__ */ composed("takeAlong", 2, ["axis", "out"
 );
 
 /**
- * The k largest elements along `axis`, by default the last, from the largest on; or if `largest` is false, the smallest. NaN
- * counts as larger than any number, and the lowest position comes first in a tie.
- * @function
+ * The k largest elements of each line, and their positions.
+ *
+ * NaN counts as larger than any number, and the lowest position comes first in a tie.
+ * @param x An array of real numbers.
+ * @param k How many, up to the length of a line.
+ * @option axis By default the last.
+ * @option largest By default true. With false it gives the smallest, from the least on.
+ * @returns `{ values, indices }`, from the largest on. Both have the shape of x with k along the axis: one in its type,
+ *   and one in `Uint32Array`.
+ * @python np.argpartition, torch.topk
+ * @job nearest neighbours, best few
+ * @example
+ * const { values, indices } = topK(array([5, 1, 9]), 2);
+ * console.log(await values.toArray(), await indices.toArray()); // → [9, 5] [2, 0]
  * @type {<A extends T.Operand<T.RealArray>>(x: A, k: number, options?: { axis?: T.Axis<T.RankOf<A>>, largest?: boolean })
  *   => { values: T.Ranked<T.RankOf<A>, T.Moved<T.ElementOf<A>>>, indices: T.Ranked<T.RankOf<A>, Uint32Array> }}
  */
@@ -54,9 +80,17 @@ export const topK = /* @__PURE__ */ composed("topK", 2, ["axis", "largest"], (op
 });
 
 /**
- * Where each value would go in a sorted vector: before the elements that equal it, or if `side` is "right" after them. If
- * the vector is not sorted, the result is spoiled.
- * @function
+ * Finds where each value would go in a sorted vector.
+ * @param sorted A vector that ascends.
+ * @param values A number, a list or an array.
+ * @option side With `"left"`, the default, a value goes before the elements that equal it, and with `"right"` after
+ *   them.
+ * @returns The shape of the values, in `Uint32Array`.
+ * @throws `INVALID_ARGUMENT` if the vector is not sorted. That spoils the result.
+ * @python np.searchsorted, np.digitize
+ * @job binary search
+ * @example
+ * console.log(await searchsorted(array([10, 20, 30]), [20, 25]).toArray()); // → [1, 2]
  * @type {<const Values extends T.Numeric>(sorted: T.Operand<T.RealArray>, values: Values,
  *   options?: { side?: "left" | "right" } & T.Into<T.Found<Values>>) => T.Found<Values>}
  */
@@ -71,9 +105,18 @@ export const searchsorted = /* @__PURE__ */ composed(
 );
 
 /**
- * For each id from 0 up to `count`, the sum of the elements or rows of x that have it. An id that is out of range spoils
- * the result.
- * @function
+ * Adds up elements, or rows, by the group that each belongs to.
+ *
+ * The result has the same bits in every run.
+ * @param x Any array.
+ * @param ids A whole number for each of its elements, or for each place along its first axes.
+ * @param count The number of groups.
+ * @returns The shape of x with `count` in place of the axes of the ids, in its type, or f64 for integers.
+ * @throws `OUT_OF_RANGE` if an id is not from 0 to count − 1.
+ * @python np.add.at, jax.ops.segment_sum
+ * @job group by, scatter add
+ * @example
+ * console.log(await segmentSum(array([1, 2, 4]), [2, 0, 2], 3).toArray()); // → [2, 0, 5]
  * @type {<A extends T.Operand, const Ids extends T.Numeric>(x: A, ids: Ids, count: number,
  *   options?: T.Into<T.Segments<A, Ids>>) => T.Segments<A, Ids>}
  */

@@ -119,14 +119,29 @@ export async function iterateInPlace(device, { turns, ask, max, signal, onLook }
 }
 
 /**
- * Records `step`, which returns the next state, and runs it until `until` gives an array that is not 0, or `max` times. The
- * result is exactly as if it had asked before each step. `i` is the number of the step, from 0.
- * @template State
+ * Repeats a step on the GPU, without waiting for JavaScript in between.
+ *
+ * It ends exactly as if it had asked `until` before each step. `step` and `until` are called only to be recorded, so
+ * the rules of `record` hold in them. Everything but the last state is freed.
  * @param {State} state An array, or any nest of lists and objects of them. It is copied, and stays as it is.
- * @param {(state: State, i: GpuVector) => import("./types.js").Like<State>} step
+ * @param {(state: State, i: GpuVector) => import("./types.js").Like<State>} step Gets the state, and the number of the
+ *   step from 0 in an array of one f32. It returns the next state, with the same shapes and types.
+ * @option max The most steps. By default 2²⁴, which is the limit.
+ * @option until Gets the state, and returns an array of one element that is not 0 once it should end. By default only
+ *   `max` ends it.
+ * @option signal An `AbortSignal`, which stops it. By default there is none.
+ * @option onProgress Gets `{ steps }` now and then. By default there is none.
+ * @returns {Promise<{ state: State, steps: number }>} A promise of `{ state, steps }`: the last state, and how many
+ *   steps were taken.
+ * @throws `INVALID_ARGUMENT` if it has neither `max` nor `until`, or a step changes a shape or a type.
+ * @python jax.lax.while_loop, jax.lax.fori_loop
+ * @job loop, simulation, time steps, fixed point
+ * @example
+ * const { state, steps } = await iterate(array([100, 3]), (x) => expr`${x} / 2`, { until: (x) => expr.max`${x} < 1` });
+ * console.log(await state.toArray(), steps); // → [25, 0.75] 2
+ * @template State
  * @param {{ max?: number, until?: (state: State) => Operand, signal?: AbortSignal,
  *   onProgress?: (progress: { steps: number }) => void }} options
- * @returns {Promise<{ state: State, steps: number }>}
  */
 export async function iterate(state, step, options) {
   refuseIfRecording("iterate");

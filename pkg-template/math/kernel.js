@@ -51,10 +51,29 @@ function outputOf(name, { shape, dtype = Float32Array }, args, device) {
 }
 
 /**
- * A function that takes the `inputs`, which are arrays or numbers, and returns the one output or an object of them. It calls the
- * code's `main` for each index of the first output. The code reads with `get_x(i, j)`, writes with `set_y(i, j, value)`, and
- * has `shape_x(axis)`.
- * @function
+ * Makes a function of arrays from a few lines of your own WGSL.
+ *
+ * The code's `main` is called for each index of the first output. It reads an argument `x` with `get_x(i, j)`, writes
+ * one with `set_x(i, j, value)`, and has `shape_x(axis)`. It needs a GPU.
+ * @usage kernel({ inputs, outputs, code })
+ * @param definition An object of three things. `inputs` lists the arguments' names. `outputs` lists the results' names,
+ *   or has `{ shape, dtype }` for each; by default one is f32, in the shape of the first array, and `shape` may be a
+ *   function of the arguments. `code` is the WGSL, of up to 2¹⁷ characters.
+ * @returns A function that takes the inputs in order, each an array or a number, and then `{ device, out }`. It returns
+ *   its output at once, or an object of them if there are several. What the code does not write is 0.
+ * @throws `INVALID_ARGUMENT` if that function gets an f64 array, since WGSL has no f64.
+ * @throws `SHADER` if the code does not compile, with its line.
+ * @throws `OUT_OF_RANGE` if the code uses an index that is.
+ * @throws `UNSUPPORTED` on the processor.
+ * @python none
+ * @job custom shader, WGSL, compute shader, numba
+ * @example
+ * const reverse = kernel({
+ *   inputs: ["x"],
+ *   outputs: ["y"],
+ *   code: "fn main(i: i32) { set_y(i, get_x(shape_x(0) - 1 - i)); }",
+ * });
+ * console.log(await reverse(array(Float32Array.of(1, 2, 3))).toArray()); // → [3, 2, 1]
  * @type {T.Kernel}
  */
 export const kernel = (definition) =>

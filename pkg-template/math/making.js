@@ -74,9 +74,18 @@ function checkFinite(numbers) {
 }
 
 /**
- * Copies nested lists, a list of typed rows or a typed array to the GPU. Plain numbers become f64 unless `dtype`
- * says otherwise. `shape` arranges the same elements, row after row, in another way.
- * @function
+ * Copies numbers to the GPU, as a new array.
+ * @param data A number, a typed array, nested lists, or a list of typed rows.
+ * @option shape Arranges the same elements, row after row, in another way. By default the shape is that of the lists.
+ * @returns An array of that shape. Plain numbers become f64. A typed array keeps its type, except that `Int8Array` and
+ *   `Uint16Array` become f32.
+ * @throws `INVALID_ARGUMENT` for a short row, a value that is no number, or one that the type cannot hold. The message
+ *   says where it is.
+ * @python np.array, np.asarray, np.frombuffer, torch.tensor
+ * @job upload, create a matrix, create a vector, tensor from data
+ * @example
+ * console.log(array([[1, 2], [3, 4]]).description); // → 2 × 2 of Float64Array
+ * console.log(await array(Float32Array.of(1, 2, 3, 4), { shape: [2, 2] }).toArray()); // → [[1, 2], [3, 4]]
  * @type {<const D extends T.Data, const S extends T.Shape = never, Class extends T.Dtype = never, Out = never>(
  *   data: D, options?: { shape?: S } & T.Making<T.RankOfArray<D, S>, Class, Out>
  * ) => T.Made<T.RankOfArray<T.Settled<D>, T.Settled<S>>, T.Settled<Class>, T.Settled<Out>,
@@ -101,7 +110,15 @@ export const array = (data, options) =>
 
 /**
  * An array of zeros.
- * @function
+ *
+ * It costs nothing if it is overwritten before it is read.
+ * @param shape A length, or a list of sizes.
+ * @returns An array of that shape, in f32.
+ * @throws `TOO_LARGE` if the device cannot hold it in one buffer.
+ * @python np.zeros, np.zeros_like, np.empty
+ * @job allocate
+ * @example
+ * console.log(await zeros([2, 3]).toArray()); // → [[0, 0, 0], [0, 0, 0]]
  * @type {T.Filler}
  */
 export const zeros = (shape, options) =>
@@ -112,14 +129,26 @@ export const zeros = (shape, options) =>
 
 /**
  * An array of ones.
- * @function
+ * @param shape A length, or a list of sizes.
+ * @returns An array of that shape, in f32.
+ * @throws `TOO_LARGE` if the device cannot hold it in one buffer.
+ * @python np.ones, np.ones_like
+ * @example
+ * console.log(await ones(3).toArray()); // → [1, 1, 1]
  * @type {T.Filler}
  */
 export const ones = (shape, options) => during("ones", () => filling(plainTarget(shape, options, Float32Array))`${1}`);
 
 /**
- * An array with this value in every element. A number makes f64. A GPU array is broadcast to the shape, and gives its type.
- * @function
+ * An array with one value in every element.
+ * @param shape A length, or a list of sizes.
+ * @param value A number, or a GPU array that broadcasts to the shape.
+ * @returns An array of that shape: f64 for a plain number, and else in the value's type.
+ * @throws `INVALID_ARGUMENT` if the type cannot hold the value.
+ * @python np.full, np.full_like
+ * @job fill, constant
+ * @example
+ * console.log(await full([2, 2], 7).toArray()); // → [[7, 7], [7, 7]]
  * @type {T.Full}
  */
 export const full = (shape, value, options) =>
@@ -130,8 +159,12 @@ export const full = (shape, value, options) =>
   });
 
 /**
- * The n × n identity matrix.
- * @function
+ * The identity matrix.
+ * @param n The number of its rows, and of its columns.
+ * @returns An n × n matrix, in f32.
+ * @python np.eye, np.identity
+ * @example
+ * console.log(await eye(2).toArray()); // → [[1, 0], [0, 1]]
  * @type {T.Maker<2, [n: number]>}
  */
 export const eye = (n, options) =>
@@ -141,8 +174,17 @@ export const eye = (n, options) =>
   });
 
 /**
- * From `start` up to but not including `stop`, in f64 and in steps of 1 by default. A single number is `stop`, from 0.
- * @function
+ * Counts from one number up to another, in even steps.
+ * @param [start] The first number, by default 0.
+ * @param stop Where it ends, which is not included. A single argument is this one.
+ * @param [step] By default 1. It may be negative.
+ * @returns A vector of ⌈(stop − start) / step⌉ numbers, in f64.
+ * @throws `INVALID_ARGUMENT` if `step` is 0, or a number is not finite.
+ * @python np.arange
+ * @job range, sequence
+ * @example
+ * console.log(await arange(3).toArray()); // → [0, 1, 2]
+ * console.log(await arange(10, 0, -4).toArray()); // → [10, 6, 2]
  * @type {T.Counter<[stop: number]> & T.Counter<[start: number, stop: number]>
  *   & T.Counter<[start: number, stop: number, step: number | undefined]>}
  */
@@ -162,8 +204,15 @@ export const arange = (/** @type {any[]} */ ...args) =>
   });
 
 /**
- * `count` evenly spaced numbers in f64, from `start` to exactly `stop`.
- * @function
+ * Evenly spaced numbers between two ends.
+ * @param start The first.
+ * @param stop The last, which is met exactly.
+ * @param count How many there are.
+ * @returns A vector of that many, in f64.
+ * @throws `INVALID_ARGUMENT` if an end is not finite.
+ * @python np.linspace
+ * @example
+ * console.log(await linspace(0, 1, 5).toArray()); // → [0, 0.25, 0.5, 0.75, 1]
  * @type {T.Counter<[start: number, stop: number, count: number]>}
  */
 export const linspace = (start, stop, count, options) =>
@@ -192,10 +241,32 @@ const drawing = (name) => (shape, options) =>
     return compute("draw", [sizes, dtype.code, name === "normal", ...words, out], device);
   });
 
-/** Random numbers, made on the GPU. `seed` is an integer, or a one-element vector that each call moves on. */
+/** Random numbers, made on the GPU by Threefry-2x32. They are not for cryptography. */
 export const random = {
-  /** From 0 up to, but not including, 1. */
+  /**
+   * Random numbers from 0 up to, but not including, 1.
+   *
+   * The same seed gives the same numbers on every device, row after row whatever the shape. They are not for
+   * cryptography.
+   * @param shape A length, or a list of sizes.
+   * @returns An array of that shape, in f32. `dtype` may ask for f64.
+   * @python np.random.random, np.random.rand, np.random.uniform
+   * @example
+   * const x = random.uniform(100_000, { seed: 1 });
+   * console.log((await mean(x).item()).toFixed(1)); // → 0.5
+   */
   uniform: /* @__PURE__ */ drawing("uniform"),
-  /** With a mean of 0 and a standard deviation of 1. */
+  /**
+   * Random numbers from the normal distribution, with a mean of 0 and a standard deviation of 1.
+   *
+   * For one seed, their last digits may differ between devices. They are not for cryptography.
+   * @param shape A length, or a list of sizes.
+   * @returns An array of that shape, in f32. `dtype` may ask for f64.
+   * @python np.random.normal, np.random.randn, np.random.standard_normal
+   * @job Gaussian noise
+   * @example
+   * const x = random.normal(100_000, { seed: 1 });
+   * console.log((await std(x).item()).toFixed(1)); // → 1.0
+   */
   normal: /* @__PURE__ */ drawing("normal"),
 };

@@ -53,9 +53,19 @@ function checkMatrixOrder(order) {
 }
 
 /**
- * The square root of the sum of squares, with no overflow on the way. With `ord` it is another of NumPy's norms: of
- * vectors along one `axis`, or of matrices along two.
- * @function
+ * The length of a vector, or another norm of vectors or matrices.
+ *
+ * It overflows only if the result does. `linalg.norm` is the same function.
+ * @param x Any array.
+ * @option ord By default it is the root of the sum of squares. Along one axis, p gives the p-norm, ±Infinity the
+ *   largest or least size, and 0 a count. Along two, it may be `"fro"`, `"nuc"`, ±1, ±2 or ±Infinity, as in NumPy.
+ * @returns A real array without the axes that are gone through, in the precision of x, or f64 for integers.
+ * @throws `INVALID_ARGUMENT` if `ord` is used with more than two axes, or with `skipNaN`.
+ * @python np.linalg.norm, np.linalg.vector_norm, np.linalg.matrix_norm
+ * @job magnitude, Euclidean distance, Frobenius norm
+ * @example
+ * const x = array([3, -4]);
+ * console.log(await norm(x).item(), await norm(x, { ord: 1 }).item()); // ≈ 5 7
  * @type {T.Reduction<"size", import("../arrays/dtypes.js").HostArray, T.Skipping & { ord?: number | "fro" | "nuc" }>}
  */
 export const norm = /* @__PURE__ */ composed(
@@ -80,9 +90,17 @@ export const norm = /* @__PURE__ */ composed(
 );
 
 /**
- * The condition number: the largest singular value over the smallest. With another `ord`, it is that norm of A times that of
- * its inverse. That of a singular matrix is infinite, or huge.
- * @function
+ * The condition number of a matrix, which tells how much a solve magnifies errors.
+ *
+ * At 10ⁿ, about n digits are lost. That of a singular matrix is infinite, or huge.
+ * @param A Of shape [..., m, n].
+ * @option ord By default 2: the largest singular value over the smallest. Any other matrix `norm` gives that of A times
+ *   that of its inverse, and needs a square A.
+ * @returns A real number for each matrix, in the precision of A.
+ * @throws `NOT_FINITE` if A has NaN or infinity, and its singular values are needed.
+ * @python np.linalg.cond
+ * @example
+ * console.log(await linalg.cond(array([[100, 0], [0, 2]])).item()); // ≈ 50
  * @type {L.Cond}
  */
 export const cond = /* @__PURE__ */ composed("cond", 1, ["ord", "out"], ({ ord = 2 }, given) => {

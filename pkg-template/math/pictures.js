@@ -29,9 +29,23 @@ const BRIGHTEST = 255;
 const whiteOf = (dtype) => (isInteger(dtype) ? BRIGHTEST : 1);
 
 /**
- * The red, green, blue and alpha of a canvas, an image, a bitmap, a video, a video frame or `ImageData`, as height × width × 4.
- * They run from 0 to 1 in f32, or with an integer `dtype` from 0 to 255.
- * @function
+ * Makes an array from a picture that the browser has.
+ *
+ * It cannot be recorded. To feed a program, pass `out` between its runs.
+ * @param source A canvas, an `OffscreenCanvas`, an image, an `ImageBitmap`, a video, a `VideoFrame` or `ImageData`; or
+ *   `{ data, width, height }`. It is taken as it is at the call, so a frame may be closed at once. For a file, use
+ *   `await createImageBitmap(file)`.
+ * @returns Height × width × 4: red, green, blue and alpha. They run from 0 to 1 in f32, or with an integer `dtype` from
+ *   0 to 255.
+ * @throws `INVALID_ARGUMENT` for an image that has not loaded, a video without a frame, a closed frame or bitmap, or a
+ *   picture from another origin without CORS.
+ * @throws `TOO_LARGE` if a side is over the device's `maxTextureDimension2D`, which is 8,192 or more on most.
+ *   `ImageData` has only the limits of an array.
+ * @python matplotlib.pyplot.imread
+ * @job read an image, pixels, webcam, video frame
+ * @example
+ * const picture = fromImage({ width: 1, height: 1, data: Uint8ClampedArray.of(255, 0, 51, 255) });
+ * console.log(await picture.toArray()); // ≈ [[[1, 0, 0.2, 1]]]
  * @type {T.FromImage}
  */
 export const fromImage = /* @__PURE__ */ composed("fromImage", 1, ["dtype", "device", "out"], (options, source) => {
@@ -85,11 +99,23 @@ function pixelsOf(picture, name) {
 }
 
 /**
- * Shows grey, RGB or RGBA on a canvas, which takes the picture's size. Floats run from 0 to 1, and integers from 0 to 255. It
- * takes x as it is at the call, and resolves once that is drawn.
- * @param {NdArray<RealArray>} x
- * @param {T.Canvas} canvas
- * @returns {Promise<void>}
+ * Shows an array as a picture, on a canvas.
+ *
+ * What is beyond the range of colours goes to its nearer end, and NaN to 0. It cannot be recorded.
+ * @param {NdArray<RealArray>} x Height × width for grey, or that × 1, 3 or 4 channels. Floats run from 0 to 1, and
+ *   integers from 0 to 255. It is taken as it is at the call.
+ * @param {T.Canvas} canvas A canvas or an `OffscreenCanvas`, which takes the picture's size. It stays an ordinary 2D
+ *   canvas, which you can draw over and save.
+ * @returns {Promise<void>} A promise that resolves once it is drawn. If x is spoiled it rejects, and the canvas holds
+ *   nonsense.
+ * @throws `INVALID_ARGUMENT` if the canvas has another kind of context.
+ * @throws `TOO_LARGE` if a side is over the device's `maxTextureDimension2D`.
+ * @python matplotlib.pyplot.imshow
+ * @job show an image, display, render
+ * @example
+ * const canvas = new OffscreenCanvas(1, 1);
+ * await draw(array([[0, 1]]), canvas);
+ * console.log(canvas.getContext("2d").getImageData(0, 0, 2, 1).data); // → [0, 0, 0, 255, 255, 255, 255, 255]
  */
 export async function draw(x, canvas) {
   if (!isRehearsing()) refuseIfRecording("draw");
@@ -113,9 +139,16 @@ export async function draw(x, canvas) {
 }
 
 /**
- * The same picture as `ImageData`. Where there is no such class, as in Node, it is an object with the same members.
- * @param {NdArray<RealArray>} x
- * @returns {Promise<T.Pixels>}
+ * Reads an array back as the pixels of a picture.
+ * @param {NdArray<RealArray>} x As for `draw`: height × width for grey, or that × 1, 3 or 4 channels. Floats run from 0
+ *   to 1, and integers from 0 to 255. It is taken as it is at the call.
+ * @returns {Promise<T.Pixels>} A promise of `ImageData`. Where there is no such class, as in Node, it is
+ *   `{ data, width, height }`.
+ * @throws `INVALID_ARGUMENT` if x is complex or empty, or has another shape.
+ * @python none
+ * @example
+ * const { width, data } = await toImageData(array([[0.2, 1]]));
+ * console.log(width, data); // → 2 [51, 51, 51, 255, 255, 255, 255, 255]
  */
 export async function toImageData(x) {
   refuseIfRecording("toImageData");

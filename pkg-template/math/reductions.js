@@ -89,29 +89,59 @@ const reduction =
     });
 
 /**
- * The sum along one `axis` or a list of them, or else of the whole array. `skipNaN` leaves NaN out, here and below.
- * @function
+ * Adds up the elements, of the whole array or along some axes.
+ * @param x Any array.
+ * @returns An array without those axes, in the type of x, or f64 for integers. A single number is a vector of one.
+ * @python np.sum, np.nansum
+ * @job total
+ * @see expr.sum
+ * @example
+ * const A = array([[1, 2], [3, 4]]);
+ * console.log(await sum(A).item(), await sum(A, { axis: 0 }).toArray()); // → 10 [4, 6]
  * @type {T.Reduction<"sum">}
  */
 export const sum = /* @__PURE__ */ reduction("sum", sumOfNumbers);
 
 /**
- * The mean along `axis`, or of the whole array.
- * @function
+ * The mean, of the whole array or along some axes.
+ *
+ * It overflows only if the result does.
+ * @param x Any array.
+ * @returns An array without those axes, in the type of x, or f64 for integers. A single number is a vector of one.
+ * @python np.mean, np.nanmean, np.average
+ * @job average
+ * @example
+ * console.log(await mean(array([[1, 2], [3, NaN]]), { axis: 1, skipNaN: true }).toArray()); // → [1.5, 3]
  * @type {T.Reduction<"sum">}
  */
 export const mean = /* @__PURE__ */ reduction("mean", meanOfNumbers);
 
 /**
- * The sum of squared deviations from the mean, divided by their number less `ddof`, which is 0 by default.
- * @function
+ * The variance: the mean of the squared distances from the mean.
+ *
+ * It overflows only if the result does.
+ * @param x Any array.
+ * @option ddof What is taken off their number before the sum is divided by it: by default 0, and 1 for a sample.
+ * @returns A real array without the axes that are gone through, in the precision of x, or f64 for integers.
+ * @python np.var, np.nanvar
+ * @see std
+ * @example
+ * console.log(await variance(array([1, 3, 5]), { ddof: 1 }).item()); // ≈ 4
  * @type {T.Reduction<"size", HostArray, T.Skipping & { ddof?: number }>}
  */
 export const variance = /* @__PURE__ */ reduction("variance", varianceOfNumbers, "ddof");
 
 /**
- * The square root of `variance`.
- * @function
+ * The standard deviation, which is the square root of the `variance`.
+ *
+ * It overflows only if the result does.
+ * @param x Any array.
+ * @option ddof What is taken off the number of elements before it divides: by default 0, and 1 for a sample.
+ * @returns A real array without the axes that are gone through, in the precision of x, or f64 for integers.
+ * @python np.std, np.nanstd
+ * @job standard deviation, spread
+ * @example
+ * console.log(await std(array([2, 4, 4, 4, 5, 5, 7, 9])).item()); // ≈ 2
  * @type {typeof variance}
  */
 export const std = /* @__PURE__ */ reduction(
@@ -121,29 +151,61 @@ export const std = /* @__PURE__ */ reduction(
 );
 
 /**
- * The least element, or NaN if there is one.
- * @function
+ * The least element, of the whole array or along some axes.
+ *
+ * If there is a NaN, it gives that. For the lesser of two arrays, use `min` in an `expr`.
+ * @param x An array of real numbers.
+ * @returns An array without those axes, in the type of x.
+ * @throws `INVALID_ARGUMENT` if there are no elements to choose from.
+ * @python np.min, np.amin, np.nanmin
+ * @job minimum, minimum, smallest
+ * @example
+ * console.log(await min(array([[4, 2], [3, 9]]), { axis: 1 }).toArray()); // → [2, 3]
  * @type {T.Reduction<"element", T.RealArray>}
  */
 export const min = /* @__PURE__ */ reduction("min", (x, options) => extremeOfNumbers("min", x, options));
 
 /**
- * The greatest element, or NaN if there is one.
- * @function
+ * The greatest element, of the whole array or along some axes.
+ *
+ * If there is a NaN, it gives that. For the greater of two arrays, use `max` in an `expr`.
+ * @param x An array of real numbers.
+ * @returns An array without those axes, in the type of x.
+ * @throws `INVALID_ARGUMENT` if there are no elements to choose from.
+ * @python np.max, np.amax, np.nanmax
+ * @job maximum, maximum, largest
+ * @example
+ * console.log(await max(array([[4, 2], [3, 9]])).item()); // → 9
  * @type {typeof min}
  */
 export const max = /* @__PURE__ */ reduction("max", (x, options) => extremeOfNumbers("max", x, options));
 
 /**
- * The first position of what `min` gives. Through several axes it counts row after row.
- * @function
+ * The first position of the least element, or of a NaN if there is one.
+ *
+ * Through several axes it counts row after row.
+ * @param x An array of real numbers.
+ * @returns An array without the axes that are searched, in `Uint32Array`.
+ * @throws `INVALID_ARGUMENT` if there are no elements to choose from.
+ * @python np.argmin, np.nanargmin
+ * @job index of the minimum
+ * @example
+ * console.log(await argmin(array([4, 2, 2])).item()); // → 1
  * @type {T.Reduction<"position", T.RealArray>}
  */
 export const argmin = /* @__PURE__ */ reduction("argmin", /* @__PURE__ */ positionOfNumber("min"));
 
 /**
- * The first position of what `max` gives. Through several axes it counts row after row.
- * @function
+ * The first position of the greatest element, or of a NaN if there is one.
+ *
+ * Through several axes it counts row after row.
+ * @param x An array of real numbers.
+ * @returns An array without the axes that are searched, in `Uint32Array`.
+ * @throws `INVALID_ARGUMENT` if there are no elements to choose from.
+ * @python np.argmax, np.nanargmax
+ * @job index of the maximum
+ * @example
+ * console.log(await argmax(array([[4, 2], [3, 9]]), { axis: 1 }).toArray()); // → [0, 1]
  * @type {typeof argmin}
  */
 export const argmax = /* @__PURE__ */ reduction("argmax", /* @__PURE__ */ positionOfNumber("max"));
@@ -153,8 +215,12 @@ const ofMask = (name, fn) =>
   composed(name, 1, ["axis", "keepDims", "out"], ({ axis, keepDims }, x) => fn(operand(x), { axis, keepDims }));
 
 /**
- * How many elements are not 0, NaN included.
- * @function
+ * Counts the elements that are not 0, NaN among them.
+ * @param x Any array, such as a mask from `expr`.
+ * @returns An array without the axes that are gone through, in `Uint32Array`.
+ * @python np.count_nonzero
+ * @example
+ * console.log(await countNonzero(array([0, 5, NaN])).item()); // → 2
  * @type {T.Reduction<"position", HostArray, unknown>}
  */
 export const countNonzero = /* @__PURE__ */ ofMask("countNonzero", (x, options) => {
@@ -163,8 +229,12 @@ export const countNonzero = /* @__PURE__ */ ofMask("countNonzero", (x, options) 
 });
 
 /**
- * 1 if some element is not 0, and else 0.
- * @function
+ * Tells whether some element is not 0.
+ * @param x Any array, such as a mask from `expr`. NaN is not 0.
+ * @returns An array of 1 or 0 without the axes that are gone through, in f32.
+ * @python np.any
+ * @example
+ * console.log(await any(expr`${array([1, 5])} > 4`).item()); // → 1
  * @type {T.Reduction<"truth", HostArray, unknown>}
  */
 export const any = /* @__PURE__ */ ofMask(
@@ -173,8 +243,12 @@ export const any = /* @__PURE__ */ ofMask(
 );
 
 /**
- * 1 if no element is 0, and else 0.
- * @function
+ * Tells whether no element is 0.
+ * @param x Any array, such as a mask from `expr`. NaN is not 0.
+ * @returns An array of 1 or 0 without the axes that are gone through, in f32.
+ * @python np.all
+ * @example
+ * console.log(await all(expr`${array([1, 5])} > 4`).item()); // → 0
  * @type {typeof any}
  */
 export const all = /* @__PURE__ */ ofMask(

@@ -17,8 +17,16 @@ const terms = (x, skipNaN, neutral) =>
   flagOf("skipNaN", skipNaN) ? exprAs(summed(x))`isNaN(${x}) ? ${neutral} : ${x}` : x;
 
 /**
- * Running sums along `axis`. Without one they go through the whole array, row after row, and are a vector.
- * @function
+ * Running sums.
+ *
+ * They are added in pieces, so their last bits differ from a plain loop's. Even so, a term that is not negative never
+ * lowers the sum, and 0 leaves it as it is.
+ * @param x Any array.
+ * @returns Its shape, or without `axis` a vector; in its type, or f64 for integers.
+ * @python np.cumsum, np.cumulative_sum, np.nancumsum
+ * @job cumulative sum, cumulative sum, prefix sum, scan, running total
+ * @example
+ * console.log(await cumsum(array([1, 2, 3])).toArray()); // → [1, 3, 6]
  * @type {T.Running}
  */
 export const cumsum = /* @__PURE__ */ composed("cumsum", 1, ["axis", "skipNaN", "out"], ({ axis, skipNaN, out }, x) =>
@@ -48,8 +56,13 @@ function runningProducts(x, axis) {
 }
 
 /**
- * Running products, as `cumsum` has sums.
- * @function
+ * Running products.
+ * @param x Any array.
+ * @returns Its shape, or without `axis` a vector; in its type, or f64 for integers.
+ * @python np.cumprod, np.cumulative_prod, np.nancumprod
+ * @job cumulative product
+ * @example
+ * console.log(await cumprod(array([2, 3, 4])).toArray()); // → [2, 6, 24]
  * @type {T.Running}
  */
 export const cumprod = /* @__PURE__ */ composed(
@@ -63,8 +76,14 @@ export const cumprod = /* @__PURE__ */ composed(
 );
 
 /**
- * The product along `axis`, or of the whole array. It overflows only if the result does.
- * @function
+ * Multiplies the elements together, of the whole array or along some axes.
+ *
+ * It overflows only if the result does.
+ * @param x Any array.
+ * @returns An array without those axes, in the type of x, or f64 for integers.
+ * @python np.prod, np.nanprod
+ * @example
+ * console.log(await prod(array([2, 3, 4])).item()); // → 24
  * @type {T.Reduction<"sum">}
  */
 export const prod = /* @__PURE__ */ composed("prod", 1, ["axis", "keepDims", "skipNaN", "out"], (options, given) => {
@@ -77,9 +96,17 @@ export const prod = /* @__PURE__ */ composed("prod", 1, ["axis", "keepDims", "sk
 });
 
 /**
- * Each element less the one before it along `axis`, by default the last, and that `n` times over. `prepend` and `append` are
- * first joined to the ends.
- * @function
+ * Each element less the one before it.
+ * @param x Any array.
+ * @option n How many times to do that, by default 1.
+ * @option axis By default the last.
+ * @option prepend A number or an array, which is first joined to the start. By default there is none.
+ * @option append One that is joined to the end. By default there is none.
+ * @returns An array that is n shorter along that axis, in floats.
+ * @python np.diff
+ * @job differences
+ * @example
+ * console.log(await diff(array([1, 4, 9]), { prepend: 0 }).toArray()); // → [1, 3, 5]
  * @type {T.Differences}
  */
 export const diff = /* @__PURE__ */ composed("diff", 1, ["n", "axis", "prepend", "append", "out"], (options, given) => {

@@ -28,10 +28,20 @@ function rootsIn(returned) {
 }
 
 /**
- * Calls `fn`, and frees every array that it made except those that it returns, alone or in lists and objects.
+ * Calls a function, and frees every array that it made but those that it returns.
+ *
+ * They may be returned alone, or in lists and objects. Returning a view keeps its array.
+ * @param {() => T & (T extends PromiseLike<unknown> ? never : unknown)} fn It takes no arguments.
+ * @returns {T} What it returns.
+ * @throws `INVALID_ARGUMENT` if it is async, or returns a promise.
+ * @python none
+ * @job free memory, temporaries, tidy, dispose, leak
+ * @see keep
+ * @example
+ * const total = scope(() => sum(expr`${arange(4)} ** 2`));
+ * console.log(await total.item()); // → 14
+ * total.destroy();
  * @template T
- * @param {() => T & (T extends PromiseLike<unknown> ? never : unknown)} fn
- * @returns {T}
  */
 export function scope(fn) {
   if (typeof fn !== "function") throw invalid(`scope: expected a function; received ${summary(fn)}`);
@@ -70,9 +80,19 @@ export function leaveScope(made, returned) {
 }
 
 /**
- * Lets an array outlive every scope that it was made in, and returns it. It may also be a list or an object of arrays.
+ * Lets an array outlive every `scope` that it was made in.
+ *
+ * It then lasts until its `destroy()`, or the garbage collector.
+ * @param {T} arrays An array, or a list or an object of them.
+ * @returns The same.
+ * @python none
+ * @example
+ * let table;
+ * scope(() => {
+ *   table = keep(arange(3));
+ * });
+ * console.log(await table.toArray()); // → [0, 1, 2]
  * @template {object} T
- * @param {T} arrays
  */
 export function keep(arrays) {
   if (typeof arrays !== "object" || arrays === null)

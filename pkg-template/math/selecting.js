@@ -22,9 +22,20 @@ const compact = (mask, x) =>
   runPrimitive("compact", mask.device, [typeOf(mask).Complex ? expr`${mask} != 0` : mask, x]).reverse();
 
 /**
- * The elements where the mask is not 0, as NumPy's x[mask]. A mask for only the first axes picks whole rows. With `axis`, it
- * is a vector that picks along that.
- * @function
+ * Picks the elements, or the rows, where a mask is not 0.
+ *
+ * It is NumPy's `x[mask]`. How many there are depends on the data, so it cannot be recorded, and no `scope` frees its
+ * result.
+ * @param x Any array. It is taken as it is at the call.
+ * @param mask An array or a list, in the shape of x or of its first axes.
+ * @option axis The one axis that a vector as the mask picks along. By default the mask covers the first axes.
+ * @returns A promise of an array in the type of x, with one axis for those that are picked in place of the mask's.
+ * @python np.compress, np.extract
+ * @job boolean indexing, mask, select
+ * @example
+ * const x = array([3, -1, 4]);
+ * const positive = await filter(x, expr`${x} > 0`);
+ * console.log(await positive.toArray()); // → [3, 4]
  * @type {T.Filter}
  */
 export const filter = (/** @type {unknown} */ given, /** @type {unknown} */ test, /** @type {unknown} */ options) =>
@@ -44,8 +55,15 @@ export const filter = (/** @type {unknown} */ given, /** @type {unknown} */ test
   });
 
 /**
- * The indices of the elements that are not 0: a vector for each axis.
- * @function
+ * The indices of the elements that are not 0.
+ *
+ * How many there are depends on the data, so it cannot be recorded, and no `scope` frees its result.
+ * @param x Any array. It is taken as it is at the call.
+ * @returns A promise of a list with a vector of `Uint32Array` for each axis.
+ * @python np.nonzero, np.flatnonzero, np.argwhere
+ * @example
+ * const [rows, cols] = await nonzero(array([[0, 7], [8, 0]]));
+ * console.log(await rows.toArray(), await cols.toArray()); // → [0, 1] [1, 0]
  * @type {(x: T.Operand) => Promise<T.Positions[]>}
  */
 export const nonzero = (given) =>
@@ -65,9 +83,21 @@ export const nonzero = (given) =>
   });
 
 /**
- * The distinct elements in ascending order, with NaN once at the end. With any of the options, they are `values`, beside where
- * each first occurs, how often it does, and for each element which of them it is.
- * @function
+ * The distinct elements of an array, in ascending order.
+ *
+ * NaN comes once, at the end. How many there are depends on the data, so it cannot be recorded, and no `scope` frees
+ * its result.
+ * @param x An array of real numbers. It is taken as it is at the call.
+ * @option returnIndex Also gives `index`: where each first occurs. By default false.
+ * @option returnInverse Also gives `inverse`: for each element of x, which of them it is. By default false.
+ * @option returnCounts Also gives `counts`: how often each occurs. By default false.
+ * @returns A promise of a vector in the type of x. With any option it is `{ values, index, inverse, counts }`, of which
+ *   the last three are in `Uint32Array`.
+ * @python np.unique
+ * @job remove duplicates
+ * @example
+ * const { values, counts } = await unique(array([3, 1, 3]), { returnCounts: true });
+ * console.log(await values.toArray(), await counts.toArray()); // → [1, 3] [1, 2]
  * @type {T.Unique}
  */
 export const unique = (/** @type {unknown} */ given, /** @type {unknown} */ options = undefined) =>

@@ -53,16 +53,28 @@ function quantiles(options, x, q) {
 }
 
 /**
- * The value that a share `q` of the elements lies below, by linear interpolation. For a list of shares, the result has a new
- * first axis.
- * @function
+ * The value that a given share of the elements lies below, by linear interpolation.
+ * @param x An array of real numbers. A line with NaN gives NaN.
+ * @param q The share, from 0 to 1; or a plain list of them.
+ * @returns An array without the axes that are gone through, and for a list with a new first axis. It is in the type of
+ *   x, or f64 for integers.
+ * @throws `INVALID_ARGUMENT` if there are no elements to choose from.
+ * @python np.quantile, np.percentile, np.nanquantile
+ * @job quartiles
+ * @example
+ * console.log(await quantile(array([0, 10, 20]), [0.25, 1]).toArray()); // → [5, 20]
  * @type {T.Quantile}
  */
 export const quantile = /* @__PURE__ */ composed("quantile", 2, OPTIONS, quantiles);
 
 /**
- * The middle element along `axis`, or of the whole array; or the mean of the middle two.
- * @function
+ * The middle element, or the mean of the middle two.
+ * @param x An array of real numbers. A line with NaN gives NaN.
+ * @returns An array without the axes that are gone through, in the type of x, or f64 for integers.
+ * @throws `INVALID_ARGUMENT` if there are no elements to choose from.
+ * @python np.median, np.nanmedian
+ * @example
+ * console.log(await median(array([9, 1, 2, 4])).item()); // → 3
  * @type {T.Reduction<"sum", T.RealArray>}
  */
 export const median = /* @__PURE__ */ composed("median", 1, OPTIONS, (options, x) => quantiles(options, x, 0.5));
@@ -83,9 +95,17 @@ function covariances(given, { rowVar, ddof = 1 }) {
 }
 
 /**
- * The covariances of the variables in x, and in y if that is given. As in NumPy, each row is a variable, unless `rowVar` is
- * false, and `ddof` is 1.
- * @function
+ * The covariances of some variables.
+ * @param x A matrix with a row for each variable and a column for each observation; or one variable, as a vector.
+ * @param [y] More variables, in the same form. By default there are none.
+ * @option rowVar By default true. With false, each column is a variable.
+ * @option ddof What is taken off the number of observations before it divides, by default 1.
+ * @returns A square matrix with a row for each variable, in the type of x, or f64 for integers. A single variable gives
+ *   a vector of one.
+ * @python np.cov
+ * @job covariance matrix
+ * @example
+ * console.log(await cov(array([1, 2, 3]), array([6, 4, 2])).toArray()); // ≈ [[1, -2], [-2, 4]]
  * @type {T.Covariance}
  */
 export const cov = (/** @type {unknown} */ x, /** @type {unknown[]} */ ...rest) =>

@@ -64,9 +64,21 @@ function extended(x, axis, count, boundary) {
 }
 
 /**
- * The spectra of overlapping segments, as in SciPy. In `Zxx` the frequencies `f` take the place of `axis`, and the times `t` are
- * a new last axis.
- * @function
+ * The short-time Fourier transform: the spectrum of each overlapping segment of a signal.
+ * @param x The signal, with any other axes.
+ * @option nperseg The samples in a segment: by default 256, or the length of a window that is given as numbers.
+ * @option padded Whether zeros fill the last segment. By default true; with false, it is left out.
+ * @option returnOnesided Whether a real signal's spectra have only the frequencies that are not negative. By default
+ *   true.
+ * @option axis The signal's axis, by default the last.
+ * @returns `{ f, t, Zxx }`. `f` and `t` are vectors of the frequencies and the times, in f64. `Zxx` is complex, in the
+ *   precision of x: the frequencies take the place of the signal's axis, and the times are a new last one.
+ * @throws `INVALID_ARGUMENT` if the signal is shorter than a segment, where SciPy only warns.
+ * @python scipy.signal.stft, scipy.signal.spectrogram
+ * @job spectrogram
+ * @example
+ * const { f, t, Zxx } = signal.stft(zeros(8000), { fs: 8000 });
+ * console.log(Zxx.shape, await f.at(1).item(), await t.at(1).item()); // → [129, 64] 31.25 0.016
  * @type {T.Stft}
  */
 export const stft = /* @__PURE__ */ composed(
@@ -128,9 +140,20 @@ function overlapped(segments, hop) {
 }
 
 /**
- * The signal that `stft` with the same options made `Zxx` from. It has the zeros that filled the last segment, unless `length` cuts
- * those off.
- * @function
+ * The signal that `signal.stft` made its spectra from, given the same options.
+ * @param Zxx The spectra, with an axis of frequencies and a last one of times.
+ * @option nperseg The samples in a segment. By default that follows from the frequencies, or is the length of a window
+ *   that is given as numbers.
+ * @option inputOnesided Whether they have only the frequencies that are not negative, so that the signal is real. By
+ *   default true.
+ * @option freqAxis Their axis, by default the last but one.
+ * @option length Cuts the signal to this. By default it keeps the zeros that filled the last segment.
+ * @returns The other axes of Zxx and then the samples, in its precision. Unlike SciPy's, it gives no times.
+ * @throws `SINGULAR` if the windows are 0 at some samples, which are lost. SciPy only warns.
+ * @python scipy.signal.istft
+ * @example
+ * const { Zxx } = signal.stft(array([1, 2, 3, 4, 5]), { nperseg: 4 });
+ * console.log(await signal.istft(Zxx, { length: 5 }).toArray()); // ≈ [1, 2, 3, 4, 5]
  * @type {T.Istft}
  */
 export const istft = /* @__PURE__ */ composed(

@@ -21,6 +21,8 @@ import { typeOf, widened } from "./promotion.js";
  * @property {unknown} [out]
  */
 
+/** @typedef {{ isInverse?: boolean, real?: "input" | "result" }} Kind If one side is real, the other is only its first half. */
+
 /** The lengths that transform quickest are these times a power of two. */
 const QUICK_ODD_PARTS = [1, 3, 5, 7, 9, 15];
 

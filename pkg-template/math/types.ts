@@ -12,18 +12,20 @@ import type { SparseMatrix } from "../sparse/matrix.js";
 
 /** The class that names an element type, such as `Float64Array` itself. */
 export type Dtype = ClassOf<HostArray>;
+/** Any `HostArray` of real numbers. */
 export type RealArray = FlatArray;
+/** A `Complex32Array` or a `Complex64Array`. */
 export type ComplexArray = Complex32Array | Complex64Array;
 
-/** A GPU array of any rank. */
+/** A `GpuArray` with any number of axes. `NdArray<Float64Array>` is one in f64. */
 export type NdArray<T extends HostArray = HostArray> = GpuArray<T>;
 /** One whose rank only shows when the program runs, such as a slice. */
 export type OfUnknownRank<T extends HostArray> = GpuArray<T> & { length?: undefined; rows?: undefined };
-/** What a function takes as an array. */
+/** What a function of `ferroblas/math` takes as an array: an `NdArray`, or a `QuantizedMatrix`. */
 export type Operand<T extends HostArray = HostArray> = NdArray<T> | QuantizedMatrix;
 /** What `matmul` takes. */
 export type Factor = Operand | SparseMatrix<HostArray>;
-/** What `${…}` may hold. */
+/** What `${…}` may hold in an `expr`: an array, a number, true or false, or a complex number. */
 export type Hole = Operand | Scalar;
 export type Scalar = number | boolean | Complex32 | Complex64;
 /** A length, or a size for each axis. */
@@ -31,7 +33,9 @@ export type Shape = number | readonly number[];
 
 /** 1, 2 or 3; or else `number`, for an array that has more axes or whose rank is not known. */
 export type RankOf<A> = A extends { shape: { length: infer Rank } } ? Rank : never;
+/** The rank of an array of this shape. */
 export type RankOfShape<S> = S extends { length: infer Rank } ? (Rank extends 1 | 2 | 3 ? Rank : number) : 1;
+/** The element type of an array, as a `HostArray`: `ElementOf<typeof x>`. */
 export type ElementOf<A> = A extends { dtype: infer Class extends Dtype }
   ? ArrayOf<Class>
   : A extends QuantizedMatrix
@@ -48,8 +52,10 @@ export type Ranked<Rank, T extends HostArray> = Rank extends 1
     : Rank extends 3
       ? GpuBatch<T>
       : GpuArray<T>;
+/** The highest of some ranks, which is what they broadcast to. */
 export type Highest<Ranks> = number extends Ranks ? number : 3 extends Ranks ? 3 : 2 extends Ranks ? 2 : 1;
 export type Lower<Rank> = Rank extends 3 ? 2 : Rank extends 1 | 2 ? 1 : number;
+/** The rank that is one higher. */
 export type Higher<Rank> = Rank extends 1 ? 2 : Rank extends 2 ? 3 : number;
 
 /** Keeps a type parameter from being inferred here. Unlike `NoInfer`, it leaves no trace in the result. */
@@ -70,8 +76,10 @@ export type Widened<T> =
 export type Moved<T, All = T> = T extends IntegerArray ? ([All] extends [T] ? T : Widened<All>) : Widened<All>;
 /** That of sums and statistics, which for integers are in f64. */
 export type Summed<T> = [T] extends [IntegerArray] ? Float64Array : Widened<T>;
+/** The real type of the same precision. */
 export type RealPart<T> = T extends Float64Array | Complex64Array ? Float64Array : Float32Array;
 
+/** The number of an axis, for an array of this rank. Negative ones count from the end. */
 export type Axis<Rank> = Rank extends 1
   ? 0 | -1
   : Rank extends 2
@@ -79,10 +87,22 @@ export type Axis<Rank> = Rank extends 1
     : Rank extends 3
       ? 0 | 1 | 2 | -1 | -2 | -3
       : number;
+/** One such number, or a list of them. */
 export type Axes<Rank> = Axis<Rank> | readonly Axis<Rank>[];
 
-/** `out` takes the result in place of a new array. */
-export type Into<Result> = { out?: NoInfer<Result> };
+/** The option `out`. */
+export type Into<Result> = {
+  /** An array of the result's shape and type, to write into. It may overlap the inputs. By default a new one is made. */
+  out?: NoInfer<Result>;
+};
+
+/** The options that say what a reduction goes through. */
+export type Over<Along, Keeps> = {
+  /** The axis to go through, or a list of them. Negative ones count from the end. By default it is all. */
+  axis?: Along;
+  /** Keeps those axes with a size of 1, so that the result broadcasts against the input. By default false. */
+  keepDims?: Keeps;
+};
 
 /** The rank that is left of `Rank` without these axes. */
 type Without<Rank, Along> = Along extends undefined
@@ -92,6 +112,7 @@ type Without<Rank, Along> = Along extends undefined
     : Along extends readonly [number, number, ...number[]]
       ? Lower<Lower<Rank>>
       : number;
+/** The result of a reduction: an array without those axes, unless it keeps them. */
 export type Reduced<Rank, Along, Keeps, T extends HostArray> = Ranked<
   Keeps extends true ? Rank : Without<Rank, Along>,
   T
@@ -106,7 +127,11 @@ export type Summaries<T> = {
   truth: Float32Array;
 };
 
-export type Skipping = { skipNaN?: boolean };
+/** The option `skipNaN`. */
+export type Skipping = {
+  /** Leaves NaN out. By default false. */
+  skipNaN?: boolean;
+};
 
 export type Reduction<Kind extends keyof Summaries<never>, Takes extends HostArray = HostArray, More = Skipping> = <
   A extends Operand<Takes>,
@@ -114,15 +139,18 @@ export type Reduction<Kind extends keyof Summaries<never>, Takes extends HostArr
   Keeps extends boolean = false,
 >(
   x: A,
-  options?: { axis?: Along; keepDims?: Keeps } & More &
-    Into<Reduced<RankOf<A>, Along, Keeps, Summaries<ElementOf<A>>[Kind]>>,
+  options?: Over<Along, Keeps> & More & Into<Reduced<RankOf<A>, Along, Keeps, Summaries<ElementOf<A>>[Kind]>>,
 ) => Reduced<RankOf<A>, Along, Keeps, Summaries<ElementOf<A>>[Kind]>;
 
 export type Sorting<Kind extends keyof Summaries<never>> = <A extends Operand<RealArray>>(
   x: A,
-  options?: { axis?: Axis<RankOf<A>> } & Into<Ranked<RankOf<A>, Summaries<ElementOf<A>>[Kind]>>,
+  options?: {
+    /** The axis of the lines, by default the last. */
+    axis?: Axis<RankOf<A>>;
+  } & Into<Ranked<RankOf<A>, Summaries<ElementOf<A>>[Kind]>>,
 ) => Ranked<RankOf<A>, Summaries<ElementOf<A>>[Kind]>;
 
+/** The result of `matmul`. */
 export type Product<A, B> = Ranked<
   1 extends RankOf<A | B> ? Lower<Highest<RankOf<A | B>>> : Highest<RankOf<A | B>>,
   Widened<ElementOf<A | B>>
@@ -130,6 +158,7 @@ export type Product<A, B> = Ranked<
 
 /** Real numbers, on the GPU or on the host. */
 export type Numeric = NdArray<RealArray> | Data;
+/** The rank of an array, or the depth of some lists. */
 export type RankOfNumeric<N> = N extends NdArray ? RankOf<N> : RankOfData<N>;
 
 /** The indices' axes take the place of the one that they index. */
@@ -158,9 +187,13 @@ export type Made<Rank, Class, Out, Default extends HostArray = Float32Array> = R
       : never
 >;
 
+/** The options of a function that makes an array from nothing. */
 export type Making<Rank, Class, Out> = {
+  /** The element type, such as `Float64Array`. By default it is that of `out`, or else as stated for the result. */
   dtype?: Class;
+  /** Where the array is made. By default that is the first device that `init` gave. */
   device?: GPUDevice;
+  /** An array of the result's shape, to write into. By default a new one is made. */
   out?: Out & Settled<Made<Rank, Class, Out>>;
 };
 
@@ -202,14 +235,20 @@ export type Full = <
   V extends number ? Float64Array : V extends Complex32 ? ComplexArray : ElementOf<V>
 >;
 
-export type Drawing = Filler<
-  [],
-  Float32ArrayConstructor | Float64ArrayConstructor,
-  { seed?: number | GpuVector<Uint32Array> }
->;
+/** The option `seed`. */
+export type Seeded = {
+  /**
+   * An integer, which makes the draw the same every time; or a `Uint32Array` vector of one element, which each call moves
+   * on. By default every call, and every run of a program, draws anew.
+   */
+  seed?: number | GpuVector<Uint32Array>;
+};
+
+/** A function that draws random numbers. */
+export type Drawing = Filler<[], Float32ArrayConstructor | Float64ArrayConstructor, Seeded>;
 
 type Numbers = HostArray | Int8Array | Uint16Array | readonly Scalar[];
-/** What `array` takes. */
+/** What `array` takes: a number, a typed array, or nested lists of them. */
 export type Data = number | Numbers | readonly (Numbers | readonly Data[])[];
 
 type IsList<D> = D extends readonly unknown[] | ArrayBufferView ? true : false;
@@ -246,17 +285,110 @@ export interface Expr {
     text: readonly string[],
     ...holes: Holes
   ): Ranked<Highest<RankOf<Holes[number]>>, T>;
-  /** Stores the result in an existing array, converted to its type. That array may be an operand too. */
+  /**
+   * Stores the result of an `expr` in an existing array or view.
+   *
+   * It is broadcast to that shape, and converted to that type.
+   * @usage expr.into(out)`text with ${holes}`
+   * @param out The array. It may also be in the expression.
+   * @returns A template tag, which gives `out`.
+   * @throws `INVALID_ARGUMENT` if `out` is a view that shows an element more than once.
+   * @python np.copyto, np.ndarray.__setitem__
+   * @job update in place, assign to a slice, set elements
+   * @example
+   * const A = zeros([2, 2]);
+   * expr.into(A.slice`:, 1`)`col + 5`;
+   * console.log(await A.toArray()); // → [[0, 5], [0, 6]]
+   */
   into<Out extends NdArray>(out: Out): (text: readonly string[], ...holes: (Hole & Fitting<RankOf<Out>>)[]) => Out;
-  /** The sum of an expression's elements, which are never stored: expr.sum({ axis: 1 })`(${x} - ${y}) ** 2`. */
+  /**
+   * Adds up the elements of an `expr`, without ever storing them.
+   *
+   * So n × n terms need no n × n memory.
+   * @usage expr.sum`text with ${holes}`
+   * @usage expr.sum({ axis, keepDims, out })`text with ${holes}`
+   * @param text The expression, as for `expr`.
+   * @param holes What each `${…}` holds: an array, or a number.
+   * @returns An array without the axes that are summed, in the expression's type.
+   * @throws `TOO_LARGE` past 2³¹ terms for each result.
+   * @python np.vecdot, np.vdot
+   * @job fused reduction, sum over all pairs, pairwise distances
+   * @example
+   * const x = array([1, 2, 4]);
+   * console.log(await expr.sum({ axis: 1 })`abs(${x.slice`:, None`} - ${x})`.toArray()); // → [4, 3, 5]
+   */
   sum: Fused<"sum">;
+  /**
+   * The mean of the elements of an `expr`, which are never stored.
+   * @usage expr.mean`text with ${holes}`
+   * @usage expr.mean({ axis, keepDims, out })`text with ${holes}`
+   * @param text The expression, as for `expr`.
+   * @param holes What each `${…}` holds: an array, or a number.
+   * @returns An array without the axes that are averaged, in the expression's type.
+   * @throws `TOO_LARGE` past 2³¹ terms for each result.
+   * @python none
+   * @job mean squared error
+   * @example
+   * console.log(await expr.mean`(${array([1, 2, 6])} - ${array([1, 2, 3])}) ** 2`.item()); // → 3
+   */
   mean: Fused<"sum">;
+  /**
+   * The least of the elements of an `expr`, which are never stored.
+   * @usage expr.min`text with ${holes}`
+   * @usage expr.min({ axis, keepDims, out })`text with ${holes}`
+   * @param text The expression, as for `expr`.
+   * @param holes What each `${…}` holds: an array, or a number.
+   * @returns An array without the axes that are searched, in the expression's type. A line with NaN gives NaN.
+   * @throws `INVALID_ARGUMENT` if there are no elements to choose from, or they are complex.
+   * @python none
+   * @example
+   * console.log(await expr.min`abs(${array([-5, 2, -3])})`.item()); // → 2
+   */
   min: Fused<"element">;
+  /**
+   * The greatest of the elements of an `expr`, which are never stored.
+   * @usage expr.max`text with ${holes}`
+   * @usage expr.max({ axis, keepDims, out })`text with ${holes}`
+   * @param text The expression, as for `expr`.
+   * @param holes What each `${…}` holds: an array, or a number.
+   * @returns An array without the axes that are searched, in the expression's type. A line with NaN gives NaN.
+   * @throws `INVALID_ARGUMENT` if there are no elements to choose from, or they are complex.
+   * @python none
+   * @job largest error
+   * @example
+   * console.log(await expr.max`abs(${array([-5, 2, -3])})`.item()); // → 5
+   */
   max: Fused<"element">;
+  /**
+   * The first position of the least element of an `expr`, whose elements are never stored.
+   * @usage expr.argmin`text with ${holes}`
+   * @usage expr.argmin({ axis, keepDims, out })`text with ${holes}`
+   * @param text The expression, as for `expr`.
+   * @param holes What each `${…}` holds: an array, or a number.
+   * @returns An array without the axes that are searched, in `Uint32Array`. A line with NaN gives the position of that.
+   * @throws `INVALID_ARGUMENT` if there are no elements to choose from, or they are complex.
+   * @python none
+   * @job nearest neighbour
+   * @example
+   * console.log(await expr.argmin`abs(${array([10, 20, 30])} - 22)`.item()); // → 1
+   */
   argmin: Fused<"position">;
+  /**
+   * The first position of the greatest element of an `expr`, whose elements are never stored.
+   * @usage expr.argmax`text with ${holes}`
+   * @usage expr.argmax({ axis, keepDims, out })`text with ${holes}`
+   * @param text The expression, as for `expr`.
+   * @param holes What each `${…}` holds: an array, or a number.
+   * @returns An array without the axes that are searched, in `Uint32Array`. A line with NaN gives the position of that.
+   * @throws `INVALID_ARGUMENT` if there are no elements to choose from, or they are complex.
+   * @python none
+   * @example
+   * console.log(await expr.argmax`abs(${array([-5, 2, -3])})`.item()); // → 0
+   */
   argmax: Fused<"position">;
 }
 
+/** The result of a fused reduction. */
 type Totalled<Holes, Kind extends keyof Summaries<never>, Along, Keeps> = Reduced<
   Highest<RankOf<Holes>>,
   Along,
@@ -266,11 +398,9 @@ type Totalled<Holes, Kind extends keyof Summaries<never>, Along, Keeps> = Reduce
 
 export interface Fused<Kind extends keyof Summaries<never>> {
   <Holes extends Hole[]>(text: readonly string[], ...holes: Holes): Totalled<Holes[number], Kind, undefined, false>;
-  <const Along extends number | readonly number[] | undefined = undefined, Keeps extends boolean = false>(options?: {
-    axis?: Along;
-    keepDims?: Keeps;
-    out?: NdArray;
-  }): <Holes extends Hole[]>(text: readonly string[], ...holes: Holes) => Totalled<Holes[number], Kind, Along, Keeps>;
+  <const Along extends number | readonly number[] | undefined = undefined, Keeps extends boolean = false>(
+    options?: Over<Along, Keeps> & Into<NdArray>,
+  ): <Holes extends Hole[]>(text: readonly string[], ...holes: Holes) => Totalled<Holes[number], Kind, Along, Keeps>;
 }
 
 /** `expr` within the library, where neither ranks nor element types are known. */
@@ -284,11 +414,14 @@ export type Untyped = Tag & { into(out: unknown): Tag } & Record<
 /** What broadcasts to an array of this rank. */
 type Fitting<Rank> = Scalar | OfUnknownRank<HostArray> | { shape: { length: Rank | Lower<Rank> | 1 } };
 
+/** The result of `concat`. */
 export type Joined<Parts extends readonly unknown[]> = Ranked<RankOf<Parts[number]>, Moved<ElementOf<Parts[number]>>>;
+/** Demands that the arrays of a list have the same rank. */
 export type OfOneRank<Parts extends readonly unknown[]> = readonly {
   shape: { length: Highest<RankOf<Parts[number]>> };
 }[];
 
 export type * from "./composed-types.js";
 
+/** The rank of what `array` makes, from its option `shape` or else from its data. */
 export type RankOfArray<D, S> = [S] extends [never] ? RankOfData<D> : RankOfShape<S>;

@@ -80,50 +80,81 @@ function bessel(x) {
 const LARGEST_BETA = 700;
 
 /**
- * The usual window. Like all of them it is in f32, and symmetric unless `sym` is false, which suits spectra.
- * @function
+ * Hann's window, the usual one for fading a stretch of a signal in and out.
+ * @param n The number of samples, up to 2²⁶.
+ * @returns A vector of n, in f32.
+ * @python np.hanning, scipy.signal.windows.hann
+ * @example
+ * console.log(await signal.hann(5).toArray()); // ≈ [0, 0.5, 1, 0.5, 0]
  * @type {T.Window}
  */
 export const hann = /* @__PURE__ */ plain("hann");
 
 /**
- * Like `hann`, but its ends are 0.08.
- * @function
+ * Hamming's window, which is like Hann's but ends at 0.08.
+ * @param n The number of samples, up to 2²⁶.
+ * @returns A vector of n, in f32.
+ * @python np.hamming, scipy.signal.windows.hamming
+ * @example
+ * console.log(await signal.hamming(5).toArray()); // ≈ [0.08, 0.54, 1, 0.54, 0.08]
  * @type {T.Window}
  */
 export const hamming = /* @__PURE__ */ plain("hamming");
 
 /**
- * It leaks less than `hann` into far frequencies, and blurs near ones more.
- * @function
+ * Blackman's window, which leaks less than Hann's into far frequencies, and blurs near ones more.
+ * @param n The number of samples, up to 2²⁶.
+ * @returns A vector of n, in f32.
+ * @python np.blackman, scipy.signal.windows.blackman
+ * @example
+ * console.log(await signal.blackman(5).toArray()); // ≈ [0, 0.34, 1, 0.34, 0]
  * @type {T.Window}
  */
 export const blackman = /* @__PURE__ */ plain("blackman");
 
 /**
- * It leaks still less than `blackman`.
- * @function
+ * The Blackman–Harris window, which leaks still less than Blackman's.
+ * @param n The number of samples, up to 2²⁶.
+ * @returns A vector of n, in f32.
+ * @python scipy.signal.windows.blackmanharris
+ * @example
+ * console.log(await signal.blackmanHarris(5).toArray()); // ≈ [0, 0.217, 1, 0.217, 0]
  * @type {T.Window}
  */
 export const blackmanHarris = /* @__PURE__ */ plain("blackmanHarris");
 
 /**
- * A triangle.
- * @function
+ * A window in the shape of a triangle.
+ * @param n The number of samples, up to 2²⁶.
+ * @returns A vector of n, in f32.
+ * @python np.bartlett, scipy.signal.windows.bartlett
+ * @example
+ * console.log(await signal.bartlett(5).toArray()); // → [0, 0.5, 1, 0.5, 0]
  * @type {T.Window}
  */
 export const bartlett = /* @__PURE__ */ plain("bartlett");
 
 /**
- * Ones.
- * @function
+ * A window of ones.
+ * @param n The number of samples, up to 2²⁶.
+ * @returns A vector of n, in f32.
+ * @python scipy.signal.windows.boxcar
+ * @example
+ * console.log(await signal.boxcar(3).toArray()); // → [1, 1, 1]
  * @type {T.Window}
  */
 export const boxcar = /* @__PURE__ */ plain("boxcar");
 
 /**
- * A bell whose standard deviation is `std` samples. Its peak is 1, so divide by its sum to blur with it.
- * @function
+ * A window in the shape of a bell.
+ *
+ * Its peak is 1, so divide by its sum to blur with it.
+ * @param n The number of samples, up to 2²⁶.
+ * @param std Its standard deviation, in samples.
+ * @returns A vector of n, in f32.
+ * @python scipy.signal.windows.gaussian
+ * @example
+ * console.log(await signal.gaussian(3, 1).toArray()); // ≈ [0.607, 1, 0.607]
  * @type {T.Window<[std: number]>}
  */
 export const gaussian = /* @__PURE__ */ shaped(
@@ -134,8 +165,13 @@ export const gaussian = /* @__PURE__ */ shaped(
 );
 
 /**
- * A larger `beta` leaks less, and blurs more.
- * @function
+ * Kaiser's window, with a number that trades leaking for blurring.
+ * @param n The number of samples, up to 2²⁶.
+ * @param beta From 0 to 700. A larger one leaks less, and blurs more.
+ * @returns A vector of n, in f32.
+ * @python np.kaiser, scipy.signal.windows.kaiser
+ * @example
+ * console.log(await signal.kaiser(3, 2).toArray()); // ≈ [0.439, 1, 0.439]
  * @type {T.Window<[beta: number]>}
  */
 export const kaiser = /* @__PURE__ */ shaped("kaiser", "beta", LARGEST_BETA, (beta) => {
@@ -144,8 +180,13 @@ export const kaiser = /* @__PURE__ */ shaped("kaiser", "beta", LARGEST_BETA, (be
 });
 
 /**
- * Flat in the middle, while the fraction `alpha` of it fades as `hann` does.
- * @function
+ * Tukey's window, which is flat in the middle and fades at its ends as Hann's does.
+ * @param n The number of samples, up to 2²⁶.
+ * @param alpha The share of it that fades, from 0 to 1.
+ * @returns A vector of n, in f32.
+ * @python scipy.signal.windows.tukey
+ * @example
+ * console.log(await signal.tukey(5, 0.5).toArray()); // ≈ [0, 1, 1, 1, 0]
  * @type {T.Window<[alpha: number]>}
  */
 export const tukey = /* @__PURE__ */ shaped("tukey", "alpha", 1, (alpha) => (place, half) => {

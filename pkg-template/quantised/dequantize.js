@@ -5,9 +5,17 @@ import { fromHalf } from "../half.js";
 import { countBlocks, dataOf, PARTS } from "./formats.js";
 
 /**
- * The weights that blocks stand for, exactly.
- * @param {Uint8Array} bytes
- * @param {import("./formats.js").QuantizedFormat} format
+ * The weights that quantised blocks stand for, on the host.
+ *
+ * They are those of Python's `gguf`, bit for bit. The kernels get the same numbers, though a zero may lose its sign.
+ * @param {Uint8Array} bytes Whole blocks, in a `Uint8Array`.
+ * @param {import("./formats.js").QuantizedFormat} format A `QuantizedFormat`.
+ * @returns A `Float32Array` with each weight.
+ * @throws `INVALID_ARGUMENT` if the bytes are not whole blocks, or a scale is not finite.
+ * @python none
+ * @example
+ * const bytes = quantize(new Float32Array(32).fill(0.5), "Q4_0");
+ * console.log(dequantize(bytes, "Q4_0")[0]); // → 0.5
  */
 export function dequantize(bytes, format) {
   const count = countBlocks("dequantize", bytes, format);

@@ -5,7 +5,10 @@ import { invalid, summary } from "../errors.js";
 import { BLOCK_FORMATS } from "../generated/tables.js";
 import { isTypedArray } from "../realms.js";
 
-/** @typedef {keyof typeof BLOCK_FORMATS} QuantizedFormat */
+/**
+ * One of GGUF's formats of quantised weights: `"Q8_0"`, `"Q4_0"`, `"Q4_1"`, `"Q5_0"`, `"Q5_1"`, `"Q4_K"`, `"Q5_K"` or `"Q6_K"`.
+ * @typedef {keyof typeof BLOCK_FORMATS} QuantizedFormat
+ */
 
 /**
  * @typedef {object} Parts

@@ -9,10 +9,18 @@ import { isTypedArray } from "../realms.js";
 const LARGEST_HALF = 65504;
 
 /**
- * Quantises weights in blocks of 32, to the bytes that a GGUF file would hold.
- * @param {Float32Array | import("../index.js").BFloat16Array | import("../index.js").HalfArray} weights
- *   Finite, and a multiple of 32 long.
- * @param {"Q8_0" | "Q4_0"} format
+ * Packs weights into 8 or 4 bits each, on the host, as a GGUF file would hold them.
+ *
+ * For GGUF's other formats, use llama.cpp.
+ * @param {Float32Array | import("../index.js").BFloat16Array | import("../index.js").HalfArray} weights A
+ *   `Float32Array`, `BFloat16Array` or `HalfArray`, whose length is a multiple of 32.
+ * @param {"Q8_0" | "Q4_0"} format `"Q8_0"` or `"Q4_0"`.
+ * @returns A `Uint8Array` with 34 or 18 bytes for each block of 32, for `QuantizedMatrix.from`.
+ * @throws `INVALID_ARGUMENT` if a weight is not finite, or too large for the block's f16 scale.
+ * @python none
+ * @job quantise, compress weights
+ * @example
+ * console.log(quantize(new Float32Array(64), "Q4_0").length); // → 36
  */
 export function quantize(weights, format) {
   if (format !== "Q8_0" && format !== "Q4_0")

@@ -34,9 +34,23 @@ function fromEntries(rows, cols, given, shape, options) {
 }
 
 /**
- * The matrix that has `values[k]` in row `rows[k]` and column `cols[k]`. The entries may be in any order, and those at the
- * same place are added. A single value stands for all. Without `shape`, it is just large enough.
- * @function
+ * Makes a sparse matrix from its entries.
+ *
+ * They may be in any order, and those at the same place are added. They are sorted on the calling thread, which for
+ * millions takes long enough to belong in a worker.
+ * @param rows A list or a typed array with the row of each entry, from 0.
+ * @param cols The same with its column.
+ * @param values A list, a typed array or a GPU vector with its value; or one number for all.
+ * @param [shape] The [rows, columns]. By default it is just large enough.
+ * @returns A `SparseMatrix`.
+ * @throws `OUT_OF_RANGE` if an index is.
+ * @throws `TOO_LARGE` if the rows, the columns or the entries are more than one vector holds: on every device, 16
+ *   million in f64.
+ * @python scipy.sparse.coo_array, scipy.sparse.coo_matrix
+ * @job triplets, adjacency matrix
+ * @example
+ * const A = fromCoo([0, 1, 1], [2, 0, 0], [7, 1, 2]);
+ * console.log(await A.toDense().toArray()); // → [[0, 0, 7], [3, 0, 0]]
  * @type {S.Builder<[rows: S.Indices, cols: S.Indices]>}
  */
 export const fromCoo = (givenRows, givenCols, values, givenShape, options) =>
@@ -48,9 +62,17 @@ export const fromCoo = (givenRows, givenCols, values, givenShape, options) =>
   });
 
 /**
- * The same from compressed rows: row i has the entries from `starts[i]` up to `starts[i + 1]`. The first three arguments are
- * SciPy's `indptr`, `indices` and `data`.
- * @function
+ * Makes a sparse matrix from compressed rows.
+ * @param starts SciPy's `indptr`: row i has the entries from `starts[i]` up to `starts[i + 1]`.
+ * @param cols SciPy's `indices`: the column of each entry, from 0.
+ * @param values SciPy's `data`: a list, a typed array or a GPU vector; or one number for all.
+ * @param [shape] The [rows, columns]. By default it is just large enough.
+ * @returns A `SparseMatrix`.
+ * @throws `OUT_OF_RANGE` if a column is.
+ * @python scipy.sparse.csr_array, scipy.sparse.csr_matrix
+ * @example
+ * const A = fromCsr([0, 1, 2], [2, 0], [7, 3]);
+ * console.log(await A.toDense().toArray()); // → [[0, 0, 7], [3, 0, 0]]
  * @type {S.Builder<[starts: S.Indices, cols: S.Indices]>}
  */
 export const fromCsr = (starts, givenCols, values, givenShape, options) =>
@@ -70,8 +92,13 @@ function ownCopy(given, options) {
 }
 
 /**
- * The elements of a matrix, on the GPU or in lists, that are not 0. It is a promise, since their number depends on the data.
- * @function
+ * Makes a sparse matrix from the elements of a dense one that are not 0.
+ * @param x A matrix, on the GPU or in lists.
+ * @returns A promise of a `SparseMatrix`, since their number depends on the data.
+ * @throws `INVALID_ARGUMENT` if x has not two axes.
+ * @python scipy.sparse.csr_array
+ * @example
+ * console.log((await fromDense([[0, 7], [3, 0]])).nnz); // → 2
  * @type {S.FromDense}
  */
 export const fromDense = async (given, options) => {

@@ -78,9 +78,30 @@ async function correct({ A, M, r, goal, options, run }, holdings) {
 }
 
 /**
- * Solves A·x = b by conjugate gradients. A must be symmetric, or Hermitian, and positive definite. It resolves only once
- * b − A·x, computed anew, is within `tolerance` of b's length. Otherwise it rejects, and the error has the best `x`.
- * @function
+ * Solves large sparse equations A·x = b by conjugate gradients, where A is symmetric and positive definite.
+ *
+ * It resolves only once b − A·x, computed anew, is short enough. Otherwise it rejects, and the error has the best `x`
+ * so far, with its `residual` and `steps`. That x is yours to use or destroy. No gradient passes through it.
+ * @param A A `SparseMatrix`, a dense matrix, or a function that takes an array in the shape of b and returns its
+ *   product. Such a function is recorded, and not called at each step. If complex, A is Hermitian. Leave it unchanged
+ *   until the promise has settled.
+ * @param b A list or an array, with an element for each row of A. It may have any shape, such as a grid's.
+ * @returns A promise of `{ x, steps, residual }`. x has the shape of b, in the wider of the two types. `residual` is
+ *   the length of b − A·x over that of b.
+ * @throws `NO_CONVERGENCE` if it runs out of steps, or the residual stops falling, as it does when rounding allows no
+ *   less.
+ * @throws `NOT_SYMMETRIC` if two products with random vectors differ in the first half of their digits. Use `gmres`.
+ * @throws `NOT_POSITIVE_DEFINITE` if it meets a direction that shows so, for A or for your preconditioner.
+ * @throws `SINGULAR` if it diverges, or a preconditioner would divide by 0. A singular problem that has solutions is
+ *   usually solved.
+ * @throws `NOT_FINITE` if A, b or a product has NaN or infinity.
+ * @python scipy.sparse.linalg.cg, scipy.sparse.linalg.spsolve
+ * @job Poisson's equation, iterative solver, sparse solver
+ * @see multigrid
+ * @example
+ * const A = diags([-1, 2, -1], [-1, 0, 1], { shape: [5, 5] });
+ * const { x } = await cg(A, [2, 2, 2, 2, 2]);
+ * console.log(await x.toArray()); // ≈ [5, 8, 9, 8, 5]
  * @type {import("./types.js").Solver}
  */
 export const cg = /* @__PURE__ */ solverOf({ name: "cg", correct, needsSymmetry: true });

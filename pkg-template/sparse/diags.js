@@ -70,10 +70,20 @@ function fromDiagonals(diagonals, givenOffsets, options) {
 }
 
 /**
- * The matrix with these diagonals, each so far above the main one as its offset says. With `shape`, a number stands for a
- * whole diagonal. A single offset, by default 0, takes a single diagonal.
- * @function
+ * Makes a sparse matrix from its diagonals.
+ * @param diagonals A list with the values of each: lists, typed arrays or GPU vectors. For a single offset, it is that
+ *   one diagonal.
+ * @param [offsets] How far above the main diagonal each is. By default 0.
+ * @option shape The [rows, columns]; a single number then stands for a whole diagonal. By default the matrix is square,
+ *   and just fits the first.
+ * @returns A `SparseMatrix`.
+ * @throws `INVALID_ARGUMENT` if a diagonal has the wrong length.
+ * @python scipy.sparse.diags_array, scipy.sparse.diags
+ * @job tridiagonal matrix, band matrix, Laplacian, finite differences
+ * @example
+ * const A = diags([-1, 2, -1], [-1, 0, 1], { shape: [3, 3] });
+ * console.log(await A.toDense().toArray()); // → [[2, -1, 0], [-1, 2, -1], [0, -1, 2]]
  * @type {S.Diags}
  */
-export const diags = (diagonals, offsets, options) =>
+export const diags = (diagonals, offsets, options = undefined) =>
   during("diags", () => scope(() => fromDiagonals(diagonals, offsets ?? 0, options)));

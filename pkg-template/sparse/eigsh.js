@@ -106,10 +106,30 @@ async function solve([givenA, count, givenOptions], holdings) {
 }
 
 /**
- * k eigenvalues of a symmetric or Hermitian matrix, ascending, and their eigenvectors as columns, in f64. `which` picks those
- * of the largest or smallest magnitude, "LM" or "SM", or the largest or smallest, "LA" or "SA". It resolves only once each
- * A·v − λ·v, computed anew, is within `tolerance` of λ, or as small as rounding allows.
- * @function
+ * Finds a few eigenvalues of a large symmetric or Hermitian matrix, and their eigenvectors.
+ *
+ * It finds every copy of a repeated one. Its method, LOBPCG, follows a few more vectors than you ask for, and for
+ * `"LM"` as many at each end; it needs room for about 20 times those. It starts from random vectors, the same in every
+ * run, and cannot prove that it has missed nothing.
+ * @param A A `SparseMatrix`, a dense matrix, or a function that takes a vector and returns its product.
+ * @param [k] How many, by default 6.
+ * @option which Those of the largest magnitude (`"LM"`, the default), at the top (`"LA"`), at the bottom (`"SA"`), or
+ *   nearest 0 (`"SM"`). The last takes very many steps if A has eigenvalues of both signs.
+ * @option tolerance The longest that A·v − λ·v may be, as a share of λ: by default 1e-8. Mere rounding error also
+ *   passes: what is under 6e-14 of the largest eigenvalue, and under 6e-6 of a typical row.
+ * @option size For a function, the length of its vectors. It has no default.
+ * @option device For a function, the device of its vectors. By default it is the first that `init` gave.
+ * @returns A promise of `{ values, vectors, steps, residual }`. The k values ascend, and the vectors are the columns of
+ *   n × k; both are in f64. `residual` is the longest A·v − λ·v, computed anew.
+ * @throws `NO_CONVERGENCE` if it cannot meet the tolerance. The error has the result so far.
+ * @throws `NOT_SYMMETRIC` if products with random vectors show so.
+ * @throws `NOT_FINITE` if a product has NaN or infinity.
+ * @throws `INVALID_ARGUMENT` for a preconditioner with `"LM"`, since one helps only near 0.
+ * @python scipy.sparse.linalg.eigsh, scipy.sparse.linalg.lobpcg
+ * @job vibration modes, sparse eigenvalues
+ * @example
+ * const { values } = await eigsh(diags(arange(1, 101)), 2);
+ * console.log(await values.toArray()); // ≈ [99, 100]
  * @type {import("./types.js").Eigsh}
  */
 export const eigsh = (/** @type {any[]} */ ...args) =>

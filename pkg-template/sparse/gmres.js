@@ -128,9 +128,25 @@ async function correct({ A, M, r, goal, max, options, run }, holdings) {
 }
 
 /**
- * Solves A·x = b for any square A, by GMRES. It keeps a vector for each step, and so starts afresh after `restart` steps. It
- * judges its answer, and fails, as `cg` does.
- * @function
+ * Solves large sparse equations A·x = b by GMRES, for any square A.
+ *
+ * It judges its answer as `cg` does, and if it rejects, the error has the best `x` so far. No gradient passes through
+ * it.
+ * @param A A `SparseMatrix`, a dense matrix, or a function that takes an array in the shape of b and returns its
+ *   product. Such a function is recorded, and not called at each step. Leave A unchanged until the promise has settled.
+ * @param b A list or an array, with an element for each row of A. It may have any shape, such as a grid's.
+ * @option restart It keeps a vector for each step, or two with a preconditioner, and starts afresh after so many. By
+ *   default 30, or what fits in one buffer. A hard problem may need more, up to 1,000.
+ * @returns A promise of `{ x, steps, residual }`. x has the shape of b, in the wider of the two types. `residual` is
+ *   the length of b − A·x over that of b.
+ * @throws `NO_CONVERGENCE` if it runs out of steps, or the residual stops falling.
+ * @throws `SINGULAR` if it breaks down, or a preconditioner would divide by 0.
+ * @throws `NOT_FINITE` if A, b or a product has NaN or infinity.
+ * @python scipy.sparse.linalg.gmres
+ * @job iterative solver, sparse solver
+ * @example
+ * const { x } = await gmres(diags([2, 1], [0, 1], { shape: [3, 3] }), [4, 7, 6]);
+ * console.log(await x.toArray()); // ≈ [1, 2, 3]
  * @type {import("./types.js").Solver<{ restart?: number }>}
  */
 export const gmres = /* @__PURE__ */ solverOf({

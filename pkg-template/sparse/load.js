@@ -21,11 +21,24 @@ import { readScipyNpz } from "./scipy-npz.js";
 const HEAD_BYTES = 64;
 
 /**
- * The matrix in a Matrix Market file, which may be compressed with gzip, or in a .npz that SciPy's `save_npz` wrote.
+ * Loads a sparse matrix from a Matrix Market file, or from a .npz that SciPy wrote.
+ *
+ * The contents tell which it is. Time and memory go with the entries that are really there.
+ * @param {import("../io/index.js").Source} source Bytes, a `Blob` or a `File`, a URL, or in Node a path.
+ * @option dtype The element type: f32 or f64, real or complex. By default it is that of the file's numbers.
+ * @option signal An `AbortSignal`, which stops it. By default there is none.
+ * @returns {Promise<SparseMatrix<ArrayOf<Class>>>} A promise of a `SparseMatrix`.
+ * @throws `BAD_FILE` for an index out of range, a count that disagrees, or a file that ends early. The message names
+ *   the line or the entry.
+ * @throws `TOO_LARGE` at once, if the header claims more than the device can hold.
+ * @throws `DOWNLOAD_FAILED` if a server is out of reach, or refuses.
+ * @python scipy.io.mmread, scipy.sparse.load_npz
+ * @job mtx
+ * @example
+ * const A = await load(new Blob(["%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 7\n"]));
+ * console.log(await A.toDense().toArray()); // → [[0, 7], [7, 0]]
  * @template {SparseDtype} [Class=Float64ArrayConstructor]
- * @param {import("../io/index.js").Source} source
- * @param {Building<Class> & { signal?: AbortSignal }} [options] Without `dtype`, it has the type of the file's numbers.
- * @returns {Promise<SparseMatrix<ArrayOf<Class>>>}
+ * @param {Building<Class> & { signal?: AbortSignal }} [options]
  */
 export const load = (source, options) =>
   runJob("load", async () => {

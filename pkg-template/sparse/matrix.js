@@ -48,7 +48,10 @@ const matmul = /* @__PURE__ */ composed("matmul", 2, ["out"], multiply);
 const madeOf = (A, name, make) => during(name, () => withOwnResults(() => make(patternOf(A), A.values)));
 
 /**
- * A matrix on the GPU that stores only some of its elements, its *entries*. All others are 0. It works in `matmul`.
+ * A matrix that stores only some of its elements, its *entries*; all others are 0.
+ *
+ * It works on either side of `matmul`, and in `cg`, `gmres` and `eigsh`. Make one with `fromCoo`, `fromCsr`,
+ * `fromDense`, `diags` or `load`.
  * @template {HostArray} [T=Float64Array]
  */
 export class SparseMatrix {
@@ -65,7 +68,7 @@ export class SparseMatrix {
   }
 
   /**
-   * Internal: make one with `fromCoo`, `fromCsr`, `fromDense`, `diags` or `load`.
+   * @internal Make one with `fromCoo`, `fromCsr`, `fromDense`, `diags` or `load`.
    * @param {unknown} pattern
    * @param {GpuVector<T>} values
    * @param {SparseMatrix<any>} [base]
@@ -83,12 +86,18 @@ export class SparseMatrix {
      * @readonly
      */
     this.base = base;
-    /** @readonly */
+    /**
+     * Its shape, its number of entries and its type, as text.
+     * @readonly
+     */
     this.description = `${pattern.shape.join(" × ")} with ${values.size} entries of ${ownRegion(values).dtype.name}`;
     markOriginal(this);
   }
 
-  /** @returns {[rows: number, cols: number]} */
+  /**
+   * The numbers of rows and of columns.
+   * @returns {[rows: number, cols: number]}
+   */
   get shape() {
     const [rows, cols] = original(this).#pattern.shape;
     return [rows, cols];
@@ -99,11 +108,15 @@ export class SparseMatrix {
     return this.values.size;
   }
 
-  /** @returns {ClassOf<T>} */
+  /**
+   * Its element type, such as `Float64Array`.
+   * @returns {ClassOf<T>}
+   */
   get dtype() {
     return this.values.dtype;
   }
 
+  /** The device whose memory it is in. */
   get device() {
     return this.values.device;
   }
@@ -117,8 +130,13 @@ export class SparseMatrix {
   }
 
   /**
-   * The row and the column of each of `values`.
-   * @returns {{ rows: Uint32Array, cols: Uint32Array }}
+   * The row and the column of each entry.
+   * @returns {{ rows: Uint32Array, cols: Uint32Array }} `{ rows, cols }`: two `Uint32Array` in the order of `values`.
+   *   That is row after row, but a transpose keeps the order of its `base`.
+   * @python scipy.sparse.find
+   * @example
+   * const { rows, cols } = fromCoo([1, 0], [0, 2], [3, 7]).indices();
+   * console.log(rows, cols); // → [0, 1] [2, 0]
    */
   indices() {
     const { rows, cols } = during("indices", () => patternOf(this));
@@ -126,10 +144,17 @@ export class SparseMatrix {
   }
 
   /**
-   * The matrix that has these values at the same entries. It costs nothing, and gradients reach the values through it.
+   * The matrix that has other values at the same entries.
+   *
+   * It copies nothing, and gradients reach the values through it.
+   * @param {NdArray<Other>} values A GPU vector with one for each entry.
+   * @returns {SparseMatrix<Other>} A `SparseMatrix` of their type, which ends with its `base`.
+   * @throws `INVALID_ARGUMENT` if their number is not `nnz`.
+   * @python none
+   * @example
+   * const A = diags([1, 2]);
+   * console.log(await A.withValues(expr`10 * ${A.values}`).toDense().toArray()); // → [[10, 0], [0, 20]]
    * @template {HostArray} Other
-   * @param {NdArray<Other>} values
-   * @returns {SparseMatrix<Other>}
    */
   withValues(values) {
     return during("withValues", () => {
@@ -143,8 +168,11 @@ export class SparseMatrix {
   }
 
   /**
-   * A new vector with the elements of the diagonal.
-   * @returns {GpuVector<T>}
+   * Copies a sparse matrix's main diagonal.
+   * @returns {GpuVector<T>} A new vector of min(rows, columns), in its type.
+   * @python scipy.sparse.csr_array.diagonal
+   * @example
+   * console.log(await fromCoo([0, 1], [1, 1], [5, 7]).diagonal().toArray()); // → [0, 7]
    */
   diagonal() {
     return madeOf(this, "diagonal", ({ rows, cols, shape }, values) => {
@@ -161,8 +189,12 @@ export class SparseMatrix {
   }
 
   /**
-   * A new array with every element.
-   * @returns {GpuMatrix<T>}
+   * Writes out every element of a sparse matrix.
+   * @returns {GpuMatrix<T>} A new `GpuMatrix` of its shape and type.
+   * @throws `TOO_LARGE` if the device cannot hold that.
+   * @python scipy.sparse.csr_array.toarray
+   * @example
+   * console.log(await diags([1, 2]).toDense().toArray()); // → [[1, 0], [0, 2]]
    */
   toDense() {
     return madeOf(this, "toDense", ({ rows, cols, shape }, values) => {
@@ -173,7 +205,17 @@ export class SparseMatrix {
     });
   }
 
-  /** Frees the matrix, which also ends those that `T` and `withValues` have made of it. For one of those it does nothing. */
+  /**
+   * Frees a sparse matrix, as a `scope` or `using` does too.
+   *
+   * That also ends those that `T` and `SparseMatrix.withValues` have made of it. For one of those it does nothing.
+   * @returns Nothing.
+   * @python none
+   * @example
+   * const A = diags([1, 2]);
+   * A.destroy();
+   * console.log(await A.values.read().catch((error) => error.code)); // → DESTROYED
+   */
   destroy() {
     if (!this.base) this.values.destroy();
   }

@@ -102,11 +102,25 @@ export async function cycleFor(A, signal, holdings) {
 }
 
 /**
- * Sets up the preconditioner "multigrid" once, for many solves with the same A. It resolves to a function that gives roughly
- * A⁻¹·b. That uses A, and memory of its own until its `destroy()`.
- * @param {SparseMatrix<any>} A
+ * Sets up a multigrid preconditioner once, for many solves with the same matrix.
+ *
+ * That takes far longer than a solve. It is done on the host, with pauses for the page.
+ * @param {SparseMatrix<any>} A A real, square `SparseMatrix` of diffusion, a Laplacian or the like, with one unknown at
+ *   each point. It must outlast the result.
+ * @option signal An `AbortSignal`, which stops it. By default there is none.
+ * @returns {Promise<import("./types.js").Multigrid>} A promise of a `Multigrid`, to pass to `cg`, `gmres` or `eigsh` as
+ *   `preconditioner`. Call its `destroy()` when you are done.
+ * @throws `INVALID_ARGUMENT` if A is dense or complex.
+ * @throws `SINGULAR` if its diagonal has a 0.
+ * @python none
+ * @job algebraic multigrid, AMG, preconditioner
+ * @example
+ * const A = diags([-1, 2, -1], [-1, 0, 1], { shape: [999, 999] });
+ * const preconditioner = await multigrid(A);
+ * const { x, steps } = await cg(A, full(999, 8e-6), { preconditioner });
+ * console.log(await x.at(499).item(), steps < 30); // ≈ 1 true
+ * preconditioner.destroy();
  * @param {{ signal?: AbortSignal }} [options]
- * @returns {Promise<import("./types.js").Multigrid>}
  */
 export const multigrid = (A, options) =>
   runJob("multigrid", async () => {

@@ -10,10 +10,14 @@ import { STEPS } from "./steps.js";
 import { Stopwatch } from "./stopwatch.js";
 
 /**
+ * The options of `tune`.
  * @typedef {object} TuneOptions
- * @property {number} [seconds] The most time to take, up to 600. By default 10.
- * @property {(progress: { done: number, total: number, name: string }) => void} [onProgress] Called after each step.
- * @property {AbortSignal} [signal] Stops the tuning, which then changes nothing and rejects with the signal's reason.
+ * @property {number} [seconds] The time allowed: by default 10, and up to 600. What it does not reach stays as it was. A
+ *   timing that has begun is finished.
+ * @property {(progress: { done: number, total: number, name: string }) => void} [onProgress] Gets `{ done, total, name }`
+ *   after each step. If time runs out, `done` never reaches `total`. By default there is none.
+ * @property {AbortSignal} [signal] Stops it. It then rejects with the signal's reason, and changes nothing. By default
+ *   there is none.
  */
 
 const MOST_SECONDS = 600;
@@ -28,11 +32,20 @@ function checkOptions(options) {
 }
 
 /**
- * Times the kernels' variants on this GPU, and has the device use the fastest from then on. The profile that it resolves
- * to does the same for a later visit, through `init({ profile })`. What there was no time to measure stays as it was.
- * @param {GPUDevice} device
+ * Times the variants of sums and matrix products on this GPU, and has the device use the fastest.
+ *
+ * Its problems grow with the GPU's speed, to some 600 MiB on the fastest. Your own calls may go on meanwhile, but they
+ * disturb its timings.
+ * @param {GPUDevice} device What `init` resolved to.
+ * @returns {Promise<import("../profiles.js").Profile>} A promise of a `Profile`, to store and pass to `init` on a later
+ *   visit.
+ * @throws `UNSUPPORTED` on the processor.
+ * @python none
+ * @job autotune
+ * @example
+ * const stored = JSON.stringify(await tune(device, { seconds: 1 })); // in a page, keep this in localStorage
+ * console.log(JSON.parse(stored).version); // → 2
  * @param {TuneOptions} [options]
- * @returns {Promise<import("../profiles.js").Profile>}
  */
 export async function tune(device, options) {
   refuseIfRecording("tune");

@@ -11,41 +11,12 @@ import { folderOf } from "./sources.js";
 import { upload } from "./upload.js";
 
 /**
- * A URL, a path in Node, `hf://owner/name[@revision][/file]`, a `File`, a list of them, or a folder's handle.
- * @typedef {string | { href: string } | FileLike | ArrayLike<FileLike> | { kind: "directory" }} Source
- * @typedef {{ size: number, arrayBuffer(): Promise<ArrayBuffer> }} FileLike
- */
-
-/**
- * @typedef {object} Options
- * @property {string} [file] Which file of a folder holds the weights, if it has several.
- * @property {(progress: { file: string, loaded: number, total: number }) => void} [onProgress]
- *   Gets the bytes of the tensors that have been loaded, and of all that have been asked for.
- * @property {AbortSignal} [signal] Stops the opening, and any loading after it.
- * @property {boolean | string} [cache] False keeps no downloads. A string names the folder in Node, or the cache in a browser.
- * @property {number} [cacheLimit] The most bytes to keep there: 8 GiB by default. The oldest make room.
- * @property {string} [accessToken] For a private or gated model on the hub.
- * @property {string} [hubUrl] For a mirror of the hub.
- */
-
-/**
- * @typedef {import("../index.js").GpuVector<any> | import("../index.js").GpuMatrix<any> | import("../index.js").QuantizedMatrix} Tensor
- * @typedef {{ quantize?: "Q8_0" | "Q4_0" }} LoadOptions `quantize` converts matrices of floats whose rows are a multiple of 32 long.
- */
-
-/**
- * @typedef {object} Weights
- * @property {string} name The path or URL of the file, or of the index of its shards.
- * @property {"safetensors" | "gguf"} format
- * @property {string | undefined} revision For a model on the hub, the commit that all its files come from.
- * @property {Record<string, any>} metadata
- * @property {ReadonlyMap<string, { type: string, shape: number[] }>} tensors In the order of the files.
- * @property {(names?: Iterable<string>, options?: LoadOptions) => Promise<Map<string, Tensor>>} load
- *   Loads these tensors, or all, in one pass through the files. The arrays are the caller's to destroy.
- * @property {(name: string, options?: LoadOptions) => Promise<Tensor>} get Loads one.
- * @property {(path: string) => Promise<boolean>} has Whether there is such a file beside the weights.
- * @property {(path: string) => Promise<string>} text Reads one.
- * @property {(path: string) => Promise<any>} json Reads and parses one, such as config.json.
+ * @typedef {import("./types.js").Source} Source
+ * @typedef {import("./types.js").FileLike} FileLike
+ * @typedef {import("./types.js").Options} Options
+ * @typedef {import("./types.js").Tensor} Tensor
+ * @typedef {import("./types.js").LoadOptions} LoadOptions
+ * @typedef {import("./types.js").Weights} Weights
  */
 
 /** @param {Options} options */
@@ -68,11 +39,23 @@ function checkedPath(path) {
 }
 
 /**
- * Reads the headers of a model's weights. Nothing goes to the GPU until `load` or `get` asks for it.
- * @param {GPUDevice} device
- * @param {Source} source
+ * Opens a trained model's weights, in safetensors or GGUF.
+ *
+ * It reads only the headers, and nothing goes to the GPU until you ask. A model that is split into several files opens
+ * as one, whichever of them you name.
+ * @param {GPUDevice} device What `init` resolved to.
+ * @param {Source} source `"hf://owner/name"` or `"hf://owner/name@revision/file.gguf"` for the Hugging Face Hub; a URL,
+ *   which for a folder ends in `/`; in Node a path; a `File` or a `Blob`, or a list of them; or a folder's handle.
+ * @returns {Promise<Weights>} A promise of `Weights`.
+ * @throws `BAD_FILE` for a truncated or damaged file, a Git LFS pointer, a web page or a pickle.
+ * @throws `DOWNLOAD_FAILED` if a server is out of reach, refuses or breaks off. What had arrived stays in the cache.
+ * @python none
+ * @job load a model, checkpoint, Hugging Face, safetensors, GGUF
+ * @example
+ * const file = await save({ gains: ones(3) }, "safetensors"); // or "hf://sentence-transformers/all-MiniLM-L6-v2"
+ * const weights = await openWeights(device, file);
+ * console.log(weights.tensors.get("gains")); // → { type: F32, shape: [3] }
  * @param {Options} [options]
- * @returns {Promise<Weights>}
  */
 export async function openWeights(device, source, options) {
   const [own, settings] = [during("openWeights", () => openDevice(device)), options ?? {}];

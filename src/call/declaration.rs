@@ -1,4 +1,4 @@
-//! How an export is declared. Its argument checks, its JavaScript function, its types and its row in the
+//! How an export is declared. Its argument checks, its JavaScript function, its types and its page in the
 //! reference all come from this one description.
 
 use super::shape::{Shape, Size, Switch};
@@ -17,15 +17,16 @@ pub struct Export {
     pub body: &'static dyn Body,
 }
 
-/// Takes the names, the doc comment, the parameters, the plan, and perhaps a rule; see `Takes`. Only the build
-/// that writes the JavaScript needs the first two, so the package goes without their text.
+/// Takes a doc comment, the names, the parameters, the plan, and perhaps a rule; see `Takes`. Only the build
+/// that writes the JavaScript needs the first two, so the wasm goes without their text. That of a public export has the
+/// tags of docs/contributing.md, and scripts/comments.js adds what the declaration itself can tell.
 macro_rules! export {
-    ($names:literal, $doc:literal, $params:expr, $plan:expr $(, $rule:expr)?) => {
+    ($(#[doc = $doc:literal])+ $names:literal, $params:expr, $plan:expr $(, $rule:expr)?) => {
         $crate::call::Export {
             #[cfg(feature = "development")]
             names: $names,
             #[cfg(feature = "development")]
-            doc: $doc,
+            doc: concat!($($doc, "\n"),+),
             body: &const { $crate::call::Takes { params: $params, plan: $plan, rule: export!(@rule $($rule)?) } },
         }
     };

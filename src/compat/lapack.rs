@@ -126,87 +126,185 @@ fn refined(work: &mut Work, a: &View, pivots: Option<&View>, [b, x, iter, info]:
 }
 
 pub static ROUTINES: &[Routine] = &[
-    export!(
+    export! {
+        /// Cholesky's factorisation of a positive definite matrix: A = LLᴴ = UᴴU.
+        /// @param A The n × n matrix. Its `uplo` triangle is read, and becomes L or U.
+        /// @returns `info` is 0, or else the first column, counted from 1, that shows that A is not positive definite.
+        /// @python np.linalg.cholesky, scipy.linalg.lapack.dpotrf
+        /// @see linalg.cholesky
+        /// @example
+        /// const { A, info } = await dpotrf(device, "lower", 2, Float64Array.of(4, 0, 2, 10), 2);
+        /// console.log(A, info); // ≈ [2, 0, 1, 3] 0
         "spotrf dpotrf cpotrf zpotrf",
-        "Cholesky's factorisation: the `uplo` triangle of the positive definite A becomes L or U, where A = LLᴴ = UᴴU.",
         [UPLO, SIZE_N, SQUARE.written(), INFO],
         |work, [uplo, _, a, info]| unless_empty(work, a, info, &|work, info| {
             routines::posv(work, &lower(uplo, a), uplo.is(Word::Upper), None, info)
         })
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Solves equations from Cholesky's factor: B ← A⁻¹B.
+        /// @param A The n × n factor, as `spotrf` left it.
+        /// @returns `info` is always 0.
+        /// @python scipy.linalg.lapack.dpotrs
+        /// @see linalg.choleskySolve
+        /// @example
+        /// const { A } = await dpotrf(device, "lower", 2, Float64Array.of(4, 2, 2, 10), 2);
+        /// const { B } = await dpotrs(device, "lower", 2, 1, A, 2, Float64Array.of(8, 22), 1);
+        /// console.log(B); // ≈ [1, 2]
         "spotrs dpotrs cpotrs zpotrs",
-        "B ← A⁻¹B, from the factor that `potrf` left in A. B is n × nrhs.",
         [UPLO, SIZE_N, NRHS, SQUARE, SIDES, ALWAYS_ZERO],
         |work, [uplo, _, _, a, b, info]| always(work, a, info, &|work, info| {
             routines::potrs(work, &lower(uplo, a), uplo.is(Word::Upper), b.view(), info)
         })
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Inverts a positive definite matrix from Cholesky's factor.
+        /// @param A The n × n factor, as `spotrf` left it. It becomes the `uplo` triangle of the inverse.
+        /// @returns `info` is 0, or else the first column, counted from 1, whose diagonal element is zero.
+        /// @python scipy.linalg.lapack.dpotri
+        /// @see linalg.inv
+        /// @example
+        /// const { A: factor } = await dpotrf(device, "lower", 2, Float64Array.of(1, 0, 1, 2), 2);
+        /// const { A } = await dpotri(device, "lower", 2, factor, 2);
+        /// console.log(A); // ≈ [2, 0, -1, 1]
         "spotri dpotri cpotri zpotri",
-        "Replaces the factor that `potrf` left by that triangle of A⁻¹.",
         [UPLO, SIZE_N, SQUARE.written(), INFO],
-        |work, [uplo, _, a, info]| unless_empty(work, a, info, &|work, info| routines::potri(work, &lower(uplo, a), info))
-    )
+        |work, [uplo, _, a, info]| unless_empty(work, a, info, &|work, info| routines::potri(
+            work,
+            &lower(uplo, a),
+            info
+        ))
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Solves equations with a positive definite matrix: B ← A⁻¹B.
+        ///
+        /// It is `spotrf` and then `spotrs`.
+        /// @param A The n × n matrix. Its `uplo` triangle is read, and becomes Cholesky's factor.
+        /// @returns `info` is 0, or else the first column, counted from 1, that shows that A is not positive definite.
+        ///   B is then as it was.
+        /// @python scipy.linalg.lapack.dposv
+        /// @see linalg.choleskySolve
+        /// @example
+        /// const { B, info } = await dposv(
+        ///   device, "lower", 2, 1, Float64Array.of(4, 2, 2, 10), 2, Float64Array.of(8, 22), 1,
+        /// );
+        /// console.log(B, info); // ≈ [1, 2] 0
         "sposv dposv cposv zposv",
-        "B ← A⁻¹B for a positive definite A: `potrf`, then `potrs`.",
         [UPLO, SIZE_N, NRHS, SQUARE.written(), SIDES, INFO],
         |work, [uplo, _, _, a, b, info]| unless_empty(work, a, info, &|work, info| {
             routines::posv(work, &lower(uplo, a), uplo.is(Word::Upper), Some(b.view()), info)
         })
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// The LU factorisation of a matrix, with partial pivoting.
+        /// @param A The m × n matrix. It becomes U, and below that L without its diagonal of ones.
+        /// @param ipiv Room for min(m, n) pivots. Row k was exchanged with row ipiv[k], counting from 0.
+        /// @returns `info` is 0, or else the first column, counted from 1, whose pivot is exactly zero.
+        /// @python scipy.linalg.lapack.dgetrf
+        /// @see linalg.lu
+        /// @example
+        /// const { A, ipiv } = await dgetrf(device, 2, 2, Float64Array.of(1, 2, 4, 4), 2, new Uint32Array(2));
+        /// console.log(A, ipiv); // → [4, 4, 0.25, 1] [1, 1]
         "sgetrf dgetrf cgetrf zgetrf",
-        "LU with partial pivoting: the m × n A becomes U, with the unit L below it. Row k was exchanged with row ipiv[k].",
         [SIZE_M, SIZE_N, A.written(), PIVOTS.shaped(SHORTER_SIDE).replaced(), INFO],
         |work, [_, _, a, ipiv, info]| unless_empty(work, a, info, &|work, info| {
             routines::gesv(work, [a.view(), ipiv.view()], None, info)
         })
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Solves equations from LU factors: B ← op(A)⁻¹B.
+        /// @param A The n × n factors, as `sgetrf` left them.
+        /// @param ipiv Their n pivots, which count from 0.
+        /// @returns `info` is always 0.
+        /// @throws `INVALID_ARGUMENT` if a pivot in a typed array is out of range. One in a GPU array gives NaN.
+        /// @python scipy.linalg.lapack.dgetrs
+        /// @see linalg.luSolve
+        /// @example
+        /// const { A, ipiv } = await dgetrf(device, 2, 2, Float64Array.of(1, 2, 4, 4), 2, new Uint32Array(2));
+        /// const { B } = await dgetrs(device, "no-transpose", 2, 1, A, 2, ipiv, Float64Array.of(5, 12), 1);
+        /// console.log(B); // ≈ [1, 2]
         "sgetrs dgetrs cgetrs zgetrs",
-        "B ← op(A)⁻¹B, from the factors that `getrf` left. B is n × nrhs.",
         [TRANS, SIZE_N, NRHS, SQUARE, PIVOTS, SIDES, ALWAYS_ZERO],
         |work, [trans, _, _, a, ipiv, b, info]| always(work, a, info, &|work, info| {
             let op = [!trans.is(Word::NoTranspose), trans.is(Word::ConjugateTranspose)];
             routines::getrs(work, [a.view(), ipiv.view()], op, b.view(), info)
         })
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Inverts a matrix from its LU factors.
+        /// @param A The n × n factors, as `sgetrf` left them. They become the inverse.
+        /// @param ipiv Their n pivots, which count from 0.
+        /// @returns `info` is 0, or else the first column, counted from 1, whose pivot is zero.
+        /// @throws `INVALID_ARGUMENT` if a pivot in a typed array is out of range. One in a GPU array gives NaN.
+        /// @python scipy.linalg.lapack.dgetri
+        /// @see linalg.inv
+        /// @example
+        /// const { A: factors, ipiv } = await dgetrf(device, 2, 2, Float64Array.of(1, 2, 4, 4), 2, new Uint32Array(2));
+        /// const { A } = await dgetri(device, 2, factors, 2, ipiv);
+        /// console.log(A); // ≈ [-1, 0.5, 1, -0.25]
         "sgetri dgetri cgetri zgetri",
-        "Replaces the factors that `getrf` left by A⁻¹.",
         [SIZE_N, SQUARE.written(), PIVOTS, INFO],
         |work, [_, a, ipiv, info]| unless_empty(work, a, info, &|work, info| {
             routines::getri(work, [a.view(), ipiv.view()], info)
         })
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Solves equations with a square matrix: B ← A⁻¹B.
+        ///
+        /// It is `sgetrf` and then `sgetrs`.
+        /// @param A The n × n matrix, which becomes its LU factors.
+        /// @param ipiv Room for their n pivots, which count from 0.
+        /// @returns `info` is 0, or else the first column, counted from 1, whose pivot is exactly zero. B is then as it
+        ///   was.
+        /// @python np.linalg.solve, scipy.linalg.lapack.dgesv
+        /// @see linalg.solve
+        /// @example
+        /// const [A, b] = [Float64Array.of(1, 2, 4, 4), Float64Array.of(5, 12)];
+        /// const { B, info } = await dgesv(device, 2, 1, A, 2, new Uint32Array(2), b, 1);
+        /// console.log(B, info); // ≈ [1, 2] 0
         "sgesv dgesv cgesv zgesv",
-        "B ← A⁻¹B: `getrf`, then `getrs`.",
         [SIZE_N, NRHS, SQUARE.written(), PIVOTS.replaced(), SIDES, INFO],
         |work, [_, _, a, ipiv, b, info]| unless_empty(work, a, info, &|work, info| {
             routines::gesv(work, [a.view(), ipiv.view()], Some(b.view()), info)
         })
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// The QR factorisation of a matrix, by Householder's reflectors.
+        /// @param A The m × n matrix. It becomes R, and below that the vectors of the reflectors whose product is Q.
+        /// @param tau Room for the min(m, n) factors of the reflectors.
+        /// @returns `info` is always 0.
+        /// @python scipy.linalg.lapack.dgeqrf
+        /// @see linalg.qr
+        /// @example
+        /// const { A, tau } = await dgeqrf(device, 2, 1, Float64Array.of(3, 4), 1, new Float64Array(1));
+        /// console.log(A, tau); // ≈ [-5, 0.5] [1.6]
         "sgeqrf dgeqrf cgeqrf zgeqrf",
-        "Householder's QR: the m × n A becomes R, with the vectors of Q's reflectors below it. tau gets their min(m, n) factors.",
         [SIZE_M, SIZE_N, A.written(), TAU.shaped(SHORTER_SIDE).replaced(), ALWAYS_ZERO],
         |work, [_, _, a, tau, info]| always(work, a, info, &|work, _| routines::geqrf(work, [a.view(), tau.view()]))
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Multiplies out the reflectors of a QR factorisation, to give the first n columns of Q.
+        /// @param k The number of reflectors.
+        /// @param A The m × n matrix, with the reflectors as `sgeqrf` left them. It becomes Q.
+        /// @param tau Their k factors.
+        /// @returns `info` is always 0.
+        /// @throws `INVALID_ARGUMENT` unless k ≤ n ≤ m.
+        /// @python scipy.linalg.lapack.dorgqr
+        /// @see linalg.qr
+        /// @example
+        /// const { A: factors, tau } = await dgeqrf(device, 2, 1, Float64Array.of(3, 4), 1, new Float64Array(1));
+        /// const { A: Q } = await dorgqr(device, 2, 1, 1, factors, 1, tau);
+        /// console.log(Q); // ≈ [-0.6, -0.8]
         "sorgqr dorgqr cungqr zungqr",
-        "Replaces the first k reflectors that `geqrf` left in the m × n A by the first n columns of their product Q.",
         [SIZE_M, SIZE_N, SIZE_K, A.written(), TAU, ALWAYS_ZERO],
         |work, [_, _, _, a, tau, info]| always(work, a, info, &|work, _| routines::orgqr(work, [a.view(), tau.view()])),
         |_, [m, n, k, ..]| {
@@ -214,11 +312,24 @@ pub static ROUTINES: &[Routine] = &[
             ensure!(k <= n && n <= m, "k ≤ n ≤ m must hold; they are {k}, {n} and {m}");
             Ok(())
         }
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Multiplies by the Q of a QR factorisation, without forming it: C ← op(Q)·C, or on the right C·op(Q).
+        /// @param side Which side of C it stands on.
+        /// @param trans What op(Q) is. For complex numbers it cannot be `"transpose"`.
+        /// @param m The number of rows of C.
+        /// @param n The number of its columns.
+        /// @param k The number of reflectors.
+        /// @param A The reflectors, as `sgeqrf` left them: m × k on the left, or n × k on the right.
+        /// @param tau Their k factors.
+        /// @returns `info` is always 0.
+        /// @python scipy.linalg.lapack.dormqr
+        /// @example
+        /// const { A, tau } = await dgeqrf(device, 2, 1, Float64Array.of(3, 4), 1, new Float64Array(1));
+        /// const { C } = await dormqr(device, "left", "transpose", 2, 1, 1, A, 1, tau, Float64Array.of(6, 8), 1);
+        /// console.log(C); // ≈ [-10, 0]
         "sormqr dormqr cunmqr zunmqr",
-        "C ← op(Q)·C (left) or C·op(Q) (right), where C is m × n and Q is the k reflectors that `geqrf` left in A.",
         [
             SIDE,
             TRANS,
@@ -240,16 +351,34 @@ pub static ROUTINES: &[Routine] = &[
             routines::ormqr(work, conjugate.each_ref(), !adjoint, &c.transposed())
         }),
         |_, [_, trans, _, _, k, a, ..]| {
-            ensure!(k.size() <= a.view().rows, "k must be at most the order of Q, {}; it is {}", a.view().rows, k.size());
+            ensure!(
+                k.size() <= a.view().rows,
+                "k must be at most the order of Q, {}; it is {}",
+                a.view().rows,
+                k.size()
+            );
             check_adjoint(trans, a)
         }
-    )
+    }
     .with(LAPACK),
     // With m or n zero there are still solutions to store, so they are not the sizes that allow a quick return.
-    export!(
+    export! {
+        /// Solves op(A)·X = B for a matrix of full rank: by least squares, or with the least norm if there are too few
+        /// equations.
+        /// @param trans What op(A) is. For complex numbers it cannot be `"transpose"`.
+        /// @param A The m × n matrix, which becomes its QR or LQ factors.
+        /// @param B A matrix of max(m, n) × nrhs. Its first rows hold the right-hand sides, and afterwards X.
+        /// @returns `info` is 0, or else the first column, counted from 1, at which the factor's diagonal is zero. For
+        ///   a matrix of zeros that is 1, where LAPACK gives a solution of zeros.
+        /// @python scipy.linalg.lapack.dgels
+        /// @see linalg.lstsq
+        /// @example
+        /// // The slope of the line through the origin that comes nearest to (1, 2), (2, 4) and (3, 6).
+        /// const { B } = await dgels(
+        ///   device, "no-transpose", 3, 1, 1, Float64Array.of(1, 2, 3), 1, Float64Array.of(2, 4, 6), 1,
+        /// );
+        /// console.log(B[0]); // ≈ 2
         "sgels dgels cgels zgels",
-        "Solves op(A)·X = B by least squares or with least norm, for an m × n A of full rank, which becomes its QR or LQ \
-         factors. B is max(m, n) × nrhs, with the right-hand sides and later X in its first rows.",
         [
             TRANS,
             size("m", K),
@@ -269,12 +398,24 @@ pub static ROUTINES: &[Routine] = &[
             routines::gels(work, a.view(), !trans.is(Word::NoTranspose), b.view(), info.view())
         },
         |_, [trans, _, _, _, a, ..]| check_adjoint(trans, a)
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// The eigenvalues of a symmetric or Hermitian matrix, and perhaps its eigenvectors.
+        /// @param jobz Whether to find the eigenvectors too.
+        /// @param A The n × n matrix, whose `uplo` triangle is read. With `"vectors"`, its columns become the
+        ///   eigenvectors.
+        /// @param w Room for the n eigenvalues, which are real and ascend.
+        /// @returns `info` is 0; or the first column, counted from 1, that has NaN or infinity; or n + 1 if the
+        ///   iteration did not settle.
+        /// @python np.linalg.eigh, scipy.linalg.lapack.dsyevd
+        /// @see linalg.eigh
+        /// @example
+        /// const { w } = await dsyevd(
+        ///   device, "no-vectors", "lower", 2, Float64Array.of(5, 4, 4, 5), 2, new Float64Array(2),
+        /// );
+        /// console.log(w); // ≈ [1, 9]
         "ssyevd dsyevd cheevd zheevd",
-        "w ← the eigenvalues, ascending, of the Hermitian matrix whose `uplo` triangle is in A. With 'vectors', the columns \
-         of A become the eigenvectors.",
         [
             word("jobz", &[Word::Vectors, Word::NoVectors]),
             UPLO,
@@ -287,12 +428,28 @@ pub static ROUTINES: &[Routine] = &[
             let vectors = if jobz.is(Word::Vectors) { a.view().clone() } else { a.view().absent(a.dtype()) };
             routines::syevd(work, &triangle(uplo, a), w.view(), &vectors, info)
         })
-    )
+    }
     .with(Quirks { admit: |call, arrays| admit(call, arrays, Job::Eigen), ..LAPACK }),
-    export!(
+    export! {
+        /// The singular value decomposition of a matrix: A = U·diag(S)·VT.
+        /// @param jobu Which left vectors to store: all m, the thin min(m, n), those in place of A, or none.
+        /// @param jobvt The same for the n right vectors.
+        /// @param A The m × n matrix.
+        /// @param S Room for the min(m, n) singular values, which are real and descend.
+        /// @param U Room for the left vectors as columns: m × m, or m × min(m, n) if thin. For other jobs it may be
+        ///   `undefined`.
+        /// @param VT Room for the right vectors as rows: n × n, or min(m, n) × n if thin. For other jobs it may be
+        ///   `undefined`.
+        /// @returns `info` is 0; or the first column, counted from 1, that has NaN or infinity, which for a wide matrix
+        ///   is a row; or min(m, n) + 1 if the iteration did not settle.
+        /// @throws `INVALID_ARGUMENT` if both jobs are `"overwrite"`.
+        /// @python np.linalg.svd, scipy.linalg.lapack.dgesvd
+        /// @see linalg.svd
+        /// @example
+        /// const [A, none] = [Float64Array.of(0, 2, -3, 0), "no-vectors"];
+        /// const { S } = await dgesvd(device, none, none, 2, 2, A, 2, new Float64Array(2), undefined, 1, undefined, 1);
+        /// console.log(S); // ≈ [3, 2]
         "sgesvd dgesvd cgesvd zgesvd",
-        "A = U·diag(S)·VT for an m × n A, with S descending. A job stores 'all' its vectors, the 'thin' min(m, n) of them, \
-         those in A ('overwrite'), or 'no-vectors'. For the last two its array may be undefined.",
         [
             word("jobu", JOBS),
             word("jobvt", JOBS),
@@ -309,26 +466,57 @@ pub static ROUTINES: &[Routine] = &[
         ],
         gesvd,
         |_, [jobu, jobvt, ..]| {
-            ensure!(!jobu.is(Word::Overwrite) || !jobvt.is(Word::Overwrite), "jobu and jobvt must not both be 'overwrite'");
+            ensure!(
+                !jobu.is(Word::Overwrite) || !jobvt.is(Word::Overwrite),
+                "jobu and jobvt must not both be 'overwrite'"
+            );
             Ok(())
         }
-    )
+    }
     .with(Quirks { admit: |call, arrays| admit(call, arrays, Job::Svd), ..LAPACK }),
-    export!(
+    export! {
+        /// Solves equations to the accuracy of f64, from factors in f32: X ← A⁻¹B.
+        ///
+        /// That takes at most about twice the time of an f32 solve, if the condition number is below about 10⁷. It
+        /// makes up to ten corrections in f64, and failing that calls `dgesv`. It waits for the GPU to learn which, so
+        /// it cannot be recorded, and its GPU arrays must be left alone until it resolves. On the processor it solves
+        /// in f64 at once.
+        /// @param A The n × n matrix. It is overwritten if `dgesv` takes over.
+        /// @param ipiv Room for n pivots, which count from 0.
+        /// @param B The n × nrhs right-hand sides.
+        /// @param X Room for the solution, n × nrhs.
+        /// @returns `iter` is the number of corrections; or −31 if they failed, or −3 if the f32 factorisation did.
+        ///   `info` is as for `dgesv`.
+        /// @python none
+        /// @see linalg.solve
+        /// @example
+        /// const [A, b] = [Float64Array.of(1, 2, 4, 4), Float64Array.of(5, 12)];
+        /// const { X, info } = await dsgesv(device, 2, 1, A, 2, new Uint32Array(2), b, 1, new Float64Array(2), 1);
+        /// console.log(X, info); // ≈ [1, 2] 0
         "- dsgesv - -",
-        "X ← A⁻¹B to f64 accuracy from f32 factors, after `iter` corrections. If those fail, `iter` is negative, and \
-         `dgesv` has done it, which overwrites A.",
         [SIZE_N, NRHS, SQUARE.written(), PIVOTS.replaced(), B.shaped(matrix(N, K)), SOLUTIONS, ITER, INFO],
         |work, [_, _, a, ipiv, b, x, iter, info]| refined(work, a.view(), Some(ipiv.view()), [b, x, iter, info])
-    )
+    }
     .with(LAPACK),
-    export!(
+    export! {
+        /// Solves equations with a positive definite matrix to the accuracy of f64, from a factor in f32: X ← A⁻¹B.
+        ///
+        /// It works as `dsgesv` does, with `dposv` to fall back on.
+        /// @param A The n × n matrix, whose `uplo` triangle is read. It is overwritten if `dposv` takes over.
+        /// @param B The n × nrhs right-hand sides.
+        /// @param X Room for the solution, n × nrhs.
+        /// @returns `iter` is as for `dsgesv`, and `info` as for `dposv`.
+        /// @python none
+        /// @see linalg.choleskySolve
+        /// @example
+        /// const [A, b] = [Float64Array.of(4, 2, 2, 10), Float64Array.of(8, 22)];
+        /// const { X, info } = await dsposv(device, "lower", 2, 1, A, 2, b, 1, new Float64Array(2), 1);
+        /// console.log(X, info); // ≈ [1, 2] 0
         "- dsposv - -",
-        "The same for a positive definite A, with `dposv` to fall back on.",
         [UPLO, SIZE_N, NRHS, SQUARE.written(), B.shaped(matrix(N, K)), SOLUTIONS, ITER, INFO],
         |work, [uplo, _, _, a, b, x, iter, info]| {
             refined(work, &lower(uplo, a).mirrored(Band::LOWER), None, [b, x, iter, info])
         }
-    )
+    }
     .with(LAPACK),
 ];

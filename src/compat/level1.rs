@@ -37,48 +37,80 @@ fn first_term(call: &Call) -> Option<[u32; 4]> {
 }
 
 pub static ROUTINES: &[Routine] = &[
-    export!(
+    export! {
+        /// Scales a vector: x ← αx.
+        ///
+        /// It always multiplies, so α = 0 leaves NaN where x is not finite.
+        /// @throws `INVALID_ARGUMENT` if `incx` is negative.
+        /// @python scipy.linalg.blas.sscal
+        /// @see expr.into
+        /// @example
+        /// const { x } = await sscal(device, 2, 10, Float32Array.of(1, 2), 1);
+        /// console.log(x); // → [10, 20]
         "sscal dscal cscal zscal",
-        "Scales a vector: x ← αx. It always multiplies, so α = 0 leaves NaN where x is not finite.",
         [SIZE_N, ALPHA, X.written()],
         |work, [_, alpha, x]| vectors::scale(work, alpha.scalar(), x.view())
-    )
+    }
     .with(Quirks { is_idle: |call| !call.dtype.is_complex() && alpha_is(call, 1.0), ..FORWARD_ONLY }),
-    export!(
+    export! {
+        /// Scales a complex vector by a real number: x ← αx.
+        /// @throws `INVALID_ARGUMENT` if `incx` is negative.
+        /// @python scipy.linalg.blas.csscal
+        /// @see expr.into
+        /// @example
+        /// const { x } = await csscal(device, 1, 10, new Complex32Array([1, 2]), 1);
+        /// console.log(x[0].re, x[0].im); // → 10 20
         "- - csscal zdscal",
-        "Scales a complex vector by a real number: x ← αx.",
         [SIZE_N, ALPHA.of(RealPart), X.written()],
         |work, [_, alpha, x]| vectors::scale_by_real(work, alpha.scalar(), x.view())
-    )
+    }
     .with(Quirks { is_idle: |call| alpha_is(call, 1.0), ..FORWARD_ONLY }),
-    export!(
+    export! {
+        /// Exchanges two vectors, bit for bit: x ↔ y.
+        /// @python scipy.linalg.blas.sswap
+        /// @example
+        /// const { x, y } = await sswap(device, 2, Float32Array.of(1, 2), 1, Float32Array.of(3, 4), 1);
+        /// console.log(x, y); // → [3, 4] [1, 2]
         "sswap dswap cswap zswap",
-        "Exchanges two vectors, bit for bit: x ↔ y.",
         [SIZE_N, X.written(), Y.written()],
         |work, [_, x, y]| vectors::swap(work, x.view(), y.view())
-    )
+    }
     .with(LEVEL_1),
-    export!("scopy dcopy ccopy zcopy", "Copies a vector, bit for bit: y ← x.", [SIZE_N, X, Y.written()], |work,
-                                                                                                            [
-        _,
-        x,
-        y,
-    ]| copy(
-        work,
-        x.view(),
-        y.view()
-    ))
+    export! {
+        /// Copies a vector, bit for bit: y ← x.
+        /// @python np.copyto, scipy.linalg.blas.scopy
+        /// @see astype
+        /// @example
+        /// // Every second element of x.
+        /// const { y } = await scopy(device, 2, Float32Array.of(1, 2, 3), 2, new Float32Array(2), 1);
+        /// console.log(y); // → [1, 3]
+        "scopy dcopy ccopy zcopy",
+        [SIZE_N, X, Y.written()],
+        |work, [_, x, y]| copy(work, x.view(), y.view())
+    }
     .with(LEVEL_1),
-    export!(
+    export! {
+        /// Adds a multiple of one vector to another: y ← αx + y.
+        /// @python scipy.linalg.blas.saxpy
+        /// @see expr.into
+        /// @example
+        /// const { y } = await saxpy(device, 2, 10, Float32Array.of(1, 2), 1, Float32Array.of(3, 4), 1);
+        /// console.log(y); // → [13, 24]
         "saxpy daxpy caxpy zaxpy",
-        "Adds a multiple of one vector to another: y ← αx + y.",
         [SIZE_N, ALPHA, X, Y.written()],
         |work, [_, alpha, x, y]| vectors::axpy(work, alpha.scalar(), x.view(), y.view())
-    )
+    }
     .with(Quirks { is_idle: alpha_is_zero, ..LEVEL_1 }),
-    export!(
+    export! {
+        /// Turns each point (xᵢ, yᵢ) about the origin: (x, y) ← (cx + sy, cy − sx).
+        /// @param c The cosine of the angle.
+        /// @param s Its sine.
+        /// @python scipy.linalg.blas.srot
+        /// @see srotg
+        /// @example
+        /// const { x, y } = await srot(device, 1, Float32Array.of(3), 1, Float32Array.of(4), 1, 0.6, 0.8);
+        /// console.log(x, y); // ≈ [5] [0]
         "srot drot csrot zdrot",
-        "Applies a plane rotation: (x, y) ← (cx + sy, cy − sx).",
         [
             SIZE_N,
             X.written(),
@@ -87,70 +119,114 @@ pub static ROUTINES: &[Routine] = &[
             scalar_param("s", Range::Finite).of(RealPart)
         ],
         |work, [_, x, y, c, s]| vectors::rotate(work, x.view(), y.view(), c.scalar(), s.scalar())
-    )
+    }
     .with(Quirks { nan_subject: Some("c and s"), ..LEVEL_1 }),
-    export!(
+    export! {
+        /// Applies a modified rotation to each point (xᵢ, yᵢ): (x, y) ← (h11·x + h12·y, h21·x + h22·y).
+        /// @param param The typed array [flag, h11, h21, h12, h22], as `srotmg` gives it. Flag −1 uses all four; 0
+        ///   takes h11 = h22 = 1; 1 takes h12 = 1 and h21 = −1; −2 does nothing.
+        /// @throws `INVALID_ARGUMENT` for any other flag.
+        /// @python scipy.linalg.blas.srotm
+        /// @example
+        /// const param = Float32Array.of(-1, 1, 3, 2, 4);
+        /// const { x, y } = await srotm(device, 1, Float32Array.of(1), 1, Float32Array.of(10), 1, param);
+        /// console.log(x, y); // → [21] [43]
         "srotm drotm",
-        "Applies a modified rotation: (x, y) ← (h11·x + h12·y, h21·x + h22·y), where param is [flag, h11, h21, h12, \
-         h22]. Flag −1 uses all four; 0 takes h11 = h22 = 1; 1 takes h12 = 1 and h21 = −1; −2 does nothing.",
         [SIZE_N, X.written(), Y.written(), Param::numbers("param", 5)],
         |work, [_, x, y, param]| rotation(param)?.map_or(Ok(()), |h| vectors::mix(work, x.view(), y.view(), h))
-    )
+    }
     .with(Quirks { is_void: rotates_by_identity, ..LEVEL_1 }),
-    export!("sdot ddot cdotu zdotu", "The dot product Σ xᵢyᵢ.", [SIZE_N, X, Y, answer("dot")], |work,
-                                                                                                     [
-        _,
-        x,
-        y,
-        out,
-    ]| {
-        vectors::dot(work, x.view(), y.view(), out.view())
-    })
+    export! {
+        /// The dot product Σ xᵢyᵢ.
+        /// @python np.dot, scipy.linalg.blas.sdot
+        /// @see matmul
+        /// @example
+        /// const { dot } = await sdot(device, 3, Float32Array.of(1, 2, 3), 1, Float32Array.of(1, 0, 2), 1);
+        /// console.log(dot); // → 7
+        "sdot ddot cdotu zdotu",
+        [SIZE_N, X, Y, answer("dot")],
+        |work, [_, x, y, out]| { vectors::dot(work, x.view(), y.view(), out.view()) }
+    }
     .with(LEVEL_1),
-    export!("- - cdotc zdotc", "The dot product Σ conj(xᵢ)·yᵢ.", [SIZE_N, X, Y, answer("dot")], |work,
-                                                                                                       [
-        _,
-        x,
-        y,
-        out,
-    ]| {
-        vectors::dot(work, &x.view().conjugated_if(true), y.view(), out.view())
-    })
+    export! {
+        /// The dot product of complex vectors, with the first conjugated: Σ conj(xᵢ)·yᵢ.
+        /// @python np.vdot, scipy.linalg.blas.cdotc
+        /// @see expr.sum
+        /// @example
+        /// const x = new Complex32Array([3, 4]);
+        /// const { dot } = await cdotc(device, 1, x, 1, x, 1);
+        /// console.log(dot.re, dot.im); // → 25 0
+        "- - cdotc zdotc",
+        [SIZE_N, X, Y, answer("dot")],
+        |work, [_, x, y, out]| { vectors::dot(work, &x.view().conjugated_if(true), y.view(), out.view()) }
+    }
     .with(LEVEL_1),
-    export!(
+    export! {
+        /// The dot product Σ xᵢyᵢ of f32 vectors, in f64.
+        /// @python none
+        /// @example
+        /// const { dot } = await dsdot(device, 2, Float32Array.of(2 ** 24, 1), 1, Float32Array.of(1, 1), 1);
+        /// console.log(dot); // → 16777217
         "dsdot",
-        "The dot product Σ xᵢyᵢ of single-precision vectors, in double precision.",
         [SIZE_N, X, Y, answer("dot").of(Double)],
         |work, [_, x, y, out]| vectors::wide_dot(work, x.view(), y.view(), out.view())
-    )
+    }
     .with(LEVEL_1),
-    export!(
+    export! {
+        /// A number plus a dot product, sb + Σ xᵢyᵢ, summed in f64 and then rounded to f32.
+        /// @param sb What the sum starts from.
+        /// @python none
+        /// @example
+        /// const { dot } = await sdsdot(device, 2, 100, Float32Array.of(1, 2), 1, Float32Array.of(3, 4), 1);
+        /// console.log(dot); // → 111
         "sdsdot",
-        "sb + Σ xᵢyᵢ, summed in double precision and then rounded to single.",
         [SIZE_N, scalar_param("sb", Range::Finite), X, Y, answer("dot")],
         |work, [_, sb, x, y, out]| vectors::narrowed_dot(work, sb.scalar(), x.view(), y.view(), out.view())
-    )
+    }
     .with(Quirks { empty_answer: first_term, ..LEVEL_1 }),
-    export!(
+    export! {
+        /// The sum of a vector's magnitudes, Σ |xᵢ|.
+        ///
+        /// Here that of a complex number is |re| + |im|.
+        /// @throws `INVALID_ARGUMENT` if `incx` is negative.
+        /// @python scipy.linalg.blas.sasum
+        /// @see norm
+        /// @example
+        /// const { asum } = await sasum(device, 3, Float32Array.of(1, -2, 3), 1);
+        /// console.log(asum); // → 6
         "sasum dasum scasum dzasum",
-        "The sum of magnitudes Σ |xᵢ|, where that of a complex number is |re| + |im|.",
         [SIZE_N, X, answer("asum").of(RealPart)],
         |work, [_, x, out]| vectors::asum(work, x.view(), out.view())
-    )
+    }
     .with(FORWARD_ONLY),
-    export!(
+    export! {
+        /// The Euclidean length of a vector, with no overflow or underflow on the way.
+        ///
+        /// It is NaN if any element is.
+        /// @python np.linalg.norm, scipy.linalg.blas.snrm2
+        /// @see norm
+        /// @example
+        /// const { nrm2 } = await snrm2(device, 2, Float32Array.of(3, 4), 1);
+        /// console.log(nrm2); // ≈ 5
         "snrm2 dnrm2 scnrm2 dznrm2",
-        "The Euclidean norm, with no overflow or underflow on the way. It is NaN if any element is.",
         [SIZE_N, X, answer("nrm2").of(RealPart)],
         |work, [_, x, out]| vectors::nrm2(work, x.view(), out.view())
-    )
+    }
     .with(LEVEL_1),
-    export!(
+    export! {
+        /// The first position of a vector's largest magnitude, counting from 0.
+        ///
+        /// Here that of a complex number is |re| + |im|. NaN is skipped. With no elements it is −1, which is 2³² − 1 in
+        /// `out`.
+        /// @throws `INVALID_ARGUMENT` if `incx` is negative.
+        /// @python scipy.linalg.blas.isamax
+        /// @see expr.argmax
+        /// @example
+        /// const { index } = await isamax(device, 3, Float32Array.of(1, -5, 3), 1);
+        /// console.log(index); // → 1
         "isamax idamax icamax izamax",
-        "The first position of the largest magnitude, counting from 0, where that of a complex number is |re| + \
-         |im|. NaN is skipped. With no elements it is −1, which is 2³² − 1 in `out`.",
         [SIZE_N, X, answer("index").of(Integers)],
         |work, [_, x, out]| vectors::iamax(work, x.view(), out.view())
-    )
+    }
     .with(Quirks { empty_answer: |_| Some([u32::MAX; 4]), ..FORWARD_ONLY }),
 ];

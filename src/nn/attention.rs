@@ -105,13 +105,25 @@ const SEQUENCES: Param = size("sequences", Size::BatchCount).option();
 const SINGLES: Dtypes = Dtypes::SINGLES;
 
 pub static OPERATIONS: &[Export] = &[
-    export!(
+    export! {
+        /// Scaled dot-product attention: each query gets a mean of the values, weighted by how well their keys match
+        /// it.
+        ///
+        /// It never stores the scores of all pairs of tokens, so long texts take little memory. Keys and values that a
+        /// query does not see are never used, even if they are NaN. A query that sees no key, as with a length of 0 or
+        /// 2³² − 1 for none, gives NaN. Queries that are padding are computed like any other.
+        /// @param out The result, in the shape of q.
+        /// @throws `INVALID_ARGUMENT` if a row is not whole heads, or the rows are not whole sequences.
+        /// @throws `OUT_OF_RANGE` if a position or a length is past the rows of the keys.
+        /// @python torch.nn.functional.scaled_dot_product_attention
+        /// @see attention
+        /// @example
+        /// // Two tokens, whose keys are alike. The first sees itself, and the second both.
+        /// const [q, keys, out] = [zeros([2, 4]), zeros([2, 4]), zeros([2, 4])];
+        /// const values = array([[1, 0, 0, 0], [3, 0, 0, 0]], { dtype: Float32Array });
+        /// await nn.attention(device, q, keys, values, array(Uint32Array.of(0, 1)), 4, out);
+        /// console.log(await out.column(0).toArray()); // ≈ [1, 2]
         "attention",
-        "Row i of q attends to rows 0 to positions[i] of keys and values. Rows hold heads end to end, and consecutive \
-         heads of q share each head of the keys. The rows may be several `sequences`, all padded alike, each with its \
-         own keys and counting its own positions. With `causal: false`, pass the length of each sequence in place of \
-         positions: all its rows attend to that many keys. scale is 1/√headSize by default. A row that sees no key, \
-         as with a length of 0 or 4294967295 for none, is NaN.",
         [
             alike("q").stored(SINGLES),
             cached("keys").stored(SINGLES),
@@ -125,11 +137,26 @@ pub static OPERATIONS: &[Export] = &[
         ],
         forward,
         |_, values| Arguments::of(values).check()
-    ),
-    export!(
+    },
+    export! {
+        /// The gradients of `nn.attention`, which are added to qGrad, keysGrad and valuesGrad.
+        ///
+        /// It works the scores out again, so nothing need be kept but the inputs. A NaN that one query sees may reach
+        /// its neighbours' gradients.
+        /// @param qGrad The gradient of q, in its shape. It is added to.
+        /// @param keysGrad The same for the keys.
+        /// @param valuesGrad The same for the values.
+        /// @throws `INVALID_ARGUMENT` if a row is not whole heads, or the rows are not whole sequences.
+        /// @throws `OUT_OF_RANGE` if a position or a length is past the rows of the keys.
+        /// @python none
+        /// @example
+        /// const [q, keys, values, qGrad, keysGrad, valuesGrad] = Array.from({ length: 6 }, () => zeros([2, 4]));
+        /// const positions = array(Uint32Array.of(0, 1));
+        /// await nn.attentionBackward(
+        ///   device, q, keys, values, positions, 4, ones([2, 4]), qGrad, keysGrad, valuesGrad,
+        /// );
+        /// console.log(await valuesGrad.column(0).toArray()); // ≈ [1.5, 0.5]
         "attentionBackward",
-        "Adds the gradients of `attention` to qGrad, keysGrad and valuesGrad. It takes the same arguments, with grad, \
-         the gradient of the output, in place of out.",
         [
             alike("q"),
             cached("keys"),
@@ -146,5 +173,5 @@ pub static OPERATIONS: &[Export] = &[
         ],
         backward,
         |_, values| Arguments::of(values).check()
-    ),
+    },
 ];

@@ -26,26 +26,52 @@ fn check_has_choices(name: &str, value: &Value, lines: &View) -> Result {
 }
 
 pub static OPERATIONS: &[Export] = &[
-    export!(
+    export! {
+        /// The position of the largest element of each line.
+        ///
+        /// The lowest position wins a tie, and NaN counts as the largest.
+        /// @param out A vector with an element for each line.
+        /// @throws `INVALID_ARGUMENT` if the lines have no elements.
+        /// @python np.argmax
+        /// @see argmax
+        /// @example
+        /// const out = zeros(2, { dtype: Uint32Array });
+        /// await nn.argmax(device, array([[1, 9], [5, 2]], { dtype: Float32Array }), out);
+        /// console.log(await out.toArray()); // → [1, 0]
         "argmax",
-        "The position of the largest element of each line along `axis`, by default the last. The lowest position wins \
-         a tie, and NaN counts as the largest.",
         [along_axis("x"), POSITIONS, axis()],
         |work, [x, out, axis]| extremes(work, &Terms::of(&x.lines(axis)), true, true, &out.for_lines_of(x)),
         |_, [x, _, axis]| check_has_choices("x", x, &x.lines(axis))
-    ),
-    export!(
+    },
+    export! {
+        /// The k largest elements of a vector, or of each row, and their positions.
+        ///
+        /// The lowest position comes first in a tie, and NaN counts as the largest.
+        /// @param x A vector, or a matrix.
+        /// @param values The shape of x, with rows of k. It gets those elements, from the largest on.
+        /// @param indices The same shape, for their positions.
+        /// @python torch.topk
+        /// @see topK
+        /// @example
+        /// const [values, indices] = [zeros(2), zeros(2, { dtype: Uint32Array })];
+        /// await nn.topK(device, array(Float32Array.of(5, 1, 9)), values, indices);
+        /// console.log(await values.toArray(), await indices.toArray()); // → [9, 5] [2, 0]
         "topK",
-        "The k largest elements of a vector, or of each row, in descending order with their positions, where k is \
-         the length of a row of values. The lowest position comes first in a tie, and NaN counts as the largest.",
         [X, array("values", TOP).written(), integers("indices", TOP).written()],
         |work, [x, values, indices]| top_k(work, &x.rows(), &values.rows(), &indices.rows())
-    ),
-    export!(
+    },
+    export! {
+        /// Draws a position by chance from softmax(logits / temperature), as a language model picks its next token.
+        /// @param logits A vector of scores, or a matrix with those in each row. −∞ masks one.
+        /// @param out A vector with an element for each row. A row with NaN, or with every score masked, gives 2³² − 1.
+        /// @option temperature By default 1. With 0 it picks the largest.
+        /// @throws `INVALID_ARGUMENT` if the rows have no elements.
+        /// @python torch.multinomial
+        /// @example
+        /// const [seed, out] = [array(Uint32Array.of(42)), zeros(1, { dtype: Uint32Array })];
+        /// await nn.sample(device, array(Float32Array.of(-Infinity, 3, -Infinity)), seed, out);
+        /// console.log(await out.item()); // → 1
         "sample",
-        "Draws a position from softmax(logits / temperature), for a vector or for each row. The one element of seed \
-         decides the draw, and each call moves it on. temperature is 1 by default, and 0 picks the largest. −∞ \
-         masks an entry. A row with NaN, or with every entry masked, gives 4294967295.",
         [
             alike("logits"),
             integers("seed", Shape::Single("a single seed")).written(),
@@ -60,5 +86,5 @@ pub static OPERATIONS: &[Export] = &[
             out.view()
         ),
         |_, [logits, ..]| check_has_choices("logits", logits, &logits.rows())
-    ),
+    },
 ];

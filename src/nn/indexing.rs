@@ -27,20 +27,43 @@ fn as_rows_of(table: &Value, rows: &Value) -> View {
 }
 
 pub static OPERATIONS: &[Export] = &[
-    export!(
+    export! {
+        /// Looks up rows of a table, such as the embeddings of tokens: out[i] = table[indices[i]].
+        /// @param table A matrix; or a vector, whose elements then count as its rows.
+        /// @param indices A vector of row numbers. 2³² − 1 stands for none, and gives zeros.
+        /// @param out A row for each index.
+        /// @throws `OUT_OF_RANGE` if any other index is past the table's rows.
+        /// @python np.take, torch.nn.functional.embedding
+        /// @see take
+        /// @example
+        /// const [table, out] = [array([[1, 2], [3, 4]], { dtype: Float32Array }), zeros([3, 2])];
+        /// await nn.gather(device, table, array(Uint32Array.of(1, 1, 0)), out);
+        /// console.log(await out.toArray()); // → [[3, 4], [3, 4], [1, 2]]
         "gather",
-        "out[i] = table[indices[i]]: rows of a matrix, or elements of a vector. The index 4294967295 stands for none, \
-         and gives zeros.",
         [alike("table").stored(TABLES), INDICES, array("out", GATHERED).stored(Dtypes::REALS).written()],
         |work, [table, indices, out]| {
             let bounds = Bounds::or_none("gather: the index", table.view().rows);
             gather(work, table.view(), indices.view(), bounds, &as_rows_of(table, out))
         }
-    ),
-    export!(
+    },
+    export! {
+        /// Writes rows into a table: table[indices[i]] = x[i].
+        /// @param x A row for each index.
+        /// @param indices A vector of row numbers. Repeated ones act in order, and 2³² − 1, which stands for none, does
+        ///   nothing.
+        /// @param table A matrix; or a vector, whose elements then count as its rows.
+        /// @option accumulate Adds the rows instead. Many with one index are summed as by `segmentSum`, so the result
+        ///   repeats bit for bit, but may round unlike a plain loop's.
+        /// @throws `OUT_OF_RANGE` if any other index is past the table's rows.
+        /// @python np.put, np.add.at
+        /// @see segmentSum
+        /// @example
+        /// const table = zeros(3);
+        /// await nn.scatter(
+        ///   device, array(Float32Array.of(1, 2, 4)), array(Uint32Array.of(2, 0, 2)), table, { accumulate: true },
+        /// );
+        /// console.log(await table.toArray()); // → [2, 0, 5]
         "scatter",
-        "table[indices[i]] = x[i], or += with `accumulate`: rows of a matrix, or elements of a vector. Repeated \
-         indices act in order, and 4294967295, which stands for none, does nothing.",
         [
             array("x", SCATTERED).stored(Dtypes::REALS),
             INDICES,
@@ -55,5 +78,5 @@ pub static OPERATIONS: &[Export] = &[
             table.view(),
             accumulate.is_set()
         )
-    ),
+    },
 ];

@@ -160,13 +160,36 @@ const CACHES: Shape = Shape::Custom(Classes::Matrix, |values, item| {
     (Dimensions::Matrix(given.caches[0].view.rows, given.outputs(given.outs.len() + item)), "weights and cache[0]")
 });
 
-pub static OPERATIONS: &[Export] = &[export!(
+pub static OPERATIONS: &[Export] = &[export! {
+    /// A dense layer, which transformers call a projection: out = weights · x + bias.
+    ///
+    /// Sums are in f32. For one token and up to three projections, all the steps that the options add are usually a
+    /// single pass on the GPU, which is why they are not calls of their own. The result is the same to within rounding.
+    /// @param x One token, as a vector of n; or several, as the rows of a matrix.
+    /// @param weights A matrix with a row of n for each output. A list of up to 64 makes several projections of x.
+    /// @param out The shape of x, with an element for each output in place of its n; or a list with one for each
+    ///   projection.
+    /// @option bias A vector with an element for each output, or a list with one for each projection. By default there
+    ///   is none.
+    /// @option swiglu With the weights [gate, up] and one `out`, gives silu(gate · x) · (up · x).
+    /// @option rmsNorm The n weights of an `nn.rmsNorm` that x goes through first; x itself is not changed. By default
+    ///   there is none.
+    /// @option epsilon That norm's, by default 1e-5.
+    /// @option rotary The frequencies of an `nn.rotary` that turns the first `rotated` projections. By default there is
+    ///   none.
+    /// @option rotated How many those are: 2 for queries and keys. With one projection it is 1 by default.
+    /// @option positions Each token's position, for `rotary` and `cache`. By default there are none.
+    /// @option cache Matrices that take the last projections in place of `out`, each token's in the row of its
+    ///   position. `out` may then be `[]`. By default there are none.
+    /// @throws `INVALID_ARGUMENT` if `rotary` or `cache` is used with `accumulate` or `swiglu`, or without `positions`.
+    /// @throws `OUT_OF_RANGE` if a position is past the rows of `cache`.
+    /// @python torch.nn.functional.linear
+    /// @see linear
+    /// @example
+    /// const [weights, out] = [array([[1, 2], [3, 4]], { dtype: Float32Array }), zeros(2)];
+    /// await nn.linear(device, array(Float32Array.of(1, 10)), weights, out, { bias: ones(2) });
+    /// console.log(await out.toArray()); // → [22, 44]
     "linear",
-    "out = weights · x + bias for a vector x, and a row of out for each row of a matrix x. Sums are f32. With lists of \
-     weights, outs and biases it makes several projections of x. `accumulate` adds to out. With `swiglu`, weights and \
-     bias are pairs [gate, up], and the one out is silu(gate) · up. `rmsNorm` has the weights of a norm that x goes \
-     through first. `rotary` has frequencies, by which the first `rotated` projections are turned. The matrices of \
-     `cache` take the last projections in place of out, in the rows that `positions` names.",
     [
         X.stored(Dtypes::SINGLES),
         array("weights", WEIGHTS).stored(Dtypes::WEIGHTS).listed(),
@@ -184,4 +207,4 @@ pub static OPERATIONS: &[Export] = &[export!(
     ],
     |work, values| Arguments::of(values).plan(work),
     |_, values| Arguments::of(values).check_lists().and_then(|()| Arguments::of(values).check_positions_are_used())
-)];
+}];

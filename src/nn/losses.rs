@@ -10,15 +10,32 @@ use crate::shaders::formulas::softmax::{BOTH_GRADIENTS, CROSS_ENTROPY, EXPECTED_
 use crate::shaders::formulas::{ACTIVATIONS, SOFTMAX};
 
 pub static OPERATIONS: &[Export] = &[
-    export!(
+    export! {
+        /// The cross-entropy of each element: out = −expected · log(max(predicted, 1e-7)).
+        ///
+        /// It is 0 where expected is 0. From scores, `nn.softmaxCrossEntropy` is more accurate.
+        /// @param out The result, in that shape too.
+        /// @python none
+        /// @see crossEntropy
+        /// @example
+        /// const out = zeros(2);
+        /// await nn.crossEntropy(device, array(Float32Array.of(0.5, 0.5)), array(Float32Array.of(1, 0)), out);
+        /// console.log(await out.toArray()); // ≈ [0.693, 0]
         "crossEntropy",
-        "out = −expected · log(max(predicted, 1e-7)), for each element, and 0 where expected is 0.",
         [alike("predicted"), alike("expected"), OUT],
         |work, [predicted, expected, out]| set(work, out, &CROSS_ENTROPY, [predicted, expected])
-    ),
-    export!(
+    },
+    export! {
+        /// The gradients of `nn.crossEntropy`, which are added to predictedGrad, expectedGrad or both.
+        /// @option predictedGrad The gradient of predicted, in its shape. By default it is not computed.
+        /// @option expectedGrad That of expected. By default it is not computed.
+        /// @throws `INVALID_ARGUMENT` if neither is given.
+        /// @python none
+        /// @example
+        /// const predictedGrad = zeros(1);
+        /// await nn.crossEntropyBackward(device, array(Float32Array.of(0.5)), ones(1), ones(1), { predictedGrad });
+        /// console.log(await predictedGrad.item()); // ≈ -2
         "crossEntropyBackward",
-        "Adds the gradients of `crossEntropy` to predictedGrad, expectedGrad or both.",
         [
             alike("predicted"),
             alike("expected"),
@@ -39,12 +56,21 @@ pub static OPERATIONS: &[Export] = &[
             ensure!(has_one, "needs the option predictedGrad, expectedGrad or both");
             Ok(())
         }
-    ),
-    export!(
+    },
+    export! {
+        /// A classifier's loss for each line of scores: loss[i] = −log softmax(line i)[labels[i]].
+        /// @param logits The scores, with one for each class along `axis`.
+        /// @param labels A vector with the right class of each line. 2³² − 1 stands for none: its loss is 0, and it
+        ///   adds no gradient.
+        /// @param loss A vector with an element for each line.
+        /// @throws `OUT_OF_RANGE` if any other label is no class.
+        /// @python torch.nn.functional.cross_entropy
+        /// @see crossEntropy
+        /// @example
+        /// const [loss, logitsGrad] = [zeros(1), zeros([1, 2])];
+        /// await nn.softmaxCrossEntropy(device, zeros([1, 2]), array(Uint32Array.of(1)), loss, { logitsGrad });
+        /// console.log(await loss.item(), await logitsGrad.toArray()); // ≈ 0.693 [[0.5, -0.5]]
         "softmaxCrossEntropy",
-        "loss[i] = −log softmax(line i of logits)[labels[i]], where lines are as in `softmax`. The gradient of the \
-         losses' sum is added to logitsGrad. The label 4294967295 stands for none: its loss is 0, and it adds no \
-         gradient.",
         [
             along_axis("logits"),
             integers("labels", vector(M)),
@@ -57,11 +83,19 @@ pub static OPERATIONS: &[Export] = &[
             let [labels, loss] = [labels, loss].map(|vector| vector.for_lines_of(logits));
             softmax_cross_entropy(work, &logits.lines(axis), &labels, &loss, grad.as_ref())
         }
-    ),
-    export!(
+    },
+    export! {
+        /// The loss of each yes-or-no score: loss = −expected · log σ(logits) − (1 − expected) · log(1 − σ(logits)).
+        ///
+        /// σ is `nn.sigmoid`.
+        /// @param logits The scores, in any shape.
+        /// @param loss The result, in that shape too.
+        /// @python torch.nn.functional.binary_cross_entropy_with_logits
+        /// @example
+        /// const [loss, logitsGrad] = [zeros(1), zeros(1)];
+        /// await nn.sigmoidCrossEntropy(device, zeros(1), ones(1), loss, { logitsGrad });
+        /// console.log(await loss.item(), await logitsGrad.item()); // ≈ 0.693 -0.5
         "sigmoidCrossEntropy",
-        "loss = −expected · log σ(logits) − (1 − expected) · log(1 − σ(logits)), for each element, where σ is `sigmoid`. \
-         The gradient of the losses' sum is added to logitsGrad.",
         [alike("logits"), alike("expected"), alike("loss").in_place(), alike("logitsGrad").written().option()],
         |work, [logits, expected, loss, grad]| {
             let inputs = || [read(logits.view()), read(expected.view())];
@@ -72,5 +106,5 @@ pub static OPERATIONS: &[Export] = &[
             }
             map().run(work, SIGMOID_LOSS.writing(inputs(), [loss.view()]))
         }
-    ),
+    },
 ];

@@ -17,25 +17,48 @@ fn norm<'a>(x: &'a View, weight: &'a Value, epsilon: &'a Value, is_centred: bool
 }
 
 pub static OPERATIONS: &[Export] = &[
-    export!(
+    export! {
+        /// Brings each row to a standard size: out = weight · x / √(mean(x²) + epsilon).
+        ///
+        /// A row whose squares overflow becomes NaN.
+        /// @param x One token, as a vector of n; or several, as the rows of a matrix.
+        /// @python torch.nn.functional.rms_norm
+        /// @see rmsNorm
+        /// @example
+        /// const x = array(Float32Array.of(3, -3));
+        /// await nn.rmsNorm(device, x, array(Float32Array.of(1, 10)));
+        /// console.log(await x.toArray()); // ≈ [1, -10]
         "rmsNorm",
-        "out = weight · x / √(mean(x²) + epsilon), for each row. epsilon is 1e-5 by default. A row whose squares \
-         overflow becomes NaN.",
         [TOKENS, STORED_WEIGHT, NORMED, EPSILON],
         |work, [x, weight, out, epsilon]| rms_norm(work, &x.rows(), weight.view(), epsilon.scalar(), &out.rows())
-    ),
-    export!(
+    },
+    export! {
+        /// Gives each row a standard mean and spread: out = weight · (x − mean) / √(variance + epsilon) + bias.
+        ///
+        /// A row whose variance overflows becomes NaN.
+        /// @param x One token, as a vector of n; or several, as the rows of a matrix.
+        /// @param bias A vector of n too.
+        /// @python torch.nn.functional.layer_norm
+        /// @see layerNorm
+        /// @example
+        /// const x = array(Float32Array.of(10, 20));
+        /// await nn.layerNorm(device, x, ones(2), zeros(2));
+        /// console.log(await x.toArray()); // ≈ [-1, 1]
         "layerNorm",
-        "out = weight · (x − mean) / √(variance + epsilon) + bias, for each row. epsilon is 1e-5 by default. A row \
-         whose variance overflows becomes NaN.",
         [TOKENS, STORED_WEIGHT, Param { name: "bias", ..STORED_WEIGHT }, NORMED, EPSILON],
         |work, [x, weight, bias, out, epsilon]| {
             layer_norm(work, &x.rows(), weight.view(), bias.view(), epsilon.scalar(), &out.rows())
         }
-    ),
-    export!(
+    },
+    export! {
+        /// The gradients of `nn.rmsNorm`, which are added to xGrad and weightGrad.
+        /// @param x What it was given: a vector of n, or a matrix with rows of n.
+        /// @python none
+        /// @example
+        /// const [xGrad, weightGrad] = [zeros(2), zeros(2)];
+        /// await nn.rmsNormBackward(device, array(Float32Array.of(2, -2)), ones(2), ones(2), xGrad, { weightGrad });
+        /// console.log(await xGrad.toArray(), await weightGrad.toArray()); // ≈ [0.5, 0.5] [1, -1]
         "rmsNormBackward",
-        "Adds the gradients of `rmsNorm` to xGrad, and to weightGrad if that is given.",
         [X, WEIGHT, GRAD, X_GRAD, WEIGHT_GRAD, EPSILON],
         |work, [x, weight, grad, x_grad, weight_grad, epsilon]| {
             norm(&x.rows(), weight, epsilon, false).backward(
@@ -46,14 +69,21 @@ pub static OPERATIONS: &[Export] = &[
                 None,
             )
         }
-    ),
-    export!(
+    },
+    export! {
+        /// The gradients of `nn.layerNorm`, which are added to xGrad, weightGrad and biasGrad.
+        /// @param x What it was given: a vector of n, or a matrix with rows of n.
+        /// @option biasGrad The gradient of the bias, a vector of n. By default it is not computed.
+        /// @python none
+        /// @example
+        /// const [xGrad, weightGrad] = [zeros(2), zeros(2)];
+        /// await nn.layerNormBackward(device, array(Float32Array.of(10, 20)), ones(2), ones(2), xGrad, { weightGrad });
+        /// console.log(await weightGrad.toArray()); // ≈ [-1, 1]
         "layerNormBackward",
-        "Adds the gradients of `layerNorm` to xGrad, and to weightGrad and biasGrad if those are given.",
         [X, WEIGHT, GRAD, X_GRAD, WEIGHT_GRAD, Param { name: "biasGrad", ..WEIGHT_GRAD }, EPSILON],
         |work, [x, weight, grad, x_grad, weight_grad, bias_grad, epsilon]| {
             let (x, grad, x_grad) = (&x.rows(), &grad.rows(), &x_grad.rows());
             norm(x, weight, epsilon, true).backward(work, grad, x_grad, weight_grad.given(), bias_grad.given())
         }
-    ),
+    },
 ];

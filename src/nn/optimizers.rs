@@ -16,23 +16,41 @@ const fn for_each_param(name: &'static str) -> Param {
 }
 
 pub static OPERATIONS: &[Export] = &[
-    export!("sgd", "param −= learningRate · grad.", [alike("param").in_place(), GRAD, RATE], |work,
-                                                                                                 [
-        param,
-        grad,
-        rate,
-    ]| update(
-        work,
-        [param],
-        &SGD,
-        [grad, rate]
-    )),
-    export!(
+    export! {
+        /// One step of gradient descent: param −= learningRate · grad.
+        /// @param param The parameters, in any shape. They are updated.
+        /// @param grad Their gradient, in the same shape.
+        /// @python torch.optim.SGD
+        /// @see sgd
+        /// @example
+        /// const param = array(Float32Array.of(1, 2));
+        /// await nn.sgd(device, param, ones(2), 0.5);
+        /// console.log(await param.toArray()); // → [0.5, 1.5]
+        "sgd",
+        [alike("param").in_place(), GRAD, RATE],
+        |work, [param, grad, rate]| update(work, [param], &SGD, [grad, rate])
+    },
+    export! {
+        /// One step of Adam, with decoupled weight decay as in AdamW.
+        ///
+        /// With lists for param, grad, m and v, all share one step. Each array has a fixed cost, which views of one
+        /// long vector pay only once. An element whose v overflows becomes NaN.
+        /// @param param The parameters, in any shape. They are updated.
+        /// @param grad Their gradient, in the same shape.
+        /// @param m The running mean of the gradient, in that shape too. Start it at zero.
+        /// @param v That of its square. Start it at zero.
+        /// @param step A vector of one element, which counts the steps. Start it at zero.
+        /// @option beta1 How much of m is kept in a step, by default 0.9.
+        /// @option beta2 The same for v, by default 0.999.
+        /// @option epsilon What is added to the root of v, by default 1e-8.
+        /// @option weightDecay The share of the parameters that a step takes off, times the rate. By default 0.
+        /// @python torch.optim.AdamW
+        /// @see adam
+        /// @example
+        /// const [param, m, v, step] = [ones(2), zeros(2), zeros(2), zeros(1, { dtype: Uint32Array })];
+        /// await nn.adam(device, param, array(Float32Array.of(5, -5)), m, v, step, 0.1);
+        /// console.log(await param.toArray()); // ≈ [0.9, 1.1]
         "adam",
-        "One step of Adam with decoupled weight decay (AdamW). m, v and the one element of step are this \
-         parameter's own state: start them at zero, and each call updates them. By default beta1 is 0.9, beta2 \
-         0.999, epsilon 1e-8 and weightDecay 0. An element whose v overflows becomes NaN. With lists for param, grad, m \
-         and v, all share one step.",
         [
             for_each_param("param").written(),
             for_each_param("grad"),
@@ -59,11 +77,20 @@ pub static OPERATIONS: &[Export] = &[
             ensure!(are_alike, "param, grad, m and v must be lists of one length");
             Ok(())
         }
-    ),
-    export!(
+    },
+    export! {
+        /// Scales gradients down alike, if the Euclidean norm of all their elements is too large.
+        ///
+        /// If that norm is not finite, every element becomes NaN.
+        /// @param grads The gradients, in any shapes: up to 4,096 arrays. They are updated.
+        /// @param maxNorm The largest norm to allow.
+        /// @option norm A vector of one element, which gets the norm as it was before. By default that is not kept.
+        /// @python torch.nn.utils.clip_grad_norm_
+        /// @example
+        /// const [grad, norm] = [array(Float32Array.of(3, 4)), zeros(1)];
+        /// await nn.clipByGlobalNorm(device, [grad], 1, { norm });
+        /// console.log(await grad.toArray(), await norm.item()); // ≈ [0.6, 0.8] 5
         "clipByGlobalNorm",
-        "Scales a list of gradients down alike, if the Euclidean norm of all their elements is over maxNorm, so that it \
-         is maxNorm. `norm` gets what it was before. If that is not finite, every element becomes NaN.",
         [
             array("grads", ANY_SHAPE).written().listed(),
             scalar_param("maxNorm", Range::NotNegative),
@@ -77,5 +104,5 @@ pub static OPERATIONS: &[Export] = &[
             ensure!(!grads.arrays().is_empty(), "grads must have at least one array");
             Ok(())
         }
-    ),
+    },
 ];

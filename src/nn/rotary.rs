@@ -23,11 +23,17 @@ fn plan(work: &mut Work, [x, frequencies, positions, out, interleaved]: &[Value;
 }
 
 pub static OPERATIONS: &[Export] = &[
-    export!(
+    export! {
+        /// Rotary position embedding: turns each pair of a token's features by its position times a frequency.
+        /// @param x A row for each token, with its heads end to end. A head has two features for each frequency.
+        /// @throws `INVALID_ARGUMENT` if a row is not whole heads.
+        /// @python none
+        /// @see rotary
+        /// @example
+        /// const x = array(Float32Array.of(1, 0));
+        /// await nn.rotary(device, x, array(Float32Array.of(Math.PI / 2)), array(Uint32Array.of(1)));
+        /// console.log(await x.toArray()); // ≈ [0, 1]
         "rotary",
-        "Rotary position embedding. Row i holds heads of 2 · frequencies.length elements, and pair p of each turns \
-         by positions[i] · frequencies[p] radians. A pair is element p of each half of the head, or two neighbours \
-         if `interleaved`.",
         [
             X.stored(Dtypes::SINGLES),
             FREQUENCIES,
@@ -37,12 +43,18 @@ pub static OPERATIONS: &[Export] = &[
         ],
         |work, values| plan(work, values, false),
         |_, values| check_heads("x", values)
-    ),
-    export!(
+    },
+    export! {
+        /// The gradient of `nn.rotary`: xGrad += grad, turned back by the same angles.
+        /// @throws `INVALID_ARGUMENT` if a row is not whole heads.
+        /// @python none
+        /// @example
+        /// const [grad, xGrad] = [array(Float32Array.of(0, 1)), zeros(2)];
+        /// await nn.rotaryBackward(device, grad, array(Float32Array.of(Math.PI / 2)), array(Uint32Array.of(1)), xGrad);
+        /// console.log(await xGrad.toArray()); // ≈ [1, 0]
         "rotaryBackward",
-        "xGrad += grad, turned back by the angles of `rotary`.",
         [GRAD, FREQUENCIES, POSITIONS_OF_TOKENS, alike("xGrad").in_place(), flag("interleaved")],
         |work, values| plan(work, values, true),
         |_, values| check_heads("grad", values)
-    ),
+    },
 ];

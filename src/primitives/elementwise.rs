@@ -61,20 +61,26 @@ fn join(work: &mut Work, [list, axis, out]: &[Value; 3]) -> Result {
 }
 
 pub static PRIMITIVES: &[Primitive] = &[
-    export!(
+    export! {
+        /// An expression, for each element. Its shape and type are those given, or else those of out, or else its own.
+        /// If it `isPrecise`, it is computed in f64 and rounded once.
         "evaluate",
-        "An expression, for each element. Its shape and type are those given, or else those of out, or else its own. If it \
-         `isPrecise`, it is computed in f64 and rounded once.",
         [Param::EXPRESSION, SHAPE, DTYPE, flag("isPrecise"), OUT.in_place()],
         |work, [expression, .., out]| expression.operands().take().store(work, out.tensor()),
         evaluate_rule
-    )
+    }
     .primitive(HasRule),
-    export!("join", "One or more arrays, end to end along an axis.", [operand("list").listed(), AXIS, OUT], join, join_rule)
-        .primitive(HasRule),
-    export!(
+    export! {
+        /// One or more arrays, end to end along an axis.
+        "join",
+        [operand("list").listed(), AXIS, OUT],
+        join,
+        join_rule
+    }
+    .primitive(HasRule),
+    export! {
+        /// Random numbers: uniform, or normal. The seed has two words. If the low one is on the GPU, it is moved on.
         "draw",
-        "Random numbers: uniform, or normal. The seed has two words. If the low one is on the GPU, it is moved on.",
         [SHAPE, DTYPE, flag("isNormal"), scalar_param("seed", Range::Any).of(Integers), size("high", K), OUT],
         |work, [_, _, is_normal, low, high, out]| {
             let seed = [low.scalar().clone(), Factor::real(Dtype::U32, high.size().into())];
@@ -86,6 +92,6 @@ pub static PRIMITIVES: &[Primitive] = &[
             ensure!(is_float, "dtype must be Float32Array or Float64Array; received {}", dtype.name());
             out.gives(shape.sizes().unwrap_or_default(), dtype).map(|out| out.cut([0, 0]))
         }
-    )
+    }
     .primitive(Derivative::None("it has no operand that varies smoothly")),
 ];

@@ -17,9 +17,9 @@ fn plan(work: &mut Work, [bridge, code, subjects, calls, words, inputs, outputs]
     )
 }
 
-pub static PRIMITIVES: &[Primitive] = &[export!(
+pub static PRIMITIVES: &[Primitive] = &[export! {
+    /// Calls WGSL so many times; see src/kernels/gpu/guest.rs. `subjects` has one to a line.
     "guest",
-    "Calls WGSL so many times; see src/kernels/gpu/guest.rs. `subjects` has one to a line.",
     [
         option("bridge", Kind::Text),
         option("code", Kind::Text),
@@ -30,5 +30,5 @@ pub static PRIMITIVES: &[Primitive] = &[export!(
         operand("outputs").listed().written()
     ],
     plan
-)
+}
 .primitive(Derivative::None("it is the user's own code"))];

@@ -104,29 +104,29 @@ fn compact_plan(work: &mut Work, [mask, x, out, count]: &[Value; 4]) -> Result {
 }
 
 pub static PRIMITIVES: &[Primitive] = &[
-    export!(
+    export! {
+        /// The elements at some indices along an axis. All lines share those, or if it `isAlong`, each has its own.
         "gather",
-        "The elements at some indices along an axis. All lines share those, or if it `isAlong`, each has its own.",
         [operand("x"), operand("indices"), AXIS, flag("isAlong"), OUT],
         gather_plan,
         gather_rule
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// For each id below `count`, the sum of the values that have it; or without values, how often it occurs.
         "scatter",
-        "For each id below `count`, the sum of the values that have it; or without values, how often it occurs.",
         [operand("ids"), size("count", K), operand("x").option(), OUT],
         scatter_plan,
         scatter_rule
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// A vector that starts with the elements of x, which has the mask's shape, where the mask is not 0; and how
+        /// many those are. Without x, they are the positions.
         "compact",
-        "A vector that starts with the elements of x, which has the mask's shape, where the mask is not 0; and how many \
-         those are. Without x, they are the positions.",
         [operand("mask"), operand("x").option(), OUT, result("count")],
         compact_plan,
         compact_rule
-    )
+    }
     .primitive(Derivative::None("the size of what it keeps depends on the data")),
 ];

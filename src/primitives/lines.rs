@@ -65,43 +65,43 @@ fn search_rule(_: &Work, [sorted, values, _, out]: &mut [Value; 4]) -> Result {
 }
 
 pub static PRIMITIVES: &[Primitive] = &[
-    export!(
+    export! {
+        /// Running sums along an axis, or through the whole array. If it `multiplies`, they are products, and that of
+        /// no stretch may be out of range.
         "scan",
-        "Running sums along an axis, or through the whole array. If it `multiplies`, they are products, and that of no \
-         stretch may be out of range.",
         [operand("x"), AXIS, flag("multiplies"), OUT.in_place()],
         |work, [x, _, multiplies, out]| {
             let [x, out] = &as_rows([x, out]);
             scan(work, x, multiplies.is_set(), out)
         },
         scan_rule
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// Each line along an axis in ascending order, or else the positions of its elements in that order.
         "sort",
-        "Each line along an axis in ascending order, or else the positions of its elements in that order.",
         [operand("x"), AXIS, flag("wantsPositions"), OUT.in_place()],
         |work, [x, _, wants_positions, out]| {
             let [x, out] = &as_rows([x, out]);
             if wants_positions.is_set() { sorting::positions(work, x, out) } else { sorting::sort(work, x, out) }
         },
         sort_rule
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The k largest f32 of each line along an axis, which has that many, and their positions.
         "largest",
-        "The k largest f32 of each line along an axis, which has that many, and their positions.",
         [operand("x"), size("k", K), AXIS, result("values"), result("indices")],
         |work, [x, _, _, values, indices]| {
             let [x, values, indices] = &as_rows([x, values, indices]);
             choosing::top_k(work, x, values, indices)
         },
         largest_rule
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// Where each value would go in a sorted vector: before the elements that equal it, or if `isRight` after them.
         "search",
-        "Where each value would go in a sorted vector: before the elements that equal it, or if `isRight` after them.",
         [operand("sorted"), operand("values"), flag("isRight"), OUT],
         |work, [sorted, values, is_right, out]| sorting::search(
             work,
@@ -111,6 +111,6 @@ pub static PRIMITIVES: &[Primitive] = &[
             out.view()
         ),
         search_rule
-    )
+    }
     .primitive(Derivative::None("its results are whole numbers")),
 ];

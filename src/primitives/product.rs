@@ -25,11 +25,11 @@ fn rule(_: &Work, [a, b, out]: &mut [Value; 3]) -> Result {
     out.gives(&[&leading, rows, cols].concat(), dtype).map(|out| out.cut([count, count + rows.len()]))
 }
 
-pub static PRIMITIVES: &[Primitive] = &[export!(
+pub static PRIMITIVES: &[Primitive] = &[export! {
+    /// The products of matrices, whose leading axes broadcast.
     "product",
-    "The products of matrices, whose leading axes broadcast.",
     [operand("a"), operand("b"), OUT],
     |work, [a, b, out]| multiply(work, &a.view().shared_if_repeated(), &b.view().shared_if_repeated(), out.view()),
     rule
-)
+}
 .primitive(HasRule)];

@@ -103,9 +103,9 @@ fn plan(work: &mut Work, [expression, kind, axes, keeps_dims, ddof, out]: &[Valu
     }
 }
 
-pub static PRIMITIVES: &[Primitive] = &[export!(
+pub static PRIMITIVES: &[Primitive] = &[export! {
+    /// One number for each line of an expression along the axes. Positions count through those in row-major order.
     "reduce",
-    "One number for each line of an expression along the axes. Positions count through those in row-major order.",
     [
         Param::EXPRESSION,
         word("kind", KINDS),
@@ -116,5 +116,5 @@ pub static PRIMITIVES: &[Primitive] = &[export!(
     ],
     plan,
     rule
-)
+}
 .primitive(HasRule)];

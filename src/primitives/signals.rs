@@ -35,10 +35,11 @@ fn convolve(work: &mut Work, [x, filter, slides, _, out]: &[Value; 5]) -> Result
 }
 
 pub static PRIMITIVES: &[Primitive] = &[
-    export!(
+    export! {
+        /// The first `kept` terms of the Fourier transform along an axis, times `scale`. That axis is not empty, and is
+        /// first cut or padded with zeros to `length`. If the result `isReal`, x has only the first half of each line,
+        /// which the second mirrors.
         "transform",
-        "The first `kept` terms of the Fourier transform along an axis, times `scale`. That axis is not empty, and is first cut \
-         or padded with zeros to `length`. If the result `isReal`, x has only the first half of each line, which the second mirrors.",
         [
             operand("x"),
             AXIS,
@@ -51,15 +52,16 @@ pub static PRIMITIVES: &[Primitive] = &[
         ],
         |work, values @ [x, .., out]| transform_of(values).run(work, x.view(), out.view()),
         transform_rule
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// Slides filters over pictures; see src/kernels/tasks.rs. Neither is empty, and `out` is not given. `slides`
+        /// has the step, the dilation and the padding before, down and then across. `sizes` are the result's rows and
+        /// columns.
         "convolution",
-        "Slides filters over pictures; see src/kernels/tasks.rs. Neither is empty, and `out` is not given. `slides` has the \
-         step, the dilation and the padding before, down and then across. `sizes` are the result's rows and columns.",
         [operand("x"), operand("filter"), size("slides", M).listed(), size("sizes", N).listed(), OUT],
         convolve,
         convolution_rule
-    )
+    }
     .primitive(HasRule),
 ];

@@ -18,10 +18,10 @@ fn plan(work: &mut Work, [shares, long_rows, parts, starts, columns, places, val
     matrix.multiply(work, x.view(), out.view())
 }
 
-pub static PRIMITIVES: &[Primitive] = &[export!(
+pub static PRIMITIVES: &[Primitive] = &[export! {
+    /// A matrix in compressed rows times a vector, or times each matrix along the leading axes. src/kernels/tasks.rs
+    /// describes the parts, whose sizes and indices the caller has checked.
     "sparseProduct",
-    "A matrix in compressed rows times a vector, or times each matrix along the leading axes. src/kernels/tasks.rs describes \
-     the parts, whose sizes and indices the caller has checked.",
     [
         operand("shares"),
         operand("longRows"),
@@ -35,5 +35,5 @@ pub static PRIMITIVES: &[Primitive] = &[export!(
     ],
     plan,
     rule
-)
+}
 .primitive(HasRule)];

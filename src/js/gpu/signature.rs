@@ -1,5 +1,5 @@
-//! Describes the declarations and tables as data. From that the build writes JavaScript's exports, their types,
-//! its tables of element types and argument kinds, and the reference.
+//! Describes the declarations and tables as data. From that the build writes JavaScript's exports, their types
+//! and doc comments, and its tables of element types and argument kinds.
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;

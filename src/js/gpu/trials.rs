@@ -69,27 +69,27 @@ fn sort_and_accumulate(work: &mut Work, [x, out]: &[Value; 2]) -> Result {
 const FLOATS: Dtypes = Dtypes::FLOATS;
 
 pub static EXPORTS: &[Export] = &[
-    export!(
+    export! {
+        /// out = terms[0] + 2 · terms[1] + 3 · terms[2] + …, by a formula that is written for the list.
         "weightedSum",
-        "out = terms[0] + 2 · terms[1] + 3 · terms[2] + …, by a formula that is written for the list.",
         [array("out", vector(N)).written().or_on_host(), array("terms", vector(N)).listed()],
         weighted_sum
-    ),
-    export!(
+    },
+    export! {
+        /// Given the factor of A's first k × k block, updates the rest of its lower triangle, unless status is set.
+        /// Whatever that is, it then doubles the top right element.
         "choleskyStep",
-        "Given the factor of A's first k × k block, updates the rest of its lower triangle, unless status is set. \
-         Whatever that is, it then doubles the top right element.",
         [
             array("A", matrix(N, N)).stored(FLOATS).written(),
             size("k", K),
             array("status", Shape::Single("one word")).of(Integers)
         ],
         cholesky_step
-    ),
-    export!(
+    },
+    export! {
+        /// The running sums of each row of x, once it is sorted.
         "sortAndAccumulate",
-        "The running sums of each row of x, once it is sorted.",
         [array("x", matrix(M, N)).stored(FLOATS), array("out", matrix(M, N)).written()],
         sort_and_accumulate
-    ),
+    },
 ];

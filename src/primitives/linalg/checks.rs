@@ -22,10 +22,10 @@ fn plan(work: &mut Work, [x, is_faulty, fault, out]: &[Value; 4]) -> Result {
     report_first_failure(work, &statuses, Rc::new(explain))
 }
 
-pub static CHECKS: &[Primitive] = &[export!(
+pub static CHECKS: &[Primitive] = &[export! {
+    /// A copy of x, which `fault` spoils unless `isFaulty` has a 0 for each of its matrices. A # in its message names
+    /// the first such matrix.
     "unlessFaulty",
-    "A copy of x, which `fault` spoils unless `isFaulty` has a 0 for each of its matrices. A # in its message names the \
-     first such matrix.",
     [operand("x"), operand("isFaulty"), option("fault", Kind::Error), OUT],
     plan,
     |work, [x, is_faulty, _, out]| {
@@ -33,5 +33,5 @@ pub static CHECKS: &[Primitive] = &[export!(
         problem.spread(is_faulty, 2);
         problem.gives(out, &[problem.rows, problem.cols], problem.dtype)
     }
-)
+}
 .primitive(HasRule)];

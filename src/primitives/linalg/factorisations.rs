@@ -72,9 +72,9 @@ fn svd(work: &mut Work, [a, info, _, wants_vectors, left, right, values]: &[Valu
 }
 
 pub static FACTORISATIONS: &[Primitive] = &[
-    export!(
+    export! {
+        /// The lower triangular L for which A = L·Lᴴ.
         "cholesky",
-        "The lower triangular L for which A = L·Lᴴ.",
         [A, INFO, LOWER, OUT],
         |work, [a, info, lower, out]| {
             with_status(work, ("cholesky", Failure::NotPositiveDefinite), [a, info], &|work, a, info| {
@@ -82,11 +82,11 @@ pub static FACTORISATIONS: &[Primitive] = &[
             })
         },
         |work, [a, info, _, out]| square_rule(work, [a, info, out])
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// LU with partial pivoting.
         "lu",
-        "LU with partial pivoting.",
         [A, INFO, result("LU"), result("pivots")],
         |work, [a, info, factors, pivots]| with_status(work, ("lu", Failure::Singular), [a, info], &|work, a, info| {
             functions::lu(work, a, factors.view(), pivots.view(), info)
@@ -97,11 +97,11 @@ pub static FACTORISATIONS: &[Primitive] = &[
             problem.gives(factors, &[problem.rows, problem.cols], problem.dtype)?;
             problem.gives(pivots, &[problem.rows.min(problem.cols)], Dtype::U32)
         }
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The determinant; or if it `isSplit`, the logarithm of its size, and its sign.
         "det",
-        "The determinant; or if it `isSplit`, the logarithm of its size, and its sign.",
         [A, flag("isSplit"), result("logAbs"), OUT],
         determinant,
         |work, [a, is_split, log_abs, value]| {
@@ -111,18 +111,24 @@ pub static FACTORISATIONS: &[Primitive] = &[
             }
             problem.gives(value, &[], problem.dtype)
         }
-    )
+    }
     .primitive(HasRule),
-    export!("qr", "A = Q·R.", [A, FULL, result("Q"), result("R")], qr, |work, [a, full, q, r]| {
-        let problem = Problem::of(work, "A", a, Job::Copy)?;
-        let inner = problem.vectors_along(work, problem.rows, full)?;
-        problem.gives(q, &[problem.rows, inner], problem.dtype)?;
-        problem.gives(r, &[inner, problem.cols], problem.dtype)
-    })
+    export! {
+        /// A = Q·R.
+        "qr",
+        [A, FULL, result("Q"), result("R")],
+        qr,
+        |work, [a, full, q, r]| {
+            let problem = Problem::of(work, "A", a, Job::Copy)?;
+            let inner = problem.vectors_along(work, problem.rows, full)?;
+            problem.gives(q, &[problem.rows, inner], problem.dtype)?;
+            problem.gives(r, &[inner, problem.cols], problem.dtype)
+        }
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The eigenvectors of a Hermitian matrix, if they are wanted, and its eigenvalues.
         "eigh",
-        "The eigenvectors of a Hermitian matrix, if they are wanted, and its eigenvalues.",
         [A, INFO, LOWER, WANTS_VECTORS, result("vectors"), OUT],
         eigh,
         |work, [a, info, _, wants_vectors, vectors, values]| {
@@ -133,22 +139,22 @@ pub static FACTORISATIONS: &[Primitive] = &[
             }
             problem.gives(values, &[problem.rows], problem.dtype.real())
         }
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The same for any square matrix, as complex numbers. Only the processor has it.
         "eig",
-        "The same for any square matrix, as complex numbers. Only the processor has it.",
         [A, WANTS_VECTORS, result("vectors"), OUT],
         eig,
         eig_rule
-    )
+    }
     .primitive(Derivative::None("it is awaited")),
-    export!(
+    export! {
+        /// The singular vectors, if they are wanted, and the singular values.
         "svd",
-        "The singular vectors, if they are wanted, and the singular values.",
         [A, INFO, FULL, WANTS_VECTORS, result("U"), result("Vh"), OUT],
         svd,
         svd_rule
-    )
+    }
     .primitive(HasRule),
 ];

@@ -60,27 +60,27 @@ fn of_any_rank(work: &mut Work, name: &'static str, [a, info, rcond, out]: [&Val
 }
 
 pub static SOLVERS: &[Primitive] = &[
-    export!(
+    export! {
+        /// X for which A·X = B.
         "solve",
-        "X for which A·X = B.",
         [A, B, INFO, OUT],
         |work, [a, b, info, x]| with_status(work, ("solve", Failure::Singular), [a, info], &|work, a, info| {
             functions::solve(work, a, [b.view(), x.view()], info)
         }),
         |work, values| system_rule(work, "A", values.each_mut()).map(drop)
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The same for a triangular A.
         "solveTriangular",
-        "The same for a triangular A.",
         [A, B, INFO, LOWER, flag("unit"), OUT],
         solve_triangular,
         |work, [a, b, info, .., x]| system_rule(work, "A", [a, b, info, x]).map(drop)
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The same, given the factor of `cholesky`.
         "choleskySolve",
-        "The same, given the factor of `cholesky`.",
         [operand("L"), B, INFO, LOWER, OUT],
         |work, [factor, b, info, lower, x]| {
             with_status(work, ("choleskySolve", Failure::Singular), [factor, info], &|work, factor, info| {
@@ -88,40 +88,40 @@ pub static SOLVERS: &[Primitive] = &[
             })
         },
         |work, [factor, b, info, _, x]| system_rule(work, "L", [factor, b, info, x]).map(drop)
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The same, given the results of `lu`.
         "luSolve",
-        "The same, given the results of `lu`.",
         [operand("LU"), operand("pivots"), B, INFO, OUT],
         lu_solve,
         lu_solve_rule
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The inverse.
         "inv",
-        "The inverse.",
         [A, INFO, OUT],
         |work, [a, info, out]| with_status(work, ("inv", Failure::Singular), [a, info], &|work, a, info| {
             functions::invert(work, a, out.view(), info)
         }),
         |work, [a, info, out]| square_rule(work, [a, info, out])
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The shortest X that brings A·X closest to B.
         "lstsq",
-        "The shortest X that brings A·X closest to B.",
         [A, B, INFO, RCOND, OUT],
         |work, [a, b, info, rcond, x]| of_any_rank(work, "lstsq", [a, info, rcond, x], Wanted::Solution(b.view())),
         |work, [a, b, info, _, x]| {
             Problem::of(work, "A", a, Job::Svd)?.solving(work, [a, b, x], Job::Svd)?;
             check_info(a, info)
         }
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The pseudo-inverse.
         "pinv",
-        "The pseudo-inverse.",
         [A, INFO, RCOND, OUT],
         |work, values| of_any_rank(work, "pinv", values.each_ref(), Wanted::Inverse),
         |work, [a, info, _, out]| {
@@ -129,11 +129,11 @@ pub static SOLVERS: &[Primitive] = &[
             check_info(a, info)?;
             problem.gives(out, &[problem.cols, problem.rows], problem.dtype)
         }
-    )
+    }
     .primitive(HasRule),
-    export!(
+    export! {
+        /// The rank, as `lstsq` finds it.
         "matrixRank",
-        "The rank, as `lstsq` finds it.",
         [A, INFO, RCOND, OUT],
         |work, values| of_any_rank(work, "matrixRank", values.each_ref(), Wanted::Rank),
         |work, [a, info, _, out]| {
@@ -141,6 +141,6 @@ pub static SOLVERS: &[Primitive] = &[
             check_info(a, info)?;
             problem.gives(out, &[], Dtype::U32)
         }
-    )
+    }
     .primitive(Derivative::None("its results are whole numbers")),
 ];
