@@ -4,14 +4,14 @@
 const NOT_ON_PROCESSOR = [
   /^(hosts|portability|processor|site|trials)\//,
   /^api\/(compatibility|compiling|failures|interim|lifecycle|own-kernels|runtime|sliced|submits|temporaries|tune|variants)\./,
-  /^(linalg\/detours|weights\/large|(lapack|netlib)\/broken)\./,
+  /^(linalg\/detours|reference\/complete|weights\/large|(lapack|netlib)\/broken)\./,
 ];
 
 /** These test what is composed of primitives that have their own tests. On a GPU they would spend minutes on compiling. */
 const COMPOSED = [
   /^grad\/(arrays|linalg|minimize|programs|spectra)\./,
   /^examples\/(linalg|math|signals)\./,
-  /^(math\/how-to|sparse\/(eigsh|examples))\./,
+  /^(math\/how-to|reference\/failures|sparse\/(eigsh|examples))\./,
 ];
 
 /** @type {(patterns: RegExp[], file: string) => boolean} */

@@ -1,4 +1,4 @@
-// Writes the parts of the site that come from other files: the types, the measurements, the demos' sources and the digits.
+// Writes the parts of the site that come from other files: the reference, the measurements, the demos' sources and the digits.
 
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +6,8 @@ import { gzipSync } from "node:zlib";
 import { groupByCase, readMeasurements } from "../bench/measurements.js";
 import { loadDigits } from "../examples/digits/data.js";
 import { DEMOS } from "../www/demos/list.js";
-import { ROOT, run } from "./shell.js";
+import { writeReference } from "../www/reference/write.js";
+import { ROOT } from "./shell.js";
 
 const GENERATED = join(ROOT, "www/generated");
 
@@ -55,7 +56,7 @@ async function digits() {
 export async function writePages() {
   rmSync(GENERATED, { recursive: true, force: true });
   mkdirSync(join(GENERATED, "source"), { recursive: true });
-  run("npm", ["run", "--silent", "build", "--workspace", "www/api"]);
+  writeReference(GENERATED);
   writeFileSync(join(GENERATED, "measurements.md"), measurementsPage());
   for (const [name, demo] of Object.entries(DEMOS))
     writeFileSync(join(GENERATED, `source/${name}.md`), sourcePage(name, demo));

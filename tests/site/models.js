@@ -6,32 +6,34 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ROOT } from "../../scripts/shell.js";
 import { startHub } from "../support/hub.js";
-import { slowTest } from "../support/slow.js";
 import { FILES } from "../support/tiny-model.js";
-import { FAILED_REQUEST, OUT, open, withoutAccessTo } from "./driver.js";
+import { FAILED_REQUEST, OUT, onBothDevices, open, withoutAccessTo } from "./driver.js";
 
-async function openWithHub(t, path, files) {
+async function openWithHub(t, path, files, device) {
   const hub = await startHub(t, { main: path, commits: { [path]: files } });
   function redirect(url) {
     const original = fetch;
     globalThis.fetch = (address, settings) =>
       original(String(address).replace("https://huggingface.co", url), settings);
   }
-  return { hub, ...(await open(t, path, { prepare: (page) => page.evaluateOnNewDocument(redirect, hub.url) })) };
+  return {
+    hub,
+    ...(await open(t, path, { ...device, prepare: (page) => page.evaluateOnNewDocument(redirect, hub.url) })),
+  };
 }
 
 test("a model that does not arrive gets advice, on a page no wider than a phone", async (t) => {
   for (const name of ["chat", "search"]) {
     const prepare = withoutAccessTo(/^https:/);
-    const { press, status, photograph } = await open(t, `${name}.html`, { prepare, allowed: FAILED_REQUEST });
+    const { press, status, inspect } = await open(t, `${name}.html`, { prepare, allowed: FAILED_REQUEST });
     await press("Download");
     await status(/^The model did not arrive. Check your connection.*huggingface.co is out of reach/);
-    await photograph(`${name}-offline`);
+    await inspect(`${name}-offline`);
   }
 });
 
-slowTest("the chat downloads once, loads again for other weights, and shows its speed", async (t) => {
-  const { page, hub, press, field, texts, status, focused, photograph } = await openWithHub(t, "chat.html", FILES);
+onBothDevices("the chat downloads once, loads again for other weights, and shows its speed", async (t, device) => {
+  const { page, hub, press, field, texts, status, focused, inspect } = await openWithHub(t, "chat.html", FILES, device);
   await (await field("message")).type("Early\n");
   await status(/Download the model first/);
   await press("Download");
@@ -45,16 +47,19 @@ slowTest("the chat downloads once, loads again for other weights, and shows its 
 
   await page.keyboard.type(" <i>Hello</i>\n");
   await status(/Done: \d+ tokens, [\d.,]+ tokens a second/);
-  const [question, answer] = await texts(".log p");
+  const [question, answer] = await texts(".conversation p");
   assert.ok(question === "Early <i>Hello</i>" && answer.length > 100);
-  await photograph();
+  await inspect();
   await page.keyboard.type("More\n");
   await status(/The prompt has \d+ tokens, and the context holds 300/);
   await press("New conversation");
-  assert.deepStrictEqual(await texts(".log p"), []);
+  assert.deepStrictEqual(await texts(".conversation p"), []);
+  // At the first token, since a model this small might finish before a click from here arrived.
+  await page.$eval(".demo form", (form) => {
+    const stop = () => form.querySelector(".conversation p + p").textContent && form.elements.stop.click();
+    new MutationObserver(stop).observe(form.querySelector(".conversation"), { childList: true, subtree: true });
+  });
   await press("Send");
-  await status(/Writing/);
-  await press("Stop");
   await status(/Stopped: \d+ tokens/);
 });
 
@@ -77,7 +82,7 @@ test("the chat takes a folder or a GGUF file, and keeps its model if the next is
   await status(/Ready/);
 });
 
-slowTest("the search finds lines by their meaning, with the real model", async (t) => {
+onBothDevices("the search finds lines by their meaning, with the real model", async (t, device) => {
   const names = [
     "model.safetensors",
     "config.json",
@@ -92,11 +97,12 @@ slowTest("the search finds lines by their meaning, with the real model", async (
   const files = Object.fromEntries(
     await Promise.all([...names, "tokenizer.json", "tokenizer_config.json"].map(download)),
   );
-  const { page, press, field, texts, status, photograph } = await openWithHub(t, "search.html", files);
+  const { page, press, field, texts, status, inspect, photograph } = await openWithHub(t, "search.html", files, device);
   await press("Download");
   await status(/Searched 12 lines/);
   assert.match((await texts("li"))[0], /full refund\. 0\.\d\d$/);
-  await photograph(undefined, ".demo fieldset");
+  await inspect();
+  await photograph(".demo fieldset");
 
   const searchIn = async (lines) => {
     await (await field("lines")).evaluate((area, value) => Object.assign(area, { value }), lines);

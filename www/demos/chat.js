@@ -8,7 +8,7 @@ import { stoppable } from "./work.js";
 /** @type {import("./dom.js").Start} */
 export function start(page) {
   const { device, form, fields } = page;
-  const [log, run] = [find(form, ".log"), stoppable(page, [fields.download, fields.send, fields.restart])];
+  const [log, run] = [find(form, ".conversation"), stoppable(page, [fields.download, fields.send, fields.restart])];
   /** @type {{ chat: Awaited<ReturnType<typeof openChat>>, format: string, source: string | File[] } | undefined} */
   let loaded;
   /** Of the model that is loading, or else of the one that is loaded. @type {string | File[] | undefined} */

@@ -7,8 +7,10 @@ import { stoppable } from "./work.js";
 
 /** @type {import("./dom.js").Start} */
 export function start(page) {
-  const { device, form, fields, status } = page;
+  const { device, hasGpu, form, fields, status } = page;
   const [progress, run, report] = [find(form, "progress"), stoppable(page, [fields.test, fields.tune]), {}];
+  // The processor has nothing to tune.
+  fields.tune.hidden = !hasGpu;
   enable(false, fields.copy);
 
   /** @param {object} part */

@@ -1,6 +1,7 @@
 /**
  * @typedef {object} Page
  * @property {GPUDevice} device
+ * @property {boolean} hasGpu Otherwise the device is the processor.
  * @property {HTMLFormElement} form
  * @property {any} fields The form's controls, by name.
  * @property {HTMLElement} status

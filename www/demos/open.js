@@ -1,6 +1,7 @@
-// Starts a demo: loads the library and the demo's script, or says why it cannot.
+// Starts a demo on the GPU, or else on the processor, or says why it cannot.
 
 import { find } from "./dom.js";
+import { DEMOS } from "./list.js";
 import { downloaded } from "./work.js";
 
 /** @type {Record<string, () => Promise<{ start: import("./dom.js").Start }>>} */
@@ -8,6 +9,8 @@ const SCRIPTS = {
   precision: () => import("./precision.js"),
   "gaussian-process": () => import("./gaussian-process.js"),
   svd: () => import("./svd/page.js"),
+  spectrogram: () => import("./spectrogram/page.js"),
+  field: () => import("./field.js"),
   search: () => import("./search.js"),
   digits: () => import("./digits/page.js"),
   chat: () => import("./chat.js"),
@@ -18,9 +21,14 @@ const SCRIPTS = {
 
 function whatIsMissing() {
   if (!isSecureContext) return "Browsers offer WebGPU only on https or localhost, and this page is on neither.";
-  if (!navigator.gpu)
-    return "This browser has no WebGPU. It is in Chrome and Edge from 113, Safari from 26, and Firefox on Windows from 141.";
+  if (!navigator.gpu) return "This browser has no WebGPU, which recent Chrome, Edge, Safari and Firefox have.";
   return "This browser has WebGPU, but could not start it. Check that graphics acceleration is on, and the GPU's driver up to date.";
+}
+
+/** @type {(adapter: GPUAdapterInfo, description: string) => string} */
+function nameOf({ vendor, architecture, isFallbackAdapter }, description) {
+  const gpu = description === "unknown" ? `${vendor} ${architecture}`.trim() || "an unnamed GPU" : description;
+  return isFallbackAdapter ? `${gpu}, a software adapter` : gpu;
 }
 
 /** @type {(name: string, section: HTMLElement, leaving: AbortSignal) => Promise<void>} */
@@ -41,20 +49,22 @@ export async function openDemo(name, section, leaving) {
   );
 
   try {
-    const [{ cleanup, gpuName, init }, { start }] = await downloaded(
+    const [{ cleanup, deviceInfo, gpuName, init }, { cpu }, { start }] = await downloaded(
       "this demo's code",
-      Promise.all([import("ferroblas"), SCRIPTS[name]()]),
+      Promise.all([import("ferroblas"), import("ferroblas/cpu"), SCRIPTS[name]()]),
     );
-    const device = await init().catch((error) => {
-      throw new Error(`This cannot run here. ${whatIsMissing()} (${error.message})`);
+    const { needsGpu } = DEMOS[name];
+    const device = await init(needsGpu ? {} : { fallback: cpu }).catch((error) => {
+      throw new Error(`${whatIsMissing()} ${needsGpu ?? `The processor could not take over either: ${error.message}`}`);
     });
     if (leaving.aborted) return;
-    const [{ vendor, architecture, isFallbackAdapter }, { description }] = [device.adapterInfo, gpuName()];
-    const gpu = description === "unknown" ? `${vendor} ${architecture}`.trim() || "an unnamed GPU" : description;
-    find(section, ".adapter").textContent = `Running on ${gpu}${isFallbackAdapter ? ", a software adapter" : ""}`;
-    device.lost.then(() => notify("The GPU was reset. Reload the page to go on."));
+    const hasGpu = deviceInfo(device).kind === "gpu";
+    if (!hasGpu) notify(`This runs on your processor, which is slower than a GPU. ${whatIsMissing()}`);
+    const place = hasGpu ? nameOf(device.adapterInfo, gpuName().description) : "the processor";
+    find(section, ".adapter").textContent = `Running on ${place}`;
+    device.lost.then(() => leaving.aborted || notify("The GPU was reset. Reload the page to go on."));
     find(form, "fieldset").disabled = false;
-    start({ device, form, fields: form.elements, status, leaving });
+    start({ device, hasGpu, form, fields: form.elements, status, leaving });
     // Destroying the device frees all that the demo had on the GPU.
     leaving.addEventListener("abort", () => cleanup(device));
   } catch (/** @type {any} */ error) {

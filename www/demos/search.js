@@ -36,7 +36,8 @@ export function start(page) {
       for (let done = known.parts.length * ROUND; done < lines.length; done += ROUND) {
         say(`Reading line ${done + 1} of ${lines.length}…`);
         known.parts.push(await embedder.embed(lines.slice(done, done + ROUND)));
-        await device.queue.onSubmittedWorkDone();
+        // A read waits for the work, so that Stop does not come too late.
+        await known.parts.at(-1)?.at(0, 0).item();
         signal.throwIfAborted();
       }
 

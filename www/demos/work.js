@@ -26,8 +26,10 @@ export function latest(status, action) {
       isWanted = false;
       // Quick work goes unannounced, or the line would flicker.
       const slow = setTimeout(() => status.replaceChildren("Working…"), 200);
-      status.textContent = await action().catch((error) => error.message);
+      const text = await action().catch((error) => error.message);
       clearTimeout(slow);
+      // A screen reader would say the same text again.
+      if (status.textContent !== text) status.textContent = text;
     }
     isRunning = false;
   };

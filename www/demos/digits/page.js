@@ -1,23 +1,24 @@
-import { line, plot } from "@observablehq/plot";
 import { createNetwork } from "../../../examples/digits/network.js";
+import { lineChart } from "../chart.js";
 import { element, find, rounded } from "../dom.js";
+import { createPad } from "../pad.js";
 import { latest, stoppable } from "../work.js";
 import { fetchDigits } from "./data.js";
-import { createPad } from "./pad.js";
+import { asDigit } from "./drawing.js";
 
 const [STEPS, ROUND] = [500, 5];
 
 /** @param {number[]} losses */
 const curve = (losses) =>
-  plot({
-    width: 480,
-    height: 380,
-    marginBottom: 40,
-    style: { fontSize: "13px" },
-    x: { domain: [0, Math.max(50, losses.length)], label: "step" },
-    y: { domain: [0, 2.5], grid: true, label: null, clamp: true },
-    marks: [line(losses, { x: (_, at) => at + 1, y: (loss) => loss, stroke: "var(--vp-c-brand-1)" })],
-  });
+  lineChart(
+    losses.map((_, at) => at + 1),
+    [losses],
+    {
+      height: 380,
+      x: { domain: [0, Math.max(50, losses.length)], label: "step" },
+      y: { domain: [0, 2.5], grid: true, clamp: true },
+    },
+  );
 
 /** @type {import("../dom.js").Start} */
 export function start(page) {
@@ -31,13 +32,14 @@ export function start(page) {
   find(form, ".curve").append(curve([]));
 
   const guess = latest(fields.guess, async () => {
-    const digit = pad.digit();
+    const digit = asDigit(pad.brush.canvas);
     const chances = digit && (await network?.classify(digit));
     for (const [at, bar] of bars.entries()) bar.value = chances?.[at] ?? 0;
     if (!chances) return digit ? "Train the network first." : "";
     return `That looks like ${chances.indexOf(Math.max(...chances))}.`;
   });
   const pad = createPad(find(form, "canvas"), find(form, ".pen"), guess);
+  Object.assign(pad.brush, { strokeStyle: "white", lineWidth: 22 });
   fields.clear.onclick = pad.clear;
 
   /** @type {Awaited<ReturnType<typeof fetchDigits>> | undefined} */

@@ -7,8 +7,8 @@ export function format(value, depth = 0) {
   if (typeof value !== "object" || value === null || value instanceof Error || value instanceof Date)
     return String(value);
   if (value instanceof Promise) return "a Promise: await it first";
-  // One of our arrays, whose numbers are on the GPU.
-  if (value.dtype && value.description) return `${value.description}, on the GPU`;
+  // One of our arrays, whose numbers are on its device.
+  if (value.dtype && value.description) return `${value.description}: await its toArray() for the numbers`;
   if (depth > 3) return "…";
   const isList = Symbol.iterator in value;
   const items = [];
@@ -22,16 +22,26 @@ export function format(value, depth = 0) {
   return isList ? `[${items.join(", ")}]` : `{ ${items.join(", ")} }`;
 }
 
+/** A drawing costs the page as much as this many lines. */
+const LINES_IN_A_DRAWING = 20;
 let lines = 0;
+
+/** Sends a line or a drawing, until the page has had enough. @param {object} message */
+export function send(message) {
+  if (lines >= MOST_LINES) return;
+  lines += "line" in message ? 1 : LINES_IN_A_DRAWING;
+  postMessage(
+    lines < MOST_LINES ? message : { kind: "warn", line: "There is too much output, so the rest is not shown." },
+  );
+}
 
 /** @type {(kind: string, ...values: unknown[]) => void} */
 function print(kind, ...values) {
   // The development server announces itself in each worker.
   if (import.meta.env.DEV && values[0] === "[vite] connected.") return;
-  if (++lines === MOST_LINES) postMessage({ kind: "warn", line: `Only the first ${MOST_LINES - 1} lines are shown.` });
   if (lines >= MOST_LINES) return;
   const line = values.map((value) => format(value)).join(" ");
-  postMessage({ kind, line: line.length > MOST_CHARACTERS ? `${line.slice(0, MOST_CHARACTERS)}…` : line });
+  send({ kind, line: line.length > MOST_CHARACTERS ? `${line.slice(0, MOST_CHARACTERS)}…` : line });
 }
 
 export function forwardConsole() {

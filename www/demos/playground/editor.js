@@ -20,7 +20,7 @@ export function createEditor(parent, { onRun, onChange }) {
     EditorView.lineWrapping,
     // Classes in place of colours, so that demos.css can follow the site's light and dark.
     syntaxHighlighting(classHighlighter),
-    EditorView.contentAttributes.of({ "aria-label": "Code" }),
+    EditorView.contentAttributes.of({ "aria-label": "Code", tabindex: "0" }),
     EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
   ];
   const view = new EditorView({ parent });

@@ -1,6 +1,7 @@
 // The code runs in a worker, so that even an endless loop can be stopped. The address always has the code that is shown.
 
-import { element, find } from "../dom.js";
+import { lineChart } from "../chart.js";
+import { brushOf, element, find } from "../dom.js";
 import { listenTo, stoppable } from "../work.js";
 import { createEditor } from "./editor.js";
 
@@ -8,8 +9,17 @@ import { createEditor } from "./editor.js";
 const EXAMPLES = Object.values(import.meta.glob("./examples/*.js", { query: "?raw", import: "default", eager: true }));
 /** Browsers take addresses of about a megabyte, and a character may need nine there. */
 const MOST_CHARACTERS = 100_000;
+const PLOT_HEIGHT = 240;
 
 const codeInAddress = () => new URLSearchParams(location.hash.slice(1)).get("code");
+
+/** @param {ImageData} picture */
+function canvasOf(picture) {
+  const { width, height } = picture;
+  const canvas = element("canvas", { width, height, role: "img", ariaLabel: `A picture of ${height} × ${width}` });
+  brushOf(canvas).putImageData(picture, 0, 0);
+  return canvas;
+}
 
 /** @type {import("../dom.js").Start} */
 export function start(page) {
@@ -33,8 +43,10 @@ export function start(page) {
       result.replaceChildren();
       const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
       worker.postMessage(editor.text());
-      return listenTo(worker, signal, ({ line, kind, state, ending }) => {
+      return listenTo(worker, signal, ({ line, kind, picture, plot, state, ending }) => {
         if (line !== undefined) result.append(element("div", { className: kind }, line));
+        if (picture) result.append(canvasOf(picture));
+        if (plot) result.append(lineChart(plot.x, plot.lines, { width: result.clientWidth, height: PLOT_HEIGHT }));
         if (state) say(state);
         return ending;
       });

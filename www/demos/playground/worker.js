@@ -26,7 +26,7 @@ addEventListener("error", (event) => {
 });
 addEventListener("message", async ({ data: code }) => {
   try {
-    address = moduleOf(code);
+    address = await moduleOf(code);
     await import(/* @vite-ignore */ address);
     postMessage({ state: "It reached the last line. Anything still running will print here." });
   } catch (error) {

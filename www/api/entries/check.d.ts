@@ -1,2 +1,0 @@
-/** @module ferroblas/check */
-export * from "../../../dist/check/index.js";

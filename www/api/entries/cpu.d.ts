@@ -1,2 +1,0 @@
-/** @module ferroblas/cpu */
-export * from "../../../dist/cpu/index.js";

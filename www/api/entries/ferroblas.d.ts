@@ -1,2 +1,0 @@
-/** @module ferroblas */
-export * from "../../../dist/index.js";

@@ -1,2 +1,0 @@
-/** @module ferroblas/grad */
-export * from "../../../dist/grad/index.js";

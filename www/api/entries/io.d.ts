@@ -1,2 +1,0 @@
-/** @module ferroblas/io */
-export * from "../../../dist/io/index.js";

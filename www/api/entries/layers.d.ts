@@ -1,2 +1,0 @@
-/** @module ferroblas/layers */
-export * from "../../../dist/layers/index.js";

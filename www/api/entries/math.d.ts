@@ -1,2 +1,0 @@
-/** @module ferroblas/math */
-export * from "../../../dist/math/index.js";

@@ -1,2 +1,0 @@
-/** @module ferroblas/nn */
-export * from "../../../dist/generated/nn.js";

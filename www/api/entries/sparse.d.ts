@@ -1,2 +1,0 @@
-/** @module ferroblas/sparse */
-export * from "../../../dist/sparse/index.js";

@@ -1,2 +1,0 @@
-/** @module ferroblas/weights */
-export * from "../../../dist/weights/index.js";
