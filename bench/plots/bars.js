@@ -1,10 +1,10 @@
-// Draws one case as a bar for each contender, narrow enough for a phone.
+// Draws one case as a bar for each contender.
 
 import { barX, plot, text } from "@observablehq/plot";
 import { format, isCost, TITLES } from "../report.js";
-import { document, framed } from "./frame.js";
+import { document, framed, WIDTH } from "./frame.js";
 
-const [WIDTH, HEIGHT] = [330, 176];
+const HEIGHT = 176;
 const NATIVE = TITLES.torch;
 
 /**
@@ -27,7 +27,7 @@ export function bars(title, native, lines) {
     marginLeft: 126,
     marginRight: 62,
     marginBottom: 8,
-    style: { fontSize: "12px", color: "#222" },
+    style: { fontSize: "12px" },
     x: { axis: null },
     y: {
       label: null,
@@ -47,5 +47,5 @@ export function bars(title, native, lines) {
       text(data, { ...place, text: ({ figure }) => format(figure), textAnchor: "start", dx: 5 }),
     ],
   });
-  return framed(WIDTH, HEIGHT, [chart.outerHTML]);
+  return framed(HEIGHT, chart);
 }

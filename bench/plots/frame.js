@@ -4,9 +4,12 @@ import { parseHTML } from "linkedom";
 
 export const { document } = parseHTML("<html></html>");
 
-/**
- * An SVG file. Its white ground keeps it legible on a dark page.
- * @type {(width: number, height: number, parts: string[]) => string}
- */
-export const framed = (width, height, parts) =>
-  `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, sans-serif" font-size="13"><rect width="100%" height="100%" rx="8" fill="white"/>${parts.join("")}</svg>\n`;
+/** Narrow enough for a phone. */
+export const WIDTH = 330;
+
+/** It follows the page's theme where the browser allows, and else the system's. So it needs a ground of its own. */
+const STYLE = ":root{color:#222;--ground:#fff}@media(prefers-color-scheme:dark){:root{color:#dfdfd6;--ground:#202127}}";
+
+/** An SVG file. @type {(height: number, chart: Element) => string} */
+export const framed = (height, chart) =>
+  `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}"><style>${STYLE}</style><rect width="100%" height="100%" rx="8" style="fill:var(--ground)"/>${chart.outerHTML}</svg>\n`;

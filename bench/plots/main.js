@@ -17,10 +17,17 @@ const BARS = {
   prompt: ["SmolLM2-135M, a prompt of 512 tokens", "Reading a prompt, at the same size", "PyTorch (native)"],
 };
 
+/** By file: the cases' panel, and its title. */
+const SWEEPS = {
+  "product-shapes": ["sgemm NN", "Matrix × matrix, by shape"],
+  "matrix-vector-shapes": ["sgemv N", "Matrix × vector, by shape"],
+};
+
 for (const run of process.argv.slice(2)) recordMeasurements(JSON.parse(readFileSync(run, "utf8")));
 const measurements = readMeasurements();
 for (const [file, [name, title, native]] of Object.entries(BARS)) {
   const lines = measurements.filter((line) => line.case === name);
   writeFileSync(`docs/plots/${file}.svg`, bars(title, native, lines));
 }
-writeFileSync("docs/plots/sweep.svg", sweep(measurements));
+for (const [file, [panel, title]] of Object.entries(SWEEPS))
+  writeFileSync(`docs/plots/${file}.svg`, sweep(title, panel, measurements));

@@ -1,59 +1,53 @@
-// Draws the sweep: a dot for each contender at each shape.
+// Draws one routine at many shapes: a dot for each contender at each.
 
-import { dot, plot } from "@observablehq/plot";
+import { dot, plot, text } from "@observablehq/plot";
 import { CASES } from "../cases/index.js";
 import { TITLES } from "../report.js";
-import { document, framed } from "./frame.js";
+import { document, framed, WIDTH } from "./frame.js";
 
-/** @import { Measurement } from "../measurements.js" */
-
-const COLOURS = { torch: "#76b900", tfjs: "#3b7dd8", jax: "#9a6fd0", ferroblas: "#d9500f" };
+/** These can be read on a light ground and on a dark one. */
+const COLOURS = { torch: "#5f9400", tfjs: "#3b7dd8", jax: "#9a6fd0", ferroblas: "#d9500f" };
 const SYMBOLS = /** @type {const} */ (["square", "triangle", "cross", "circle"]);
-const [WIDTH, LEGEND] = [960, 40];
+const [HEAD, FOOT, ROW, LABELS] = [74, 42, 18, 140];
 
-/** @type {(measurements: Measurement[], routines: RegExp, x: import("@observablehq/plot").ScaleOptions) => Element} */
-function panels(measurements, routines, x) {
+/** @type {(title: string, panel: string, measurements: import("../measurements.js").Measurement[]) => string} */
+export function sweep(title, panel, measurements) {
   const chosen = CASES.flatMap((task) =>
-    "point" in task && task.point && routines.test(task.point.panel) ? [{ ...task.point, ...task }] : [],
+    "point" in task && task.point?.panel === panel ? { ...task.point, ...task } : [],
   );
-  const labels = [...new Set(chosen.map(({ label }) => label))];
-  const points = Object.keys(COLOURS).flatMap((contender) =>
-    chosen.map(({ name, panel, label }) => {
+  const contenders = Object.keys(COLOURS);
+  const points = contenders.flatMap((contender) =>
+    chosen.map(({ name, label }) => {
       const line = measurements.find((line) => line.case === name && line.contender === TITLES[contender]);
-      return { panel, label, contender, rate: Number(line?.median) };
+      return { label, contender, rate: Number(line?.median) };
     }),
   );
-  return plot({
+  const [height, frameAnchor] = [HEAD + ROW * chosen.length + FOOT, /** @type {const} */ ("top-left")];
+  const legend = Object.entries(COLOURS).map(([name, fill], at) =>
+    text([`${"■▲✚●"[at]} ${TITLES[name]}`], {
+      frameAnchor,
+      fill,
+      dx: 12 - LABELS + 150 * (at % 2),
+      dy: -40 + 17 * (at >> 1),
+    }),
+  );
+  const chart = plot({
     document,
     width: WIDTH,
-    height: 80 + 20 * labels.length,
-    marginLeft: 150,
-    marginBottom: 45,
-    style: { fontSize: "12px", color: "#222" },
-    x: { label: chosen[0].unit, grid: true, ticks: 5, ...x },
-    y: { label: null, grid: true, domain: labels },
-    fx: { label: null },
-    color: { domain: Object.keys(COLOURS), range: Object.values(COLOURS) },
-    symbol: { domain: Object.keys(COLOURS), range: SYMBOLS },
-    marks: [dot(points, { x: "rate", y: "label", fx: "panel", fill: "contender", symbol: "contender", r: 4 })],
+    height,
+    marginTop: HEAD,
+    marginLeft: LABELS,
+    marginBottom: FOOT,
+    style: { fontSize: "12px" },
+    x: { label: `${chosen[0].unit}, further right is faster`, grid: true, ticks: 4, zero: true },
+    y: { label: null, grid: true, domain: chosen.map(({ label }) => label) },
+    color: { domain: contenders, range: Object.values(COLOURS) },
+    symbol: { domain: contenders, range: SYMBOLS },
+    marks: [
+      text([title], { frameAnchor, dx: 12 - LABELS, dy: 10 - HEAD, fontSize: 13, fontWeight: "bold" }),
+      ...legend,
+      dot(points, { x: "rate", y: "label", fill: "contender", symbol: "contender", r: 4 }),
+    ],
   });
-}
-
-/** @param {Measurement[]} measurements */
-export function sweep(measurements) {
-  const charts = [
-    panels(measurements, /sgemm/, { zero: true }),
-    panels(measurements, /sgemv/, { zero: true }),
-    panels(measurements, /saxpy|sdot/, { type: "log", tickFormat: "~f" }),
-  ];
-  let top = LEGEND;
-  for (const chart of charts) {
-    chart.setAttribute("y", String(top));
-    top += Number(chart.getAttribute("height"));
-  }
-  const legend = Object.entries(COLOURS).map(
-    ([name, fill], at) =>
-      `<text x="${780 - 165 * at}" y="24" fill="${fill}" font-weight="bold">${"■▲✚●"[at]} ${TITLES[name]}</text>`,
-  );
-  return framed(WIDTH, top, [...legend, ...charts.map(({ outerHTML }) => outerHTML)]);
+  return framed(height, chart);
 }
