@@ -87,6 +87,8 @@ test("the everyday function comes before BLAS, LAPACK and nn", () => {
     softmax: "layers/softmax",
     spectrogram: "signal/stft",
     dgemm: "blas/sgemm",
+    gemv: "blas/sgemv",
+    potrf: "lapack/spotrf",
   };
   const first = Object.keys(wanted).map((query) => [query, found(query)[0]?.replace("/reference/", "")]);
   assert.deepStrictEqual(Object.fromEntries(first), wanted);

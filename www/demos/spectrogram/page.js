@@ -47,6 +47,7 @@ const pictureOf = (samples) =>
 export function start({ form, fields, status, leaving }) {
   const [canvas, player] = [find(form, "canvas"), new Player()];
   let [sound, isStale, isPlaying, summary] = [analyse(makeTune()), true, false, ""];
+  let nextFrame = 0;
   /** The filtered sound, with its own end before it and its start after it. @type {GpuArray | undefined} */
   let looped;
 
@@ -70,7 +71,8 @@ export function start({ form, fields, status, leaving }) {
     const from = player.place - (player.place % HOP);
     const picture = pictureOf(/** @type {GpuArray} */ (looped).slice`${from}:${from + SPAN}`);
     await draw(picture, canvas).finally(() => picture.destroy());
-    if (isPlaying && !leaving.aborted) requestAnimationFrame(redraw);
+    cancelAnimationFrame(nextFrame);
+    if (isPlaying && !leaving.aborted) nextFrame = requestAnimationFrame(redraw);
     return summary;
   });
   function refilter() {
@@ -96,6 +98,7 @@ export function start({ form, fields, status, leaving }) {
     const samples = await readSound(file);
     sound.spectrum.destroy();
     sound = analyse(samples);
+    player.rewind();
     refilter();
     return `${(samples.length / RATE).toFixed(1)} s of ${file.name}`;
   });

@@ -32,7 +32,9 @@ export async function readSound(file) {
   const source = new AudioBufferSourceNode(mixer, { buffer });
   source.connect(mixer.destination);
   source.start();
-  return (await mixer.startRendering()).getChannelData(0);
+  const samples = (await mixer.startRendering()).getChannelData(0);
+  if (!samples.every(Number.isFinite)) throw new Error(`${file.name} is damaged: some of its samples are not numbers.`);
+  return samples;
 }
 
 export class Player {
@@ -41,10 +43,16 @@ export class Player {
   /** @type {AudioBufferSourceNode | undefined} */
   #source;
   #buffer = new AudioBuffer({ length: 1, sampleRate: RATE });
+  /** When the sound began, by the context's clock, which stands still during a pause. */
+  #start = 0;
+
+  rewind() {
+    this.#start = this.#context?.currentTime ?? 0;
+  }
 
   /** The sample that is being played. */
   get place() {
-    return Math.floor((this.#context?.currentTime ?? 0) * RATE) % this.#buffer.length;
+    return Math.floor(((this.#context?.currentTime ?? 0) - this.#start) * RATE) % this.#buffer.length;
   }
 
   /** Goes on from the same place, with other samples. @param {Float32Array} samples */
