@@ -138,7 +138,9 @@ test("one buffer as two operands, and calls in flight together", async () => {
 test("a lost device", async () => {
   const device = await init();
   const x = up(f32(1));
-  const pending = ON_PROCESSOR ? holds(x, [1]) : rejects(x.read(), "device", "DEVICE_LOST");
+  const isLost = (read) => rejects(read, "device", "DEVICE_LOST");
+  // The processor reads at once, unless it has just been busy for long enough to let the page have a turn.
+  const pending = ON_PROCESSOR ? holds(x, [1]).catch((error) => isLost(Promise.reject(error))) : isLost(x.read());
   device.destroy();
   await Promise.all([pending, device.lost]);
   await rejects(nn.relu(device, x), "lost", "DEVICE_LOST");
