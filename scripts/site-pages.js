@@ -16,7 +16,7 @@ function measurementsPage() {
   const rows = [...groupByCase(lines)].map(([name, all]) => {
     const figures = all.map(({ contender, median, best }) => `${contender}: **${median}**${best && ` (${best})`}`);
     const [{ unit, gpu, host }, verdict] = [all[0], all.map(({ verdict }) => verdict).join("")];
-    return `| ${name} | ${unit} | ${figures.join("<br>").replaceAll(": ", ":&nbsp;").replaceAll(" (", "&nbsp;(")} | ${verdict} | ${gpu}, ${host} |`;
+    return `| ${name} | ${unit} | ${figures.join("<br>")} | ${verdict} | ${gpu}, ${host} |`;
   });
   return `---
 aside: false
