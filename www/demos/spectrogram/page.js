@@ -68,7 +68,7 @@ export function start({ form, fields, status, leaving }) {
   const redraw = latest(status, async () => {
     if (isStale) await filter();
     // Whole steps, or the picture would shimmer as it moves.
-    const from = player.place - (player.place % HOP);
+    const from = HOP * Math.floor(player.place / HOP);
     const picture = pictureOf(/** @type {GpuArray} */ (looped).slice`${from}:${from + SPAN}`);
     await draw(picture, canvas).finally(() => picture.destroy());
     cancelAnimationFrame(nextFrame);
