@@ -4,6 +4,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { COMMENT } from "./tooltips.js";
 
 /** @type {(filter: RegExp, result: import("esbuild").OnResolveResult) => import("esbuild").Plugin} */
 const replacing = (filter, result) => ({
@@ -38,7 +39,7 @@ export async function bundle(source, dist) {
   });
   // esbuild keeps the doc comments of classes, which the types have too.
   for (const file of ["slim.js", "library.js"].map((name) => join(dist, name)))
-    writeFileSync(file, readFileSync(file, "utf8").replace(/^ *\/\*\*.*?\*\/\n/gms, ""));
+    writeFileSync(file, readFileSync(file, "utf8").replace(COMMENT, ""));
   await write("ferroblas.browser.js", {
     entryPoints: ["browser.js"],
     minify: true,

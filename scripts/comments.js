@@ -2,13 +2,11 @@
 // All the precisions of a routine get the same, by which the reference knows that they share a page.
 
 import { meaningsFor } from "./meanings.js";
-import { commentWith, partsOf } from "./tooltips.js";
+import { commentWith, partsOf, quoted } from "./tooltips.js";
 
 /** @import { ElementType, Parameter, Signature } from "./signatures.js" */
 
 const ARRAYS = ["vector", "matrix", "array"];
-
-const quoted = (/** @type {string} */ name) => `\`${name}\``;
 
 /** @type {(items: string[], word?: string) => string} */
 const listed = (items, word = "or") => [items.slice(0, -1).join(", "), items.at(-1)].filter(Boolean).join(` ${word} `);

@@ -1,6 +1,6 @@
 // Makes the doc comments that tsc copies from JavaScript fit for an editor's tooltip, and for the reference.
 
-const COMMENT = /^ *\/\*\*(.*?)\*\/\n/gms;
+export const COMMENT = /^ *\/\*\*(.*?)\*\/\n/gms;
 /** These say only what the declaration itself does. */
 const ABOUT_TYPES = /^@(type|typedef|template|overload|import|extends|readonly|property|satisfies)\b/;
 /** A type in braces, which may hold braces three deep. */
@@ -17,6 +17,8 @@ export const partsOf = (comment) =>
     .split(/^(?=@)/m)
     .map((part) => part.trim())
     .filter(Boolean);
+
+export const quoted = (/** @type {string} */ name) => `\`${name}\``;
 
 /** @param {string[]} parts */
 export const commentWith = (parts) =>

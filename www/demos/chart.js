@@ -8,7 +8,6 @@ const COLOURS = ["brand", "indigo", "green", "purple", "text"].map((name) => `va
 export function lineChart(x, lines, options) {
   const chart = plot({
     width: 480,
-    height: 300,
     marginLeft: 56,
     marginBottom: 40,
     style: { fontSize: "14px" },

@@ -1,5 +1,6 @@
 // The Markdown of the reference's pages. Names in backticks become links in www/.vitepress/links.js.
 
+import { quoted } from "../../scripts/tooltips.js";
 import { importedFor, programOf } from "./examples.js";
 import { topicOf } from "./topics.js";
 
@@ -11,7 +12,6 @@ import { topicOf } from "./topics.js";
 /** @type {Record<string, string>} */
 const LIBRARIES = { np: "NumPy", scipy: "SciPy", torch: "PyTorch", jax: "JAX", matplotlib: "Matplotlib" };
 
-const quoted = (/** @type {string} */ name) => `\`${name}\``;
 /** @type {(...blocks: (string | false | undefined)[]) => string} */
 const joined = (...blocks) => blocks.filter(Boolean).join("\n\n");
 /** @type {(title: string, ...blocks: (string | false | undefined)[]) => string} */
